@@ -1,0 +1,49 @@
+# Settings that every Swivel target shares. They belong to targets, never to global flags.
+
+set(SWIVEL_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
+set(SWIVEL_LIB_DIR ${PROJECT_BINARY_DIR}/lib)
+set(SWIVEL_PLUGIN_DIR ${SWIVEL_LIB_DIR}/swivel)
+
+# Builds every provider that this configuration has.
+add_custom_target(swivel_providers)
+
+function(swivel_common_settings target)
+    set_target_properties(${target} PROPERTIES
+        C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
+        C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
+        POSITION_INDEPENDENT_CODE ON
+        RUNTIME_OUTPUT_DIRECTORY ${SWIVEL_BIN_DIR}
+        LIBRARY_OUTPUT_DIRECTORY ${SWIVEL_LIB_DIR}
+        ARCHIVE_OUTPUT_DIRECTORY ${SWIVEL_LIB_DIR})
+    # Fused multiply-add would make results depend on the CPU.
+    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno)
+endfunction()
+
+# For the product's own source.
+function(swivel_source_settings target)
+    swivel_common_settings(${target})
+    target_compile_options(${target} PRIVATE
+        -Wall -Wextra -Wconversion $<$<BOOL:${SWIVEL_WERROR}>:-Werror>)
+endfunction()
+
+# Makes the target swivel_NAME, which builds the plugin NAME from the given sources.
+function(swivel_bundled_provider name)
+    add_library(swivel_${name} MODULE ${ARGN})
+    swivel_source_settings(swivel_${name})
+    target_link_libraries(swivel_${name} PRIVATE swivel::headers)
+    set_target_properties(swivel_${name} PROPERTIES
+        PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${SWIVEL_PLUGIN_DIR})
+    # Export only the entry point, however a static dependency was built.
+    target_link_options(swivel_${name} PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
+    add_dependencies(swivel_providers swivel_${name})
+    set_property(GLOBAL APPEND PROPERTY SWIVEL_PROVIDERS ${name})
+endfunction()
+
+# Adds each folder here that has a CMakeLists.txt.
+function(swivel_add_subdirectories)
+    file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+    foreach(list IN LISTS lists)
+        get_filename_component(folder ${list} DIRECTORY)
+        add_subdirectory(${folder})
+    endforeach()
+endfunction()

@@ -1,0 +1,38 @@
+// Checking what callers pass, and sizing what they get back.
+#ifndef SWI_ARGS_H
+#define SWI_ARGS_H
+
+#include "base/memory.h"
+
+/// Copies the caller's struct, which starts with its size, over `defaults`: fields newer than the
+/// caller keep their default. `oldest` is the struct's size in the first release.
+sw_result swi_read_struct(const char *name, const void *given, void *defaults, size_t oldest,
+                          size_t size);
+
+/// Fills the caller's struct as far as its own `struct_size`, which it keeps.
+sw_result swi_write_struct(const char *name, void *out, const void *value, size_t size);
+
+/// For sw_*_init(): copies at most `out_size` bytes, and stamps that size.
+void swi_init_struct(void *out, size_t out_size, const void *defaults, size_t size);
+
+/// Copies what fits in `out_size` bytes, and zeroes any that are left.
+sw_result swi_write_sized(void *out, size_t out_size, const void *value, size_t size);
+
+/// `oldest` is the element's size in the first release.
+sw_result swi_check_span(const char *name, sw_span span, size_t oldest);
+sw_result swi_check_buffer(sw_buffer buffer, size_t oldest, const uint32_t *count);
+
+/// Copies element `index` of a checked span over `defaults`.
+void swi_span_read(sw_span span, uint32_t index, void *defaults, size_t size);
+
+/// Stores `value` at `index` of a checked buffer, if it has that place.
+void swi_buffer_write(sw_buffer buffer, uint32_t index, const void *value, size_t size);
+
+sw_result swi_check_pointer(const char *name, const void *pointer);
+sw_result swi_check_flags(const char *name, uint32_t flags, uint32_t known);
+
+/// Both refuse NaN, and name the value and the range.
+sw_result swi_check_range(const char *name, float value, float low, float high);
+sw_result swi_check_vec2(const char *name, sw_vec2 value, float limit);
+
+#endif

@@ -1,0 +1,32 @@
+// Characters, as the rest of the core sees them. Each function is cheap while there are none.
+#ifndef SWI_CHARACTER_H
+#define SWI_CHARACTER_H
+
+#include "world/world.h"
+
+/// Before anything is sent to the provider: weight, pushing, and riding what is kinematic.
+sw_result swi_characters_before_step(sw_world *world);
+
+/// Once every other body has its new pose, and before pairs become events: the rest of the ride,
+/// and what each character touches.
+sw_result swi_characters_after_step(sw_world *world);
+
+/// The character's body was teleported, disabled or enabled.
+void swi_character_reset(sw_world *world, uint32_t body);
+
+/// The character's body is being destroyed.
+void swi_character_forget(sw_world *world, uint32_t body);
+
+/// The shape that the character stands on, or SWI_NONE.
+uint32_t swi_character_ground(const sw_world *world, uint32_t body);
+
+/// For saves and snapshots. Reading is into a world that has its bodies and shapes, and no
+/// characters; the bytes are untrusted.
+void swi_characters_write(const sw_world *world, swi_writer *writer);
+sw_result swi_characters_read(sw_world *world, swi_reader *reader);
+void swi_characters_free(sw_world *world);
+
+/// Repeats a recorded call, from SWI_OP_CHARACTER on. Reads all its arguments even if it fails.
+sw_result swi_characters_replay(sw_world *world, uint32_t op, swi_reader *reader);
+
+#endif

@@ -1,0 +1,117 @@
+// Geometry on primitives. It knows no world and no unit, allocates nothing, and gives the same bits
+// everywhere. A `slop` is the length below which the caller does not care: 5 mm in its units.
+#ifndef SWG_GEOMETRY_H
+#define SWG_GEOMETRY_H
+
+#include "geometry/vec.h"
+
+#include <swivel/provider.h>
+
+SW_BEGIN_DECLS
+
+// ---- Elementary functions ----
+
+/// Exact at 0, and at the floats nearest to the other quarter turns.
+sw_rot swg_rot(float angle);
+float swg_atan2(float y, float x);
+float swg_exp(float x);
+
+static inline float swg_angle(sw_rot rotation)
+{
+    return swg_atan2(rotation.s, rotation.c);
+}
+
+// ---- From a caller's geometry to primitives ----
+
+enum {
+    SWG_MAX_POLYGON_POINTS = 4096,
+    SWG_MAX_CHAIN_POINTS = 1 << 20
+};
+
+/// Takes one primitive; false stops the caller.
+typedef bool swg_emit_fn(void *context, const sw_primitive *primitive);
+
+typedef struct swg_problem {
+    char text[200]; ///< The value, the limit and the cure.
+} swg_problem;
+
+/// The bytes that swg_decompose() needs for this geometry, whatever is in it.
+size_t swg_scratch_size(const sw_geometry *geometry);
+
+/// Checks `geometry`, applies its offset, rotation and scale, cleans and splits it, and emits the
+/// primitives. Returns SW_ERR_INVALID or SW_ERR_LIMIT with `*problem` set, before emitting any; or
+/// SW_ERR_MEMORY if `emit` stopped it. `meter` is one metre in the geometry's units.
+sw_result swg_decompose(const sw_geometry *geometry, float meter, void *scratch, swg_emit_fn *emit,
+                        void *context, swg_problem *problem);
+
+sw_primitive swg_box_primitive(sw_aabb box);
+sw_primitive swg_edge_primitive(sw_vec2 before, sw_vec2 a, sw_vec2 b, sw_vec2 after);
+
+/// At density 1. Edges, segments, planes and rings have no area.
+typedef struct swg_mass {
+    float area;
+    sw_vec2 center;
+    float gyration; ///< The inertia about `center`, over the mass.
+} swg_mass;
+
+swg_mass swg_primitive_mass(const sw_primitive *primitive);
+
+/// Planes and rings are solid without end, and give ±SWG_ENDLESS.
+sw_aabb swg_bounds(const sw_primitive *primitive, sw_pose pose);
+#define SWG_ENDLESS 1e18f
+
+// ---- Two primitives. At most one is an edge, a plane or a ring, and it may come in either place.
+
+typedef struct swg_gap {
+    float distance; ///< Negative is the depth of overlap.
+    sw_vec2 normal; ///< From A to B.
+    sw_vec2 point;  ///< Midway between the surfaces.
+} swg_gap;
+
+/// Edges count as two-sided here.
+swg_gap swg_distance(const sw_primitive *a, sw_pose pose_a, const sw_primitive *b, sw_pose pose_b);
+
+typedef struct swg_manifold {
+    uint32_t count; ///< 0 to 2.
+    sw_vec2 normal; ///< From A to B.
+    struct {
+        sw_vec2 offset; ///< Midway between the surfaces, from A's origin, along the world's axes.
+        float separation;
+        uint32_t feature; ///< The same from step to step while the same corner and side meet.
+    } points[2];
+} swg_manifold;
+
+/// The points within `margin`. An edge is one-sided, and its ghosts keep shapes off its seams.
+swg_manifold swg_collide(const sw_primitive *a, sw_pose pose_a, const sw_primitive *b,
+                         sw_pose pose_b, float margin, float slop);
+
+typedef struct swg_hit {
+    float fraction; ///< Of the translation.
+    sw_vec2 point;
+    sw_vec2 normal; ///< Out of the target.
+} swg_hit;
+
+/// Misses when it starts inside, and when it meets an edge from behind.
+bool swg_ray(const sw_primitive *target, sw_pose pose, sw_vec2 origin, sw_vec2 translation,
+             swg_hit *out);
+
+/// When `mover` first touches `target`. If they touch or overlap at the start, it is a hit at 0
+/// only when the translation goes deeper. Misses an edge from behind.
+bool swg_cast(const sw_primitive *target, sw_pose target_pose, const sw_primitive *mover,
+              sw_pose mover_pose, sw_vec2 translation, float slop, swg_hit *out);
+
+/// A body's path: `center` (in its frame) goes in a straight line while it turns the short way.
+typedef struct swg_sweep {
+    sw_pose from, to;
+    sw_vec2 center;
+} swg_sweep;
+
+sw_pose swg_sweep_pose(const swg_sweep *sweep, float fraction);
+
+/// As swg_cast() for two turning bodies: when they first come to `distance`, which may be negative.
+bool swg_time_of_impact(const sw_primitive *target, const swg_sweep *target_sweep,
+                        const sw_primitive *mover, const swg_sweep *mover_sweep, float distance,
+                        float slop, swg_hit *out);
+
+SW_END_DECLS
+#endif

@@ -1,0 +1,150 @@
+// Vector arithmetic that gives the same bits everywhere: no fused operations, and min and max by
+// compare-and-select.
+#ifndef SWG_VEC_H
+#define SWG_VEC_H
+
+#include <swivel/base.h>
+
+#include <math.h>
+
+#define SWG_PI 3.14159265358979323846f
+
+static inline float swg_min(float a, float b)
+{
+    return a < b ? a : b;
+}
+static inline float swg_max(float a, float b)
+{
+    return a > b ? a : b;
+}
+static inline float swg_clamp(float x, float low, float high)
+{
+    return swg_min(swg_max(x, low), high);
+}
+static inline sw_vec2 swg_add(sw_vec2 a, sw_vec2 b)
+{
+    return sw_v2(a.x + b.x, a.y + b.y);
+}
+static inline sw_vec2 swg_sub(sw_vec2 a, sw_vec2 b)
+{
+    return sw_v2(a.x - b.x, a.y - b.y);
+}
+static inline sw_vec2 swg_neg(sw_vec2 v)
+{
+    return sw_v2(-v.x, -v.y);
+}
+static inline sw_vec2 swg_scale(sw_vec2 v, float k)
+{
+    return sw_v2(v.x * k, v.y * k);
+}
+
+/// a + k·b
+static inline sw_vec2 swg_add_scaled(sw_vec2 a, sw_vec2 b, float k)
+{
+    return sw_v2(a.x + k * b.x, a.y + k * b.y);
+}
+static inline sw_vec2 swg_lerp(sw_vec2 a, sw_vec2 b, float t)
+{
+    return swg_add_scaled(a, swg_sub(b, a), t);
+}
+static inline float swg_dot(sw_vec2 a, sw_vec2 b)
+{
+    return a.x * b.x + a.y * b.y;
+}
+static inline float swg_cross(sw_vec2 a, sw_vec2 b)
+{
+    return a.x * b.y - a.y * b.x;
+}
+
+/// A quarter turn toward positive angles.
+static inline sw_vec2 swg_perp(sw_vec2 v)
+{
+    return sw_v2(-v.y, v.x);
+}
+static inline float swg_length(sw_vec2 v)
+{
+    return sqrtf(swg_dot(v, v));
+}
+static inline bool swg_equal(sw_vec2 a, sw_vec2 b)
+{
+    return a.x == b.x && a.y == b.y;
+}
+static inline bool swg_is_zero(sw_vec2 v)
+{
+    return v.x == 0 && v.y == 0;
+}
+
+/// Zero if `v` is too short to have a direction.
+static inline sw_vec2 swg_normalize(sw_vec2 v)
+{
+    float length = swg_length(v);
+    return length > 1e-18f ? sw_v2(v.x / length, v.y / length) : sw_v2(0, 0);
+}
+
+static inline sw_vec2 swg_rotate(sw_rot q, sw_vec2 v)
+{
+    return sw_v2(q.c * v.x - q.s * v.y, q.s * v.x + q.c * v.y);
+}
+static inline sw_vec2 swg_unrotate(sw_rot q, sw_vec2 v)
+{
+    return sw_v2(q.c * v.x + q.s * v.y, q.c * v.y - q.s * v.x);
+}
+static inline bool swg_rot_equal(sw_rot a, sw_rot b)
+{
+    return a.c == b.c && a.s == b.s;
+}
+
+/// `a`, then `b`.
+static inline sw_rot swg_rot_add(sw_rot a, sw_rot b)
+{
+    sw_rot sum = {a.c * b.c - a.s * b.s, a.s * b.c + a.c * b.s};
+    return sum;
+}
+
+/// The turn that takes `from` to `to`.
+static inline sw_rot swg_rot_between(sw_rot from, sw_rot to)
+{
+    sw_rot turn = {from.c * to.c + from.s * to.s, from.c * to.s - from.s * to.c};
+    return turn;
+}
+
+static inline sw_pose swg_pose_at(sw_vec2 position)
+{
+    sw_pose pose = {position, {1, 0}};
+    return pose;
+}
+
+static inline bool swg_pose_equal(sw_pose a, sw_pose b)
+{
+    return swg_equal(a.position, b.position) && swg_rot_equal(a.rotation, b.rotation);
+}
+static inline sw_vec2 swg_to_world(sw_pose pose, sw_vec2 local)
+{
+    return swg_add(pose.position, swg_rotate(pose.rotation, local));
+}
+static inline sw_vec2 swg_to_local(sw_pose pose, sw_vec2 point)
+{
+    return swg_unrotate(pose.rotation, swg_sub(point, pose.position));
+}
+
+static inline sw_aabb swg_aabb_union(sw_aabb a, sw_aabb b)
+{
+    sw_aabb both = {{swg_min(a.min.x, b.min.x), swg_min(a.min.y, b.min.y)},
+                    {swg_max(a.max.x, b.max.x), swg_max(a.max.y, b.max.y)}};
+    return both;
+}
+
+static inline sw_aabb swg_aabb_grow(sw_aabb box, float margin)
+{
+    sw_aabb grown = {{box.min.x - margin, box.min.y - margin},
+                     {box.max.x + margin, box.max.y + margin}};
+    return grown;
+}
+
+/// Boxes that only touch count.
+static inline bool swg_aabb_meet(sw_aabb a, sw_aabb b)
+{
+    return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y;
+}
+
+#endif

@@ -1,0 +1,33 @@
+// All that Swivel asks of an operating system. Paths are UTF-8. Failures set the error message.
+#ifndef SWI_PLATFORM_H
+#define SWI_PLATFORM_H
+
+#include "base/memory.h"
+
+#include <stdio.h>
+
+/// A steady clock, in seconds.
+double swi_now(void);
+
+/// All zero is unlocked, and it needs no clean-up. For short or rare waits.
+typedef struct swi_lock {
+    _Atomic uint32_t state;
+} swi_lock;
+
+void swi_lock_acquire(swi_lock *lock);
+void swi_lock_release(swi_lock *lock);
+
+/// Starts `workers - 1` threads. The thread that finishes a ticket works too, as worker 0.
+sw_result swi_pool_create(const sw_allocator *heap, uint32_t workers, sw_task_runner *out);
+void swi_pool_destroy(sw_task_runner *pool);
+
+/// As fopen().
+FILE *swi_file_open(const char *path, const char *mode);
+
+/// Reads a regular file of at most `limit` bytes into `*out`, which the caller frees.
+sw_result swi_file_read(const sw_allocator *heap, const char *path, size_t limit, swi_bytes *out);
+
+/// Writes beside `path`, syncs, and renames over it.
+sw_result swi_file_replace(const char *path, const void *bytes, size_t size);
+
+#endif

@@ -1,0 +1,38 @@
+// Spatial look-ups for the rest of the core. All are current, allocate nothing, and may run on many
+// threads. The order of visits depends on the index's history, so no result may depend on it.
+#ifndef SWI_NEARBY_H
+#define SWI_NEARBY_H
+
+#include "world/events.h"
+
+/// Makes the index able to hold `pieces.capacity` pieces, and `bodies.capacity` bodies.
+sw_result swi_index_reserve(sw_world *world);
+
+/// Empties it. The caller then marks every piece stale.
+void swi_index_reset(sw_world *world);
+void swi_index_free(sw_world *world);
+
+/// A queried piece of an enabled body, or a part of a tile. Triggers are included.
+typedef struct swi_found {
+    uint32_t shape, body;
+    uint32_t piece; ///< SWI_NONE for a tile.
+    sw_cell cell;
+    const sw_primitive *primitive; ///< In the body's frame.
+} swi_found;
+
+/// False stops the walk.
+typedef bool swi_found_fn(void *context, const swi_found *found);
+
+/// Visits exactly those whose swg_bounds() meet `box`. A visitor may start another look-up.
+void swi_visit_box(const sw_world *world, sw_aabb box, swi_found_fn *visit, void *context);
+
+/// Where two shapes of enabled bodies are nearest or deepest, if that is within `reach`. One may be
+/// a tile kind. The contact has no velocity or impulse.
+bool swi_shapes_nearest(const sw_world *world, uint32_t shape_a, uint32_t shape_b, float reach,
+                        swi_contact *out);
+
+/// How many pieces of enabled bodies meet this one's bounds and can collide with it: both solid,
+/// one dynamic, and allowed by swi_shapes_meet(). Stops counting past `limit`.
+uint64_t swi_count_overlaps(const sw_world *world, uint32_t piece, uint64_t limit);
+
+#endif

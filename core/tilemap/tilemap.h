@@ -1,0 +1,51 @@
+// Tile maps, as the rest of the core sees them. Each function is cheap while there are none.
+#ifndef SWI_TILEMAP_H
+#define SWI_TILEMAP_H
+
+#include "world/world.h"
+
+/// One primitive of one cell, in the frame of the map's body.
+typedef struct swi_tile {
+    uint32_t shape; ///< The cell's kind.
+    sw_cell cell;
+    const sw_primitive *primitive;
+} swi_tile;
+
+/// False stops the walk.
+typedef bool swi_tile_fn(void *context, const swi_tile *tile);
+
+/// Visits the cells of every enabled map that may meet `box`, in a fixed order, and returns false
+/// if stopped. Builds and changes nothing.
+bool swi_tiles_in_box(const sw_world *world, sw_aabb box, swi_tile_fn *visit, void *context);
+
+/// The same for `box` (a point, for a ray) as it moves by `translation`, roughly nearest first. The
+/// visitor may lower `*reach`, the fraction of the translation that still matters.
+bool swi_tiles_along(const sw_world *world, sw_aabb box, sw_vec2 translation, const float *reach,
+                     swi_tile_fn *visit, void *context);
+
+/// The cell of kind `shape` that a contact at `point` belongs to; `normal` points out of the map.
+sw_cell swi_tile_at_contact(const sw_world *world, uint32_t shape, sw_vec2 point, sw_vec2 normal);
+
+/// Builds, rebuilds and evicts chunks, and frees buried bodies. `world->awake` is up to date.
+sw_result swi_tilemaps_before_step(sw_world *world);
+
+/// A kind's flags or filter changed; or, with SWI_NONE, the provider did.
+void swi_tilemaps_invalidate(sw_world *world, uint32_t shape);
+
+/// What a provider that has `capabilities` must be able to do, to hold the maps' outlines.
+uint64_t swi_tilemaps_needs(const sw_world *world, uint64_t capabilities);
+
+/// The map's body is being destroyed; its shapes and their pieces go next.
+void swi_tilemap_forget(sw_world *world, uint32_t body);
+
+/// With `exact`, for a snapshot: the built chunks too. Without, no piece of a map is stored.
+/// Reading is into a world that has its bodies and shapes, and no maps; the bytes are untrusted.
+void swi_tilemaps_write(const sw_world *world, swi_writer *writer, bool exact);
+sw_result swi_tilemaps_read(sw_world *world, swi_reader *reader, bool exact);
+uint64_t swi_tilemaps_hash(const sw_world *world, uint64_t seed);
+void swi_tilemaps_free(sw_world *world);
+
+/// Repeats a recorded call, from SWI_OP_TILEMAP on. Reads all its arguments even if it fails.
+sw_result swi_tilemaps_replay(sw_world *world, uint32_t op, swi_reader *reader);
+
+#endif

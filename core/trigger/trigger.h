@@ -1,0 +1,24 @@
+// Triggers, as the rest of the core sees them. Each function is cheap while there are none.
+#ifndef SWI_TRIGGER_H
+#define SWI_TRIGGER_H
+
+#include "world/world.h"
+
+/// Appends this step's trigger events, from `moved` and `disturbed_shapes`. If it fails for lack of
+/// memory, enters and exits still pair up, and the next step catches up.
+sw_result swi_triggers_after_step(sw_world *world);
+
+/// At most how many exits swi_triggers_forget() would raise for this body or any shape of it.
+uint32_t swi_triggers_exit_count(const sw_world *world, uint32_t body);
+
+/// The body is being destroyed or disabled; or, unless SWI_NONE, its one `shape` is being destroyed
+/// or is changing its trigger or event flags. Appends exits to `early_events`, which has room.
+void swi_triggers_forget(sw_world *world, uint32_t body, uint32_t shape);
+
+/// For saves and snapshots. Reading is into a world that has its bodies and shapes, and no trigger
+/// state; the bytes are untrusted.
+void swi_triggers_write(const sw_world *world, swi_writer *writer);
+sw_result swi_triggers_read(sw_world *world, swi_reader *reader);
+void swi_triggers_free(sw_world *world);
+
+#endif

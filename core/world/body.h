@@ -1,0 +1,100 @@
+// Body records, and what is asked of them for the next step.
+#ifndef SWI_BODY_H
+#define SWI_BODY_H
+
+#include "world/world.h"
+
+static inline bool swi_is_enabled(const sw_world *world, uint32_t body)
+{
+    return (world->motions.items[body].flags & (SWI_ALIVE | SW_BODY_DISABLED)) == SWI_ALIVE;
+}
+static inline bool swi_is_dynamic(const sw_world *world, uint32_t body)
+{
+    return (world->motions.items[body].flags & SWI_BODY_DYNAMIC) != 0;
+}
+static inline bool swi_is_static(const sw_world *world, uint32_t body)
+{
+    return !(world->motions.items[body].flags & (SWI_BODY_DYNAMIC | SWI_BODY_KINEMATIC));
+}
+
+/// Whether it is in the moved list of the last step, or of the one being finished.
+static inline bool swi_has_moved(const sw_world *world, uint32_t body)
+{
+    return world->motions.items[body].moved_step == (uint32_t)world->step;
+}
+
+/// Its pose at the start of that step. A teleport since then makes it the present pose.
+static inline sw_pose swi_previous_pose(const sw_world *world, uint32_t body)
+{
+    const swi_motion *motion = &world->motions.items[body];
+    return swi_has_moved(world, body) ? motion->previous : motion->pose;
+}
+
+static inline void swi_body_mark(sw_world *world, uint32_t body, uint32_t unsent)
+{
+    world->bodies.items[body].unsent |= unsent;
+    swi_mark(&world->unsent_bodies, body);
+}
+
+sw_result swi_check_body_def(const sw_world *world, const sw_body_def *def);
+sw_result swi_check_position(const sw_world *world, const char *name, sw_vec2 position);
+sw_result swi_check_pose(const sw_world *world, sw_vec2 position, float angle);
+
+/// What a provider must be able to do, to hold a body like this.
+uint64_t swi_body_needs(const sw_body_def *def);
+
+/// `def` is checked.
+sw_result swi_body_add(sw_world *world, const sw_body_def *def, uint32_t *out);
+
+/// Its shapes, joints, pairs and ignores are gone already.
+void swi_body_remove(sw_world *world, uint32_t body);
+
+sw_body_def swi_body_def(const sw_world *world, uint32_t body);
+float swi_body_angle(const sw_world *world, uint32_t body);
+
+/// Stores all of a checked `def` but its pose and velocity.
+void swi_body_change(sw_world *world, uint32_t body, const sw_body_def *def);
+
+/// Has the provider forget the body with its pieces and joints, and get them afresh.
+void swi_body_resend(sw_world *world, uint32_t body);
+
+/// Has the triggers look at the body again.
+void swi_body_disturb(sw_world *world, uint32_t body);
+
+/// Zero unless the body is dynamic.
+swi_mass swi_body_mass(const sw_world *world, uint32_t body);
+
+/// The same, and keeps the result.
+const swi_mass *swi_body_update_mass(sw_world *world, uint32_t body);
+
+/// The velocity of the body's material at a point in world space.
+sw_vec2 swi_point_velocity(const sw_world *world, uint32_t body, sw_vec2 point);
+
+/// Does nothing to a body that is not dynamic, or to SWI_NONE.
+void swi_body_wake(sw_world *world, uint32_t body);
+void swi_wake_all(sw_world *world);
+
+/// A teleport. Waking its neighbours is the caller's job.
+void swi_body_place(sw_world *world, uint32_t body, sw_vec2 position, float angle);
+
+/// Keeps it within the world's maximum speed.
+void swi_body_set_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, float angular);
+
+/// These wake a dynamic body, and leave any other alone. `point` may be NULL.
+void swi_body_add_impulse(sw_world *world, uint32_t body, sw_vec2 impulse, const sw_vec2 *point,
+                          float angular);
+sw_result swi_body_add_force(sw_world *world, uint32_t body, sw_vec2 force, const sw_vec2 *point,
+                             float torque);
+
+/// Gives a kinematic body its target for the next step.
+sw_result swi_body_aim(sw_world *world, uint32_t body, sw_vec2 position, float angle);
+
+/// Moves a character at once. The provider gets the motion as the next step's target; from
+/// swi_characters_after_step(), it joins the motion of the step being finished. Cannot fail while
+/// `pushes` has room for one more.
+sw_result swi_body_slide(sw_world *world, uint32_t body, sw_vec2 position);
+
+/// Where a body that is not dynamic will be after the step in progress, before that step runs.
+sw_pose swi_body_destination(const sw_world *world, uint32_t body);
+
+#endif

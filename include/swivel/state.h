@@ -1,0 +1,75 @@
+// A world as a whole: checksums, snapshots, saves, switching provider, and recordings.
+#ifndef SWIVEL_STATE_H
+#define SWIVEL_STATE_H
+
+#include <swivel/base.h>
+
+SW_BEGIN_DECLS
+
+/// A hash of the simulated state, for peers to compare; 0 for no world. [reads]
+SW_API uint64_t sw_world_checksum(const sw_world *world);
+
+/// Changes whenever a release of Swivel or of the provider changes results. Peers need the same
+/// revision to agree, and so do snapshots. [reads]
+SW_API uint32_t sw_world_revision(const sw_world *world);
+
+/// Writes everything that affects later results, for rollback; needs SW_CAP_SNAPSHOT. `*size` is
+/// the room needed. A NULL `buffer` only measures; one too small gives SW_ERR_LIMIT. [reads]
+SW_API sw_result sw_world_snapshot(const sw_world *world, void *buffer, size_t capacity,
+                                   size_t *size);
+
+/// Returns to a snapshot of this world, or of one with the same scale, provider and revision.
+/// Raises no events, and empties the lists of events and moved bodies. Handles valid then are valid
+/// again; listeners and hooks stay as they are. [writes]
+SW_API sw_result sw_world_restore(sw_world *world, const void *snapshot, size_t size);
+
+/// Writes the world in a format that any provider, machine and later release can load. Sizes are
+/// as for sw_world_snapshot(). [reads]
+SW_API sw_result sw_world_save(const sw_world *world, void *buffer, size_t capacity, size_t *size);
+
+/// Replaces all that is in the world, settings and scale included, and keeps its provider. Handles
+/// of the saved world are valid in their SW_PORTABLE() form. Bodies may settle a little. [writes]
+SW_API sw_result sw_world_load(sw_world *world, const void *saved, size_t size);
+
+/// Saves beside `path` and then renames, so a failed write leaves the old file whole. [reads]
+SW_API sw_result sw_world_save_file(const sw_world *world, const char *path);
+
+/// [writes]
+SW_API sw_result sw_world_load_file(sw_world *world, const char *path);
+
+/// Moves the running world to another provider, with its handles and touching pairs, and raises no
+/// false events. If that provider lacks something in use, the error names it. [writes]
+SW_API sw_result sw_world_switch(sw_world *world, const char *provider);
+
+/// Records the world as it is and every later call to `path`. NULL ends the recording, and reports
+/// any failed write. SWIVEL_RECORD=FILE does the same for a program's worlds: FILE, FILE.2 and so
+/// on. [writes]
+SW_API sw_result sw_world_record(sw_world *world, const char *path);
+
+/// A recording being played into a world.
+typedef struct sw_replay sw_replay;
+
+typedef struct sw_replay_info {
+    const char *provider; ///< On which it was recorded. Valid until the replay is closed.
+    uint32_t steps;       ///< In the file.
+    uint32_t played;      ///< Steps so far.
+    uint32_t diverged_at; ///< The first step whose checksum differed from the recorded one, or 0.
+    uint32_t cut_short;   ///< 1 if the file ends early, as after a crash.
+    uint32_t refused;     ///< Calls that did not apply here, such as to a joint that broke sooner.
+    float dt;             ///< Of the last step played, or before any, of the first.
+} sw_replay_info;
+
+/// Loads the recording's start into `world`, which must outlive the replay. [writes]
+SW_API sw_result sw_replay_open(sw_world *world, const char *path, sw_replay **out);
+
+/// Plays the calls up to and including the next step. Past the last, gives SW_ERR_STATE. [writes]
+SW_API sw_result sw_replay_step(sw_replay *replay);
+
+/// [reads]
+SW_API sw_result sw_replay_get_info(const sw_replay *replay, sw_replay_info *out, size_t out_size);
+
+/// NULL is allowed. [writes]
+SW_API void sw_replay_close(sw_replay *replay);
+
+SW_END_DECLS
+#endif

@@ -1,0 +1,104 @@
+#include "support.h"
+
+#include <stdlib.h>
+
+const char *const providers[] = {TEST_PROVIDERS};
+const int provider_count = (int)(sizeof providers / sizeof *providers);
+
+TCase *add_case(Suite *suite, const char *name)
+{
+    TCase *tcase = tcase_create(name);
+    tcase_set_timeout(tcase, 300);
+    suite_add_tcase(suite, tcase);
+    return tcase;
+}
+
+sw_world *make_world(const char *provider, float gravity_y)
+{
+    sw_settings settings = sw_settings_default(1);
+    settings.gravity = sw_v2(0, gravity_y);
+    settings.up = sw_v2(0, 1);
+    sw_world_def def = sw_world_def_default();
+    def.provider = provider;
+    def.settings = &settings;
+    sw_world *world = NULL;
+    assert_ok(sw_world_create(&def, &world));
+    return world;
+}
+
+sw_body_id add_body(sw_world *world, uint32_t type, float x, float y, sw_geometry geometry)
+{
+    sw_body_def def = sw_body_def_default();
+    def.type = type;
+    def.position = sw_v2(x, y);
+    sw_body_id body;
+    assert_ok(sw_body_create(world, &def, &body));
+    sw_shape_def shape = sw_shape_def_default(geometry);
+    assert_ok(sw_shape_create(world, body, &shape, NULL));
+    return body;
+}
+
+sw_body_state state_of(const sw_world *world, sw_body_id body)
+{
+    sw_body_state state;
+    assert_ok(sw_body_get_state(world, body, &state, sizeof state));
+    return state;
+}
+
+sw_shape_id first_shape(const sw_world *world, sw_body_id body)
+{
+    sw_shape_id shape = {0};
+    uint32_t count;
+    assert_ok(sw_body_list_shapes(world, body, SW_BUFFER(&shape, 1), &count));
+    return shape;
+}
+
+int run_ticks(sw_world *world, int ticks, uint32_t kinds)
+{
+    int seen = 0;
+    for (int tick = 0; tick < ticks; tick++) {
+        assert_ok(sw_world_step(world, TICK));
+        sw_span events = sw_world_events(world);
+        for (uint32_t i = 0; i < events.count; i++) {
+            seen += (SW_AT(sw_event, events, i)->kind & kinds) != 0;
+        }
+    }
+    return seen;
+}
+
+float random_in(uint32_t *seed, float low, float high)
+{
+    *seed = *seed * 1664525U + 1013904223U;
+    return low + (high - low) * (float)(*seed >> 8) / 16777216.0f;
+}
+
+static void *counted_allocate(void *context, size_t size, size_t alignment)
+{
+    test_heap *heap = context;
+    if (++heap->calls == heap->fail_at) {
+        return NULL;
+    }
+    heap->bytes += (long)size;
+    return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+}
+
+static void counted_release(void *context, void *memory, size_t size)
+{
+    test_heap *heap = context;
+    heap->bytes -= (long)size;
+    free(memory);
+}
+
+void test_heap_init(test_heap *heap)
+{
+    *heap = (test_heap){.allocator = {counted_allocate, counted_release, heap}};
+}
+
+int main(void)
+{
+    SRunner *runner = srunner_create(test_suite());
+    srunner_run_all(runner, CK_ENV);
+    bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
+    srunner_free(runner);
+    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+}
