@@ -28,7 +28,15 @@ void swi_span_read(sw_span span, uint32_t index, void *defaults, size_t size);
 /// Stores `value` at `index` of a checked buffer, if it has that place.
 void swi_buffer_write(sw_buffer buffer, uint32_t index, const void *value, size_t size);
 
-sw_result swi_check_pointer(const char *name, const void *pointer);
+static inline sw_result swi_check_pointer(const char *name, const void *pointer)
+{
+    if (pointer) {
+        return SW_OK;
+    }
+    sw_fail(SW_ERR_INVALID, "%s is NULL; pass a valid pointer", name);
+    return SW_ERR_INVALID;
+}
+
 sw_result swi_check_flags(const char *name, uint32_t flags, uint32_t known);
 
 /// Both refuse NaN, and name the value and the range.

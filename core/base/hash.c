@@ -1,0 +1,49 @@
+#include "base/stream.h"
+
+#include <string.h>
+
+enum {
+    LANES = 4,
+    BLOCK = LANES * 8
+};
+
+// Compilers turn this into one load on little-endian machines.
+static uint64_t load(const uint8_t *b)
+{
+    return (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 |
+           (uint64_t)b[4] << 32 | (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 |
+           (uint64_t)b[7] << 56;
+}
+
+// One-to-one in each argument, so a single damaged word always shows.
+static uint64_t absorb(uint64_t state, uint64_t word)
+{
+    state = (state ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    return state << 29 | state >> 35;
+}
+
+uint64_t swi_hash(uint64_t seed, const void *bytes, size_t size)
+{
+    // Four independent chains keep the multiplier busy.
+    uint64_t a = seed + 1, b = seed + 2, c = seed + 3, d = seed + 4;
+    const uint8_t *at = bytes;
+    size_t left = size;
+    for (; left >= BLOCK; left -= BLOCK, at += BLOCK) {
+        a = absorb(a, load(at));
+        b = absorb(b, load(at + 8));
+        c = absorb(c, load(at + 16));
+        d = absorb(d, load(at + 24));
+    }
+
+    uint8_t tail[BLOCK] = {0};
+    if (left) {
+        memcpy(tail, at, left);
+    }
+    const uint64_t lanes[LANES] = {a, b, c, d};
+    uint64_t hash = size;
+    for (size_t lane = 0; lane < LANES; lane++) {
+        hash = absorb(absorb(hash, lanes[lane]), load(tail + 8 * lane));
+    }
+    hash = absorb(hash, hash >> 32);
+    return hash ^ hash >> 31;
+}
