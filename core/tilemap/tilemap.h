@@ -23,6 +23,14 @@ bool swi_tiles_in_box(const sw_world *world, sw_aabb box, swi_tile_fn *visit, vo
 bool swi_tiles_along(const sw_world *world, sw_aabb box, sw_vec2 translation, const float *reach,
                      swi_tile_fn *visit, void *context);
 
+/// One edge of a map's merged outline, in the frame of its body. It faces (y, -x) of its direction.
+typedef void swi_outline_fn(void *context, uint32_t shape, sw_vec2 a, sw_vec2 b);
+
+/// For drawing: visits the outline of the map of `body`, at least where it meets `box`, which is in
+/// world space. Trigger kinds are included. Builds and allocates nothing.
+void swi_tilemap_outline(const sw_world *world, uint32_t body, sw_aabb box, swi_outline_fn *visit,
+                         void *context);
+
 /// The cell of kind `shape` that a contact at `point` belongs to; `normal` points out of the map.
 sw_cell swi_tile_at_contact(const sw_world *world, uint32_t shape, sw_vec2 point, sw_vec2 normal);
 
