@@ -1,0 +1,98 @@
+// JSON documents, and checked reading of their values.
+//
+// The first failure sticks to the document, and its message names file, line and key. After it
+// every value reads as absent, so a reader runs on without checks and asks once, at the end.
+#ifndef SWI_ASSETS_JSON_H
+#define SWI_ASSETS_JSON_H
+
+#include "assets/file.h"
+
+#include <jansson.h>
+
+typedef struct swi_document {
+    const swi_load *load;
+    swi_file file; ///< Kept to find the line of a value.
+    json_t *root;
+    sw_result result;
+} swi_document;
+
+/// A value, which may be absent, and the way to it. It must not outlive its parent.
+typedef struct swi_json {
+    swi_document *document;
+    json_t *value;
+    const struct swi_json *parent;
+    const char *key; ///< NULL for an element of a list.
+    size_t index;
+} swi_json;
+
+/// Both give the root, which is an object, or absent after a failure. Close the document in either
+/// case. Parsing takes over `file`.
+swi_json swi_json_open(swi_document *document, const swi_load *load, const char *path);
+swi_json swi_json_parse(swi_document *document, const swi_load *load, swi_file file);
+
+/// Returns the document's result.
+sw_result swi_json_close(swi_document *document);
+
+static inline bool swi_json_ok(const swi_json *json)
+{
+    return json->document->result == SW_OK;
+}
+
+static inline bool swi_json_given(const swi_json *json)
+{
+    return json->value && swi_json_ok(json);
+}
+
+/// Fails with "file:line: key: message", unless the document has failed already. The arguments may
+/// include sw_last_error().
+void swi_json_fail(const swi_json *json, sw_result code, const char *format, ...) SW_PRINTF(3, 4);
+
+/// Puts the place before the message of a call that failed. Returns swi_json_ok().
+bool swi_json_try(const swi_json *json, sw_result result);
+
+/// Fails with "is 3; it must be `wanted`".
+void swi_json_expected(const swi_json *json, const char *wanted);
+
+/// Zeroed room from `arena`, or NULL once the document has failed.
+void *swi_json_allocate(const swi_json *json, swi_arena *arena, size_t count, size_t item_size);
+
+/// A member of an object. swi_json_need() fails if it is missing from an object that is there.
+swi_json swi_json_get(const swi_json *object, const char *key);
+swi_json swi_json_need(const swi_json *object, const char *key);
+bool swi_json_has(const swi_json *object, const char *key);
+
+/// The member after `member`, whose `value` starts as NULL, in file order. False after the last.
+bool swi_json_next(const swi_json *object, swi_json *member);
+
+/// The length of a list; 0 if it is absent.
+size_t swi_json_count(const swi_json *list);
+swi_json swi_json_at(const swi_json *list, size_t index);
+
+/// Refuses any key but those in `keys`, which spaces separate, and suggests the nearest.
+void swi_json_allow(const swi_json *object, const char *keys);
+
+/// Each gives `fallback` for an absent value, and fails for one of another type or out of range.
+bool swi_json_bool(swi_json json, bool fallback);
+float swi_json_float(swi_json json, float fallback);
+double swi_json_number(swi_json json, double fallback, double low, double high);
+int64_t swi_json_integer(swi_json json, int64_t fallback, int64_t low, int64_t high);
+sw_vec2 swi_json_vec2(swi_json json, sw_vec2 fallback);
+/// Valid until the document is closed.
+const char *swi_json_text(swi_json json, const char *fallback);
+/// The position of the text among `words`, which spaces separate.
+uint32_t swi_json_choice(swi_json json, uint32_t fallback, const char *words);
+
+/// Finds the known word that a mistyped one most likely means. Set `word`, then offer each.
+typedef struct swi_guess {
+    const char *word;
+    const char *best; ///< NULL if none is near.
+    size_t best_length, distance;
+    char advice[128];
+} swi_guess;
+
+void swi_guess_offer(swi_guess *guess, const char *known, size_t length);
+
+/// "; did you mean \"x\"?", or else "".
+const char *swi_guess_advice(swi_guess *guess);
+
+#endif

@@ -1,0 +1,292 @@
+#include "assets/json.h"
+
+#include <ctype.h>
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    MAX_WORD = 64
+};
+
+bool swi_json_try(const swi_json *json, sw_result result)
+{
+    if (result != SW_OK) {
+        swi_json_fail(json, result, "%s", sw_last_error());
+    }
+    return swi_json_ok(json);
+}
+
+static void describe(const json_t *value, char *out, size_t capacity)
+{
+    if (json_is_number(value)) {
+        (void)snprintf(out, capacity, "%.10g", json_number_value(value));
+    } else if (json_is_string(value)) {
+        (void)snprintf(out, capacity, "the text \"%.60s\"", json_string_value(value));
+    } else if (json_is_array(value)) {
+        (void)snprintf(out, capacity, "a list of %zu", json_array_size(value));
+    } else if (json_is_boolean(value)) {
+        (void)snprintf(out, capacity, "%s", json_is_true(value) ? "true" : "false");
+    } else {
+        (void)snprintf(out, capacity, "%s", json_is_object(value) ? "an object" : "null");
+    }
+}
+
+void swi_json_expected(const swi_json *json, const char *wanted)
+{
+    char found[80];
+    describe(json->value, found, sizeof found);
+    swi_json_fail(json, SW_ERR_FORMAT, "is %s; it must be %s", found, wanted);
+}
+
+void *swi_json_allocate(const swi_json *json, swi_arena *arena, size_t count, size_t item_size)
+{
+    void *memory = swi_json_ok(json) ? swi_arena_allocate(arena, count, item_size) : NULL;
+    if (!memory) {
+        swi_json_try(json, SW_ERR_MEMORY);
+    }
+    return memory;
+}
+
+/// Whether the value is there and `fits`; fails if it is there and does not.
+static bool usable(const swi_json *json, bool fits, const char *wanted)
+{
+    if (swi_json_given(json) && !fits) {
+        swi_json_expected(json, wanted);
+    }
+    return swi_json_given(json);
+}
+
+static bool is_object(const swi_json *json)
+{
+    return usable(json, json_is_object(json->value), "an object");
+}
+
+swi_json swi_json_get(const swi_json *object, const char *key)
+{
+    json_t *value = is_object(object) ? json_object_get(object->value, key) : NULL;
+    return (swi_json){object->document, value, object, key, 0};
+}
+
+swi_json swi_json_need(const swi_json *object, const char *key)
+{
+    swi_json member = swi_json_get(object, key);
+    if (object->value && !member.value) {
+        swi_json_fail(object, SW_ERR_FORMAT, "the key \"%s\" is missing", key);
+    }
+    return member;
+}
+
+bool swi_json_has(const swi_json *object, const char *key)
+{
+    return swi_json_get(object, key).value != NULL;
+}
+
+bool swi_json_next(const swi_json *object, swi_json *member)
+{
+    if (!is_object(object)) {
+        return false;
+    }
+    void *at = member->value
+                   ? json_object_iter_next(object->value, json_object_key_to_iter(member->key))
+                   : json_object_iter(object->value);
+    if (at) {
+        *member = (swi_json){object->document, json_object_iter_value(at), object,
+                             json_object_iter_key(at), 0};
+    }
+    return at != NULL;
+}
+
+size_t swi_json_count(const swi_json *list)
+{
+    return usable(list, json_is_array(list->value), "a list") ? json_array_size(list->value) : 0;
+}
+
+swi_json swi_json_at(const swi_json *list, size_t index)
+{
+    json_t *value = index < swi_json_count(list) ? json_array_get(list->value, index) : NULL;
+    return (swi_json){list->document, value, list, NULL, index};
+}
+
+/// Without case, spaces, dashes and underscores, which are the commonest slips.
+static size_t simplify(const char *word, size_t length, char out[MAX_WORD])
+{
+    size_t count = 0;
+    for (size_t i = 0; i < length && count < MAX_WORD; i++) {
+        if (!strchr("_- ", word[i])) {
+            out[count++] = (char)tolower((unsigned char)word[i]);
+        }
+    }
+    return count;
+}
+
+static size_t lesser(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/// How many letters must be added, dropped, changed or swapped.
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
+{
+    uint8_t cost[MAX_WORD + 1][MAX_WORD + 1];
+    for (size_t i = 0; i <= a_length; i++) {
+        for (size_t j = 0; j <= b_length; j++) {
+            size_t best = i + j;
+            if (i > 0 && j > 0) {
+                best = lesser(cost[i - 1][j], cost[i][j - 1]) + 1;
+                best = lesser(best, (size_t)cost[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
+            }
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+                best = lesser(best, (size_t)cost[i - 2][j - 2] + 1);
+            }
+            cost[i][j] = (uint8_t)best;
+        }
+    }
+    return cost[a_length][b_length];
+}
+
+void swi_guess_offer(swi_guess *guess, const char *known, size_t length)
+{
+    char a[MAX_WORD] = "";
+    char b[MAX_WORD] = "";
+    size_t a_length = simplify(guess->word, strlen(guess->word), a);
+    size_t b_length = simplify(known, length, b);
+    size_t shorter = lesser(a_length, b_length);
+    size_t distance = edit_distance(a, a_length, b, b_length);
+    bool is_abbreviation = shorter >= 3 && memcmp(a, b, shorter) == 0;
+    bool is_near = distance <= (a_length + b_length + 2) / 6 || is_abbreviation;
+    if (is_near && (!guess->best || distance < guess->distance)) {
+        guess->best = known;
+        guess->best_length = length;
+        guess->distance = distance;
+    }
+}
+
+const char *swi_guess_advice(swi_guess *guess)
+{
+    if (!guess->best) {
+        return "";
+    }
+    (void)snprintf(guess->advice, sizeof guess->advice, "; did you mean \"%.*s\"?",
+                   (int)lesser(guess->best_length, 100), guess->best);
+    return guess->advice;
+}
+
+static const char *next_word(const char *words)
+{
+    words += strcspn(words, " ");
+    return words + (*words == ' ');
+}
+
+static bool find_word(const char *words, const char *word, uint32_t *position)
+{
+    size_t length = strlen(word);
+    for (*position = 0; *words; words = next_word(words), ++*position) {
+        if (strcspn(words, " ") == length && memcmp(words, word, length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void refuse_word(const swi_json *json, const char *what, const char *word, const char *words)
+{
+    swi_guess guess = {.word = word};
+    char list[600] = "; choose from";
+    for (const char *at = words; *at; at = next_word(at)) {
+        size_t length = strcspn(at, " ");
+        size_t used = strlen(list);
+        swi_guess_offer(&guess, at, length);
+        (void)snprintf(list + used, sizeof list - used, "%s %.*s", at == words ? ":" : ",",
+                       (int)length, at);
+    }
+    swi_json_fail(json, SW_ERR_FORMAT, "unknown %s \"%.64s\"%s", what, word,
+                  guess.best ? swi_guess_advice(&guess) : list);
+}
+
+void swi_json_allow(const swi_json *object, const char *keys)
+{
+    for (swi_json member = {0}; swi_json_next(object, &member);) {
+        uint32_t position;
+        if (!find_word(keys, member.key, &position)) {
+            refuse_word(&member, "key", member.key, keys);
+        }
+    }
+}
+
+uint32_t swi_json_choice(swi_json json, uint32_t fallback, const char *words)
+{
+    const char *word = swi_json_text(json, NULL);
+    uint32_t position = fallback;
+    if (word && !find_word(words, word, &position)) {
+        refuse_word(&json, "value", word, words);
+        return fallback;
+    }
+    return position;
+}
+
+bool swi_json_bool(swi_json json, bool fallback)
+{
+    bool given = usable(&json, json_is_boolean(json.value), "true or false");
+    return given ? json_is_true(json.value) : fallback;
+}
+
+double swi_json_number(swi_json json, double fallback, double low, double high)
+{
+    if (!usable(&json, json_is_number(json.value), "a number")) {
+        return fallback;
+    }
+    double number = json_number_value(json.value);
+    if (number >= low && number <= high) {
+        return number;
+    }
+    char wanted[80];
+    if (number < low && high >= FLT_MAX) {
+        (void)snprintf(wanted, sizeof wanted, "at least %g", low);
+    } else {
+        (void)snprintf(wanted, sizeof wanted, "from %g to %g", low, high);
+    }
+    swi_json_expected(&json, wanted);
+    return fallback;
+}
+
+float swi_json_float(swi_json json, float fallback)
+{
+    return (float)swi_json_number(json, fallback, -FLT_MAX, FLT_MAX);
+}
+
+int64_t swi_json_integer(swi_json json, int64_t fallback, int64_t low, int64_t high)
+{
+    if (!swi_json_given(&json)) {
+        return fallback;
+    }
+    // Many writers give whole numbers as 60.0.
+    double real = json_real_value(json.value);
+    bool is_whole = json_is_real(json.value) && fabs(real) < 0x1p53 && real == floor(real);
+    int64_t number = is_whole ? (int64_t)real : json_integer_value(json.value);
+    if ((is_whole || json_is_integer(json.value)) && number >= low && number <= high) {
+        return number;
+    }
+    char wanted[80];
+    (void)snprintf(wanted, sizeof wanted, "a whole number from %lld to %lld", (long long)low,
+                   (long long)high);
+    swi_json_expected(&json, wanted);
+    return fallback;
+}
+
+sw_vec2 swi_json_vec2(swi_json json, sw_vec2 fallback)
+{
+    if (!usable(&json, json_array_size(json.value) == 2, "two numbers, as in [1, 2]")) {
+        return fallback;
+    }
+    float x = swi_json_float(swi_json_at(&json, 0), fallback.x);
+    float y = swi_json_float(swi_json_at(&json, 1), fallback.y);
+    return sw_v2(x, y);
+}
+
+const char *swi_json_text(swi_json json, const char *fallback)
+{
+    bool given = usable(&json, json_is_string(json.value), "text in double quotes");
+    return given ? json_string_value(json.value) : fallback;
+}

@@ -1,0 +1,32 @@
+// physics.json: a project's provider, settings and layers. Part of swivel::assets.
+#ifndef SWIVEL_CONFIG_H
+#define SWIVEL_CONFIG_H
+
+#include <swivel/assets.h>
+#include <swivel/world.h>
+
+SW_BEGIN_DECLS
+
+typedef struct sw_config sw_config;
+
+/// On failure `*out` is NULL. [any-thread]
+SW_API sw_result sw_config_load(const char *path, const sw_load_def *def, sw_config **out);
+
+/// NULL is allowed. [writes]
+SW_API void sw_config_destroy(sw_config *config);
+
+/// The defaults at the file's scale, with what the file sets, for an sw_world_def. Valid as long as
+/// `config`; NULL for none. [reads]
+SW_API const sw_settings *sw_config_settings(const sw_config *config);
+
+/// Writes a provider's name, followed by the file's options for it, for an sw_world_def or
+/// sw_world_switch(). A NULL `provider` is the file's choice, or else "grid". Options that
+/// `provider` has already win over the file's. [reads]
+SW_API sw_result sw_config_provider(const sw_config *config, const char *provider, char *out,
+                                    size_t capacity);
+
+/// Gives a new world the file's layer names and ignored collisions. [writes]
+SW_API sw_result sw_config_apply_layers(const sw_config *config, sw_world *world);
+
+SW_END_DECLS
+#endif

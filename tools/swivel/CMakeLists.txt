@@ -1,0 +1,30 @@
+if(NOT SWIVEL_BUILD_TOOLS)
+    return()
+endif()
+if(NOT TARGET swivel_assets)
+    message(STATUS "Swivel: the swivel command is skipped; it needs the assets library")
+    return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+if(NOT TARGET swivel_conformance)
+    list(FILTER sources EXCLUDE REGEX "/check[^/]*$")
+endif()
+if(NOT TARGET swivel_window)
+    list(FILTER sources EXCLUDE REGEX "/view[^/]*$")
+endif()
+
+add_executable(swivel_command ${sources})
+swivel_source_settings(swivel_command)
+set_target_properties(swivel_command PROPERTIES OUTPUT_NAME swivel)
+target_link_libraries(swivel_command PRIVATE
+    swivel::assets PkgConfig::SWIVEL_JANSSON m
+    $<TARGET_NAME_IF_EXISTS:swivel_conformance> $<TARGET_NAME_IF_EXISTS:swivel_window>)
+add_dependencies(swivel_command swivel_providers)
+
+foreach(command providers run compare check map view new)
+    if(${CMAKE_CURRENT_SOURCE_DIR}/${command}.c IN_LIST sources)
+        string(TOUPPER ${command} upper)
+        target_compile_definitions(swivel_command PRIVATE HAS_${upper})
+    endif()
+endforeach()

@@ -1,0 +1,122 @@
+#define _POSIX_C_SOURCE 200809L
+#include "command.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+int complain(int status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("swivel: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    return status;
+}
+
+int status_of(sw_result result)
+{
+    switch (result) {
+    case SW_OK:
+        return STATUS_DONE;
+    case SW_ERR_UNSUPPORTED:
+    case SW_ERR_PROVIDER:
+    case SW_ERR_MEMORY:
+        return STATUS_FAILED;
+    default:
+        return STATUS_USAGE;
+    }
+}
+
+int complain_of(sw_result result)
+{
+    return complain(status_of(result), "%s", sw_last_error());
+}
+
+static void *or_exit(void *memory)
+{
+    if (!memory) {
+        exit(complain(STATUS_FAILED, "out of memory"));
+    }
+    return memory;
+}
+
+void *allocate(size_t count, size_t item_size)
+{
+    return or_exit(calloc(count ? count : 1, item_size));
+}
+
+void *reallocate(void *memory, size_t count, size_t item_size)
+{
+    bool fits = count < SIZE_MAX / item_size;
+    return or_exit(fits ? realloc(memory, (count ? count : 1) * item_size) : NULL);
+}
+
+char *copy_text(const char *text)
+{
+    return or_exit(strdup(text));
+}
+
+/// Where a file is written until it is whole; NULL if `path` is a link, a pipe or a device, which
+/// renaming would replace.
+static char *draft_path(const char *path)
+{
+    struct stat status;
+    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        return NULL;
+    }
+    size_t size = strlen(path) + 32;
+    char *draft = allocate(size, 1);
+    snprintf(draft, size, "%s.%ld.part", path, (long)getpid());
+    return draft;
+}
+
+static int complain_of_file(const char *path)
+{
+    return complain(STATUS_USAGE, "%s: cannot be written: %s", path, strerror(errno));
+}
+
+int check_writable(const char *path)
+{
+    struct stat status;
+    if (!path[0] || (stat(path, &status) == 0 && S_ISDIR(status.st_mode))) {
+        return complain(STATUS_USAGE, "\"%s\" cannot be written; name a file", path);
+    }
+    char *draft = strcmp(path, "-") == 0 ? NULL : draft_path(path);
+    FILE *file = draft ? fopen(draft, "wbx") : NULL;
+    int result = draft && !file ? complain_of_file(path) : STATUS_DONE;
+    if (file) {
+        fclose(file);
+        remove(draft);
+    }
+    free(draft);
+    return result;
+}
+
+int write_file(const char *path, void (*write)(FILE *file, const void *context),
+               const void *context)
+{
+    if (strcmp(path, "-") == 0) {
+        write(stdout, context);
+        return STATUS_DONE;
+    }
+    char *draft = draft_path(path);
+    FILE *file = draft ? fopen(draft, "wbx") : fopen(path, "wb");
+    bool written = false;
+    if (file) {
+        write(file, context);
+        written = !ferror(file);
+        written = fclose(file) == 0 && written && (!draft || rename(draft, path) == 0);
+    }
+    int status = written ? STATUS_DONE : complain_of_file(path);
+    if (file && draft && !written) {
+        remove(draft);
+    }
+    free(draft);
+    return status;
+}

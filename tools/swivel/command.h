@@ -1,0 +1,83 @@
+// The commands of `swivel`, and what they share: exit statuses, messages and arguments.
+#ifndef TOOL_COMMAND_H
+#define TOOL_COMMAND_H
+
+#include <swivel/base.h>
+
+#include <stdio.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+enum {
+    STATUS_DONE = 0,
+    STATUS_FAILED = 1, ///< A check or a provider failed.
+    STATUS_USAGE = 2   ///< Bad input or usage.
+};
+
+/// Each returns a status. argv[0] is the command's name.
+int command_providers(int argc, char **argv);
+int command_run(int argc, char **argv);
+int command_compare(int argc, char **argv);
+int command_check(int argc, char **argv);
+int command_map(int argc, char **argv);
+int command_view(int argc, char **argv);
+int command_new(int argc, char **argv);
+
+/// Prints "swivel: message" on standard error, and returns `status`.
+int complain(int status, const char *format, ...) SW_PRINTF(2, 3);
+
+/// The status that fits a failure of the library.
+int status_of(sw_result result);
+
+/// Complains with sw_last_error(), and returns status_of(result).
+int complain_of(sw_result result);
+
+/// As calloc, realloc and strdup, but the command ends if memory runs out.
+void *allocate(size_t count, size_t item_size);
+void *reallocate(void *memory, size_t count, size_t item_size);
+char *copy_text(const char *text);
+
+/// Writes `path` through `write`, beside it first, so that a failure leaves an old file whole. "-"
+/// is standard output. Complains if it must, and returns a status.
+int write_file(const char *path, void (*write)(FILE *file, const void *context),
+               const void *context);
+
+/// Whether write_file() could begin, so that long work need not be wasted. Returns a status.
+int check_writable(const char *path);
+
+enum {
+    MAX_WORDS = 256
+};
+
+/// Arguments, which point into argv.
+typedef struct word_list {
+    char *items[MAX_WORDS];
+    size_t count;
+} word_list;
+
+/// One option. Set exactly one of the four places for its value.
+typedef struct option {
+    const char *name;  ///< With its dashes.
+    const char *value; ///< What the help calls its value; NULL for a flag.
+    const char *help;
+    bool *flag;
+    const char **text;
+    uint32_t *number; ///< From `low` to `high`.
+    word_list *list;  ///< The option may be repeated.
+    uint32_t low, high;
+    bool greedy; ///< A list that also takes the words after it, up to the next option.
+} option;
+
+typedef struct usage {
+    const char *operands; ///< For the help, such as "[FILE...]".
+    const char *about;
+    size_t min_operands, max_operands;
+    const option *options;
+    size_t option_count;
+} usage;
+
+/// Takes "--name value" and "--name=value", anywhere among the operands. Returns false if the
+/// command must now return `*status`: after --help, or after a mistake, which it has reported.
+bool parse_arguments(int argc, char **argv, const usage *rules, word_list *operands, int *status);
+
+#endif

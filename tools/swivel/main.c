@@ -1,0 +1,99 @@
+#include "command.h"
+
+#include <errno.h>
+#include <string.h>
+
+#ifndef HAS_CHECK
+int command_check(int argc, char **argv)
+{
+    (void)argc;
+    return complain(STATUS_USAGE,
+                    "%s is not in this build, since the Check library was missing; install it "
+                    "(Debian: check) and build again",
+                    argv[0]);
+}
+#endif
+
+#ifndef HAS_VIEW
+int command_view(int argc, char **argv)
+{
+    (void)argc;
+    return complain(STATUS_USAGE,
+                    "%s is not in this build, since SDL2 was missing; install it (Debian: "
+                    "libsdl2-dev) and build again, or use swivel compare --html",
+                    argv[0]);
+}
+#endif
+
+static const struct command {
+    const char *name, *operands, *summary;
+    int (*run)(int argc, char **argv);
+} commands[] = {
+#ifdef HAS_PROVIDERS
+    {"providers", "", "list the providers found, and what each can do", command_providers},
+#endif
+#ifdef HAS_RUN
+    {"run", "SCENE", "run a scene or a recording on one provider", command_run},
+#endif
+#ifdef HAS_COMPARE
+    {"compare", "[FILE...]", "measure scenes or recordings on every provider", command_compare},
+#endif
+    {"view", "[FILE]", "show providers side by side in a window", command_view},
+    {"check", "PROVIDER", "run the conformance suite on a provider", command_check},
+#ifdef HAS_MAP
+    {"map", "FILE", "show what a Tiled map holds, and its collision", command_map},
+#endif
+#ifdef HAS_NEW
+    {"new", "DIR", "start a provider project from the template", command_new},
+#endif
+};
+
+static void print_help(FILE *to)
+{
+    fputs("Usage: swivel COMMAND [ARGUMENTS]\n\n"
+          "Runs, compares and checks 2D physics providers.\n\nCommands:\n",
+          to);
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        char form[64];
+        snprintf(form, sizeof form, "%s %s", commands[i].name, commands[i].operands);
+        fprintf(to, "  %-20s %s\n", form, commands[i].summary);
+    }
+    fputs("\nswivel COMMAND --help gives a command's options, and swivel --version the version.\n"
+          "Exit status: 0 done, 1 a check or a provider failed, 2 bad input or usage.\n",
+          to);
+}
+
+static int dispatch(int argc, char **argv)
+{
+    if (argc == 0) {
+        print_help(stderr);
+        return STATUS_USAGE;
+    }
+    if (strcmp(argv[0], "help") == 0 && argc > 1) {
+        return dispatch(2, (char *[]){argv[1], "--help", NULL});
+    }
+    if (strcmp(argv[0], "--help") == 0 || strcmp(argv[0], "-h") == 0 ||
+        strcmp(argv[0], "help") == 0) {
+        print_help(stdout);
+        return STATUS_DONE;
+    }
+    if (strcmp(argv[0], "--version") == 0) {
+        printf("swivel %s\n", sw_version());
+        return STATUS_DONE;
+    }
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(argv[0], commands[i].name) == 0) {
+            return commands[i].run(argc, argv);
+        }
+    }
+    return complain(STATUS_USAGE, "unknown command \"%s\"; see swivel --help", argv[0]);
+}
+
+int main(int argc, char **argv)
+{
+    int status = dispatch(argc > 0 ? argc - 1 : 0, argv + 1);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        return complain(STATUS_FAILED, "the results could not be written: %s", strerror(errno));
+    }
+    return status;
+}
