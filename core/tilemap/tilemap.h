@@ -34,8 +34,22 @@ void swi_tilemap_outline(const sw_world *world, uint32_t body, sw_aabb box, swi_
 /// The cell of kind `shape` that a contact at `point` belongs to; `normal` points out of the map.
 sw_cell swi_tile_at_contact(const sw_world *world, uint32_t shape, sw_vec2 point, sw_vec2 normal);
 
-/// Builds, rebuilds and evicts chunks, and frees buried bodies. `world->awake` is up to date.
-sw_result swi_tilemaps_before_step(sw_world *world);
+/// In world space, round every cell of the map of `body`. False if it has never had one.
+bool swi_tilemap_bounds(const sw_world *world, uint32_t body, sw_aabb *out);
+
+/// If the centre of `body` is in a solid tile that stops it: the shift to the nearest free face.
+bool swi_tiles_way_out(const sw_world *world, uint32_t body, sw_vec2 *shift);
+
+/// False stops the walk.
+typedef bool swi_piece_fn(void *context, uint32_t piece);
+
+/// Visits the queried pieces of enabled bodies whose bounds meet `box`, in any order.
+typedef void swi_find_pieces_fn(const sw_world *world, sw_aabb box, swi_piece_fn *visit,
+                                void *context);
+
+/// Builds, rebuilds and evicts chunks, and frees buried bodies. `world->awake` is up to date. Wakes
+/// the sleepers that new cells, or a map that was moved, enabled or refiltered, now touch.
+sw_result swi_tilemaps_before_step(sw_world *world, swi_find_pieces_fn *find);
 
 /// A kind's flags or filter changed; or, with SWI_NONE, the provider did.
 void swi_tilemaps_invalidate(sw_world *world, uint32_t shape);
