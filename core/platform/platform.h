@@ -17,9 +17,10 @@ typedef struct swi_lock {
 void swi_lock_acquire(swi_lock *lock);
 void swi_lock_release(swi_lock *lock);
 
-/// Starts `workers - 1` threads. The thread that finishes a ticket works too, as worker 0.
+/// Starts `workers - 1` threads. The thread that finishes a ticket works too, as worker 0. Work
+/// starts in the order enqueued, so a task may wait for an earlier one. Tasks may not enqueue.
 sw_result swi_pool_create(const sw_allocator *heap, uint32_t workers, sw_task_runner *out);
-void swi_pool_destroy(sw_task_runner *pool);
+void swi_pool_destroy(sw_task_runner *runner);
 
 /// As fopen().
 FILE *swi_file_open(const char *path, const char *mode);
