@@ -44,6 +44,30 @@ size_t swg_scratch_size(const sw_geometry *geometry);
 sw_result swg_decompose(const sw_geometry *geometry, float meter, void *scratch, swg_emit_fn *emit,
                         void *context, swg_problem *problem);
 
+/// Enough scratch space for any geometry that has this many points. It is aligned as a float is.
+#define SWG_SCRATCH_FOR(points) ((size_t)20 * ((points) > 66 ? (points) : 66))
+
+/// The two halves of swg_decompose(), for a caller that wants the primitives more than once and has
+/// nowhere to keep them. A plan refers to the geometry and to the scratch space.
+typedef struct swg_plan {
+    const sw_geometry *geometry;
+    void *scratch;
+    uint32_t count; ///< Of an outline's corners, or a chain's distinct points; 0 for `single`.
+    float meter;
+    sw_primitive single;
+} swg_plan;
+
+sw_result swg_plan_make(const sw_geometry *geometry, float meter, void *scratch, swg_plan *out,
+                        swg_problem *problem);
+
+/// False if `emit` stopped it.
+bool swg_plan_emit(const swg_plan *plan, swg_emit_fn *emit, void *context);
+
+static inline bool swg_is_surface(uint32_t kind)
+{
+    return kind == SW_PRIMITIVE_PLANE || kind == SW_PRIMITIVE_RING;
+}
+
 sw_primitive swg_box_primitive(sw_aabb box);
 sw_primitive swg_edge_primitive(sw_vec2 before, sw_vec2 a, sw_vec2 b, sw_vec2 after);
 
@@ -71,6 +95,20 @@ typedef struct swg_gap {
 /// Edges count as two-sided here.
 swg_gap swg_distance(const sw_primitive *a, sw_pose pose_a, const sw_primitive *b, sw_pose pose_b);
 
+/// The depth up to which shapes at these positions only touch: a hundredth of the slop, and more
+/// where floats are coarse.
+static inline float swg_rounding(sw_vec2 a, sw_vec2 b, float slop)
+{
+    return 0.01f * slop + 1.2e-7f * swg_max(swg_extent(a), swg_extent(b));
+}
+
+/// Whether they are deeper in each other than swg_rounding().
+bool swg_overlap(const sw_primitive *a, sw_pose pose_a, const sw_primitive *b, sw_pose pose_b,
+                 float slop);
+
+/// Negative inside.
+float swg_point_distance(const sw_primitive *primitive, sw_pose pose, sw_vec2 point);
+
 typedef struct swg_manifold {
     uint32_t count; ///< 0 to 2.
     sw_vec2 normal; ///< From A to B.
@@ -96,7 +134,8 @@ bool swg_ray(const sw_primitive *target, sw_pose pose, sw_vec2 origin, sw_vec2 t
              swg_hit *out);
 
 /// When `mover` first touches `target`. If they touch or overlap at the start, it is a hit at 0
-/// only when the translation goes deeper. Misses an edge from behind.
+/// only when the translation goes deeper. Misses an edge from behind, and a target that the line
+/// of the path grazes by no more than swg_rounding().
 bool swg_cast(const sw_primitive *target, sw_pose target_pose, const sw_primitive *mover,
               sw_pose mover_pose, sw_vec2 translation, float slop, swg_hit *out);
 

@@ -65,6 +65,12 @@ static inline float swg_length(sw_vec2 v)
 {
     return sqrtf(swg_dot(v, v));
 }
+
+/// The larger of its two sizes.
+static inline float swg_extent(sw_vec2 v)
+{
+    return swg_max(fabsf(v.x), fabsf(v.y));
+}
 static inline bool swg_equal(sw_vec2 a, sw_vec2 b)
 {
     return a.x == b.x && a.y == b.y;
@@ -139,6 +145,12 @@ static inline sw_aabb swg_aabb_grow(sw_aabb box, float margin)
     sw_aabb grown = {{box.min.x - margin, box.min.y - margin},
                      {box.max.x + margin, box.max.y + margin}};
     return grown;
+}
+
+static inline sw_aabb swg_aabb_shift(sw_aabb box, sw_vec2 by)
+{
+    sw_aabb shifted = {swg_add(box.min, by), swg_add(box.max, by)};
+    return shifted;
 }
 
 /// Boxes that only touch count.

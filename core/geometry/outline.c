@@ -1,0 +1,365 @@
+// Cleaning a polygon and splitting it into convex pieces. Ears are cut shortest first, which avoids
+// slivers, and each takes in the pieces behind it for as long as the result is convex and small.
+// Turns are computed in double from float corners, so their signs can be trusted.
+#include "geometry/outline.h"
+
+#include <string.h>
+
+enum {
+    NO_CORNER = UINT16_MAX,
+    MAX_POINTS = SW_PRIMITIVE_MAX_POINTS,
+    // Points that lie on a straight side count here, though they are not emitted.
+    MAX_TREE_POINTS = 2 * MAX_POINTS
+};
+
+// Positive when a, b, c turn toward positive angles.
+static double turn_of(sw_vec2 a, sw_vec2 b, sw_vec2 c)
+{
+    return cross(minus(widen(b), widen(a)), minus(widen(c), widen(b)));
+}
+
+// ---- Cleaning ----
+
+// True of a repeated point, of one on a straight side, and of the tip of a spike without width.
+static bool is_needless(sw_vec2 a, sw_vec2 b, sw_vec2 c, double tolerance)
+{
+    double in = norm(minus(widen(b), widen(a)));
+    double out = norm(minus(widen(c), widen(b)));
+    double longest = greater(greater(in, out), norm(minus(widen(c), widen(a))));
+    return fabs(turn_of(a, b, c)) <= tolerance * longest;
+}
+
+static void make_positive(swg_corner *corners, uint32_t count)
+{
+    double area = 0;
+    for (uint32_t i = 1; i + 1 < count; i++) {
+        area += turn_of(corners[0].point, corners[i].point, corners[i + 1].point);
+    }
+    for (uint32_t i = 0; area < 0 && i < count / 2; i++) {
+        sw_vec2 point = corners[i].point;
+        corners[i].point = corners[count - 1 - i].point;
+        corners[count - 1 - i].point = point;
+    }
+}
+
+uint32_t swg_outline_clean(swg_corner *corners, uint32_t count, double tolerance)
+{
+    uint32_t end = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        sw_vec2 point = corners[i].point;
+        while (end >= 2 &&
+               is_needless(corners[end - 2].point, corners[end - 1].point, point, tolerance)) {
+            end--;
+        }
+        corners[end++].point = point;
+    }
+
+    // Then across the join of last and first.
+    uint32_t first = 0;
+    while (end - first >= 3) {
+        sw_vec2 last = corners[end - 1].point;
+        if (is_needless(corners[end - 2].point, last, corners[first].point, tolerance)) {
+            end--;
+        } else if (is_needless(last, corners[first].point, corners[first + 1].point, tolerance)) {
+            first++;
+        } else {
+            break;
+        }
+    }
+    memmove(corners, corners + first, (end - first) * sizeof *corners);
+    make_positive(corners, end - first);
+    return end - first;
+}
+
+bool swg_outline_is_thinner(const swg_corner *corners, uint32_t count, double width)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        wide start = widen(corners[i].point);
+        wide normal = side_normal(start, widen(corners[(i + 1) % count].point));
+        double low = 0;
+        double high = 0;
+        for (uint32_t j = 0; j < count && high - low < width; j++) {
+            double height = dot(minus(widen(corners[j].point), start), normal);
+            low = lesser(low, height);
+            high = greater(high, height);
+        }
+        if (high - low < width) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// ---- Crossings ----
+
+static sw_aabb side_bounds(sw_vec2 a, sw_vec2 b)
+{
+    return swg_aabb_union((sw_aabb){a, a}, (sw_aabb){b, b});
+}
+
+// Sides that only touch are allowed, as where a slit leads to a hole.
+static bool find_crossing(const swg_corner *corners, uint32_t count, sw_vec2 *fault)
+{
+    for (uint32_t i = 0; i + 2 < count; i++) {
+        sw_vec2 a = corners[i].point;
+        sw_vec2 b = corners[i + 1].point;
+        sw_aabb bounds = side_bounds(a, b);
+        for (uint32_t j = i + 2; j < count; j++) {
+            sw_vec2 c = corners[j].point;
+            sw_vec2 d = corners[corners[j].next].point;
+            if (!swg_aabb_meet(bounds, side_bounds(c, d))) {
+                continue;
+            }
+            double of_c = turn_of(a, b, c);
+            double of_d = turn_of(a, b, d);
+            if (of_c * of_d < 0 && turn_of(c, d, a) * turn_of(c, d, b) < 0) {
+                *fault = swg_lerp(c, d, (float)(of_c / (of_c - of_d)));
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// An outline that crosses itself exactly at corners does not turn once round in all.
+static bool turns_once(const swg_corner *corners, uint32_t count)
+{
+    double total = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        wide point = widen(corners[i].point);
+        wide in = unit(minus(point, widen(corners[corners[i].previous].point)));
+        wide out = unit(minus(widen(corners[corners[i].next].point), point));
+        total += (double)swg_atan2((float)cross(in, out), (float)dot(in, out));
+    }
+    return fabs(total - 2 * (double)SWG_PI) < 1;
+}
+
+// ---- Pieces ----
+
+typedef struct piece {
+    uint32_t count;
+    sw_vec2 points[2 * MAX_TREE_POINTS];
+} piece;
+
+// Lists the corners of a triangle and of those joined to it, in order.
+static void trace_piece(const swg_corner *corners, uint32_t tip, piece *out)
+{
+    uint32_t waiting[2 * MAX_TREE_POINTS];
+    uint32_t depth = 0;
+    out->count = 0;
+    out->points[out->count++] = corners[corners[tip].previous].point;
+    for (uint32_t at = tip; at != NO_CORNER || depth > 0;) {
+        if (at != NO_CORNER) {
+            waiting[depth++] = at;
+            at = corners[at].before;
+        } else {
+            at = waiting[--depth];
+            out->points[out->count++] = corners[at].point;
+            at = corners[at].after;
+        }
+    }
+    if (corners[tip].next != corners[tip].previous) {
+        out->points[out->count++] = corners[corners[tip].next].point;
+    }
+}
+
+// Keeps the points at which it turns; false if it is not convex, or they are too many.
+static bool keep_corners(const piece *traced, sw_primitive *out)
+{
+    uint32_t count = traced->count;
+    out->count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        double turn = turn_of(traced->points[(i + count - 1) % count], traced->points[i],
+                              traced->points[(i + 1) % count]);
+        if (turn < 0 || (turn > 0 && out->count == MAX_POINTS)) {
+            return false;
+        }
+        if (turn > 0) {
+            out->points[out->count++] = traced->points[i];
+        }
+    }
+    return out->count >= 3;
+}
+
+// Joins the piece `behind` to one side of the triangle at `tip`, if the two make a good piece.
+static void try_to_join(swg_corner *corners, uint32_t tip, uint16_t *side, uint16_t behind)
+{
+    if (behind == NO_CORNER) {
+        return;
+    }
+    piece traced;
+    sw_primitive joined;
+    *side = behind;
+    trace_piece(corners, tip, &traced);
+    if (traced.count <= MAX_TREE_POINTS && keep_corners(&traced, &joined)) {
+        corners[behind].is_piece = false;
+    } else {
+        *side = NO_CORNER;
+    }
+}
+
+static bool is_rectangle(const sw_primitive *polygon)
+{
+    for (uint32_t i = 0; i < polygon->count; i++) {
+        sw_vec2 side = swg_sub(polygon->points[(i + 1) % polygon->count], polygon->points[i]);
+        if (side.x != 0 && side.y != 0) {
+            return false;
+        }
+    }
+    return polygon->count == 4;
+}
+
+bool swg_outline_emit(const swg_corner *corners, uint32_t count, swg_emit_fn *emit, void *context)
+{
+    for (uint32_t tip = 0; tip < count; tip++) {
+        if (!corners[tip].is_piece) {
+            continue;
+        }
+        piece traced;
+        sw_primitive polygon = {.kind = SW_PRIMITIVE_POLYGON};
+        trace_piece(corners, tip, &traced);
+        keep_corners(&traced, &polygon);
+        for (uint32_t i = 0; i < polygon.count; i++) {
+            wide next = widen(polygon.points[(i + 1) % polygon.count]);
+            polygon.normals[i] = narrow(side_normal(widen(polygon.points[i]), next));
+        }
+        if (is_rectangle(&polygon)) {
+            polygon = swg_box_primitive(side_bounds(polygon.points[0], polygon.points[2]));
+        }
+        if (!emit(context, &polygon)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// ---- Ears ----
+
+static double turn_at(const swg_corner *corners, uint32_t at)
+{
+    return turn_of(corners[corners[at].previous].point, corners[at].point,
+                   corners[corners[at].next].point);
+}
+
+static bool is_ear(const swg_corner *corners, uint32_t tip)
+{
+    if (turn_at(corners, tip) <= 0) {
+        return false;
+    }
+    sw_vec2 a = corners[corners[tip].previous].point;
+    sw_vec2 b = corners[tip].point;
+    sw_vec2 c = corners[corners[tip].next].point;
+    sw_aabb bounds = swg_aabb_union(side_bounds(a, b), side_bounds(b, c));
+    for (uint32_t i = corners[corners[tip].next].next; i != corners[tip].previous;
+         i = corners[i].next) {
+        sw_vec2 p = corners[i].point;
+        if (!swg_aabb_meet(bounds, (sw_aabb){p, p}) || swg_equal(p, a) || swg_equal(p, c)) {
+            continue;
+        }
+        if (swg_equal(p, b)) {
+            // The outline touches itself here, and is in the way only if it leads into the ear.
+            sw_vec2 ends[2] = {corners[corners[i].previous].point, corners[corners[i].next].point};
+            for (uint32_t k = 0; k < 2; k++) {
+                if (turn_of(a, b, ends[k]) > 0 && turn_of(b, c, ends[k]) > 0) {
+                    return false;
+                }
+            }
+        } else if (turn_of(a, b, p) >= 0 && turn_of(b, c, p) >= 0 && turn_of(c, a, p) >= 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// The ear with the shortest cut. Where the outline touches itself, corners without area are left
+// over, and go when no ear does.
+static uint32_t choose_corner(const swg_corner *corners, uint32_t start, uint32_t count)
+{
+    uint32_t best = NO_CORNER;
+    double shortest = (double)INFINITY;
+    for (uint32_t n = 0, i = start; n < count; n++, i = corners[i].next) {
+        if (corners[i].is_ear) {
+            wide cut = minus(widen(corners[corners[i].next].point),
+                             widen(corners[corners[i].previous].point));
+            if (dot(cut, cut) < shortest) {
+                shortest = dot(cut, cut);
+                best = i;
+            }
+        }
+    }
+    for (uint32_t n = 0, i = start; n < count && best == NO_CORNER; n++, i = corners[i].next) {
+        best = turn_at(corners, i) == 0 ? i : best;
+    }
+    return best;
+}
+
+static void cut_corner(swg_corner *corners, uint32_t tip, bool is_last)
+{
+    swg_corner *corner = &corners[tip];
+    swg_corner *previous = &corners[corner->previous];
+    uint16_t behind_after = corner->after;
+    corner->after = NO_CORNER;
+    corner->is_piece = corner->is_ear;
+    if (corner->is_piece) {
+        try_to_join(corners, tip, &corner->before, previous->after);
+        try_to_join(corners, tip, &corner->after, behind_after);
+    }
+    previous->after = corner->is_piece ? (uint16_t)tip : (uint16_t)NO_CORNER;
+    previous->next = corner->next;
+    corners[corner->next].previous = corner->previous;
+    if (!is_last) {
+        previous->is_ear = is_ear(corners, corner->previous);
+        corners[corner->next].is_ear = is_ear(corners, corner->next);
+    }
+}
+
+// Two pieces are left facing each other across the last cut. Taking one end as a corner between
+// two copies of the other joins them.
+static void join_last_two(swg_corner *corners, uint32_t tip)
+{
+    swg_corner *corner = &corners[tip];
+    uint16_t before = corners[corner->previous].after;
+    uint16_t after = corner->after;
+    if (before == NO_CORNER || after == NO_CORNER) {
+        return;
+    }
+    piece traced;
+    sw_primitive joined;
+    corner->before = before;
+    trace_piece(corners, tip, &traced);
+    if (traced.count <= MAX_TREE_POINTS && keep_corners(&traced, &joined)) {
+        corner->is_piece = true;
+        corners[before].is_piece = corners[after].is_piece = false;
+    }
+}
+
+bool swg_outline_split(swg_corner *corners, uint32_t count, sw_vec2 *fault)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        corners[i] = (swg_corner){.point = corners[i].point,
+                                  .previous = (uint16_t)((i + count - 1) % count),
+                                  .next = (uint16_t)((i + 1) % count),
+                                  .before = NO_CORNER,
+                                  .after = NO_CORNER};
+    }
+    *fault = corners[0].point;
+    if (find_crossing(corners, count, fault) || !turns_once(corners, count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        corners[i].is_ear = is_ear(corners, i);
+    }
+
+    uint32_t start = 0;
+    for (uint32_t left = count; left >= 3; left--) {
+        uint32_t tip = choose_corner(corners, start, left);
+        if (tip == NO_CORNER) {
+            *fault = corners[start].point;
+            return false;
+        }
+        start = corners[tip].next;
+        cut_corner(corners, tip, left == 3);
+    }
+    join_last_two(corners, start);
+    return true;
+}
