@@ -1,0 +1,234 @@
+#include "backend.h"
+
+#define SHORTEST_LENGTH 0.005f
+#define WIDEST_ANGLE (0.99f * B2_PI)
+
+// Box2D's joint definitions share these fields, but no type. The filter decides what collides.
+#define JOIN(native, a, b, def)                         \
+    do {                                                \
+        (native).bodyIdA = (a);                         \
+        (native).bodyIdB = (b);                         \
+        (native).localAnchorA = to_b2((def)->anchor_a); \
+        (native).localAnchorB = to_b2((def)->anchor_b); \
+        (native).collideConnected = true;               \
+    } while (0)
+
+static b2JointId create_target(sw_backend *backend, b2BodyId b, const sw_provider_joint *def)
+{
+    if (B2_IS_NULL(backend->ground)) {
+        b2BodyDef ground = b2DefaultBodyDef();
+        backend->ground = b2CreateBody(backend->world, &ground);
+    }
+    b2MouseJointDef native = b2DefaultMouseJointDef();
+    native.bodyIdA = backend->ground;
+    native.bodyIdB = b;
+    b2JointId handle = b2CreateMouseJoint(backend->world, &native);
+    b2Joint_SetLocalAnchorB(handle, to_b2(def->anchor_b));
+    return handle;
+}
+
+// Sets only what never changes.
+static b2JointId create_in_engine(sw_backend *backend, const sw_provider_joint *def)
+{
+    b2BodyId b = body_at(backend, def->body_b)->handle;
+    if (def->type == SW_JOINT_TARGET) {
+        return create_target(backend, b, def);
+    }
+    b2BodyId a = body_at(backend, def->body_a)->handle;
+    switch (def->type) {
+    case SW_JOINT_DISTANCE: {
+        b2DistanceJointDef native = b2DefaultDistanceJointDef();
+        JOIN(native, a, b, def);
+        return b2CreateDistanceJoint(backend->world, &native);
+    }
+    case SW_JOINT_REVOLUTE: {
+        b2RevoluteJointDef native = b2DefaultRevoluteJointDef();
+        JOIN(native, a, b, def);
+        native.referenceAngle = def->reference_angle;
+        return b2CreateRevoluteJoint(backend->world, &native);
+    }
+    case SW_JOINT_PRISMATIC: {
+        b2PrismaticJointDef native = b2DefaultPrismaticJointDef();
+        JOIN(native, a, b, def);
+        native.localAxisA = to_b2(def->axis);
+        native.referenceAngle = def->reference_angle;
+        return b2CreatePrismaticJoint(backend->world, &native);
+    }
+    case SW_JOINT_WHEEL: {
+        b2WheelJointDef native = b2DefaultWheelJointDef();
+        JOIN(native, a, b, def);
+        native.localAxisA = to_b2(def->axis);
+        return b2CreateWheelJoint(backend->world, &native);
+    }
+    default: {
+        b2WeldJointDef native = b2DefaultWeldJointDef();
+        JOIN(native, a, b, def);
+        native.referenceAngle = def->reference_angle;
+        return b2CreateWeldJoint(backend->world, &native);
+    }
+    }
+}
+
+// Box2D's distance joint is rigid unless its spring is on, so a slack one has a spring of 0 Hz.
+// Setting a length drops the joint's warm start.
+static void tune_distance(b2JointId handle, const sw_provider_joint *def, float hertz)
+{
+    bool limited = def->flags & SW_JOINT_LIMIT;
+    bool sprung = def->flags & SW_JOINT_SPRING;
+    float lower = swg_max(def->lower, SHORTEST_LENGTH);
+    float upper = swg_max(def->upper, SHORTEST_LENGTH);
+    float length = limited && lower == upper ? lower : swg_max(def->length, SHORTEST_LENGTH);
+    if (length != b2DistanceJoint_GetLength(handle)) {
+        b2DistanceJoint_SetLength(handle, length);
+    }
+    if (limited && (lower != b2DistanceJoint_GetMinLength(handle) ||
+                    upper != b2DistanceJoint_GetMaxLength(handle))) {
+        b2DistanceJoint_SetLengthRange(handle, lower, upper);
+    }
+    b2DistanceJoint_EnableLimit(handle, limited);
+    b2DistanceJoint_EnableSpring(handle, limited || sprung);
+    b2DistanceJoint_SetSpringHertz(handle, sprung ? hertz : 0);
+    b2DistanceJoint_SetSpringDampingRatio(handle, def->damping_ratio);
+}
+
+// The three joints with a limit, a motor and a spring name their setters alike.
+#define TUNE(kind, effort, handle, def, hertz, lower, upper)        \
+    do {                                                            \
+        kind##_EnableLimit(handle, (def)->flags &SW_JOINT_LIMIT);   \
+        if ((def)->flags & SW_JOINT_LIMIT) {                        \
+            kind##_SetLimits(handle, lower, upper);                 \
+        }                                                           \
+        kind##_EnableMotor(handle, (def)->flags &SW_JOINT_MOTOR);   \
+        kind##_SetMotorSpeed(handle, (def)->motor_speed);           \
+        kind##_SetMaxMotor##effort(handle, (def)->max_force);       \
+        kind##_EnableSpring(handle, (def)->flags &SW_JOINT_SPRING); \
+        kind##_SetSpringHertz(handle, hertz);                       \
+        kind##_SetSpringDampingRatio(handle, (def)->damping_ratio); \
+    } while (0)
+
+static void tune(const sw_backend *backend, const joint *record)
+{
+    const sw_provider_joint *def = &record->def;
+    b2JointId handle = record->handle;
+    float hertz = swp_spring_hertz(def, backend->dt);
+    switch (def->type) {
+    case SW_JOINT_DISTANCE:
+        tune_distance(handle, def, hertz);
+        break;
+    case SW_JOINT_REVOLUTE:
+        TUNE(b2RevoluteJoint, Torque, handle, def, hertz,
+             swg_clamp(def->lower, -WIDEST_ANGLE, WIDEST_ANGLE),
+             swg_clamp(def->upper, -WIDEST_ANGLE, WIDEST_ANGLE));
+        break;
+    case SW_JOINT_PRISMATIC:
+        TUNE(b2PrismaticJoint, Force, handle, def, hertz, def->lower, def->upper);
+        break;
+    case SW_JOINT_WHEEL:
+        TUNE(b2WheelJoint, Torque, handle, def, hertz, def->lower, def->upper);
+        break;
+    case SW_JOINT_TARGET:
+        b2MouseJoint_SetTarget(handle, to_b2(def->target));
+        b2MouseJoint_SetMaxForce(handle, def->max_force);
+        b2MouseJoint_SetSpringHertz(handle, hertz);
+        b2MouseJoint_SetSpringDampingRatio(handle, def->damping_ratio);
+        break;
+    default:
+        break;
+    }
+}
+
+void box2d3_tune_springs(sw_backend *backend)
+{
+    for (uint32_t id = 0; id < backend->joints.count; id++) {
+        const joint *record = joint_at(backend, id);
+        if (B2_IS_NON_NULL(record->handle) && swp_has_spring(&record->def)) {
+            tune(backend, record);
+        }
+    }
+}
+
+static sw_result create_joint(sw_backend *backend, uint32_t id, const sw_provider_joint *def)
+{
+    joint *record = SWP_REACH(joint, backend->joints, id);
+    if (!record) {
+        return swp_no_memory(backend->base.host);
+    }
+    *record = (joint){create_in_engine(backend, def), *def};
+    tune(backend, record);
+    return SW_OK;
+}
+
+static void destroy_joint(sw_backend *backend, uint32_t id)
+{
+    b2DestroyJoint(joint_at(backend, id)->handle);
+    joint_at(backend, id)->handle = b2_nullJointId;
+}
+
+static sw_result update_joint(sw_backend *backend, uint32_t id, const sw_provider_joint *def)
+{
+    joint *record = joint_at(backend, id);
+    if (def->type == SW_JOINT_DISTANCE && def->flags != record->def.flags) {
+        // The part that is switched off would otherwise apply its last impulse for ever. Setting
+        // the length clears them all.
+        b2DistanceJoint_SetLength(record->handle, swg_max(def->length, SHORTEST_LENGTH));
+    }
+    record->def = *def;
+    tune(backend, record);
+    return SW_OK;
+}
+
+static float hinge_spring_torque(const sw_backend *backend, const joint *record)
+{
+    const body *a = body_at(backend, record->def.body_a);
+    const body *b = body_at(backend, record->def.body_b);
+    float ease = swp_inverse(a->mass.rotationalInertia) + swp_inverse(b->mass.rotationalInertia);
+    float speed = b2Body_GetAngularVelocity(b->handle) - b2Body_GetAngularVelocity(a->handle);
+    swp_spring spring = swp_spring_of(&record->def, backend->dt);
+    return -swp_inverse(ease) *
+           (spring.stiffness * b2RevoluteJoint_GetAngle(record->handle) + spring.damping * speed);
+}
+
+static float ease_along(const body *record, b2Vec2 point, b2Vec2 axis)
+{
+    float lever = b2Cross(b2Sub(point, b2Body_GetWorldCenterOfMass(record->handle)), axis);
+    return swp_inverse(record->mass.mass) +
+           swp_inverse(record->mass.rotationalInertia) * lever * lever;
+}
+
+static b2Vec2 slider_spring_force(const sw_backend *backend, const joint *record)
+{
+    const body *a = body_at(backend, record->def.body_a);
+    const body *b = body_at(backend, record->def.body_b);
+    b2Vec2 axis = b2Body_GetWorldVector(a->handle, to_b2(record->def.axis));
+    b2Vec2 point = b2Body_GetWorldPoint(b->handle, to_b2(record->def.anchor_b));
+    float ease = ease_along(a, point, axis) + ease_along(b, point, axis);
+    swp_spring spring = swp_spring_of(&record->def, backend->dt);
+    float pull = spring.stiffness * b2PrismaticJoint_GetTranslation(record->handle) +
+                 spring.damping * b2PrismaticJoint_GetSpeed(record->handle);
+    return b2MulSV(-swp_inverse(ease) * pull, axis);
+}
+
+// Box2D leaves the springs of hinges and sliders out of their reactions, and counts a mouse joint's
+// angular damping in.
+static void read_reaction(const sw_backend *backend, uint32_t id, float *force, float *torque)
+{
+    const joint *record = joint_at(backend, id);
+    uint32_t type = record->def.type;
+    b2Vec2 push = b2Joint_GetConstraintForce(record->handle);
+    float twist = type == SW_JOINT_TARGET ? 0 : b2Joint_GetConstraintTorque(record->handle);
+    if (type == SW_JOINT_REVOLUTE && swp_has_spring(&record->def)) {
+        twist += hinge_spring_torque(backend, record);
+    } else if (type == SW_JOINT_PRISMATIC && swp_has_spring(&record->def)) {
+        push = b2Add(push, slider_spring_force(backend, record));
+    }
+    *force = hypotf(push.x, push.y);
+    *torque = fabsf(twist);
+}
+
+const sw_joints_extension box2d3_joints = {
+    .struct_size = sizeof(sw_joints_extension),
+    .create_joint = create_joint,
+    .update_joint = update_joint,
+    .destroy_joint = destroy_joint,
+    .read_reaction = read_reaction,
+};

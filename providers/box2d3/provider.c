@@ -1,0 +1,181 @@
+// The provider for Box2D 3.1: its table, and the life of a world.
+#include "backend.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#if ENGINE_ASSERTS
+#define BUILD_NOTE "Box2D was built with assertions, which slow it."
+#else
+#define BUILD_NOTE "Box2D was built without assertions."
+#endif
+
+enum {
+    MAX_WORLDS = 128
+};
+
+enum {
+    CONTACT_HERTZ,
+    CONTACT_DAMPING,
+    PUSH_SPEED,
+    SLEEP_SPEED,
+    WARM_STARTING,
+    OPTION_COUNT
+};
+
+static const sw_option options[OPTION_COUNT] = {
+    [CONTACT_HERTZ] = {"contactHertz", "Stiffness of contacts; at most 1/8 of the substep rate.",
+                       30, 1, 1000, SW_OPTION_NUMBER, 0},
+    [CONTACT_DAMPING] = {"contactDamping", "Damping ratio of contacts; lower ends overlap sooner.",
+                         10, 0, 100, SW_OPTION_NUMBER, 0},
+    [PUSH_SPEED] = {"pushSpeed", "The fastest that overlap is pushed apart, in m/s.", 3, 0, 1000,
+                    SW_OPTION_NUMBER, 0},
+    [SLEEP_SPEED] = {"sleepSpeed", "A body slower than this counts as resting, in m/s.", 0.05, 0,
+                     100, SW_OPTION_NUMBER, 0},
+    [WARM_STARTING] = {"warmStarting", "Start each solve from the last one's impulses.", 1, 0, 1,
+                       SW_OPTION_BOOL, 0},
+};
+
+// Box2D keeps its worlds in one unguarded table.
+static pthread_mutex_t world_table = PTHREAD_MUTEX_INITIALIZER;
+
+// Box2D also asserts on what it survives, such as a sliver; a game must not trap for that.
+static int carry_on(const char *condition, const char *file, int line)
+{
+    (void)condition, (void)file, (void)line;
+    return 0;
+}
+
+static b2WorldId create_in_engine(const b2WorldDef *def)
+{
+    static bool quiet;
+    pthread_mutex_lock(&world_table);
+    if (ENGINE_ASSERTS && !quiet) {
+        b2SetAssertFcn(carry_on);
+        quiet = true;
+    }
+    b2WorldId world = b2CreateWorld(def);
+    pthread_mutex_unlock(&world_table);
+    return world;
+}
+
+static sw_result create_world(const sw_host *host, const double *values, sw_backend **out)
+{
+    sw_backend *backend = calloc(1, sizeof *backend);
+    if (!backend) {
+        return swp_no_memory(host);
+    }
+    backend->base.host = host;
+    backend->sleep_speed = (float)values[SLEEP_SPEED];
+
+    b2WorldDef def = b2DefaultWorldDef();
+    def.contactHertz = (float)values[CONTACT_HERTZ];
+    def.contactDampingRatio = (float)values[CONTACT_DAMPING];
+    def.maxContactPushSpeed = (float)values[PUSH_SPEED];
+    box2d3_lend_tasks(backend, &def);
+    backend->world = create_in_engine(&def);
+    if (B2_IS_NULL(backend->world)) {
+        free(backend);
+        return host->fail(host->context, SW_ERR_LIMIT,
+                          "Box2D 3 holds at most 128 worlds in a process; destroy one, or use "
+                          "another provider");
+    }
+    b2World_EnableWarmStarting(backend->world, values[WARM_STARTING] != 0);
+    b2World_SetCustomFilterCallback(backend->world, box2d3_filter, backend);
+    b2World_SetPreSolveCallback(backend->world, box2d3_pre_solve, backend);
+    *out = backend;
+    return SW_OK;
+}
+
+static void destroy_world(sw_backend *backend)
+{
+    pthread_mutex_lock(&world_table);
+    b2DestroyWorld(backend->world);
+    pthread_mutex_unlock(&world_table);
+
+    for (uint32_t id = 0; id < backend->bodies.count; id++) {
+        swp_array_free(&body_at(backend, id)->carriers.hidden);
+    }
+    swp_array_free(&backend->bodies);
+    swp_array_free(&backend->shapes);
+    swp_array_free(&backend->joints);
+    swp_array_free(&backend->body_owners);
+    swp_array_free(&backend->shape_owners);
+    swp_array_free(&backend->stale_bodies);
+    swp_array_free(&backend->dead_chains);
+    swp_base_free(&backend->base);
+    free(backend);
+}
+
+static void configure(sw_backend *backend, const sw_provider_settings *settings)
+{
+    backend->base.settings = *settings;
+    b2World_SetGravity(backend->world, to_b2(settings->gravity));
+    b2World_EnableSleeping(backend->world, settings->flags & SW_WORLD_SLEEP);
+    b2World_EnableContinuous(backend->world, settings->flags & SW_WORLD_CONTINUOUS);
+    b2World_SetRestitutionThreshold(backend->world, settings->restitution_threshold);
+    b2World_SetMaximumLinearSpeed(backend->world, settings->max_speed);
+}
+
+// Box2D sweeps all but bullets while it writes poses, and does not time that apart.
+static void read_profile(const sw_backend *backend, sw_profile *profile)
+{
+    b2Profile times = b2World_GetProfile(backend->world);
+    profile->broad_phase_ms = times.pairs + times.refit;
+    profile->narrow_phase_ms = times.collide;
+    profile->solve_ms = swg_max(times.solve - times.refit - times.bullets, 0);
+    profile->continuous_ms = times.bullets;
+}
+
+static size_t get_native(sw_backend *backend, uint32_t kind, uint32_t id, void *out, size_t size)
+{
+    switch (kind) {
+    case SW_NATIVE_WORLD:
+        return swp_give_handle(&backend->world, sizeof(b2WorldId), out, size);
+    case SW_NATIVE_BODY:
+        return swp_give_handle(&body_at(backend, id)->handle, sizeof(b2BodyId), out, size);
+    case SW_NATIVE_JOINT:
+        return swp_give_handle(&joint_at(backend, id)->handle, sizeof(b2JointId), out, size);
+    default:
+        return 0;
+    }
+}
+
+static const void *get_extension(const char *id)
+{
+    static const sw_profile_extension profile = {sizeof profile, 0, read_profile};
+    static const sw_native_extension native = {sizeof native, 0, get_native};
+    static const swp_extensions extensions = {&box2d3_joints, &profile, &native};
+    return swp_find_extension(&extensions, id);
+}
+
+static const IPhysicsProvider provider = {
+    .struct_size = sizeof provider,
+    .abi_major = SW_PROVIDER_ABI_MAJOR,
+    .capabilities = SWP_CAPABILITIES | SW_CAP_THREADS,
+    .name = "box2d3",
+    .engine = "Box2D " ENGINE_VERSION,
+    .notes = "Emulated: exponential damping, and the springs' share of reactions; impact impulses "
+             "are estimated. " BUILD_NOTE,
+    .options = {options, OPTION_COUNT, sizeof *options},
+    .revision = 1,
+    .max_worlds = MAX_WORLDS,
+    .get_extension = get_extension,
+    .create_world = create_world,
+    .destroy_world = destroy_world,
+    .configure = configure,
+    .create_body = box2d3_create_body,
+    .update_body = box2d3_update_body,
+    .destroy_body = box2d3_destroy_body,
+    .create_shape = box2d3_create_shape,
+    .set_material = box2d3_set_material,
+    .refilter = box2d3_refilter,
+    .destroy_shape = box2d3_destroy_shape,
+    .step = box2d3_step,
+    .read_contacts = box2d3_read_contacts,
+};
+
+const IPhysicsProvider *SW_PROVIDER_ENTRY_NAME(uint32_t host_abi_major)
+{
+    return host_abi_major == SW_PROVIDER_ABI_MAJOR ? &provider : NULL;
+}

@@ -1,0 +1,105 @@
+#include "backend.h"
+
+static void run_task(uint32_t begin, uint32_t end, uint32_t worker, void *context)
+{
+    const task *job = context;
+    job->run((int)begin, (int)end, worker, job->context);
+}
+
+static void *enqueue_task(b2TaskCallback *run, int count, int min_range, void *task_context,
+                          void *context)
+{
+    sw_backend *backend = context;
+    const sw_task_runner *runner = backend->base.host->tasks;
+    // A step's tasks are all finished when it returns, so the slots can simply go round.
+    task *job = &backend->tasks[backend->task_count++ % MAX_TASKS];
+    *job = (task){run, task_context};
+    return runner->enqueue(runner->context, run_task, (uint32_t)count, (uint32_t)min_range, job);
+}
+
+static void finish_task(void *ticket, void *context)
+{
+    const sw_task_runner *runner = ((sw_backend *)context)->base.host->tasks;
+    runner->finish(runner->context, ticket);
+}
+
+void box2d3_lend_tasks(sw_backend *backend, b2WorldDef *def)
+{
+    uint32_t workers = backend->base.host->tasks->worker_count;
+    if (workers > 1) {
+        def->workerCount = (int)workers;
+        def->enqueueTask = enqueue_task;
+        def->finishTask = finish_task;
+        def->userTaskContext = backend;
+    }
+}
+
+static void tune_for(sw_backend *backend, float dt)
+{
+    float substep = dt / (float)backend->base.settings.substeps;
+    if (substep != backend->substep) {
+        backend->substep = substep;
+        box2d3_tune_damping(backend);
+    }
+    if (dt != backend->dt) {
+        backend->dt = dt;
+        box2d3_tune_springs(backend);
+    }
+}
+
+static void apply_forces(const sw_backend *backend, sw_span forces)
+{
+    for (uint32_t i = 0; i < forces.count; i++) {
+        const sw_provider_force *load = SW_AT(sw_provider_force, forces, i);
+        const body *record = body_at(backend, load->body);
+        if (!swg_is_zero(load->force)) {
+            b2Body_ApplyForceToCenter(record->handle, to_b2(load->force), false);
+        }
+        if (load->torque != 0) {
+            b2Body_ApplyTorque(record->handle, load->torque, false);
+        }
+        if (!swg_is_zero(load->kick)) {
+            b2Vec2 impulse = b2MulSV(record->mass.mass, to_b2(load->kick));
+            b2Body_ApplyLinearImpulseToCenter(record->handle, impulse, false);
+        }
+    }
+}
+
+// Box2D caps speeds as a substep starts, so what its last impulses added is capped here.
+static void report_bodies(sw_backend *backend)
+{
+    b2BodyEvents events = b2World_GetBodyEvents(backend->world);
+    float max_speed = backend->base.settings.max_speed;
+    float max_spin = SW_MAX_TURN / backend->dt;
+    for (int i = 0; i < events.moveCount; i++) {
+        const b2BodyMoveEvent *event = &events.moveEvents[i];
+        b2BodyId handle = event->bodyId;
+        const owner *entry = find_owner(&backend->body_owners, handle.index1, handle.generation);
+        if (!entry || entry->resting) {
+            continue;
+        }
+        *swp_report_motion(&backend->base) = (sw_provider_motion){
+            .pose = {from_b2(event->transform.p), {event->transform.q.c, event->transform.q.s}},
+            .velocity = swp_cap_speed(from_b2(b2Body_GetLinearVelocity(handle)), max_speed),
+            .angular_velocity = swg_clamp(b2Body_GetAngularVelocity(handle), -max_spin, max_spin),
+            .body = entry->id,
+            .asleep = event->fellAsleep,
+        };
+    }
+}
+
+sw_result box2d3_step(sw_backend *backend, float dt, sw_span forces, sw_provider_report *report)
+{
+    sw_result result = swp_report_open(&backend->base, backend->bodies.count);
+    if (result != SW_OK) {
+        return result;
+    }
+    box2d3_settle_shapes(backend);
+    box2d3_measure_bodies(backend);
+    tune_for(backend, dt);
+    apply_forces(backend, forces);
+    b2World_Step(backend->world, dt, (int)backend->base.settings.substeps);
+    report_bodies(backend);
+    box2d3_report_pairs(backend);
+    return swp_report_close(&backend->base, report);
+}
