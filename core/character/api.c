@@ -1,0 +1,197 @@
+// The calls of <swivel/character.h>.
+#include "character/character.h"
+#include "character/walk.h"
+#include "contact/claims.h"
+#include "world/body.h"
+#include "world/call.h"
+#include "world/tape.h"
+
+#define CHARACTER_DEF_V1_SIZE 48
+#define DEFAULT_SLOPE_LIMIT (50 * SWG_PI / 180)
+
+_Static_assert(SWI_OP_CHARACTER_SET == (int)SWI_OP_CHARACTER, "recorded calls keep their numbers");
+
+void sw_character_def_init(sw_character_def *def, size_t size)
+{
+    static const sw_character_def defaults = {
+        .slope_limit = DEFAULT_SLOPE_LIMIT, .skin_width = SW_AUTO, .ground_snap = SW_AUTO};
+    swi_init_struct(def, size, &defaults, sizeof defaults);
+}
+
+static sw_result find_character(const sw_world *world, sw_body_id id, swi_character **out)
+{
+    uint32_t body;
+    SWI_TRY(swi_find_body(world, id, &body));
+    *out = swi_character_of(world, body);
+    if (!*out) {
+        sw_fail(SW_ERR_INVALID, "body %u is not a character; call sw_character_set() first", body);
+        return SW_ERR_INVALID;
+    }
+    return SW_OK;
+}
+
+static swi_writer *record(sw_world *world, uint32_t op, sw_body_id id)
+{
+    swi_writer *tape = swi_record(world, op);
+    if (tape) {
+        swi_put_u64(tape, SW_PORTABLE(id));
+    }
+    return tape;
+}
+
+static sw_result set_character(sw_world *world, sw_body_id id, const sw_character_def *given)
+{
+    uint32_t body;
+    sw_character_def def = sw_character_def_default();
+    SWI_TRY(swi_find_body(world, id, &body));
+    SWI_TRY(swi_read_struct("sw_character_def", given, &def, CHARACTER_DEF_V1_SIZE, sizeof def));
+    SWI_TRY(swi_check_character_def(world, &def));
+    if (!(world->motions.items[body].flags & SWI_BODY_KINEMATIC)) {
+        return sw_fail(SW_ERR_INVALID, "body %u is %s; a character must be SW_BODY_KINEMATIC", body,
+                       swi_is_dynamic(world, body) ? "dynamic" : "static");
+    }
+    swi_character *character = swi_character_of(world, body);
+    if (character) {
+        character->status |= SWI_CHARACTER_MOVED;
+        character->status |= def.mass != character->def.mass ? SWI_CHARACTER_SHIFTED : 0;
+        character->def = def;
+    } else {
+        SWI_TRY(swi_character_add(world, body, &def));
+    }
+    swi_writer *tape = record(world, SWI_OP_CHARACTER_SET, id);
+    if (tape) {
+        swi_put_character_def(tape, &def);
+    }
+    return SW_OK;
+}
+
+sw_result sw_character_set(sw_world *world, sw_body_id body, const sw_character_def *def)
+{
+    SWI_RETURN_CALL(world, set_character(world, body, def));
+}
+
+static sw_result get_character(const sw_world *world, sw_body_id id, sw_character_def *out)
+{
+    swi_character *character;
+    SWI_TRY(find_character(world, id, &character));
+    return swi_write_struct("sw_character_def", out, &character->def, sizeof character->def);
+}
+
+sw_result sw_character_get(const sw_world *world, sw_body_id body, sw_character_def *out)
+{
+    SWI_RETURN_CALL(world, get_character(world, body, out));
+}
+
+static sw_result remove_character(sw_world *world, sw_body_id id)
+{
+    swi_character *character;
+    SWI_TRY(find_character(world, id, &character));
+    uint32_t body = character->body;
+    swi_body_wake(world, swi_shape_ref_body(world, character->ground.other));
+    swi_claims_release(world, body);
+    swi_character_forget(world, body);
+    record(world, SWI_OP_CHARACTER_REMOVE, id);
+    return SW_OK;
+}
+
+sw_result sw_character_remove(sw_world *world, sw_body_id body)
+{
+    SWI_RETURN_CALL(world, remove_character(world, body));
+}
+
+bool sw_character_exists(const sw_world *world, sw_body_id body)
+{
+    uint32_t index = world ? swi_body_index(world, body) : SWI_NONE;
+    return index != SWI_NONE && swi_character_of(world, index);
+}
+
+static sw_character_state state_of(const sw_world *world, const swi_character *character)
+{
+    sw_character_state state = {.flags = character->flags & ~(uint32_t)SW_CHARACTER_GROUNDED,
+                                .position = world->motions.items[character->body].pose.position,
+                                .motion = character->motion,
+                                .side_normal = character->side_normal};
+    const swi_ground *ground = &character->ground;
+    uint32_t body = swi_shape_ref_body(world, ground->other);
+    if (body != SWI_NONE) {
+        state.flags |= SW_CHARACTER_GROUNDED;
+        state.ground_body = swi_body_id(world, body);
+        state.ground_shape = swi_shape_id(world, ground->other.index);
+        state.ground_point = ground->point;
+        state.ground_normal = ground->normal;
+        state.ground_velocity = swi_point_velocity(world, body, ground->point);
+        state.ground_velocity = swg_add(
+            state.ground_velocity, swi_belt_velocity(world, ground->other.index, ground->normal));
+    }
+    return state;
+}
+
+static sw_result get_state(const sw_world *world, sw_body_id id, sw_character_state *out,
+                           size_t out_size)
+{
+    swi_character *character;
+    SWI_TRY(find_character(world, id, &character));
+    sw_character_state state = state_of(world, character);
+    return swi_write_sized(out, out_size, &state, sizeof state);
+}
+
+sw_result sw_character_get_state(const sw_world *world, sw_body_id body, sw_character_state *out,
+                                 size_t out_size)
+{
+    SWI_RETURN_CALL(world, get_state(world, body, out, out_size));
+}
+
+static sw_result move_character(sw_world *world, sw_body_id id, sw_vec2 displacement,
+                                sw_character_state *out, size_t out_size)
+{
+    swi_character *character;
+    SWI_TRY(find_character(world, id, &character));
+    SWI_TRY(swi_check_vec2("displacement", displacement, 2 * SWI_BOUNDS * world->meter));
+    if (!swi_is_enabled(world, character->body)) {
+        return sw_fail(SW_ERR_STATE, "character %u is disabled; enable it before moving it",
+                       character->body);
+    }
+    if (out) {
+        // Tries the output first, so that a bad size changes nothing.
+        SWI_TRY(get_state(world, id, out, out_size));
+    }
+    swi_walker walker;
+    swi_walker_begin(&walker, world, character);
+    swi_walker_move(&walker, displacement);
+    SWI_TRY(swi_check_position(world, "the position after this move", walker.position));
+    SWI_TRY(swi_walker_commit(&walker, world));
+    swi_writer *tape = record(world, SWI_OP_CHARACTER_MOVE, id);
+    if (tape) {
+        swi_put_vec2(tape, displacement);
+    }
+    return out ? get_state(world, id, out, out_size) : SW_OK;
+}
+
+sw_result sw_character_move(sw_world *world, sw_body_id body, sw_vec2 displacement,
+                            sw_character_state *out, size_t out_size)
+{
+    SWI_RETURN_CALL(world, move_character(world, body, displacement, out, out_size));
+}
+
+sw_result swi_characters_replay(sw_world *world, uint32_t op, swi_reader *reader)
+{
+    sw_body_id body = {swi_get_u64(reader)};
+    sw_character_def def = sw_character_def_default();
+    sw_vec2 displacement = {0, 0};
+    if (op == SWI_OP_CHARACTER_SET) {
+        def = swi_get_character_def(reader);
+    } else if (op == SWI_OP_CHARACTER_MOVE) {
+        displacement = swi_get_vec2(reader);
+    } else {
+        swi_expect(reader, op == SWI_OP_CHARACTER_REMOVE);
+    }
+    SWI_TRY(swi_reader_result(reader, "a character's recorded call"));
+    switch (op) {
+    case SWI_OP_CHARACTER_SET:
+        return sw_character_set(world, body, &def);
+    case SWI_OP_CHARACTER_MOVE:
+        return sw_character_move(world, body, displacement, NULL, 0);
+    default:
+        return sw_character_remove(world, body);
+    }
+}

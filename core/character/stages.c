@@ -1,0 +1,378 @@
+// What characters do in a step: they ride, weigh and push before it, and touch after it.
+#include "character/character.h"
+#include "character/walk.h"
+#include "contact/claims.h"
+#include "query/nearby.h"
+#include "world/body.h"
+#include "world/rules.h"
+#include "world/shape.h"
+
+#include <string.h>
+
+static bool is_active(const sw_world *world, const swi_character *character)
+{
+    return swi_is_enabled(world, character->body);
+}
+
+// A ride that would leave the world's bounds is not taken.
+static sw_result commit(swi_walker *walker, sw_world *world)
+{
+    float limit = SWI_BOUNDS * world->meter;
+    if (!(fabsf(walker->position.x) <= limit && fabsf(walker->position.y) <= limit)) {
+        walker->position = world->motions.items[walker->character.body].pose.position;
+        swi_character_leave_ground(&walker->character);
+    }
+    return swi_walker_commit(walker, world);
+}
+
+// ---- Forces ----
+
+// The mass that a push at `point` along `direction` has to move.
+static float mass_at(const sw_world *world, uint32_t body, sw_vec2 point, sw_vec2 direction)
+{
+    swi_mass mass = swi_body_mass(world, body);
+    sw_vec2 center = swg_to_world(world->motions.items[body].pose, mass.center);
+    float lever = swg_cross(swg_sub(point, center), direction);
+    return 1 / (1 / mass.mass + (mass.inertia > 0 ? lever * lever / mass.inertia : 0));
+}
+
+// With no more force than brings the body to the character's own speed. A loose crate is pushed
+// through its centre, so that it slides and does not trip; a door, where it is touched.
+static sw_result push(sw_world *world, const swi_character *character, const swi_bump *bump)
+{
+    uint32_t body = swi_shape_ref_body(world, bump->other);
+    if (body == SWI_NONE || !swi_is_dynamic(world, body) ||
+        body == swi_shape_ref_body(world, character->ground.other)) {
+        return SW_OK;
+    }
+    sw_vec2 point = bump->point;
+    if (world->bodies.items[body].first_joint == SWI_NONE) {
+        point = swg_to_world(world->motions.items[body].pose, swi_body_mass(world, body).center);
+    }
+    sw_vec2 direction = swg_neg(bump->normal);
+    float wanted = swg_dot(bump->displacement, direction) / world->dt;
+    float lacking = wanted - swg_dot(swi_point_velocity(world, body, point), direction);
+    float force = swg_min(character->def.push_strength,
+                          mass_at(world, body, point, direction) * lacking / world->dt);
+    return force > 0 ? swi_body_add_force(world, body, swg_scale(direction, force), &point, 0)
+                     : SW_OK;
+}
+
+static sw_vec2 weight_pull(const sw_world *world, const swi_character *character)
+{
+    const swi_body *body = &world->bodies.items[character->body];
+    return world->motions.items[character->body].flags & SW_BODY_OWN_GRAVITY
+               ? body->gravity
+               : swg_scale(world->settings.gravity, body->gravity_scale);
+}
+
+static bool weighs_on(const sw_world *world, const swi_character *character, uint32_t ground)
+{
+    return character->def.mass > 0 && ground != SWI_NONE && swi_is_dynamic(world, ground) &&
+           !swg_is_zero(swg_normalize(weight_pull(world, character)));
+}
+
+static sw_result weigh(sw_world *world, swi_character *character, uint32_t ground)
+{
+    sw_vec2 pull = weight_pull(world, character);
+    sw_vec2 point = character->ground.point;
+    character->sinking = swg_dot(swi_point_velocity(world, ground, point), swg_normalize(pull));
+    // Ground that has come to rest under the weight may sleep on.
+    if ((world->motions.items[ground].flags & SWI_BODY_ASLEEP) &&
+        !(character->status & SWI_CHARACTER_SHIFTED)) {
+        return SW_OK;
+    }
+    sw_vec2 force = swg_scale(pull, character->def.mass * character->load);
+    return swi_body_add_force(world, ground, force, &point, 0);
+}
+
+// Ground that gives way bears less than the whole weight. Without this, a heavy character would
+// hurl a light plank down many times faster than either could fall.
+static void adjust_load(const sw_world *world, swi_character *character, uint32_t ground)
+{
+    sw_vec2 pull = weight_pull(world, character);
+    sw_vec2 down = swg_normalize(pull);
+    sw_vec2 point = swg_to_world(world->motions.items[ground].pose, character->ground.anchor);
+    float sinking = swg_dot(swi_point_velocity(world, ground, point), down);
+    float felt = 1 - (sinking - character->sinking) / (world->dt * swg_length(pull));
+    float mass = mass_at(world, ground, point, down);
+    float load = character->load + (felt - character->load) * mass / (mass + character->def.mass);
+    character->load = swg_clamp(load, 0, SWI_HEAVIEST_LOAD);
+}
+
+// ---- Riding ----
+
+// Dynamic ground is only guessed at, and never followed down ahead of time: if it stopped short,
+// the character would press it into whatever stopped it.
+static sw_vec2 ground_destination(const swi_walker *walker, uint32_t ground)
+{
+    const sw_world *world = walker->mover.world;
+    sw_vec2 anchor = walker->character.ground.anchor;
+    if (!swi_is_dynamic(world, ground)) {
+        return swg_to_world(swi_body_destination(world, ground), anchor);
+    }
+    sw_vec2 point = swg_to_world(world->motions.items[ground].pose, anchor);
+    sw_vec2 velocity = swi_point_velocity(world, ground, point);
+    float sinking = swg_min(0, swg_dot(velocity, walker->mover.up));
+    return swg_add_scaled(point, swg_add_scaled(velocity, walker->mover.up, -sinking), world->dt);
+}
+
+static sw_result ride_ahead(sw_world *world, const swi_character *character)
+{
+    swi_walker walker;
+    swi_walker_begin(&walker, world, character);
+    const swi_ground *ground = &walker.character.ground;
+    sw_vec2 belt = swi_belt_velocity(world, ground->other.index, ground->normal);
+    if (!swg_is_zero(belt)) {
+        swi_walker_convey(&walker, swg_scale(belt, world->dt));
+    }
+    uint32_t body = swi_shape_ref_body(world, ground->other);
+    if (body != SWI_NONE && !swi_is_static(world, body)) {
+        swi_walker_ride(&walker, ground_destination(&walker, body));
+    }
+    walker.character.status |= SWI_CHARACTER_MOVED;
+    return commit(&walker, world);
+}
+
+static bool is_carried(const sw_world *world, const swi_character *character, uint32_t ground)
+{
+    const swi_motion *motion = &world->motions.items[ground];
+    if (world->shapes.items[character->ground.other.index].material.surface_speed != 0) {
+        return true;
+    }
+    return !swi_is_static(world, ground) &&
+           (!swg_is_zero(motion->velocity) || motion->angular_velocity != 0 ||
+            world->bodies.items[ground].push != SWI_NONE);
+}
+
+static sw_result before_step(sw_world *world, swi_character *character)
+{
+    uint32_t ground = swi_shape_ref_body(world, character->ground.other);
+    if (ground != SWI_NONE && (world->bodies.items[ground].unsent & SWI_UNSENT_PLACED)) {
+        // Ground that was teleported takes nothing along.
+        sw_pose pose = world->motions.items[ground].pose;
+        character->ground.anchor = swg_to_local(pose, character->ground.point);
+    }
+    for (uint32_t i = 0; character->def.push_strength > 0 && i < character->bump_count; i++) {
+        SWI_TRY(push(world, character, &character->bumps[i]));
+    }
+    if (weighs_on(world, character, ground)) {
+        SWI_TRY(weigh(world, character, ground));
+    }
+    character->status &= ~(uint32_t)SWI_CHARACTER_SHIFTED;
+    return ground != SWI_NONE && is_carried(world, character, ground) ? ride_ahead(world, character)
+                                                                      : SW_OK;
+}
+
+sw_result swi_characters_before_step(sw_world *world)
+{
+    for (uint32_t i = 0; i < swi_character_count(world); i++) {
+        swi_character *character = &world->characters->all.items[i];
+        if (is_active(world, character)) {
+            SWI_TRY(before_step(world, character));
+        }
+    }
+    return SW_OK;
+}
+
+// ---- Noticing that nothing has changed ----
+
+typedef struct survey {
+    const sw_world *world;
+    uint32_t body;
+    uint64_t hash;
+} survey;
+
+static uint64_t mix(uint64_t hash, uint32_t word)
+{
+    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    return hash ^ hash >> 29;
+}
+
+static uint64_t mix_pair(uint64_t hash, float a, float b)
+{
+    uint32_t words[2];
+    memcpy(&words[0], &a, sizeof a);
+    memcpy(&words[1], &b, sizeof b);
+    return mix(mix(hash, words[0]), words[1]);
+}
+
+// The hashes are added up, so the order of visits does not matter.
+static bool add_to_survey(void *context, const swi_found *found)
+{
+    survey *near = context;
+    const sw_world *world = near->world;
+    const swi_shape *shape = &world->shapes.items[found->shape];
+    if (shape->flags & SW_SHAPE_TRIGGER) {
+        return true;
+    }
+    sw_pose pose = world->motions.items[found->body].pose;
+    uint64_t hash = mix(mix(found->shape, shape->generation), shape->flags & SWI_PUBLIC_FLAGS);
+    hash = mix_pair(hash, pose.position.x, pose.position.y);
+    hash = mix_pair(hash, pose.rotation.c, pose.rotation.s);
+    hash = mix_pair(hash, found->primitive->radius, (float)swi_is_dynamic(world, found->body));
+    for (uint32_t i = 0; i < found->primitive->count; i++) {
+        hash = mix_pair(hash, found->primitive->points[i].x, found->primitive->points[i].y);
+    }
+    if (shape->flags & SW_SHAPE_ONE_WAY) {
+        hash = mix_pair(hash, shape->one_way_up.x, shape->one_way_up.y);
+        hash = mix(hash, swi_is_dropping(world, near->body, found->shape));
+    }
+    SWI_EACH_SHAPE (world, near->body, own) {
+        hash = mix(hash, swi_shapes_meet(world, own, found->shape));
+    }
+    near->hash += hash;
+    return true;
+}
+
+// Covers all that the character's touches depend on, its own shapes and pose included.
+static uint64_t survey_surroundings(const sw_world *world, uint32_t body)
+{
+    sw_vec2 position = world->motions.items[body].pose.position;
+    swi_mover mover = swi_mover_make(world, body, world->settings.up, 0);
+    survey near = {world, body, 1};
+    sw_aabb box = swg_aabb_grow(swi_mover_bounds(&mover, position), SWI_PARTED * world->meter);
+    swi_visit_box(world, box, add_to_survey, &near);
+    return near.hash;
+}
+
+// ---- Touching ----
+
+typedef struct claim_list {
+    uint32_t count;
+    swi_contact items[SWI_MAX_TOUCHES + SWI_MAX_BUMPS + 1];
+} claim_list;
+
+// The pair's contact, which is added unless the list has it. Shape B is the character's.
+static swi_contact *list_contact(claim_list *list, uint32_t other, uint32_t own, sw_vec2 point,
+                                 sw_vec2 normal, float separation)
+{
+    for (uint32_t i = 0; i < list->count; i++) {
+        if (list->items[i].shape_a == other && list->items[i].shape_b == own) {
+            return &list->items[i];
+        }
+    }
+    list->items[list->count] = (swi_contact){other, own, point, normal, {0, 0}, separation, 0};
+    return &list->items[list->count++];
+}
+
+static void list_touches(const swi_walker *walker, claim_list *list)
+{
+    const sw_world *world = walker->mover.world;
+    swi_mover mover = walker->mover;
+    mover.passes = NULL;
+    swi_touches touches;
+    swi_mover_touches(&mover, walker->position, swi_mover_reach(&mover), &touches);
+    for (uint32_t i = 0; i < touches.count; i++) {
+        const swi_touch *touch = &touches.items[i];
+        list_contact(list, touch->shape, touch->own_shape, touch->point, touch->normal,
+                     touch->distance);
+    }
+    const swi_ground *ground = &walker->character.ground;
+    if (swi_shape_ref_body(world, ground->other) != SWI_NONE) {
+        list_contact(list, ground->other.index, ground->own.index, ground->point, ground->normal,
+                     0);
+    }
+    for (uint32_t i = 0; i < list->count; i++) {
+        swi_contact *contact = &list->items[i];
+        uint32_t other = world->shapes.items[contact->shape_a].body;
+        contact->relative_velocity = swg_sub(swi_point_velocity(world, mover.body, contact->point),
+                                             swi_point_velocity(world, other, contact->point));
+    }
+}
+
+// What a move ran into reports the speed that was asked for, and may already be left behind.
+static void list_bumps(const sw_world *world, const swi_character *character, claim_list *list)
+{
+    for (uint32_t i = 0; i < character->bump_count; i++) {
+        const swi_bump *bump = &character->bumps[i];
+        uint32_t other = swi_shape_ref_body(world, bump->other);
+        if (other == SWI_NONE || swi_shape_ref_body(world, bump->own) != character->body ||
+            ((world->shapes.items[bump->other.index].flags |
+              world->shapes.items[bump->own.index].flags) &
+             SW_SHAPE_TRIGGER) ||
+            !swi_shapes_meet(world, bump->own.index, bump->other.index)) {
+            continue;
+        }
+        swi_contact *contact =
+            list_contact(list, bump->other.index, bump->own.index, bump->point, bump->normal, 0);
+        contact->relative_velocity = swg_sub(swg_scale(bump->displacement, 1 / world->dt),
+                                             swi_point_velocity(world, other, bump->point));
+    }
+}
+
+static sw_result claim_touches(sw_world *world, swi_character *character)
+{
+    swi_walker walker;
+    swi_walker_begin(&walker, world, character);
+    walker.mover.after_step = true;
+    claim_list list;
+    list.count = 0;
+    list_touches(&walker, &list);
+    uint32_t lasting = list.count;
+    list_bumps(world, character, &list);
+    swi_claims_release(world, character->body);
+    for (uint32_t i = 0; i < list.count; i++) {
+        SWI_TRY(swi_claim(world, character->body, &list.items[i], i >= lasting));
+    }
+    character->bump_count = 0;
+    character->status &= ~(uint32_t)SWI_CHARACTER_MOVED;
+    return SW_OK;
+}
+
+// ---- After the step ----
+
+static sw_result catch_up(sw_world *world, swi_character *character)
+{
+    uint32_t ground = swi_shape_ref_body(world, character->ground.other);
+    if (weighs_on(world, character, ground) && swi_has_moved(world, ground)) {
+        adjust_load(world, character, ground);
+    }
+    character->sinking = 0;
+    swi_walker walker;
+    swi_walker_begin(&walker, world, character);
+    walker.mover.after_step = true;
+    float drop = 0;
+    if (ground != SWI_NONE && !swi_is_static(world, ground)) {
+        sw_pose pose = world->motions.items[ground].pose;
+        sw_vec2 point = swg_to_world(pose, character->ground.anchor);
+        if (!swg_equal(point, character->ground.point) && swi_has_moved(world, ground)) {
+            swi_walker_ride(&walker, point);
+        }
+        // Ground that turns slips from under a foot that does not.
+        sw_rot turn = swg_rot_between(swi_previous_pose(world, ground).rotation, pose.rotation);
+        drop = fabsf(turn.s) * swg_length(swg_sub(walker.position, point));
+    }
+    swi_walker_settle(&walker, drop);
+    return commit(&walker, world);
+}
+
+static bool is_idle(const sw_world *world, swi_character *character)
+{
+    if (character->status & (SWI_CHARACTER_MOVED | SWI_CHARACTER_PLACED)) {
+        character->surroundings = 0;
+        return false;
+    }
+    uint64_t before = character->surroundings;
+    character->surroundings = survey_surroundings(world, character->body);
+    return character->surroundings == before;
+}
+
+// Every character has its place before any touch is judged, since they may touch each other.
+sw_result swi_characters_after_step(sw_world *world)
+{
+    for (uint32_t i = 0; i < swi_character_count(world); i++) {
+        swi_character *character = &world->characters->all.items[i];
+        if (is_active(world, character) && !is_idle(world, character)) {
+            character->status |= SWI_CHARACTER_MOVED;
+            SWI_TRY(catch_up(world, character));
+        }
+    }
+    for (uint32_t i = 0; i < swi_character_count(world); i++) {
+        swi_character *character = &world->characters->all.items[i];
+        if (is_active(world, character) && (character->status & SWI_CHARACTER_MOVED)) {
+            SWI_TRY(claim_touches(world, character));
+        }
+    }
+    return SW_OK;
+}
