@@ -1,0 +1,22 @@
+// Built chunks: the pieces that stand for a map's cells at the provider.
+#ifndef SWI_CHUNKS_H
+#define SWI_CHUNKS_H
+
+#include "tilemap/cells.h"
+
+/// Adds a stale record with no pieces; the chunk has none yet.
+sw_result swi_built_add(sw_world *world, swi_tilemap *map, sw_cell at);
+
+/// Takes its pieces away. The last record moves into its place.
+void swi_built_remove(sw_world *world, swi_tilemap *map, uint32_t index);
+
+/// Makes stale every built chunk whose outlines depend on these cells.
+void swi_built_invalidate(swi_tilemap *map, swi_block cells);
+
+/// Brings a chunk's pieces up to date, keeping those that are the same.
+sw_result swi_built_update(sw_world *world, swi_tilemap *map, swi_built *built);
+
+/// Moves a dynamic body out of the tiles, if it is buried in them.
+void swi_free_if_buried(sw_world *world, uint32_t body);
+
+#endif

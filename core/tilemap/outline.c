@@ -1,0 +1,412 @@
+// Each side of each part is clipped against the parts round it, and what is left is a face. A
+// face's ghost comes from whichever side carries the surface on, in any cell or chunk.
+#include "tilemap/outline.h"
+
+#include "world/body.h"
+#include "world/rules.h"
+#include "world/shape.h"
+
+// In metres: deeper than a resting body sinks, on any engine, with its contact margin.
+#define SEAM_INSET 0.03f
+
+// What a neighbour is to the part being traced.
+typedef enum relation {
+    UNRELATED,
+    SAME_SOLID,  // It stops all that the part stops, so it hides the part's sides.
+    OTHER_SOLID, // Some bodies meet both and some do not: no hiding, but no seam either.
+} relation;
+
+// The part being traced, and the side of it.
+typedef struct subject {
+    swi_tracer *tracer;
+    sw_cell cell;
+    swi_spot center;
+    const swi_kind *kind;
+    const swi_part *part;
+    sw_vec2 a, b, direction, normal;
+    float length;
+} subject;
+
+typedef struct neighbour {
+    const swi_part *part;
+    uint32_t shape;
+    sw_vec2 offset; // Of its cell's centre from the subject's.
+    relation relation;
+    bool earlier; // Of two sides that coincide, the earlier part's is kept.
+} neighbour;
+
+typedef void neighbour_fn(const subject *s, const neighbour *other, void *context);
+
+bool swi_kind_stops(const sw_world *world, uint32_t shape, uint32_t body)
+{
+    if (world->shapes.items[shape].flags & (SW_SHAPE_TRIGGER | SW_SHAPE_ONE_WAY)) {
+        return false;
+    }
+    SWI_EACH_SHAPE (world, body, own) {
+        if (!(world->shapes.items[own].flags & SW_SHAPE_TRIGGER) &&
+            swi_shapes_meet(world, own, shape)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+sw_vec2 swi_kind_up(const sw_world *world, uint32_t shape)
+{
+    sw_pose pose = world->motions.items[world->shapes.items[shape].body].pose;
+    return swg_unrotate(pose.rotation, swi_one_way_up(world, shape));
+}
+
+static bool is_one_way(const sw_world *world, uint32_t shape)
+{
+    return (world->shapes.items[shape].flags & SW_SHAPE_ONE_WAY) != 0;
+}
+
+static bool can_hold(const sw_world *world, uint32_t shape, sw_vec2 normal)
+{
+    return !is_one_way(world, shape) ||
+           swg_dot(normal, swi_kind_up(world, shape)) >= SWI_ONE_WAY_FACING;
+}
+
+static relation relate(const swi_tracer *tracer, uint32_t own_id, uint32_t other_id, bool same_cell)
+{
+    if (tracer->purpose == SWI_TRACE_FOR_BODY) {
+        return swi_kind_stops(tracer->world, other_id, tracer->body) ? SAME_SOLID : UNRELATED;
+    }
+    const swi_shape *own = &tracer->world->shapes.items[own_id];
+    const swi_shape *other = &tracer->world->shapes.items[other_id];
+    if ((own->flags | other->flags) & SW_SHAPE_TRIGGER) {
+        return own == other ? SAME_SOLID : UNRELATED;
+    }
+    // A one-way cell holds whoever jumps into the one-way cell above it.
+    if ((other->flags & SW_SHAPE_ONE_WAY) && !same_cell) {
+        return OTHER_SOLID;
+    }
+    bool alike =
+        own->filter.layers == other->filter.layers && own->filter.mask == other->filter.mask;
+    return alike ? SAME_SOLID : OTHER_SOLID;
+}
+
+static void visit_neighbours(const subject *s, sw_aabb box, neighbour_fn *visit, void *context)
+{
+    const swi_tilemap *map = s->tracer->map;
+    box = swg_aabb_grow(box, map->tolerance);
+    swi_window window = {{s->center.x + (double)box.min.x, s->center.y + (double)box.min.y},
+                         {s->center.x + (double)box.max.x, s->center.y + (double)box.max.y}};
+    swi_block cells = swi_cells_near(map, window);
+    SWI_EACH_CELL (cells, cell) {
+        uint32_t number = swi_cursor_kind(map, &s->tracer->cursor, cell);
+        if (!number) {
+            continue;
+        }
+        const swi_kind *kind = swi_kind_at(map, number);
+        int32_t order =
+            cell.row != s->cell.row ? cell.row - s->cell.row : cell.column - s->cell.column;
+        neighbour other = {.shape = kind->shape};
+        other.relation = relate(s->tracer, s->kind->shape, kind->shape, order == 0);
+        other.offset = swi_spot_from(s->center, swi_grid_center(map, cell));
+        sw_aabb there = {swg_sub(box.min, other.offset), swg_sub(box.max, other.offset)};
+        SWI_EACH_PART (map, kind, part) {
+            if (other.relation != UNRELATED && (part->roles & SWI_PART_OUTLINED) &&
+                swg_aabb_meet(there, part->bounds)) {
+                other.part = part;
+                other.earlier = order < 0 || (order == 0 && part < s->part);
+                visit(s, &other, context);
+            }
+        }
+    }
+}
+
+static uint32_t side_count(const sw_primitive *primitive)
+{
+    return primitive->kind == SW_PRIMITIVE_EDGE ? 1 : primitive->count;
+}
+
+// ---- Which stretches of a side are covered ----
+
+// Fractions of the side, as seen from `from`.
+typedef struct cover {
+    float from;
+    float covered_to; // By what starts at or before `from`.
+    float next;       // Where the first later cover starts.
+} cover;
+
+static bool clip_to(const subject *s, const neighbour *other, float *low, float *high)
+{
+    const sw_primitive *polygon = &other->part->primitive;
+    float tolerance = s->tracer->map->tolerance;
+    for (uint32_t i = 0; i < polygon->count; i++) {
+        sw_vec2 corner = swg_add(polygon->points[i], other->offset);
+        float a = swg_dot(swg_sub(s->a, corner), polygon->normals[i]);
+        float b = swg_dot(swg_sub(s->b, corner), polygon->normals[i]);
+        bool inside = a <= tolerance && b <= tolerance;
+        bool outside = a >= -tolerance && b >= -tolerance;
+        if (inside && outside) {
+            if (swg_dot(s->normal, polygon->normals[i]) > 0 && !other->earlier) {
+                return false;
+            }
+        } else if (outside) {
+            return false;
+        } else if (!inside && a > b) {
+            *low = swg_max(*low, a / (a - b));
+        } else if (!inside) {
+            *high = swg_min(*high, a / (a - b));
+        }
+    }
+    return *high - *low > tolerance / s->length;
+}
+
+static void note_cover(const subject *s, const neighbour *other, void *context)
+{
+    cover *found = context;
+    float low = 0;
+    float high = 1;
+    if (other->relation != SAME_SOLID || !swi_has_area(&other->part->primitive) ||
+        !clip_to(s, other, &low, &high)) {
+        return;
+    }
+    if (low <= found->from + s->tracer->map->tolerance / s->length) {
+        found->covered_to = swg_max(found->covered_to, high);
+    } else {
+        found->next = swg_min(found->next, low);
+    }
+}
+
+// ---- How the surface goes on past the end of a face ----
+
+typedef struct junction {
+    sw_vec2 point;
+    float way;      // 1 at the face's end, and -1 at its start.
+    float turn;     // Of `onward`: from -2, folded under the face, to 2, folded over it.
+    sw_vec2 onward; // Zero if nothing follows.
+    sw_vec2 joiner; // The heading of another solid's surface that runs in over the face, or zero.
+} junction;
+
+static void consider_side(const subject *s, const neighbour *other, uint32_t side, junction *j)
+{
+    const sw_primitive *primitive = &other->part->primitive;
+    float tolerance = s->tracer->map->tolerance;
+    sw_vec2 normal = primitive->normals[side];
+    sw_vec2 heading = swg_scale(swg_perp(normal), j->way);
+    sw_vec2 here = swg_sub(j->point, other->offset);
+    sw_vec2 first = swg_sub(primitive->points[side], here);
+    sw_vec2 second = swg_sub(primitive->points[(side + 1) % primitive->count], here);
+    float begins = swg_dot(j->way > 0 ? first : second, heading);
+    float ends = swg_dot(j->way > 0 ? second : first, heading);
+    if (fabsf(swg_dot(first, normal)) > tolerance || begins > tolerance || ends < -tolerance) {
+        return;
+    }
+    bool foreign = other->relation == OTHER_SOLID;
+    if (foreign && !can_hold(s->tracer->world, other->shape, normal)) {
+        return;
+    }
+    float ahead = j->way * swg_dot(heading, s->direction);
+    float outward = swg_dot(heading, s->normal);
+    if (foreign && begins < -tolerance && outward < -0.1f) {
+        j->joiner = heading;
+    }
+    // A wall that only some bodies meet must not take the corner away from the others.
+    float turn = outward >= 0 ? 1 - ahead : ahead - 1;
+    if (ends > tolerance && ahead > -0.9999f && turn > j->turn && !(foreign && turn > 0.5f)) {
+        j->turn = turn;
+        j->onward = heading;
+    }
+}
+
+static void note_junction(const subject *s, const neighbour *other, void *context)
+{
+    for (uint32_t side = 0; side < side_count(&other->part->primitive); side++) {
+        consider_side(s, other, side, context);
+    }
+}
+
+// Gives the ghost beyond `*end`. Where two solids that cannot hide each other lie flush, the face
+// between them is cut back from the surface, so that what slides across passes over it.
+static sw_vec2 finish_end(const subject *s, sw_vec2 *end, float way, float length)
+{
+    const sw_world *world = s->tracer->world;
+    junction j = {.point = *end, .way = way, .turn = -2};
+    visit_neighbours(s, (sw_aabb){*end, *end}, note_junction, &j);
+
+    sw_vec2 straight = swg_scale(s->direction, way);
+    const sw_primitive *own = &s->part->primitive;
+    if (swg_is_zero(j.onward) && own->kind == SW_PRIMITIVE_EDGE) {
+        return own->ghosts[way > 0];
+    }
+    if (swg_is_zero(j.onward)) {
+        j.onward = swg_normalize(swg_sub(swg_scale(straight, -1), s->normal));
+    } else if (j.turn < -0.1f && swg_dot(j.joiner, j.onward) > 0.5f &&
+               !is_one_way(world, s->kind->shape)) {
+        *end = swg_add_scaled(*end, straight, -swg_min(SEAM_INSET * world->meter, length * 0.4f));
+        j.onward = straight;
+    }
+    return swg_add_scaled(*end, j.onward, s->tracer->map->def.cell_size.x);
+}
+
+// ---- Faces ----
+
+static void emit_face(const subject *s, sw_vec2 a, sw_vec2 b)
+{
+    swi_face face = {s->kind->shape, s->center, a, a, b, b, s->direction};
+    if (s->tracer->purpose == SWI_TRACE_FOR_PROVIDER) {
+        float length = swg_length(swg_sub(b, a));
+        face.before = finish_end(s, &face.a, -1, length);
+        face.after = finish_end(s, &face.b, 1, length);
+    }
+    s->tracer->emit(s->tracer->context, &face);
+}
+
+static void trace_side(const subject *s)
+{
+    sw_aabb box = swg_aabb_union((sw_aabb){s->a, s->a}, (sw_aabb){s->b, s->b});
+    float slack = s->tracer->map->tolerance / s->length;
+    for (float from = 0; from < 1 - slack;) {
+        cover found = {from, from, 1};
+        visit_neighbours(s, box, note_cover, &found);
+        if (found.covered_to > from + slack) {
+            from = found.covered_to;
+            continue;
+        }
+        bool to_the_end = found.next >= 1 - slack;
+        emit_face(s, swg_lerp(s->a, s->b, from),
+                  to_the_end ? s->b : swg_lerp(s->a, s->b, found.next));
+        from = found.next;
+    }
+}
+
+static void trace_part(subject *s)
+{
+    const swi_tracer *tracer = s->tracer;
+    const sw_primitive *primitive = &s->part->primitive;
+    for (uint32_t side = 0; side < side_count(primitive); side++) {
+        s->a = primitive->points[side];
+        s->b = primitive->points[(side + 1) % primitive->count];
+        s->normal = primitive->normals[side];
+        s->direction = swg_perp(s->normal);
+        s->length = swg_length(swg_sub(s->b, s->a));
+        bool wanted = tracer->purpose != SWI_TRACE_FOR_PROVIDER ||
+                      can_hold(tracer->world, s->kind->shape, s->normal);
+        if (wanted && s->length > tracer->map->tolerance) {
+            trace_side(s);
+        }
+    }
+}
+
+// Most of a solid region is settled here, without clipping.
+static bool is_enclosed(swi_tracer *tracer, sw_cell cell, const swi_kind *kind)
+{
+    static const sw_cell steps[4] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
+    for (int i = 0; i < 4; i++) {
+        sw_cell beside = {cell.column + steps[i].column, cell.row + steps[i].row};
+        uint32_t number = swi_cursor_kind(tracer->map, &tracer->cursor, beside);
+        const swi_kind *other = number ? swi_kind_at(tracer->map, number) : NULL;
+        if (!other || !other->full ||
+            relate(tracer, kind->shape, other->shape, false) != SAME_SOLID) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_traced(const swi_tracer *tracer, uint32_t shape)
+{
+    if (tracer->purpose == SWI_TRACE_FOR_BODY) {
+        return swi_kind_stops(tracer->world, shape, tracer->body);
+    }
+    return tracer->purpose == SWI_TRACE_FOR_DRAWING ||
+           !(tracer->world->shapes.items[shape].flags & SW_SHAPE_TRIGGER);
+}
+
+void swi_trace_cell(swi_tracer *tracer, sw_cell cell)
+{
+    uint32_t number = swi_cursor_kind(tracer->map, &tracer->cursor, cell);
+    if (!number) {
+        return;
+    }
+    const swi_kind *kind = swi_kind_at(tracer->map, number);
+    if (!is_traced(tracer, kind->shape) || (kind->full && is_enclosed(tracer, cell, kind))) {
+        return;
+    }
+    subject s = {.tracer = tracer, .cell = cell, .kind = kind};
+    s.center = swi_grid_center(tracer->map, cell);
+    SWI_EACH_PART (tracer->map, kind, part) {
+        if (part->roles & SWI_PART_OUTLINED) {
+            s.part = part;
+            trace_part(&s);
+        }
+    }
+}
+
+// ---- For drawing ----
+
+enum {
+    ROUND_SIDES = 24
+};
+
+typedef struct sketch {
+    swi_tracer tracer;
+    swi_block cells;
+    swi_outline_fn *visit;
+    void *context;
+} sketch;
+
+static void sketch_face(void *context, const swi_face *face)
+{
+    const sketch *s = context;
+    s->visit(s->context, face->shape, swi_spot_plus(face->center, face->a),
+             swi_spot_plus(face->center, face->b));
+}
+
+// Two half circles, one about each end; a circle's ends are the same.
+static void sketch_round(const sketch *s, uint32_t shape, const sw_primitive *round)
+{
+    const sw_vec2 ends[2] = {round->points[round->count - 1], round->points[0]};
+    sw_vec2 along = round->count == 2 ? swg_normalize(swg_sub(ends[0], ends[1])) : sw_v2(1, 0);
+    sw_vec2 arm = swg_scale(swg_perp(along), -round->radius);
+    sw_vec2 last = swg_add(ends[1], arm);
+    for (int half = 0; half < 2; half++) {
+        for (int i = 0; i <= ROUND_SIDES / 2; i++) {
+            sw_rot turn = swg_rot(2 * SWG_PI * (float)i / ROUND_SIDES);
+            sw_vec2 point = swg_add(ends[half], swg_rotate(turn, half ? swg_neg(arm) : arm));
+            if (!swg_equal(last, point)) {
+                s->visit(s->context, shape, last, point);
+            }
+            last = point;
+        }
+    }
+}
+
+static void sketch_chunk(void *context, const swi_chunk *chunk)
+{
+    sketch *s = context;
+    const swi_tilemap *map = s->tracer.map;
+    swi_block cells = swi_block_meet(swi_cells_of_chunk(chunk->at), s->cells);
+    SWI_EACH_CELL (cells, cell) {
+        uint32_t number = chunk->kinds[swi_chunk_slot(cell)];
+        if (!number) {
+            continue;
+        }
+        swi_trace_cell(&s->tracer, cell);
+        const swi_kind *kind = swi_kind_at(map, number);
+        SWI_EACH_PART (map, kind, part) {
+            if (part->primitive.radius > 0) {
+                sw_primitive round;
+                swi_part_place(part, swi_grid_center(map, cell), &round);
+                sketch_round(s, kind->shape, &round);
+            }
+        }
+    }
+}
+
+void swi_tilemap_outline(const sw_world *world, uint32_t body, sw_aabb box, swi_outline_fn *visit,
+                         void *context)
+{
+    const swi_tilemap *map = swi_tilemap_of(world, body);
+    if (!map) {
+        return;
+    }
+    sketch s = {.visit = visit, .context = context};
+    s.tracer = (swi_tracer){world, map, SWI_TRACE_FOR_DRAWING, SWI_NONE, sketch_face, &s, {0}};
+    s.cells = swi_cells_near(map, swi_window_of(swi_tilemap_pose(world, map), box));
+    swi_chunks_in(map, swi_chunks_over(s.cells), sketch_chunk, &s);
+}

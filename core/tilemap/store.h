@@ -1,0 +1,22 @@
+// How tile maps are written in saves and recordings. These layouts are in users' files.
+#ifndef SWI_TILEMAP_STORE_H
+#define SWI_TILEMAP_STORE_H
+
+#include "tilemap/cells.h"
+
+enum {
+    SWI_OP_TILEMAP_CREATE = SWI_OP_TILEMAP,
+    SWI_OP_TILEMAP_ADD_KIND,
+    SWI_OP_TILEMAP_SET_CELLS,
+};
+
+void swi_put_tilemap_def(swi_writer *writer, const sw_tilemap_def *def);
+sw_tilemap_def swi_get_tilemap_def(swi_reader *reader);
+void swi_put_cell(swi_writer *writer, sw_cell cell);
+sw_cell swi_get_cell(swi_reader *reader);
+
+/// Two bytes each.
+void swi_put_kinds(swi_writer *writer, const uint16_t *kinds, size_t count);
+void swi_get_kinds(swi_reader *reader, uint16_t *kinds, size_t count);
+
+#endif
