@@ -17,6 +17,25 @@ static inline bool swi_is_static(const sw_world *world, uint32_t body)
     return !(world->motions.items[body].flags & (SWI_BODY_DYNAMIC | SWI_BODY_KINEMATIC));
 }
 
+static inline uint32_t swi_body_type(const sw_world *world, uint32_t body)
+{
+    if (swi_is_dynamic(world, body)) {
+        return SW_BODY_DYNAMIC;
+    }
+    return swi_is_static(world, body) ? SW_BODY_STATIC : SW_BODY_KINEMATIC;
+}
+
+/// A dynamic body that is not asleep, or a kinematic one that moves.
+static inline bool swi_is_awake(const sw_world *world, uint32_t body)
+{
+    const swi_motion *motion = &world->motions.items[body];
+    if (motion->flags & (SWI_BODY_ASLEEP | SW_BODY_DISABLED)) {
+        return false;
+    }
+    return (motion->flags & SWI_BODY_DYNAMIC) || !swg_is_zero(motion->velocity) ||
+           motion->angular_velocity != 0;
+}
+
 /// Whether it is in the moved list of the last step, or of the one being finished.
 static inline bool swi_has_moved(const sw_world *world, uint32_t body)
 {
@@ -46,6 +65,12 @@ uint64_t swi_body_needs(const sw_body_def *def);
 /// `def` is checked.
 sw_result swi_body_add(sw_world *world, const sw_body_def *def, uint32_t *out);
 
+/// Makes a body of a slot whose generation is set.
+void swi_body_fill(sw_world *world, uint32_t body, const sw_body_def *def);
+
+/// Adds a body with these flags to the world's counters, or takes it away.
+void swi_body_count(sw_world *world, uint32_t flags, bool added);
+
 /// Its shapes, joints, pairs and ignores are gone already.
 void swi_body_remove(sw_world *world, uint32_t body);
 
@@ -74,7 +99,10 @@ sw_vec2 swi_point_velocity(const sw_world *world, uint32_t body, sw_vec2 point);
 void swi_body_wake(sw_world *world, uint32_t body);
 void swi_wake_all(sw_world *world);
 
-/// A teleport. Waking its neighbours is the caller's job.
+/// Stores the pose and nothing more.
+void swi_body_set_pose(sw_world *world, uint32_t body, sw_pose pose, float angle);
+
+/// A teleport.
 void swi_body_place(sw_world *world, uint32_t body, sw_vec2 position, float angle);
 
 /// Keeps it within the world's maximum speed.
@@ -85,6 +113,12 @@ void swi_body_add_impulse(sw_world *world, uint32_t body, sw_vec2 impulse, const
                           float angular);
 sw_result swi_body_add_force(sw_world *world, uint32_t body, sw_vec2 force, const sw_vec2 *point,
                              float torque);
+
+/// Forgets the body's target, and stops it if it was moving toward one.
+void swi_body_cancel_target(sw_world *world, uint32_t body);
+
+/// The same, and forgets its forces.
+void swi_body_drop_push(sw_world *world, uint32_t body);
 
 /// Gives a kinematic body its target for the next step.
 sw_result swi_body_aim(sw_world *world, uint32_t body, sw_vec2 position, float angle);

@@ -23,8 +23,6 @@ static inline swi_writer *swi_record(sw_world *world, uint32_t op)
     return &world->owner.tape.calls;
 }
 
-typedef SWI_ARRAY(sw_vec2) swi_points;
-
 /// Reading checks no ranges. It appends a geometry's points to `points`, which the caller frees, so
 /// a later read into the same array may move them.
 void swi_put_geometry(swi_writer *writer, const sw_geometry *geometry);
@@ -42,5 +40,9 @@ void swi_put_settings(swi_writer *writer, const sw_settings *settings);
 sw_settings swi_get_settings(swi_reader *reader);
 void swi_put_detail(swi_writer *writer, const swi_detail *detail);
 swi_detail swi_get_detail(swi_reader *reader);
+
+/// Reading gives a span of the world's scratch space.
+void swi_put_sources(swi_writer *writer, const sw_world *world);
+sw_result swi_get_sources(swi_reader *reader, sw_world *world, sw_span *out);
 
 #endif

@@ -34,7 +34,8 @@ enum {
     SWI_BODY_DRIVEN = 1 << 16,    ///< The core, not the provider, says where this step leaves it.
     SWI_BODY_CHARACTER = 1 << 17, ///< `feature` is the character module's.
     SWI_BODY_TILEMAP = 1 << 18,   ///< `feature` is the tile map module's.
-    SWI_BODY_HAS_RULES = 1 << 19, ///< It is in an ignored pair, or a joint.
+    SWI_BODY_HAS_RULES = 1 << 19, ///< It has a record in `ignores`.
+    SWI_BODY_LISTED = 1 << 20,    ///< Set only while a list is being cleared of repeats.
 
     SWI_PIECE_QUERIED = 1 << 11,   ///< Queries see it.
     SWI_PIECE_SIMULATED = 1 << 12, ///< The provider gets it, unless its shape is a trigger.
@@ -82,6 +83,7 @@ enum {
     SWI_UNSENT_LOST_PIECES = 1 << 8, ///< Some pair of its may rest on an obsolete piece.
     SWI_UNSENT_REFILTER = 1 << 9,    ///< Some pair of its may be forbidden now.
     SWI_UNSENT_PLACED = 1 << 10,     ///< It was teleported.
+    SWI_UNSENT_WAKE_PAIRS = 1 << 11, ///< What touches it may want to move.
 };
 
 /// A range of `points`.
@@ -122,24 +124,28 @@ typedef struct swi_piece {
     swi_range points; ///< A polygon's points and then its normals; an edge's ghosts.
 } swi_piece;
 
+/// What joins two bodies sits on a list of each.
+typedef struct swi_tie {
+    uint32_t bodies[2];
+    uint32_t next[2];     ///< Of a free slot, [0] is the next free one.
+    uint32_t previous[2]; ///< SWI_NONE at the head.
+} swi_tie;
+
 typedef struct swi_joint {
+    swi_tie tie; ///< A target joint's first body is SWI_NONE.
     uint64_t user_data;
     uint32_t flags;
     uint32_t generation;
     uint32_t type;
-    uint32_t bodies[2];   ///< The first is SWI_NONE for a target joint.
-    uint32_t next[2];     ///< On each body. Of a free slot, [0] is the next free one.
-    uint32_t previous[2]; ///< SWI_NONE at the head.
     sw_vec2 anchor_a, anchor_b, axis, target;
     float reference_angle, length, lower, upper, motor_speed, max_force, hertz, damping_ratio;
     float break_force, break_torque;
     uint32_t reserved;
 } swi_joint;
 
-/// Why two bodies pass through each other. It sits on both bodies' lists.
+/// Why two bodies pass through each other.
 typedef struct swi_ignore {
-    uint32_t bodies[2];
-    uint32_t next[2], previous[2];
+    swi_tie tie;
     uint32_t mode;   ///< An SW_IGNORE_ value.
     uint32_t joints; ///< How many joints between them do not collide. Free if this and mode are 0.
 } swi_ignore;
@@ -168,7 +174,7 @@ typedef struct swi_drop {
 /// Which slots of a table are free.
 typedef struct swi_pool {
     uint32_t first_free;
-    uint32_t live;
+    uint32_t live, free; ///< A slot whose generations are used up is neither.
 } swi_pool;
 
 typedef struct swi_detail {
@@ -179,6 +185,7 @@ typedef struct swi_detail {
 } swi_detail;
 
 typedef SWI_ARRAY(sw_event) swi_events;
+typedef SWI_ARRAY(sw_vec2) swi_points;
 
 /// Where a world's calls go while it is being recorded.
 typedef struct swi_tape {
@@ -198,6 +205,10 @@ typedef struct swi_owner {
     uint64_t tag;   ///< In place, for handles.
     uint32_t phase; ///< SWI_IDLE, SWI_STEPPING or SWI_LISTENING.
     bool managed;   ///< An ECS steps and destroys it.
+    /// Lets the layers above keep up, after the body or piece table has grown.
+    sw_result (*tables_grew)(sw_world *world);
+    uint32_t listened_stays; ///< The stay kinds that listeners of the whole world take.
+    swi_map body_stays;      ///< The same for single bodies, by portable handle.
     swi_choice provider;
     sw_backend *backend;
     struct swi_link *link; ///< The step module's side of the provider.
@@ -212,7 +223,7 @@ struct sw_world {
 
     sw_settings settings; ///< With `up` resolved.
     float meter;          ///< settings.units_per_meter.
-    uint64_t step;        ///< Steps begun; parts of a long one count singly.
+    uint64_t step;        ///< Steps taken; parts of a long one count singly.
     float dt;             ///< Of the step in progress, or else of the last; 1/60 before any.
     uint64_t matrix[SW_LAYER_COUNT];
     char layer_names[SW_LAYER_COUNT][SW_LAYER_NAME_MAX + 1];
@@ -227,7 +238,8 @@ struct sw_world {
     SWI_ARRAY(swi_joint) joints;
     SWI_ARRAY(swi_ignore) ignores;
     swi_pool body_pool, shape_pool, piece_pool, joint_pool, ignore_pool;
-    SWI_ARRAY(sw_vec2) points;
+    uint32_t body_room, piece_room; ///< How many ids every table, here and above, can hold.
+    swi_points points;
     uint32_t dead_points;
     swi_map ignore_map;   ///< By pair of bodies.
     swi_marks separating; ///< Ignores that may last until separated.
@@ -249,6 +261,7 @@ struct sw_world {
     swi_events events;              ///< Of the last step, or of the one in progress.
     swi_events early_events;        ///< Exits that will lead the next step's.
     swi_bytes scratch;
+    swi_points staged_points;
 
     // Each feature's own state, NULL until it needs any.
     struct swi_index *index;
@@ -268,9 +281,31 @@ struct sw_world {
     for (uint32_t id = (world)->shapes.items[shape].first_piece; (id) != SWI_NONE; \
          (id) = (world)->pieces.items[id].next)
 
+static inline uint32_t swi_tie_next(const swi_tie *tie, uint32_t body)
+{
+    return tie->next[tie->bodies[1] == body];
+}
+static inline uint32_t swi_tie_other(const swi_tie *tie, uint32_t body)
+{
+    return tie->bodies[tie->bodies[0] == body];
+}
+
 #define SWI_EACH_JOINT(world, body, id)                                           \
     for (uint32_t id = (world)->bodies.items[body].first_joint; (id) != SWI_NONE; \
-         (id) = (world)->joints.items[id].next[(world)->joints.items[id].bodies[1] == (body)])
+         (id) = swi_tie_next(&(world)->joints.items[id].tie, body))
+
+/// A table of records that start with an swi_tie, and the field of swi_body that heads its lists.
+typedef struct swi_ties {
+    void *records;
+    size_t stride, head_offset;
+} swi_ties;
+
+#define SWI_TIES(array, head) \
+    ((swi_ties){(array).items, sizeof *(array).items, offsetof(swi_body, head)})
+
+/// Puts a record whose `bodies` are set on their lists, or takes it off.
+void swi_tie_link(sw_world *world, swi_ties ties, uint32_t id);
+void swi_tie_unlink(sw_world *world, swi_ties ties, uint32_t id);
 
 /// An empty world with these settings, which are already checked.
 void swi_world_init(sw_world *world, const sw_settings *settings);
@@ -295,6 +330,10 @@ static inline sw_result swi_require(const sw_world *world, uint64_t needed, cons
                ? swi_plugin_require(world->owner.provider.plugin, needed, purpose)
                : SW_OK;
 }
+
+/// The table size at which `more` records can be added; refuses past SWI_MAX_IDS. `what` is plural.
+sw_result swi_pool_room(const swi_pool *pool, uint32_t count, size_t more, const char *what,
+                        size_t *out);
 
 // ---- Handles: 24 bits of index, 28 of generation, 12 of tag ----
 

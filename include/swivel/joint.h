@@ -42,9 +42,9 @@ typedef struct sw_joint_def {
     float length;               ///< Default SW_AUTO: as placed.
     float lower, upper;         ///< A hinge's lie within ±0.99 pi.
     float motor_speed;
-    float max_force;                 ///< The motor's force or torque, or a target joint's force.
-    float hertz;                     ///< Default 5. Acts as at most a quarter of the step rate.
-    float damping_ratio;             ///< Default 0.7.
+    float max_force;     ///< A motor's force or torque, or a target joint's; default infinite.
+    float hertz;         ///< Default 5. Acts as at most a quarter of the step rate.
+    float damping_ratio; ///< Default 0.7.
     float break_force, break_torque; ///< Above either the joint is destroyed; default infinite.
 } sw_joint_def;
 

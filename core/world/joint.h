@@ -1,0 +1,44 @@
+// Joint records.
+#ifndef SWI_JOINT_H
+#define SWI_JOINT_H
+
+#include "world/world.h"
+
+/// Checks all of `def`, and gives its bodies.
+sw_result swi_check_joint_def(const sw_world *world, const sw_joint_def *def, uint32_t bodies[2]);
+
+/// `def` is checked. Refiltering the bodies is the caller's job, here and below.
+sw_result swi_joint_add(sw_world *world, const sw_joint_def *def, const uint32_t bodies[2],
+                        uint32_t *out);
+
+/// The same, in a slot whose generation is set.
+sw_result swi_joint_fill(sw_world *world, uint32_t joint, const sw_joint_def *def,
+                         const uint32_t bodies[2]);
+
+/// Links a joint whose record is filled in, and counts it. Room for an ignore is reserved.
+void swi_joint_attach(sw_world *world, uint32_t joint);
+
+/// `def` is checked, and has the joint's type and bodies.
+sw_result swi_joint_change(sw_world *world, uint32_t joint, const sw_joint_def *def);
+void swi_joint_remove(sw_world *world, uint32_t joint);
+
+sw_joint_def swi_joint_def(const sw_world *world, uint32_t joint);
+
+/// All but the reaction.
+sw_joint_state swi_joint_measure(const sw_world *world, uint32_t joint);
+
+/// Whether the provider should have it now.
+bool swi_joint_is_simulated(const sw_world *world, uint32_t joint);
+
+/// Whether it keeps its two bodies from colliding.
+static inline bool swi_joint_shields(const swi_joint *joint)
+{
+    return joint->tie.bodies[0] != SWI_NONE && !(joint->flags & SW_JOINT_COLLIDE_CONNECTED);
+}
+
+static inline bool swi_joint_is_breakable(const swi_joint *joint)
+{
+    return isfinite(joint->break_force) || isfinite(joint->break_torque);
+}
+
+#endif

@@ -1,0 +1,102 @@
+#include "world/body.h"
+#include "world/ranges.h"
+#include "world/shape.h"
+
+// Sums in double: a small shape far from the origin would lose its inertia in float.
+typedef struct moments {
+    double weight, x, y, second;
+} moments;
+
+static void add_part(moments *sum, double weight, sw_vec2 center, double gyration)
+{
+    double x = center.x, y = center.y;
+    sum->weight += weight;
+    sum->x += weight * x;
+    sum->y += weight * y;
+    sum->second += weight * (gyration + x * x + y * y);
+}
+
+// How a body's matter is spread, by three measures, of which it uses the first that it has.
+typedef struct spreads {
+    moments by_density, by_area, by_length;
+} spreads;
+
+static void add_shape(const sw_world *world, uint32_t shape, spreads *sums)
+{
+    double density = (double)world->shapes.items[shape].material.density;
+    SWI_EACH_PIECE (world, shape, piece) {
+        sw_primitive primitive;
+        swi_piece_primitive(world, piece, &primitive);
+        swg_mass part = swg_primitive_mass(&primitive);
+        if (part.area > 0) {
+            add_part(&sums->by_density, density * (double)part.area, part.center, part.gyration);
+            add_part(&sums->by_area, part.area, part.center, part.gyration);
+        } else if (primitive.kind == SW_PRIMITIVE_CAPSULE) {
+            double length = swg_length(swg_sub(primitive.points[1], primitive.points[0]));
+            add_part(&sums->by_length, length,
+                     swg_lerp(primitive.points[0], primitive.points[1], 0.5f),
+                     length * length / 12);
+        }
+    }
+}
+
+static swi_mass compute_mass(const sw_world *world, uint32_t body)
+{
+    spreads sums = {0};
+    SWI_EACH_SHAPE (world, body, shape) {
+        if (!(world->shapes.items[shape].flags & SW_SHAPE_TRIGGER)) {
+            add_shape(world, shape, &sums);
+        }
+    }
+
+    double square_meter = (double)world->meter * (double)world->meter;
+    swi_mass mass = {.mass = world->bodies.items[body].given_mass};
+    if (mass.mass == SW_AUTO) {
+        float weighed =
+            swg_clamp((float)(sums.by_density.weight / square_meter), SWI_MIN_MASS, SWI_MAX_MASS);
+        mass.mass = sums.by_density.weight > 0 ? weighed : 1;
+    }
+
+    moments spread = sums.by_density.weight > 0 ? sums.by_density : sums.by_area;
+    spread = spread.weight > 0 ? spread : sums.by_length;
+    double gyration = square_meter / 8; // With no shape at all: a disc one metre across.
+    if (spread.weight > 0) {
+        double x = spread.x / spread.weight, y = spread.y / spread.weight;
+        double least = 1e-8 * square_meter;
+        gyration = spread.second / spread.weight - (x * x + y * y);
+        gyration = gyration > least ? gyration : least;
+        mass.center = sw_v2((float)x, (float)y);
+    }
+    if (!(world->motions.items[body].flags & SW_BODY_FIXED_ROTATION)) {
+        mass.inertia = (float)((double)mass.mass * gyration);
+    }
+    return mass;
+}
+
+swi_mass swi_body_mass(const sw_world *world, uint32_t body)
+{
+    if (!swi_is_dynamic(world, body)) {
+        return (swi_mass){0};
+    }
+    bool stale = world->motions.items[body].flags & SWI_BODY_MASS_STALE;
+    return stale ? compute_mass(world, body) : world->bodies.items[body].mass;
+}
+
+const swi_mass *swi_body_update_mass(sw_world *world, uint32_t body)
+{
+    if (world->motions.items[body].flags & SWI_BODY_MASS_STALE) {
+        world->bodies.items[body].mass = swi_body_mass(world, body);
+        world->motions.items[body].flags &= ~(uint32_t)SWI_BODY_MASS_STALE;
+    }
+    return &world->bodies.items[body].mass;
+}
+
+sw_vec2 swi_point_velocity(const sw_world *world, uint32_t body, sw_vec2 point)
+{
+    const swi_motion *motion = &world->motions.items[body];
+    if (motion->angular_velocity == 0) {
+        return motion->velocity;
+    }
+    sw_vec2 arm = swg_sub(point, swg_to_world(motion->pose, swi_body_mass(world, body).center));
+    return swg_add_scaled(motion->velocity, swg_perp(arm), motion->angular_velocity);
+}

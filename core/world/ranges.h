@@ -1,0 +1,14 @@
+// The ranges of what callers may pass, in metres, kilograms and seconds.
+#ifndef SWI_RANGES_H
+#define SWI_RANGES_H
+
+#define SWI_MIN_MASS 1e-6f
+#define SWI_MAX_MASS 1e12f
+#define SWI_MAX_DENSITY 1e9f
+#define SWI_MAX_ANGLE 1e6f
+#define SWI_MAX_SPEED 1e6f ///< As given; a world then holds bodies to its own maximum.
+#define SWI_MAX_ACCELERATION 1e6f
+#define SWI_MAX_FACTOR 1e3f ///< Gravity scale, friction, damping and the like.
+#define SWI_MAX_FORCE 1e20f
+
+#endif

@@ -1,0 +1,21 @@
+// A world's settings, gravity sources, level of detail and layer names: checked, then stored.
+#ifndef SWI_SETTINGS_H
+#define SWI_SETTINGS_H
+
+#include "world/world.h"
+
+/// Checks them against the world's provider too, and resolves `up`.
+sw_result swi_check_settings(const sw_world *world, sw_settings *settings);
+
+/// They are checked, and of the world's scale.
+void swi_set_settings(sw_world *world, const sw_settings *settings);
+
+sw_result swi_set_sources(sw_world *world, sw_span sources);
+sw_result swi_set_detail(sw_world *world, const swi_detail *detail);
+sw_result swi_set_layer_name(sw_world *world, uint32_t layer, const char *name);
+sw_result swi_check_layer(uint32_t layer);
+
+/// SWI_NONE if no layer has that name.
+uint32_t swi_find_layer(const sw_world *world, const char *name);
+
+#endif
