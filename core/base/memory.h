@@ -56,6 +56,8 @@ typedef struct swi_marks {
 
 sw_result swi_marks_reserve(const sw_allocator *heap, swi_marks *marks, uint32_t id_count);
 void swi_marks_clear(swi_marks *marks);
+/// Puts the list in order of id; all ids are below `id_count`.
+void swi_marks_sort(swi_marks *marks, uint32_t id_count);
 void swi_marks_free(const sw_allocator *heap, swi_marks *marks);
 
 static inline void swi_mark(swi_marks *marks, uint32_t id)
@@ -68,5 +70,8 @@ static inline void swi_mark(swi_marks *marks, uint32_t id)
 
 /// Sorts in linear time. `spare` has room for `count`.
 void swi_sort_keys(uint64_t *keys, uint64_t *spare, uint32_t count);
+
+/// The same by the high 32 bits alone. Keys that tie keep their order.
+void swi_sort_by_high_half(uint64_t *keys, uint64_t *spare, uint32_t count);
 
 #endif

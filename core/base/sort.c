@@ -7,12 +7,12 @@ enum {
     DIGITS = 256
 };
 
-static void insertion_sort(uint64_t *keys, uint32_t count)
+static void insertion_sort(uint64_t *keys, uint32_t count, uint32_t low_bit)
 {
     for (uint32_t i = 1; i < count; i++) {
         uint64_t key = keys[i];
         uint32_t at = i;
-        for (; at > 0 && keys[at - 1] > key; at--) {
+        for (; at > 0 && keys[at - 1] >> low_bit > key >> low_bit; at--) {
             keys[at] = keys[at - 1];
         }
         keys[at] = key;
@@ -35,10 +35,10 @@ static void sort_by_digit(const uint64_t *from, uint64_t *to, uint32_t count, ui
     }
 }
 
-void swi_sort_keys(uint64_t *keys, uint64_t *spare, uint32_t count)
+static void sort_from_bit(uint64_t *keys, uint64_t *spare, uint32_t count, uint32_t low_bit)
 {
     if (count <= FEW_KEYS) {
-        insertion_sort(keys, count);
+        insertion_sort(keys, count, low_bit);
         return;
     }
 
@@ -48,7 +48,7 @@ void swi_sort_keys(uint64_t *keys, uint64_t *spare, uint32_t count)
         varying |= keys[i] ^ keys[0];
     }
     uint64_t *from = keys;
-    for (uint32_t shift = 0; shift < 64; shift += 8) {
+    for (uint32_t shift = low_bit; shift < 64; shift += 8) {
         if ((varying >> shift) % DIGITS != 0) {
             uint64_t *to = from == keys ? spare : keys;
             sort_by_digit(from, to, count, shift);
@@ -57,5 +57,50 @@ void swi_sort_keys(uint64_t *keys, uint64_t *spare, uint32_t count)
     }
     if (from != keys) {
         memcpy(keys, from, count * sizeof *keys);
+    }
+}
+
+void swi_sort_keys(uint64_t *keys, uint64_t *spare, uint32_t count)
+{
+    sort_from_bit(keys, spare, count, 0);
+}
+
+void swi_sort_by_high_half(uint64_t *keys, uint64_t *spare, uint32_t count)
+{
+    sort_from_bit(keys, spare, count, 32);
+}
+
+// Shell's sort: in place, and quick enough for the short lists that come here.
+static void sort_ids(uint32_t *ids, uint32_t count)
+{
+    for (uint32_t gap = count; gap > 1;) {
+        gap = gap < 5 ? 1 : (gap * 5 - 1) / 11;
+        for (uint32_t i = gap; i < count; i++) {
+            uint32_t id = ids[i], at = i;
+            for (; at >= gap && ids[at - gap] > id; at -= gap) {
+                ids[at] = ids[at - gap];
+            }
+            ids[at] = id;
+        }
+    }
+}
+
+void swi_marks_sort(swi_marks *marks, uint32_t id_count)
+{
+    uint32_t *ids = marks->list.items;
+    uint32_t count = marks->list.count, in_order = 1;
+    while (in_order < count && ids[in_order - 1] < ids[in_order]) {
+        in_order++;
+    }
+    if (in_order >= count) {
+        return;
+    }
+    if (count < id_count / 64) {
+        sort_ids(ids, count);
+        return;
+    }
+    for (uint32_t id = 0, found = 0; found < count; id++) {
+        ids[found] = id;
+        found += marks->marked.items[id];
     }
 }

@@ -145,7 +145,7 @@ void swi_body_remove(sw_world *world, uint32_t body)
     swi_make_obsolete(&motion->flags);
     set_flags(world, body, motion->flags & SWI_SLOT_FLAGS);
     world->bodies.items[body].unsent = 0;
-    swi_body_mark(world, body, 0);
+    swi_body_mark(world, body, SWI_UNSENT_OBSOLETE);
     swi_pool_give(&world->body_pool, body, &world->bodies.items[body].first_shape,
                   &motion->generation);
 }
@@ -231,7 +231,7 @@ void swi_body_change(sw_world *world, uint32_t body, const sw_body_def *def)
 void swi_body_resend(sw_world *world, uint32_t body)
 {
     swi_make_obsolete(&world->motions.items[body].flags);
-    swi_body_mark(world, body, 0);
+    swi_body_mark(world, body, SWI_UNSENT_OBSOLETE);
     swi_body_wake(world, body);
     SWI_EACH_SHAPE (world, body, shape) {
         SWI_EACH_PIECE (world, shape, piece) {

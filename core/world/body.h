@@ -52,6 +52,7 @@ static inline sw_pose swi_previous_pose(const sw_world *world, uint32_t body)
 static inline void swi_body_mark(sw_world *world, uint32_t body, uint32_t unsent)
 {
     world->bodies.items[body].unsent |= unsent;
+    world->unsent |= unsent;
     swi_mark(&world->unsent_bodies, body);
 }
 
@@ -107,6 +108,9 @@ void swi_body_place(sw_world *world, uint32_t body, sw_vec2 position, float angl
 
 /// Keeps it within the world's maximum speed.
 void swi_body_set_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, float angular);
+
+/// The same as given, and without cancelling a target.
+void swi_body_store_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, float angular);
 
 /// These wake a dynamic body, and leave any other alone. `point` may be NULL.
 void swi_body_add_impulse(sw_world *world, uint32_t body, sw_vec2 impulse, const sw_vec2 *point,

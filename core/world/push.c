@@ -10,7 +10,7 @@ static sw_vec2 limited(double x, double y, double limit)
     return sw_v2((float)(x * scale), (float)(y * scale));
 }
 
-static void store_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, float angular)
+void swi_body_store_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, float angular)
 {
     swi_motion *motion = &world->motions.items[body];
     bool moves = !swi_is_static(world, body);
@@ -18,7 +18,9 @@ static void store_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, flo
     motion->velocity = moves ? velocity : sw_v2(0, 0);
     motion->angular_velocity = turns ? swg_clamp(angular, -SWI_MAX_SPEED, SWI_MAX_SPEED) : 0;
     if (moves) {
-        swi_body_mark(world, body, SW_FIELD_VELOCITY | SW_FIELD_WAKE);
+        bool carries = !swi_is_dynamic(world, body) && swi_is_awake(world, body);
+        swi_body_mark(world, body,
+                      SW_FIELD_VELOCITY | SW_FIELD_WAKE | (carries ? SWI_UNSENT_WAKE_PAIRS : 0));
         swi_body_wake(world, body);
     }
 }
@@ -28,8 +30,8 @@ void swi_body_set_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, flo
     if (world->motions.items[body].flags & SWI_BODY_KINEMATIC) {
         swi_body_cancel_target(world, body);
     }
-    store_velocity(world, body, limited(velocity.x, velocity.y, world->settings.max_speed),
-                   angular);
+    swi_body_store_velocity(world, body, limited(velocity.x, velocity.y, world->settings.max_speed),
+                            angular);
 }
 
 static double moment_about_center(const sw_world *world, uint32_t body, sw_vec2 push,
@@ -64,8 +66,8 @@ void swi_body_add_impulse(sw_world *world, uint32_t body, sw_vec2 impulse, const
         spin += ((double)angular + moment_about_center(world, body, impulse, point)) /
                 (double)mass->inertia;
     }
-    store_velocity(world, body, limited(x, y, world->settings.max_speed),
-                   limited(spin, 0, SWI_MAX_SPEED).x);
+    swi_body_store_velocity(world, body, limited(x, y, world->settings.max_speed),
+                            limited(spin, 0, SWI_MAX_SPEED).x);
 }
 
 static sw_result find_push(sw_world *world, uint32_t body, swi_push **out)
@@ -104,7 +106,7 @@ void swi_body_cancel_target(sw_world *world, uint32_t body)
     if (index != SWI_NONE && world->pushes.items[index].flags) {
         world->pushes.items[index].flags = 0;
         world->motions.items[body].flags &= ~(uint32_t)SWI_BODY_DRIVEN;
-        store_velocity(world, body, sw_v2(0, 0), 0);
+        swi_body_store_velocity(world, body, sw_v2(0, 0), 0);
         swi_body_mark(world, body, SW_FIELD_POSE);
     }
 }

@@ -84,6 +84,7 @@ enum {
     SWI_UNSENT_REFILTER = 1 << 9,    ///< Some pair of its may be forbidden now.
     SWI_UNSENT_PLACED = 1 << 10,     ///< It was teleported.
     SWI_UNSENT_WAKE_PAIRS = 1 << 11, ///< What touches it may want to move.
+    SWI_UNSENT_OBSOLETE = 1 << 12,   ///< The provider may have to forget it.
 };
 
 /// A range of `points`.
@@ -249,6 +250,7 @@ struct sw_world {
     uint32_t trigger_count; ///< Shapes that are triggers, tile kinds included.
 
     swi_marks unsent_bodies, unsent_pieces, unsent_joints; ///< For the provider.
+    uint32_t unsent; ///< Every body's `unsent` together, to skip passes with nothing to do.
     /// For the query index, which clears them: bodies that moved or changed type, and pieces that
     /// came, went, or had their body enabled or disabled.
     swi_marks stale_bodies, stale_pieces;

@@ -166,7 +166,7 @@ typedef struct sw_host {
     bool (*keep_contact)(void *context, uint32_t shape_a, uint32_t shape_b, sw_vec2 normal);
 } sw_host;
 
-/// Every slot is required; optional features are extensions.
+/// Every slot but the last is required; optional features are extensions.
 typedef struct IPhysicsProvider {
     uint32_t struct_size;
     uint32_t abi_major;
@@ -179,9 +179,6 @@ typedef struct IPhysicsProvider {
     uint32_t max_worlds;   ///< 0 is no limit.
     uint32_t max_bodies;   ///< 0 is no limit.
     uint32_t reserved;
-
-    /// The static table for an id such as SW_JOINTS_ID, or NULL. [any-thread]
-    const void *(*get_extension)(const char *id);
 
     /// `options` has a checked value for each of the table's. configure() follows. Different
     /// backends may be created, used and destroyed on different threads at once.
@@ -212,6 +209,10 @@ typedef struct IPhysicsProvider {
     /// For each sw_provider_pair that has begun and not ended, writes its sw_provider_contact, in
     /// either order of shapes, to the same place in `out`. Leaves the place alone for any other.
     void (*read_contacts)(const sw_backend *backend, sw_span pairs, sw_buffer out);
+
+    /// The static table for an id such as SW_JOINTS_ID, or NULL. A provider without extensions may
+    /// leave this slot NULL, or end its table before it. [any-thread]
+    const void *(*get_extension)(const char *id);
 } IPhysicsProvider;
 
 #ifndef SW_PROVIDER_ENTRY_NAME
