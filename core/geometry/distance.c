@@ -93,5 +93,9 @@ float swg_point_distance(const sw_primitive *primitive, sw_pose pose, sw_vec2 po
     }
     swg_hull hull;
     swg_hull_make(primitive, &hull);
+    // With normals from the corners, a point is inside exactly when a ray from it says so.
+    for (uint32_t i = 0; i < side_count(&hull); i++) {
+        hull.normals[i] = side_normal(hull.points[i], hull.points[corner_after(&hull, i)]);
+    }
     return (float)swg_hulls_gap(&hull, &dot_hull).distance;
 }

@@ -3,6 +3,7 @@
 #ifndef SWI_NEARBY_H
 #define SWI_NEARBY_H
 
+#include "tilemap/tilemap.h"
 #include "world/events.h"
 
 /// Makes the index able to hold `pieces.capacity` pieces, and `bodies.capacity` bodies.
@@ -25,6 +26,27 @@ typedef bool swi_found_fn(void *context, const swi_found *found);
 
 /// Visits exactly those whose swg_bounds() meet `box`. A visitor may start another look-up.
 void swi_visit_box(const sw_world *world, sw_aabb box, swi_found_fn *visit, void *context);
+
+/// Its two halves. The first is an swi_find_pieces_fn, and the second returns false if stopped.
+void swi_visit_pieces(const sw_world *world, sw_aabb box, swi_piece_fn *visit, void *context);
+bool swi_visit_tiles(const sw_world *world, sw_aabb box, swi_found_fn *visit, void *context);
+
+/// Visits at least those that `box` meets as it moves by `*reach` along `direction`, which has
+/// length 1. They come roughly nearest first, and the visitor may lower `*reach`.
+void swi_visit_along(const sw_world *world, sw_aabb box, sw_vec2 direction, const float *reach,
+                     swi_found_fn *visit, void *context);
+
+/// The same for those within `*reach` of a point. A tile may be visited more than once.
+void swi_visit_near(const sw_world *world, sw_vec2 point, const float *reach, swi_found_fn *visit,
+                    void *context);
+
+/// Describes a piece, with its primitive in `room`.
+swi_found swi_found_piece(const sw_world *world, uint32_t piece, sw_primitive *room);
+
+static inline sw_pose swi_found_pose(const sw_world *world, const swi_found *found)
+{
+    return world->motions.items[found->body].pose;
+}
 
 /// Where two shapes of enabled bodies are nearest or deepest, if that is within `reach`. One may be
 /// a tile kind. The contact has no velocity or impulse.

@@ -101,7 +101,8 @@ SW_API sw_result sw_query_overlap(const sw_world *world, const sw_geometry *geom
 SW_API sw_result sw_query_closest(const sw_world *world, sw_vec2 point, float reach,
                                   const sw_query_filter *filter, sw_hit *out, size_t out_size);
 
-/// The tightest box round a shape, in world space. A plane or a ring gives ±INFINITY. [reads]
+/// The tightest box round a shape, in world space. A plane or a ring gives ±INFINITY, and a tile
+/// kind a box round its whole map. [reads]
 SW_API sw_result sw_shape_get_bounds(const sw_world *world, sw_shape_id shape, sw_aabb *out);
 
 /// The same for all of a body's shapes; with none, its position. [reads]

@@ -1,0 +1,53 @@
+// The bounds of a shape or a body.
+#include "tilemap/tilemap.h"
+#include "world/call.h"
+#include "world/shape.h"
+
+#include <swivel/query.h>
+
+static sw_aabb bounds_of(const sw_world *world, uint32_t id)
+{
+    const swi_shape *shape = &world->shapes.items[id];
+    if (shape->type == SW_GEOMETRY_PLANE || shape->type == SW_GEOMETRY_RING) {
+        return (sw_aabb){{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
+    }
+    if (shape->type != SW_GEOMETRY_TILES) {
+        return swi_shape_bounds(world, id);
+    }
+    sw_aabb box;
+    sw_vec2 position = world->motions.items[shape->body].pose.position;
+    return swi_tilemap_bounds(world, shape->body, &box) ? box : (sw_aabb){position, position};
+}
+
+static sw_result get_shape_bounds(const sw_world *world, sw_shape_id id, sw_aabb *out)
+{
+    uint32_t shape;
+    SWI_TRY(swi_find_shape(world, id, &shape));
+    SWI_TRY(swi_check_pointer("out", out));
+    *out = bounds_of(world, shape);
+    return SW_OK;
+}
+
+sw_result sw_shape_get_bounds(const sw_world *world, sw_shape_id shape, sw_aabb *out)
+{
+    SWI_RETURN_CALL(world, get_shape_bounds(world, shape, out));
+}
+
+static sw_result get_body_bounds(const sw_world *world, sw_body_id id, sw_aabb *out)
+{
+    uint32_t body;
+    SWI_TRY(swi_find_body(world, id, &body));
+    SWI_TRY(swi_check_pointer("out", out));
+    sw_vec2 position = world->motions.items[body].pose.position;
+    *out = (sw_aabb){position, position};
+    SWI_EACH_SHAPE (world, body, shape) {
+        sw_aabb box = bounds_of(world, shape);
+        *out = shape == world->bodies.items[body].first_shape ? box : swg_aabb_union(*out, box);
+    }
+    return SW_OK;
+}
+
+sw_result sw_body_get_bounds(const sw_world *world, sw_body_id body, sw_aabb *out)
+{
+    SWI_RETURN_CALL(world, get_body_bounds(world, body, out));
+}

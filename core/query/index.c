@@ -1,0 +1,135 @@
+#include "query/index.h"
+
+#include "platform/platform.h"
+#include "world/body.h"
+#include "world/shape.h"
+
+// Apart, neither what moves nor what has no end disturbs the level.
+enum {
+    TREE_STATIC,
+    TREE_MOVABLE,
+    TREE_ENDLESS
+};
+
+struct swi_index {
+    swi_forest forest;
+    swi_lock lock;
+};
+
+sw_result swi_index_reserve(sw_world *world)
+{
+    if (!world->index) {
+        world->index = swi_allocate(SWI_HEAP(world), sizeof *world->index);
+        if (!world->index) {
+            return SW_ERR_MEMORY;
+        }
+    }
+    return swi_forest_reserve(SWI_HEAP(world), &world->index->forest, world->pieces.capacity);
+}
+
+void swi_index_reset(sw_world *world)
+{
+    if (world->index) {
+        swi_forest_clear(&world->index->forest);
+    }
+}
+
+void swi_index_free(sw_world *world)
+{
+    if (world->index) {
+        swi_forest_free(SWI_HEAP(world), &world->index->forest);
+        swi_release(SWI_HEAP(world), world->index, sizeof *world->index);
+        world->index = NULL;
+    }
+}
+
+static inline void refresh_piece(sw_world *world, uint32_t id)
+{
+    const uint32_t wanted = SWI_ALIVE | SWI_PIECE_QUERIED;
+    const swi_piece *piece = &world->pieces.items[id];
+    if ((piece->flags & wanted) != wanted || !swi_is_enabled(world, piece->body)) {
+        swi_forest_remove(&world->index->forest, id);
+        return;
+    }
+    uint32_t tree = swi_is_static(world, piece->body) ? TREE_STATIC : TREE_MOVABLE;
+    sw_pose pose = world->motions.items[piece->body].pose;
+    sw_aabb box;
+    if (piece->kind == SW_PRIMITIVE_CIRCLE) {
+        sw_vec2 center = swg_to_world(pose, piece->a);
+        box = swg_aabb_grow((sw_aabb){center, center}, piece->radius);
+    } else {
+        box = swi_piece_bounds(world, id);
+        tree = swg_is_surface(piece->kind) ? TREE_ENDLESS : tree;
+    }
+    swi_forest_put(&world->index->forest, tree, id, swi_loosen(world, box, pose.position));
+}
+
+static void refresh_body(sw_world *world, uint32_t body)
+{
+    // A map's pieces are the provider's alone, and those of a body that has gone are stale too.
+    if (!swi_is_enabled(world, body) || (world->motions.items[body].flags & SWI_BODY_TILEMAP)) {
+        return;
+    }
+    SWI_EACH_SHAPE (world, body, shape) {
+        SWI_EACH_PIECE (world, shape, piece) {
+            refresh_piece(world, piece);
+        }
+    }
+}
+
+// Readers look at the lengths of the stale lists without the lock, so these change last.
+static void refresh(sw_world *world, bool but_movers)
+{
+    swi_marks *pieces = &world->stale_pieces;
+    swi_marks *bodies = &world->stale_bodies;
+    for (uint32_t i = 0; i < pieces->list.count; i++) {
+        pieces->marked.items[pieces->list.items[i]] = 0;
+        refresh_piece(world, pieces->list.items[i]);
+    }
+    uint32_t left = 0;
+    for (uint32_t i = 0; i < bodies->list.count; i++) {
+        uint32_t body = bodies->list.items[i];
+        if (but_movers && swi_has_moved(world, body)) {
+            bodies->list.items[left++] = body;
+        } else {
+            bodies->marked.items[body] = 0;
+            refresh_body(world, body);
+        }
+    }
+    swi_forest_settle(&world->index->forest);
+    __atomic_store_n(&pieces->list.count, 0, __ATOMIC_RELEASE);
+    __atomic_store_n(&bodies->list.count, left, __ATOMIC_RELEASE);
+}
+
+static bool is_stale(const sw_world *world)
+{
+    return __atomic_load_n(&world->stale_bodies.list.count, __ATOMIC_ACQUIRE) != 0 ||
+           __atomic_load_n(&world->stale_pieces.list.count, __ATOMIC_ACQUIRE) != 0;
+}
+
+static const swi_forest no_forest;
+
+const swi_forest *swi_index_current(const sw_world *world)
+{
+    if (!world->index) {
+        return &no_forest;
+    }
+    if (is_stale(world)) {
+        swi_lock_acquire(&world->index->lock);
+        if (is_stale(world)) {
+            // The index and the stale lists are a cache: no result depends on them.
+            refresh((sw_world *)world, false);
+        }
+        swi_lock_release(&world->index->lock);
+    }
+    return &world->index->forest;
+}
+
+const swi_forest *swi_index_at_rest(sw_world *world)
+{
+    if (!world->index) {
+        return &no_forest;
+    }
+    refresh(world, true);
+    return &world->index->forest;
+}

@@ -1,0 +1,21 @@
+// The world's pieces in a forest, by their ids, brought up to date when it is next searched.
+#ifndef SWI_INDEX_H
+#define SWI_INDEX_H
+
+#include "query/forest.h"
+#include "query/nearby.h"
+
+/// Many threads may ask at once.
+const swi_forest *swi_index_current(const sw_world *world);
+
+/// The same within a step, except that the bodies which it moved may be where they once were.
+const swi_forest *swi_index_at_rest(sw_world *world);
+
+/// `box` grown past all rounding, when it was computed from a body at `position`.
+static inline sw_aabb swi_loosen(const sw_world *world, sw_aabb box, sw_vec2 position)
+{
+    float size = swg_extent(position) + swg_max(swg_extent(box.min), swg_extent(box.max));
+    return swg_aabb_grow(box, 5e-7f * size + 1e-5f * world->meter);
+}
+
+#endif

@@ -1,0 +1,194 @@
+// Walks that join the index's pieces with the cells of tile maps.
+#include "query/index.h"
+
+#include "world/shape.h"
+
+// Bodies stay within the bounds and shapes within as much again, on each axis.
+#define WORLD_SPAN (4 * SWI_BOUNDS)
+
+typedef struct walk {
+    const sw_world *world;
+    swi_found_fn *visit;
+    void *context;
+} walk;
+
+swi_found swi_found_piece(const sw_world *world, uint32_t piece, sw_primitive *room)
+{
+    swi_piece_primitive(world, piece, room);
+    const swi_piece *record = &world->pieces.items[piece];
+    return (swi_found){record->shape, record->body, piece, {0, 0}, room};
+}
+
+static bool pass_piece(void *context, uint32_t piece)
+{
+    const walk *to = context;
+    sw_primitive primitive;
+    swi_found found = swi_found_piece(to->world, piece, &primitive);
+    return to->visit(to->context, &found);
+}
+
+static bool pass_tile(void *context, const swi_tile *tile)
+{
+    const walk *to = context;
+    swi_found found = {tile->shape, to->world->shapes.items[tile->shape].body, SWI_NONE, tile->cell,
+                       tile->primitive};
+    return to->visit(to->context, &found);
+}
+
+// ---- In a box ----
+
+typedef struct box_walk {
+    sw_aabb box;
+    walk to;
+} box_walk;
+
+static bool pass_if_in_box(void *context, const swi_found *found)
+{
+    const box_walk *in = context;
+    sw_aabb bounds = swg_bounds(found->primitive, swi_found_pose(in->to.world, found));
+    return !swg_aabb_meet(bounds, in->box) || in->to.visit(in->to.context, found);
+}
+
+bool swi_visit_tiles(const sw_world *world, sw_aabb box, swi_found_fn *visit, void *context)
+{
+    box_walk in = {box, {world, visit, context}};
+    walk exact = {world, pass_if_in_box, &in};
+    return !world->tilemaps || swi_tiles_in_box(world, box, pass_tile, &exact);
+}
+
+void swi_visit_box(const sw_world *world, sw_aabb box, swi_found_fn *visit, void *context)
+{
+    box_walk in = {box, {world, visit, context}};
+    walk exact = {world, pass_if_in_box, &in};
+    if (swi_forest_in_box(swi_index_current(world), box, pass_piece, &exact)) {
+        swi_visit_tiles(world, box, visit, context);
+    }
+}
+
+typedef struct piece_walk {
+    const sw_world *world;
+    sw_aabb box;
+    swi_piece_fn *visit;
+    void *context;
+} piece_walk;
+
+static bool pass_id_if_in_box(void *context, uint32_t piece)
+{
+    const piece_walk *in = context;
+    return !swg_aabb_meet(swi_piece_bounds(in->world, piece), in->box) ||
+           in->visit(in->context, piece);
+}
+
+void swi_visit_pieces(const sw_world *world, sw_aabb box, swi_piece_fn *visit, void *context)
+{
+    piece_walk in = {world, box, visit, context};
+    swi_forest_in_box(swi_index_current(world), box, pass_id_if_in_box, &in);
+}
+
+// ---- Along a line ----
+
+// Tile maps take a translation, and a fraction of it.
+typedef struct tile_sweep {
+    walk to;
+    const float *reach;
+    float length, fraction;
+} tile_sweep;
+
+static void follow_reach(tile_sweep *sweep)
+{
+    sweep->fraction = swg_min(*sweep->reach / sweep->length * 1.000001f, 1);
+}
+
+static bool pass_swept_tile(void *context, const swi_tile *tile)
+{
+    tile_sweep *sweep = context;
+    bool more = pass_tile(&sweep->to, tile);
+    follow_reach(sweep);
+    return more;
+}
+
+void swi_visit_along(const sw_world *world, sw_aabb box, sw_vec2 direction, const float *reach,
+                     swi_found_fn *visit, void *context)
+{
+    walk to = {world, visit, context};
+    if (!swi_forest_along(swi_index_current(world), box, direction, reach, pass_piece, &to) ||
+        !world->tilemaps) {
+        return;
+    }
+
+    // A power of two scales the direction without turning it.
+    int exponent;
+    float furthest = 2 * swg_extent(box.min) + WORLD_SPAN * world->meter;
+    (void)frexpf(swg_clamp(*reach, world->meter, furthest), &exponent);
+    tile_sweep sweep = {to, reach, ldexpf(1, exponent + 1), 0};
+    follow_reach(&sweep);
+    swi_tiles_along(world, box, swg_scale(direction, sweep.length), &sweep.fraction,
+                    pass_swept_tile, &sweep);
+}
+
+// ---- Near a point ----
+
+enum {
+    TILES_AT_ONCE = 64,
+    MAX_HALVINGS = 48
+};
+
+typedef struct tile_search {
+    walk to;
+    sw_vec2 point;
+    const float *reach;
+    uint32_t allowance;
+    bool stopped;
+} tile_search;
+
+static bool pass_some_tiles(void *context, const swi_tile *tile)
+{
+    tile_search *search = context;
+    search->stopped = !pass_tile(&search->to, tile);
+    return !search->stopped && --search->allowance > 0;
+}
+
+// Halves a box until it holds few tiles, nearer half first, so that a far point costs no more than
+// the part of a map that faces it.
+static void search_tiles(tile_search *search, sw_aabb box, uint32_t halvings)
+{
+    const sw_world *world = search->to.world;
+    sw_vec2 point = search->point;
+    sw_aabb reach = swg_aabb_grow((sw_aabb){point, point}, *search->reach);
+    reach = swi_loosen(world, reach, point);
+    box = (sw_aabb){{swg_max(box.min.x, reach.min.x), swg_max(box.min.y, reach.min.y)},
+                    {swg_min(box.max.x, reach.max.x), swg_min(box.max.y, reach.max.y)}};
+    sw_vec2 size = swg_sub(box.max, box.min);
+    sw_vec2 nearest = {swg_clamp(point.x, box.min.x, box.max.x),
+                       swg_clamp(point.y, box.min.y, box.max.y)};
+    if (search->stopped || size.x < 0 || size.y < 0 ||
+        swg_length(swg_sub(nearest, point)) > (reach.max.x - reach.min.x) / 2) {
+        return;
+    }
+    bool is_small = halvings == MAX_HALVINGS || swg_extent(size) < 0.25f * world->meter;
+    search->allowance = is_small ? UINT32_MAX : TILES_AT_ONCE;
+    if (swi_tiles_in_box(world, box, pass_some_tiles, search)) {
+        return;
+    }
+
+    sw_aabb halves[2] = {box, box};
+    sw_vec2 middle = swg_lerp(box.min, box.max, 0.5f);
+    bool upper_first = size.x > size.y ? point.x > middle.x : point.y > middle.y;
+    if (size.x > size.y) {
+        halves[0].max.x = halves[1].min.x = middle.x;
+    } else {
+        halves[0].max.y = halves[1].min.y = middle.y;
+    }
+    search_tiles(search, halves[upper_first], halvings + 1);
+    search_tiles(search, halves[!upper_first], halvings + 1);
+}
+
+void swi_visit_near(const sw_world *world, sw_vec2 point, const float *reach, swi_found_fn *visit,
+                    void *context)
+{
+    tile_search search = {{world, visit, context}, point, reach, 0, false};
+    if (swi_forest_near(swi_index_current(world), point, reach, pass_piece, &search.to) &&
+        world->tilemaps) {
+        search_tiles(&search, swg_aabb_grow((sw_aabb){0}, WORLD_SPAN * world->meter), 0);
+    }
+}

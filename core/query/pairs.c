@@ -1,0 +1,142 @@
+// What the rest of the core asks about pairs of shapes.
+#include "query/nearby.h"
+
+#include "world/body.h"
+#include "world/rules.h"
+#include "world/shape.h"
+
+enum {
+    // Up to here, looking at each piece is cheaper than bringing the index up to date.
+    FEW_PIECES = 64
+};
+
+// How much it costs to go through a shape's parts: tile kinds have no list of them.
+static uint32_t bulk_of(const sw_world *world, uint32_t shape)
+{
+    if (world->shapes.items[shape].type == SW_GEOMETRY_TILES) {
+        return UINT32_MAX;
+    }
+    uint32_t count = 0;
+    SWI_EACH_PIECE (world, shape, piece) {
+        if (++count > FEW_PIECES) {
+            break;
+        }
+    }
+    return count;
+}
+
+typedef struct nearest_search {
+    const sw_world *world;
+    swi_found probe;
+    uint32_t other;
+    swg_gap best;
+    bool found;
+} nearest_search;
+
+// Ties go by value, since the order of visits is arbitrary.
+static bool is_nearer(const swg_gap *a, const swg_gap *b)
+{
+    const float of_a[] = {a->distance, a->point.x, a->point.y, a->normal.x, a->normal.y};
+    const float of_b[] = {b->distance, b->point.x, b->point.y, b->normal.x, b->normal.y};
+    size_t i = 0;
+    while (i < 4 && of_a[i] == of_b[i]) {
+        i++;
+    }
+    return of_a[i] < of_b[i];
+}
+
+static bool measure_part(void *context, const swi_found *part)
+{
+    nearest_search *search = context;
+    if (part->shape != search->other) {
+        return true;
+    }
+    swg_gap gap =
+        swg_distance(search->probe.primitive, swi_found_pose(search->world, &search->probe),
+                     part->primitive, swi_found_pose(search->world, part));
+    if (search->found ? is_nearer(&gap, &search->best) : gap.distance <= search->best.distance) {
+        search->best = gap;
+        search->found = true;
+    }
+    return true;
+}
+
+static bool is_queried(const sw_world *world, uint32_t piece)
+{
+    return (world->pieces.items[piece].flags & SWI_PIECE_QUERIED) != 0;
+}
+
+static void measure_parts(nearest_search *search, uint32_t bulk, sw_aabb box)
+{
+    const sw_world *world = search->world;
+    if (bulk == UINT32_MAX) {
+        swi_visit_tiles(world, box, measure_part, search);
+    } else if (bulk > FEW_PIECES) {
+        swi_visit_box(world, box, measure_part, search);
+    } else {
+        SWI_EACH_PIECE (world, search->other, piece) {
+            if (is_queried(world, piece) && swg_aabb_meet(swi_piece_bounds(world, piece), box)) {
+                sw_primitive primitive;
+                swi_found part = swi_found_piece(world, piece, &primitive);
+                measure_part(search, &part);
+            }
+        }
+    }
+}
+
+bool swi_shapes_nearest(const sw_world *world, uint32_t shape_a, uint32_t shape_b, float reach,
+                        swi_contact *out)
+{
+    uint32_t bulk_a = bulk_of(world, shape_a);
+    uint32_t bulk_b = bulk_of(world, shape_b);
+    bool from_b = bulk_b < bulk_a;
+    nearest_search search = {world, .other = from_b ? shape_a : shape_b, .best.distance = reach};
+    SWI_EACH_PIECE (world, from_b ? shape_b : shape_a, piece) {
+        if (is_queried(world, piece)) {
+            sw_primitive primitive;
+            search.probe = swi_found_piece(world, piece, &primitive);
+            measure_parts(&search, from_b ? bulk_a : bulk_b,
+                          swg_aabb_grow(swi_piece_bounds(world, piece), swg_max(reach, 0)));
+        }
+    }
+    if (search.found) {
+        sw_vec2 normal = search.best.normal;
+        *out = (swi_contact){.shape_a = shape_a,
+                             .shape_b = shape_b,
+                             .point = search.best.point,
+                             .normal = from_b ? swg_sub(sw_v2(0, 0), normal) : normal,
+                             .separation = search.best.distance};
+    }
+    return search.found;
+}
+
+typedef struct overlap_count {
+    const sw_world *world;
+    const swi_piece *piece;
+    uint64_t count, limit;
+} overlap_count;
+
+static bool is_solid(const sw_world *world, const swi_piece *piece)
+{
+    return !(world->shapes.items[piece->shape].flags & SW_SHAPE_TRIGGER);
+}
+
+static bool count_overlap(void *context, uint32_t id)
+{
+    overlap_count *tally = context;
+    const sw_world *world = tally->world;
+    const swi_piece *other = &world->pieces.items[id];
+    tally->count +=
+        (swi_is_dynamic(world, tally->piece->body) || swi_is_dynamic(world, other->body)) &&
+        is_solid(world, other) && swi_shapes_meet(world, tally->piece->shape, other->shape);
+    return tally->count <= tally->limit;
+}
+
+uint64_t swi_count_overlaps(const sw_world *world, uint32_t piece, uint64_t limit)
+{
+    overlap_count tally = {world, &world->pieces.items[piece], 0, limit};
+    if (is_solid(world, tally.piece)) {
+        swi_visit_pieces(world, swi_piece_bounds(world, piece), count_overlap, &tally);
+    }
+    return tally.count;
+}

@@ -1,0 +1,187 @@
+// Rays.
+#include "query/search.h"
+
+#include "world/call.h"
+
+#include <float.h>
+#include <string.h>
+
+typedef struct ray_search {
+    swi_search base;
+    sw_ray ray;
+} ray_search;
+
+static sw_result check_ray(const sw_world *world, sw_ray ray)
+{
+    // One quick test passes every good ray. NaN fails each comparison.
+    float limit = SWI_QUERY_BOUNDS * world->meter;
+    if (fabsf(ray.origin.x) <= limit && fabsf(ray.origin.y) <= limit && ray.distance >= 0 &&
+        isfinite(ray.direction.x) && isfinite(ray.direction.y)) {
+        return SW_OK;
+    }
+    SWI_TRY(swi_check_vec2("origin", ray.origin, limit));
+    SWI_TRY(swi_check_vec2("direction", ray.direction, FLT_MAX));
+    return swi_check_range("distance", ray.distance, 0, INFINITY);
+}
+
+static sw_ray normalized(sw_ray ray)
+{
+    double x = (double)ray.direction.x;
+    double y = (double)ray.direction.y;
+    double length = sqrt(x * x + y * y);
+    if (length == 0) {
+        return (sw_ray){ray.origin, {1, 0}, 0};
+    }
+    return (sw_ray){
+        ray.origin, {(float)(x / length), (float)(y / length)}, swg_min(ray.distance, SWI_BEYOND)};
+}
+
+sw_result swi_read_ray(const sw_world *world, sw_ray *ray)
+{
+    SWI_TRY(check_ray(world, *ray));
+    *ray = normalized(*ray);
+    return SW_OK;
+}
+
+// A convex part misses a ray that starts in it, but the other parts of its shape must be asked.
+static bool starts_inside(const sw_world *world, const swi_found *part, sw_vec2 origin)
+{
+    return swi_has_siblings(world, part) && part->primitive->kind != SW_PRIMITIVE_EDGE &&
+           !swg_is_surface(part->primitive->kind) && swi_is_within(world, part, origin, 0, false);
+}
+
+// Every ray is cast at one length, so that how far it reaches cannot change a bit of the result.
+static bool test_ray(const swi_search *search, const swi_found *part, sw_hit *hit)
+{
+    sw_ray ray = ((const ray_search *)search)->ray;
+    swg_hit impact;
+    if (!swg_ray(part->primitive, swi_found_pose(search->world, part), ray.origin,
+                 swg_scale(ray.direction, SWI_BEYOND), &impact)) {
+        return false;
+    }
+    hit->point = impact.point;
+    hit->normal = impact.normal;
+    hit->distance = impact.fraction * SWI_BEYOND;
+    return hit->distance <= search->reach && !starts_inside(search->world, part, ray.origin);
+}
+
+// `ray` is checked.
+static void trace(ray_search *search, sw_ray ray, swi_found_fn *keep, void *context)
+{
+    search->ray = normalized(ray);
+    search->base.reach = search->ray.distance;
+    if (search->base.reach > 0) {
+        swi_visit_along(search->base.world, (sw_aabb){ray.origin, ray.origin},
+                        search->ray.direction, &search->base.reach, keep, context);
+    }
+}
+
+static sw_result query_ray(const sw_world *world, sw_ray ray, const sw_query_filter *filter,
+                           sw_hit *out, size_t out_size)
+{
+    ray_search search;
+    SWI_TRY(swi_search_start(world, filter, test_ray, &search.base));
+    SWI_TRY(check_ray(world, ray));
+    swi_nearest nearest = {.search = &search.base};
+    trace(&search, ray, swi_keep_nearest, &nearest);
+    return swi_write_sized(out, out_size, &nearest.hit, sizeof nearest.hit);
+}
+
+sw_result sw_query_ray(const sw_world *world, sw_ray ray, const sw_query_filter *filter,
+                       sw_hit *out, size_t out_size)
+{
+    SWI_RETURN_CALL(world, query_ray(world, ray, filter, out, out_size));
+}
+
+static bool stop_at_first(void *context, const swi_found *found)
+{
+    swi_nearest *first = context;
+    sw_hit hit;
+    if (!swi_search_part(first->search, found, &hit)) {
+        return true;
+    }
+    first->hit = hit;
+    return false;
+}
+
+static sw_result query_any(const sw_world *world, sw_ray ray, const sw_query_filter *filter,
+                           bool *out)
+{
+    ray_search search;
+    SWI_TRY(swi_search_start(world, filter, test_ray, &search.base));
+    SWI_TRY(check_ray(world, ray));
+    SWI_TRY(swi_check_pointer("out", out));
+    swi_nearest first = {.search = &search.base};
+    trace(&search, ray, stop_at_first, &first);
+    *out = first.hit.flags != 0;
+    return SW_OK;
+}
+
+sw_result sw_query_ray_any(const sw_world *world, sw_ray ray, const sw_query_filter *filter,
+                           bool *out)
+{
+    SWI_RETURN_CALL(world, query_any(world, ray, filter, out));
+}
+
+static sw_result query_all(const sw_world *world, sw_ray ray, const sw_query_filter *filter,
+                           sw_buffer out, uint32_t *count)
+{
+    ray_search search;
+    swi_list list;
+    SWI_TRY(swi_search_start(world, filter, test_ray, &search.base));
+    SWI_TRY(check_ray(world, ray));
+    SWI_TRY(swi_list_start(&search.base, out, count, &list));
+    trace(&search, ray, swi_keep_all, &list);
+    *count = swi_list_finish(&list);
+    return SW_OK;
+}
+
+sw_result sw_query_ray_all(const sw_world *world, sw_ray ray, const sw_query_filter *filter,
+                           sw_buffer out, uint32_t *count)
+{
+    SWI_RETURN_CALL(world, query_all(world, ray, filter, out, count));
+}
+
+static sw_ray ray_at(sw_span rays, uint32_t index)
+{
+    sw_ray ray;
+    memcpy(&ray, sw_span_at(rays, index), sizeof ray);
+    return ray;
+}
+
+static sw_result check_batch(const sw_world *world, sw_span rays, sw_buffer out)
+{
+    SWI_TRY(swi_check_span("rays", rays, sizeof(sw_ray)));
+    SWI_TRY(swi_check_buffer(out, sizeof(sw_hit), &rays.count));
+    if (out.capacity < rays.count) {
+        return sw_fail(SW_ERR_INVALID,
+                       "there are %u rays and room for %u hits; give room for one hit for each ray",
+                       rays.count, out.capacity);
+    }
+    for (uint32_t i = 0; i < rays.count; i++) {
+        if (check_ray(world, ray_at(rays, i)) != SW_OK) {
+            return sw_fail(SW_ERR_INVALID, "ray %u: %s", i, sw_last_error());
+        }
+    }
+    return SW_OK;
+}
+
+static sw_result query_batch(const sw_world *world, sw_span rays, const sw_query_filter *filter,
+                             sw_buffer out)
+{
+    ray_search search;
+    SWI_TRY(swi_search_start(world, filter, test_ray, &search.base));
+    SWI_TRY(check_batch(world, rays, out));
+    for (uint32_t i = 0; i < rays.count; i++) {
+        swi_nearest nearest = {.search = &search.base};
+        trace(&search, ray_at(rays, i), swi_keep_nearest, &nearest);
+        swi_buffer_write(out, i, &nearest.hit, sizeof nearest.hit);
+    }
+    return SW_OK;
+}
+
+sw_result sw_query_rays(const sw_world *world, sw_span rays, const sw_query_filter *filter,
+                        sw_buffer out)
+{
+    SWI_RETURN_CALL(world, query_batch(world, rays, filter, out));
+}

@@ -1,0 +1,261 @@
+// Filtering, and keeping results without allocating.
+#include "query/search.h"
+
+#include "base/args.h"
+
+#include <string.h>
+
+enum {
+    FILTER_V1_SIZE = sizeof(sw_query_filter),
+    HIT_V1_SIZE = sizeof(sw_hit)
+};
+
+static const sw_query_filter default_filter = {.struct_size = sizeof default_filter,
+                                               .mask = SW_ALL_LAYERS};
+
+void sw_query_filter_init(sw_query_filter *filter, size_t size)
+{
+    swi_init_struct(filter, size, &default_filter, sizeof default_filter);
+}
+
+sw_result swi_search_start(const sw_world *world, const sw_query_filter *filter, swi_test_fn *test,
+                           swi_search *out)
+{
+    *out = (swi_search){world, default_filter, test, 0};
+    if (!filter) {
+        return SW_OK;
+    }
+    SWI_TRY(swi_read_struct("the filter", filter, &out->filter, FILTER_V1_SIZE, sizeof *filter));
+    SWI_TRY(swi_check_flags("the filter's flags", out->filter.flags, SW_QUERY_TRIGGERS));
+    return swi_check_span("the filter's ignore list", out->filter.ignore, sizeof(sw_body_id));
+}
+
+static bool is_ignored(const swi_search *search, uint32_t body)
+{
+    for (uint32_t i = 0; i < search->filter.ignore.count; i++) {
+        sw_body_id id;
+        memcpy(&id, sw_span_at(search->filter.ignore, i), sizeof id);
+        if (swi_handle_index(id.bits) == body && swi_body_index(search->world, id) == body) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool swi_search_part(const swi_search *search, const swi_found *part, sw_hit *hit)
+{
+    const sw_world *world = search->world;
+    const swi_shape *shape = &world->shapes.items[part->shape];
+    bool is_trigger = (shape->flags & SW_SHAPE_TRIGGER) != 0;
+    if (!(shape->filter.layers & search->filter.mask) ||
+        (is_trigger && !(search->filter.flags & SW_QUERY_TRIGGERS)) ||
+        is_ignored(search, part->body)) {
+        return false;
+    }
+    *hit = (sw_hit){
+        .body = swi_body_id(world, part->body),
+        .shape = swi_shape_id(world, part->shape),
+        .body_data = world->motions.items[part->body].user_data,
+        .shape_data = shape->user_data,
+        .flags = SW_HIT_FOUND | (is_trigger ? SW_HIT_TRIGGER : 0U) |
+                 (part->piece == SWI_NONE ? SW_HIT_HAS_CELL : 0U),
+        .cell = part->cell,
+    };
+    return search->test(search, part, hit) && hit->distance <= search->reach;
+}
+
+bool swi_hit_precedes(const sw_hit *a, const sw_hit *b)
+{
+    if (a->distance != b->distance) {
+        return a->distance < b->distance;
+    }
+    if (a->shape.bits != b->shape.bits) {
+        return SW_PORTABLE(a->shape) < SW_PORTABLE(b->shape);
+    }
+    if (a->cell.row != b->cell.row) {
+        return a->cell.row < b->cell.row;
+    }
+    if (a->cell.column != b->cell.column) {
+        return a->cell.column < b->cell.column;
+    }
+    if (!swg_equal(a->normal, b->normal)) {
+        return a->normal.x != b->normal.x ? a->normal.x < b->normal.x : a->normal.y < b->normal.y;
+    }
+    return a->point.x != b->point.x ? a->point.x < b->point.x : a->point.y < b->point.y;
+}
+
+static void keep_first(sw_hit *kept, const sw_hit *hit)
+{
+    if (!kept->flags || swi_hit_precedes(hit, kept)) {
+        *kept = *hit;
+    }
+}
+
+bool swi_keep_nearest(void *context, const swi_found *found)
+{
+    swi_nearest *nearest = context;
+    sw_hit hit;
+    if (swi_search_part(nearest->search, found, &hit)) {
+        keep_first(&nearest->hit, &hit);
+        nearest->search->reach = hit.distance;
+    }
+    return true;
+}
+
+// ---- Lists ----
+
+sw_result swi_list_start(const swi_search *search, sw_buffer out, uint32_t *count, swi_list *list)
+{
+    list->search = search;
+    list->out = out;
+    list->count = list->open_count = list->cell.flags = 0;
+    return swi_check_buffer(out, HIT_V1_SIZE, count);
+}
+
+static sw_hit hit_at(sw_buffer heap, uint32_t index)
+{
+    sw_hit hit;
+    memcpy(&hit, (const char *)heap.items + (size_t)index * heap.stride, sizeof hit);
+    return hit;
+}
+
+// Puts `hit` in place of the top of a heap of `count`.
+static void sift_down(sw_buffer heap, uint32_t count, const sw_hit *hit)
+{
+    uint32_t at = 0;
+    while (at < count / 2) {
+        uint32_t child = 2 * at + 1;
+        sw_hit later = hit_at(heap, child);
+        if (child + 1 < count) {
+            sw_hit second = hit_at(heap, child + 1);
+            if (swi_hit_precedes(&later, &second)) {
+                later = second;
+                child++;
+            }
+        }
+        if (!swi_hit_precedes(hit, &later)) {
+            break;
+        }
+        swi_buffer_write(heap, at, &later, sizeof later);
+        at = child;
+    }
+    swi_buffer_write(heap, at, hit, sizeof *hit);
+}
+
+static void sift_up(sw_buffer heap, uint32_t at, const sw_hit *hit)
+{
+    for (; at > 0; at = (at - 1) / 2) {
+        sw_hit parent = hit_at(heap, (at - 1) / 2);
+        if (!swi_hit_precedes(&parent, hit)) {
+            break;
+        }
+        swi_buffer_write(heap, at, &parent, sizeof parent);
+    }
+    swi_buffer_write(heap, at, hit, sizeof *hit);
+}
+
+static void add_hit(swi_list *list, const sw_hit *hit)
+{
+    if (list->count < list->out.capacity) {
+        sift_up(list->out, list->count, hit);
+    } else if (list->out.capacity > 0) {
+        sw_hit last = hit_at(list->out, 0);
+        if (swi_hit_precedes(hit, &last)) {
+            sift_down(list->out, list->out.capacity, hit);
+        }
+    }
+    list->count += list->count < UINT32_MAX;
+}
+
+// The parts of a cell are visited together.
+static void add_to_cell(swi_list *list, const sw_hit *hit)
+{
+    sw_hit *cell = &list->cell;
+    if (cell->flags && (cell->shape.bits != hit->shape.bits || cell->cell.row != hit->cell.row ||
+                        cell->cell.column != hit->cell.column)) {
+        add_hit(list, cell);
+        cell->flags = 0;
+    }
+    keep_first(cell, hit);
+}
+
+static bool search_piece(const swi_search *search, uint32_t piece, sw_hit *hit)
+{
+    if (!(search->world->pieces.items[piece].flags & SWI_PIECE_QUERIED)) {
+        return false;
+    }
+    sw_primitive primitive;
+    swi_found part = swi_found_piece(search->world, piece, &primitive);
+    return swi_search_part(search, &part, hit);
+}
+
+// With nowhere to remember a shape, the first of its pieces to be found, in their own order, speaks
+// for it. Looking back only as far as the last one found, this takes two passes over them in all.
+static void add_if_first_piece(swi_list *list, const swi_found *part, sw_hit best)
+{
+    const sw_world *world = list->search->world;
+    const swi_piece *pieces = world->pieces.items;
+    sw_hit hit;
+    for (uint32_t at = part->piece; at != world->shapes.items[part->shape].first_piece;) {
+        at = pieces[at].previous;
+        if (search_piece(list->search, at, &hit)) {
+            return;
+        }
+    }
+    for (uint32_t at = pieces[part->piece].next; at != SWI_NONE; at = pieces[at].next) {
+        if (search_piece(list->search, at, &hit)) {
+            keep_first(&best, &hit);
+        }
+    }
+    add_hit(list, &best);
+}
+
+static void add_to_shape(swi_list *list, const swi_found *part, const sw_hit *hit)
+{
+    for (uint32_t i = list->open_count; i-- > 0;) {
+        if (list->open[i].shape.bits == hit->shape.bits) {
+            keep_first(&list->open[i], hit);
+            return;
+        }
+    }
+    if (list->open_count < SWI_OPEN_SHAPES) {
+        list->open[list->open_count++] = *hit;
+    } else {
+        add_if_first_piece(list, part, *hit);
+    }
+}
+
+bool swi_keep_all(void *context, const swi_found *found)
+{
+    swi_list *list = context;
+    sw_hit hit;
+    if (!swi_search_part(list->search, found, &hit)) {
+        return true;
+    }
+    if (found->piece == SWI_NONE) {
+        add_to_cell(list, &hit);
+    } else if (swi_has_siblings(list->search->world, found)) {
+        add_to_shape(list, found, &hit);
+    } else {
+        add_hit(list, &hit);
+    }
+    return true;
+}
+
+uint32_t swi_list_finish(swi_list *list)
+{
+    if (list->cell.flags) {
+        add_hit(list, &list->cell);
+    }
+    for (uint32_t i = 0; i < list->open_count; i++) {
+        add_hit(list, &list->open[i]);
+    }
+    uint32_t kept = list->count < list->out.capacity ? list->count : list->out.capacity;
+    while (kept > 1) {
+        sw_hit last = hit_at(list->out, 0);
+        sw_hit displaced = hit_at(list->out, --kept);
+        swi_buffer_write(list->out, kept, &last, sizeof last);
+        sift_down(list->out, kept, &displaced);
+    }
+    return list->count;
+}

@@ -1,0 +1,81 @@
+// What the public queries share. Each is a walk, a test of one part, and a way to keep results.
+#ifndef SWI_SEARCH_H
+#define SWI_SEARCH_H
+
+#include "query/nearby.h"
+
+#include <swivel/query.h>
+
+/// How far from the origin a query may start, in metres.
+#define SWI_QUERY_BOUNDS 1e9f
+
+/// Further than anything that a query can reach. As a power of two, it scales without rounding.
+#define SWI_BEYOND 0x1p56f
+
+typedef struct swi_search swi_search;
+
+/// Whether the query finds this part. If so it sets the point, normal and distance of `*hit`.
+typedef bool swi_test_fn(const swi_search *search, const swi_found *part, sw_hit *hit);
+
+/// A query's own data follows this, in a struct that starts with it.
+struct swi_search {
+    const sw_world *world;
+    sw_query_filter filter;
+    swi_test_fn *test;
+    float reach; ///< No hit is further.
+};
+
+/// Checks the filter, which may be NULL.
+sw_result swi_search_start(const sw_world *world, const sw_query_filter *filter, swi_test_fn *test,
+                           swi_search *out);
+
+/// Applies the filter and the test, and fills all of `*hit`.
+bool swi_search_part(const swi_search *search, const swi_found *part, sw_hit *hit);
+
+/// The order of results. It is total, so no result depends on the order of a walk.
+bool swi_hit_precedes(const sw_hit *a, const sw_hit *b);
+
+/// Whether the part's shape, or cell, may have other parts.
+static inline bool swi_has_siblings(const sw_world *world, const swi_found *part)
+{
+    return part->piece == SWI_NONE || world->pieces.items[part->piece].previous != part->piece;
+}
+
+/// Keeps the first hit in that order, lowering the search's reach as it goes.
+typedef struct swi_nearest {
+    swi_search *search;
+    sw_hit hit;
+} swi_nearest;
+
+swi_found_fn swi_keep_nearest;
+
+enum {
+    SWI_OPEN_SHAPES = 32
+};
+
+/// Keeps one hit for each shape or cell, and the first of them in the caller's buffer.
+typedef struct swi_list {
+    const swi_search *search;
+    sw_buffer out; ///< A heap until it is finished, with the last hit on top.
+    uint32_t count;
+    sw_hit cell; ///< The best so far of the cell being visited.
+    uint32_t open_count;
+    sw_hit open[SWI_OPEN_SHAPES]; ///< The same for shapes that have several pieces.
+} swi_list;
+
+/// Checks the buffer.
+sw_result swi_list_start(const swi_search *search, sw_buffer out, uint32_t *count, swi_list *list);
+swi_found_fn swi_keep_all;
+
+/// Sorts the buffer, and returns the full count.
+uint32_t swi_list_finish(swi_list *list);
+
+/// Checks a ray, and gives it a direction of length 1; or, if it goes nowhere, a distance of 0.
+sw_result swi_read_ray(const sw_world *world, sw_ray *ray);
+
+/// Whether `point` is deeper than `depth` in the part's shape, or on a seam inside it. A tile's
+/// shape is its cell, or with `whole_map` the cells of its map.
+bool swi_is_within(const sw_world *world, const swi_found *part, sw_vec2 point, float depth,
+                   bool whole_map);
+
+#endif

@@ -1,0 +1,216 @@
+// Queries with a geometry of the caller's: overlaps and casts.
+#include "query/index.h"
+#include "query/search.h"
+
+#include "world/call.h"
+
+enum {
+    // A polygon with more points than this is split in a much larger stack frame.
+    USUAL_POINTS = 128
+};
+
+typedef struct volume_search {
+    swi_search base;
+    swg_plan plan;
+    sw_pose pose;
+    sw_aabb bounds;
+    sw_vec2 direction; ///< Of a cast.
+} volume_search;
+
+// One part of the world against each primitive of the volume, which are made anew each time since
+// there is nowhere to keep them.
+typedef struct trial {
+    const volume_search *search;
+    const sw_primitive *target;
+    sw_pose target_pose;
+    float slop;
+    sw_hit *hit;
+    bool found;
+} trial;
+
+static bool run_trial(const swi_search *base, const swi_found *part, sw_hit *hit, swg_emit_fn *each)
+{
+    const sw_world *world = base->world;
+    trial test = {(const volume_search *)base,
+                  part->primitive,
+                  swi_found_pose(world, part),
+                  SWI_SLOP * world->meter,
+                  hit,
+                  false};
+    swg_plan_emit(&test.search->plan, each, &test);
+    return test.found;
+}
+
+static bool overlap_primitive(void *context, const sw_primitive *primitive)
+{
+    trial *test = context;
+    test->found =
+        swg_overlap(primitive, test->search->pose, test->target, test->target_pose, test->slop);
+    return !test->found;
+}
+
+static bool test_overlap(const swi_search *search, const swi_found *part, sw_hit *hit)
+{
+    return run_trial(search, part, hit, overlap_primitive);
+}
+
+static bool cast_primitive(void *context, const sw_primitive *primitive)
+{
+    trial *test = context;
+    swg_hit impact;
+    if (swg_cast(test->target, test->target_pose, primitive, test->search->pose,
+                 swg_scale(test->search->direction, SWI_BEYOND), test->slop, &impact) &&
+        (!test->found || impact.fraction * SWI_BEYOND < test->hit->distance)) {
+        test->hit->point = impact.point;
+        test->hit->normal = impact.normal;
+        test->hit->distance = impact.fraction * SWI_BEYOND;
+        test->found = true;
+    }
+    return true;
+}
+
+static bool test_cast(const swi_search *search, const swi_found *part, sw_hit *hit)
+{
+    return run_trial(search, part, hit, cast_primitive);
+}
+
+static bool add_bounds(void *context, const sw_primitive *primitive)
+{
+    volume_search *search = context;
+    search->bounds = swg_aabb_union(search->bounds, swg_bounds(primitive, search->pose));
+    return true;
+}
+
+// Walks the world once the search has its plan.
+typedef void walk_fn(volume_search *search, void *results);
+
+static sw_result plan_and_walk(volume_search *search, const sw_geometry *geometry, void *scratch,
+                               walk_fn *walk, void *results)
+{
+    const sw_world *world = search->base.world;
+    swg_problem problem;
+    sw_result result = swg_plan_make(geometry, world->meter, scratch, &search->plan, &problem);
+    if (result != SW_OK) {
+        return sw_fail(result, "%s", problem.text);
+    }
+    search->bounds = (sw_aabb){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    swg_plan_emit(&search->plan, add_bounds, search);
+    search->bounds = swi_loosen(world, search->bounds, search->pose.position);
+    walk(search, results);
+    return SW_OK;
+}
+
+__attribute__((noinline)) static sw_result plan_large_and_walk(volume_search *search,
+                                                               const sw_geometry *geometry,
+                                                               walk_fn *walk, void *results)
+{
+    _Alignas(float) unsigned char scratch[SWG_SCRATCH_FOR(SWG_MAX_POLYGON_POINTS)];
+    return plan_and_walk(search, geometry, scratch, walk, results);
+}
+
+static sw_result search_volume(volume_search *search, const sw_geometry *geometry, sw_vec2 position,
+                               walk_fn *walk, void *results)
+{
+    _Alignas(float) unsigned char scratch[SWG_SCRATCH_FOR(USUAL_POINTS)];
+    search->pose = swg_pose_at(position);
+    return swg_scratch_size(geometry) <= sizeof scratch
+               ? plan_and_walk(search, geometry, scratch, walk, results)
+               : plan_large_and_walk(search, geometry, walk, results);
+}
+
+// ---- Overlaps ----
+
+static void walk_overlap(volume_search *search, void *list)
+{
+    swi_visit_box(search->base.world, search->bounds, swi_keep_all, list);
+}
+
+static sw_result query_overlap(const sw_world *world, const sw_geometry *geometry, sw_vec2 position,
+                               const sw_query_filter *filter, sw_buffer out, uint32_t *count)
+{
+    volume_search search;
+    swi_list list;
+    SWI_TRY(swi_check_pointer("geometry", geometry));
+    SWI_TRY(swi_check_vec2("position", position, SWI_QUERY_BOUNDS * world->meter));
+    SWI_TRY(swi_search_start(world, filter, test_overlap, &search.base));
+    SWI_TRY(swi_list_start(&search.base, out, count, &list));
+    SWI_TRY(search_volume(&search, geometry, position, walk_overlap, &list));
+    *count = swi_list_finish(&list);
+    return SW_OK;
+}
+
+sw_result sw_query_overlap(const sw_world *world, const sw_geometry *geometry, sw_vec2 position,
+                           const sw_query_filter *filter, sw_buffer out, uint32_t *count)
+{
+    SWI_RETURN_CALL(world, query_overlap(world, geometry, position, filter, out, count));
+}
+
+static sw_vec2 within(sw_vec2 point, float limit)
+{
+    return sw_v2(swg_clamp(point.x, -limit, limit), swg_clamp(point.y, -limit, limit));
+}
+
+static sw_result query_aabb(const sw_world *world, sw_aabb box, const sw_query_filter *filter,
+                            sw_buffer out, uint32_t *count)
+{
+    if (!(box.min.x <= box.max.x && box.min.y <= box.max.y)) {
+        return sw_fail(SW_ERR_INVALID,
+                       "the box runs from (%g, %g) to (%g, %g); its min must be at most its max, "
+                       "and neither NaN",
+                       (double)box.min.x, (double)box.min.y, (double)box.max.x, (double)box.max.y);
+    }
+    float limit = SWI_QUERY_BOUNDS * world->meter;
+    box = (sw_aabb){within(box.min, limit), within(box.max, limit)};
+    if (swg_equal(box.min, box.max)) {
+        return sw_query_point(world, box.min, filter, out, count);
+    }
+
+    volume_search search = {
+        .plan.single = swg_box_primitive(box), .pose = swg_pose_at(sw_v2(0, 0)), .bounds = box};
+    swi_list list;
+    SWI_TRY(swi_search_start(world, filter, test_overlap, &search.base));
+    SWI_TRY(swi_list_start(&search.base, out, count, &list));
+    walk_overlap(&search, &list);
+    *count = swi_list_finish(&list);
+    return SW_OK;
+}
+
+sw_result sw_query_aabb(const sw_world *world, sw_aabb box, const sw_query_filter *filter,
+                        sw_buffer out, uint32_t *count)
+{
+    SWI_RETURN_CALL(world, query_aabb(world, box, filter, out, count));
+}
+
+// ---- Casts ----
+
+static void walk_cast(volume_search *search, void *nearest)
+{
+    if (search->base.reach > 0) {
+        swi_visit_along(search->base.world, search->bounds, search->direction, &search->base.reach,
+                        swi_keep_nearest, nearest);
+    }
+}
+
+static sw_result query_cast(const sw_world *world, const sw_geometry *geometry, sw_ray path,
+                            const sw_query_filter *filter, sw_hit *out, size_t out_size)
+{
+    SWI_TRY(swi_check_pointer("geometry", geometry));
+    if (geometry->type >= SW_GEOMETRY_CHAIN && geometry->type <= SW_GEOMETRY_RING) {
+        return sw_fail(SW_ERR_INVALID, "a chain, loop, plane or ring cannot be cast; use a circle, "
+                                       "box, capsule, polygon or segment");
+    }
+    volume_search search;
+    SWI_TRY(swi_search_start(world, filter, test_cast, &search.base));
+    SWI_TRY(swi_read_ray(world, &path));
+    search.direction = path.direction;
+    search.base.reach = path.distance;
+    swi_nearest nearest = {.search = &search.base};
+    SWI_TRY(search_volume(&search, geometry, path.origin, walk_cast, &nearest));
+    return swi_write_sized(out, out_size, &nearest.hit, sizeof nearest.hit);
+}
+
+sw_result sw_query_cast(const sw_world *world, const sw_geometry *geometry, sw_ray path,
+                        const sw_query_filter *filter, sw_hit *out, size_t out_size)
+{
+    SWI_RETURN_CALL(world, query_cast(world, geometry, path, filter, out, out_size));
+}
