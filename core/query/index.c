@@ -2,7 +2,7 @@
 
 #include "platform/platform.h"
 #include "world/body.h"
-#include "world/shape.h"
+#include "world/piece.h"
 
 // Apart, neither what moves nor what has no end disturbs the level.
 enum {
@@ -66,8 +66,8 @@ static inline void refresh_piece(sw_world *world, uint32_t id)
 
 static void refresh_body(sw_world *world, uint32_t body)
 {
-    // A map's pieces are the provider's alone, and those of a body that has gone are stale too.
-    if (!swi_is_enabled(world, body) || (world->motions.items[body].flags & SWI_BODY_TILEMAP)) {
+    // The pieces of a body that has gone, or been disabled, are stale themselves.
+    if (!swi_is_enabled(world, body)) {
         return;
     }
     SWI_EACH_SHAPE (world, body, shape) {

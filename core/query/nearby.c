@@ -1,7 +1,7 @@
 // Walks that join the index's pieces with the cells of tile maps.
 #include "query/index.h"
 
-#include "world/shape.h"
+#include "world/piece.h"
 
 // Bodies stay within the bounds and shapes within as much again, on each axis.
 #define WORLD_SPAN (4 * SWI_BOUNDS)

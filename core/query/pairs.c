@@ -2,8 +2,8 @@
 #include "query/nearby.h"
 
 #include "world/body.h"
+#include "world/piece.h"
 #include "world/rules.h"
-#include "world/shape.h"
 
 enum {
     // Up to here, looking at each piece is cheaper than bringing the index up to date.
