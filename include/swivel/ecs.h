@@ -101,8 +101,8 @@ static inline sw_component_def sw_component_def_default(const char *name, size_t
 /// On failure `*out` is zero. [writes]
 SW_API sw_result sw_ecs_register(sw_ecs *ecs, const sw_component_def *def, sw_component *out);
 
-/// Adds or replaces. `size` is the caller's sizeof; fields past it take their defaults, as all do
-/// when it is 0. A list gets this one value, or none when `size` is 0. [writes]
+/// Adds or replaces. `size` is the value's sizeof, or 0 for the defaults. A list gets this one
+/// value, or none when `size` is 0. [writes]
 SW_API sw_result sw_ecs_set(sw_ecs *ecs, sw_entity entity, sw_component component,
                             const void *value, size_t size);
 #define SW_SET(ecs, entity, component, value) \
@@ -165,7 +165,7 @@ typedef struct sw_watch {
 /// an entity that has one is enabled or disabled. [writes]
 SW_API sw_result sw_ecs_watch(sw_ecs *ecs, sw_span components, sw_watch *out);
 
-/// Takes the mark of the first marked entity that exists; false if there is none. [writes]
+/// Takes the first entity's mark; false if there is none. A despawned entity has none. [writes]
 SW_API bool sw_ecs_take_changed(sw_ecs *ecs, sw_watch watch, sw_entity *out);
 
 // ---- Commands: changes held back until the end of the phase ----
@@ -197,7 +197,7 @@ enum {
     SW_PHASE_RENDER = 8,
 };
 
-/// A failure stops the run, which returns it; the next run resumes with the same system.
+/// A failure stops the run, which returns it. A tick then resumes with the same system.
 typedef sw_result sw_system_fn(void *context, sw_ecs *ecs);
 
 /// What a timer holds once it has fired. Any negative value is at rest.
@@ -260,7 +260,7 @@ SW_API sw_result sw_ecs_tick(sw_ecs *ecs);
 /// Runs the ticks that `seconds` of real time make due, and then the frame phases. [writes]
 SW_API sw_result sw_ecs_frame(sw_ecs *ecs, double seconds);
 
-// ---- The whole state. None of these may be called from a system. ----
+// ---- The whole state: between ticks, and after running the Initialize systems ----
 
 /// A hash of the entities, their components and the world, which frames do not affect. Padding in
 /// a component is hashed too: leave none, or zero it. [writes]
@@ -271,7 +271,7 @@ SW_API sw_result sw_ecs_checksum(sw_ecs *ecs, uint64_t *out);
 /// [writes]
 SW_API sw_result sw_ecs_snapshot(sw_ecs *ecs, void *buffer, size_t capacity, size_t *size);
 
-/// Returns to a snapshot of this ECS, or of one with the same components, watches and systems. It
+/// Returns to a snapshot of this ECS, or of one with the same components and watches. It
 /// calls no hooks, and keeps the time scale and the frame clock. [writes]
 SW_API sw_result sw_ecs_restore(sw_ecs *ecs, const void *snapshot, size_t size);
 

@@ -1,0 +1,141 @@
+// The ECS itself, and what a module built on it may use. Calls here take checked slots.
+#ifndef SWI_ECS_H
+#define SWI_ECS_H
+
+#include "base/args.h"
+#include "ecs/registry.h"
+#include "ecs/store.h"
+
+/// State outside the components that lives, dies and is snapshotted with them.
+typedef struct swi_extension {
+    /// Lets go of an entity, after the game's despawn hooks.
+    sw_result (*release)(void *context, uint32_t slot);
+    /// Makes the components show what the ticks left, or again what the frame did.
+    void (*settle)(void *context, bool settled);
+    uint64_t (*checksum)(void *context);
+    sw_result (*snapshot)(void *context, void *buffer, size_t capacity, size_t *size);
+    /// The last part of a restore that can fail.
+    sw_result (*restore)(void *context, const void *snapshot, size_t size);
+    void (*destroy)(void *context);
+} swi_extension;
+
+typedef struct swi_hook {
+    sw_entity_fn *call;
+    void *context;
+} swi_hook;
+
+struct sw_ecs {
+    sw_allocator heap;
+    swi_store store;
+    swi_store spare; ///< Restores are read into it, and then exchanged.
+    SWI_ARRAY(swi_type) types;
+    uint32_t watch_count;
+    uint64_t game_watches; ///< A bit for each from sw_ecs_watch().
+    SWI_ARRAY(swi_hook) hooks;
+    swi_bits dying; ///< Whose hooks are running.
+    swi_registry registry;
+    swi_writer scratch;
+    uint32_t callbacks; ///< How many systems and hooks are running.
+    bool flushing;
+    const swi_extension *extension;
+    void *extension_context;
+};
+
+sw_result swi_check_ecs(const sw_ecs *ecs);
+
+/// Also refuses a call from a system or a hook. `action` is a verb, such as "tick".
+sw_result swi_check_outside(const sw_ecs *ecs, const char *action);
+
+/// Checks the ECS too.
+sw_result swi_find_entity(const sw_ecs *ecs, sw_entity entity, uint32_t *slot);
+
+/// Also refuses SW_SINGLETON.
+sw_result swi_find_ordinary(const sw_ecs *ecs, sw_entity entity, uint32_t *slot);
+sw_result swi_check_component(const sw_ecs *ecs, sw_component component);
+
+/// Puts the entity's number and name, and `what` of it, before the last error's message.
+sw_result swi_blame(const sw_ecs *ecs, uint32_t slot, const char *what, sw_result code);
+
+/// Registers a component under a number of the caller's choice.
+sw_result swi_define(sw_ecs *ecs, sw_component component, const sw_component_def *def);
+void swi_undefine(sw_ecs *ecs, sw_component component);
+
+/// Adds a watch, for the caller to enter in its components' types. Unlike a game's, it keeps the
+/// marks that a despawn leaves.
+sw_result swi_watch(sw_ecs *ecs);
+
+/// Removes the newest watches, leaving `count`.
+void swi_unwatch(sw_ecs *ecs, uint32_t count);
+
+/// The emptied scratch writer.
+swi_writer *swi_scratch(sw_ecs *ecs);
+
+static inline swi_column *swi_column_of(const sw_ecs *ecs, sw_component component)
+{
+    return &ecs->store.columns.items[component];
+}
+
+static inline bool swi_has(const sw_ecs *ecs, uint32_t slot, sw_component component)
+{
+    return swi_bits_has(&swi_column_of(ecs, component)->present, slot);
+}
+
+/// The value, or a list's swi_list; or NULL.
+static inline void *swi_value(const sw_ecs *ecs, uint32_t slot, sw_component component)
+{
+    return swi_column_find(swi_column_of(ecs, component), slot, ecs->types.items[component].stride);
+}
+
+/// Marks the slot in each of a set of watches.
+static inline void swi_mark_watches(sw_ecs *ecs, uint32_t slot, uint64_t watches)
+{
+    for (; watches; watches &= watches - 1) {
+        swi_bits_add(&ecs->store.marks[swi_lowest_bit(watches)], slot);
+    }
+}
+
+static inline void swi_touch(sw_ecs *ecs, uint32_t slot, sw_component component)
+{
+    swi_mark_watches(ecs, slot, ecs->types.items[component].watches);
+}
+
+static inline sw_time *swi_time(const sw_ecs *ecs)
+{
+    return swi_column_at(swi_column_of(ecs, SW_TIME), 0, sizeof(sw_time));
+}
+
+/// Makes room, so that swi_add() cannot fail.
+sw_result swi_reserve_value(sw_ecs *ecs, uint32_t slot, sw_component component);
+
+/// As swi_value(), first adding the defaults or an empty list if need be. Marks only if it adds.
+void *swi_add(sw_ecs *ecs, uint32_t slot, sw_component component);
+void swi_remove(sw_ecs *ecs, uint32_t slot, sw_component component);
+
+sw_span swi_list_span(const sw_ecs *ecs, uint32_t slot, sw_component component);
+
+/// Gives the slot a list with room for `count` values in all, keeping any that it has.
+sw_result swi_reserve_list(sw_ecs *ecs, uint32_t slot, sw_component component, size_t count,
+                           swi_list **out);
+
+/// Checks the arguments of sw_ecs_set() or sw_ecs_append(), and gives the values to store.
+sw_result swi_check_value(const sw_ecs *ecs, sw_component component, const void *value, size_t size,
+                          bool append, sw_span *out);
+sw_result swi_check_removal(const sw_ecs *ecs, uint32_t slot, sw_component component);
+
+/// Sets a component from packed values.
+sw_result swi_set_packed(sw_ecs *ecs, uint32_t slot, sw_component component,
+                         const swi_packed *packed, bool append);
+sw_result swi_set_list(sw_ecs *ecs, uint32_t slot, sw_component component, sw_span values,
+                       bool append);
+
+/// Fails the reader unless all that it holds is commands that this ECS would have taken.
+void swi_check_commands(const sw_ecs *ecs, swi_reader *reader);
+
+/// A copy of `text` from `heap`, or NULL.
+char *swi_copy_text(const sw_allocator *heap, const char *text);
+void swi_free_text(const sw_allocator *heap, char *text);
+
+/// SW_ERR_MEMORY if the writer has failed.
+sw_result swi_writer_result(const swi_writer *writer);
+
+#endif

@@ -1,0 +1,268 @@
+// Trigger areas and their activators. Only pairs of which one side changed are tested again.
+#include "systems/physics.h"
+
+#include <string.h>
+
+#define FAR 1e18f
+
+enum {
+    MIN_AREA_POINTS = 3
+};
+
+static sw_result check_polygon(const sw_trigger_area *area)
+{
+    if (area->point_count < MIN_AREA_POINTS || area->point_count > SWG_MAX_POLYGON_POINTS ||
+        !area->points) {
+        return sw_fail(SW_ERR_INVALID, "it has %u points; a polygon takes from %d to %d",
+                       area->points ? area->point_count : 0, MIN_AREA_POINTS,
+                       SWG_MAX_POLYGON_POINTS);
+    }
+    for (uint32_t i = 0; i < area->point_count; i++) {
+        SWI_TRY(swi_check_vec2("a point", area->points[i], FAR));
+    }
+    return SW_OK;
+}
+
+sw_result swi_check_area(swi_physics *physics, uint32_t slot)
+{
+    sw_span areas = swi_list_span(physics->ecs, slot, SW_TRIGGER_AREA);
+    for (uint32_t i = 0; i < areas.count; i++) {
+        if (check_polygon(SW_AT(sw_trigger_area, areas, i)) != SW_OK) {
+            return swi_blame(physics->ecs, slot, "trigger area", SW_ERR_INVALID);
+        }
+    }
+    const sw_activator *activator = swi_value(physics->ecs, slot, SW_ACTIVATOR);
+    if (activator && swi_check_range("its radius", activator->radius, 0, FAR) != SW_OK) {
+        return swi_blame(physics->ecs, slot, "activator", SW_ERR_INVALID);
+    }
+    return SW_OK;
+}
+
+// ---- Geometry ----
+
+typedef struct frame {
+    sw_pose pose;
+    sw_vec2 scale;
+} frame;
+
+static sw_transform transform_of(const sw_ecs *ecs, uint32_t slot)
+{
+    const sw_transform *transform = swi_value(ecs, slot, SW_TRANSFORM);
+    return transform ? *transform : sw_transform_at(0, 0);
+}
+
+static frame frame_of(const sw_ecs *ecs, uint32_t slot)
+{
+    sw_transform transform = transform_of(ecs, slot);
+    return (frame){{transform.position, swg_rot(transform.angle)}, transform.scale};
+}
+
+static sw_vec2 corner(const frame *frame, const sw_trigger_area *area, uint32_t index)
+{
+    sw_vec2 point = area->points[index];
+    return swg_to_world(frame->pose, sw_v2(point.x * frame->scale.x, point.y * frame->scale.y));
+}
+
+static bool is_polygon(const sw_trigger_area *area)
+{
+    return area->points && area->point_count >= MIN_AREA_POINTS;
+}
+
+static float distance_squared(sw_vec2 point, sw_vec2 a, sw_vec2 b)
+{
+    sw_vec2 edge = swg_sub(b, a);
+    float length_squared = swg_dot(edge, edge);
+    float along = length_squared > 0 ? swg_dot(swg_sub(point, a), edge) / length_squared : 0;
+    sw_vec2 gap = swg_sub(point, swg_add_scaled(a, edge, swg_clamp(along, 0, 1)));
+    return swg_dot(gap, gap);
+}
+
+// By the even-odd rule. Each edge is taken from its lower end, so that a point on an edge which two
+// polygons share is in exactly one of them.
+static bool reaches(const frame *frame, const sw_trigger_area *area, sw_vec2 point, float radius)
+{
+    bool inside = false;
+    sw_vec2 last = corner(frame, area, area->point_count - 1);
+    for (uint32_t i = 0; i < area->point_count; i++) {
+        sw_vec2 next = corner(frame, area, i);
+        sw_vec2 low = last.y < next.y ? last : next;
+        sw_vec2 high = last.y < next.y ? next : last;
+        if (radius > 0 && distance_squared(point, low, high) < radius * radius) {
+            return true;
+        }
+        if (low.y <= point.y && point.y < high.y) {
+            inside ^= swg_cross(swg_sub(high, low), swg_sub(point, low)) > 0;
+        }
+        last = next;
+    }
+    return inside;
+}
+
+static bool sees(const sw_ecs *ecs, uint32_t area_slot, const sw_activator *activator,
+                 sw_vec2 point)
+{
+    frame frame = frame_of(ecs, area_slot);
+    sw_span areas = swi_list_span(ecs, area_slot, SW_TRIGGER_AREA);
+    for (uint32_t i = 0; i < areas.count; i++) {
+        const sw_trigger_area *area = SW_AT(sw_trigger_area, areas, i);
+        if ((area->mask & activator->layers) && is_polygon(area) &&
+            reaches(&frame, area, point, activator->radius)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static sw_aabb bounds_of(const sw_ecs *ecs, uint32_t slot)
+{
+    sw_aabb box = {{FAR, FAR}, {-FAR, -FAR}};
+    frame frame = frame_of(ecs, slot);
+    sw_span areas = swi_list_span(ecs, slot, SW_TRIGGER_AREA);
+    for (uint32_t i = 0; i < areas.count; i++) {
+        const sw_trigger_area *area = SW_AT(sw_trigger_area, areas, i);
+        for (uint32_t k = 0; is_polygon(area) && k < area->point_count; k++) {
+            sw_vec2 point = corner(&frame, area, k);
+            box = swg_aabb_union(box, (sw_aabb){point, point});
+        }
+    }
+    return box;
+}
+
+// ---- Who is inside what ----
+
+static bool takes_part(const sw_ecs *ecs, uint32_t slot, sw_component component)
+{
+    return swi_has(ecs, slot, component) && swi_bits_has(&ecs->store.enabled, slot);
+}
+
+// Lists the areas among `candidates`, in the order of their slots.
+static sw_result list_areas(swi_physics *physics, const swi_bits *candidates)
+{
+    SWI_EACH_BIT (candidates, slot) {
+        if (takes_part(physics->ecs, slot, SW_TRIGGER_AREA)) {
+            SWI_TRY(SWI_RESERVE_MORE(&physics->ecs->heap, physics->boxes, 1));
+            physics->boxes.items[physics->boxes.count++] =
+                (swi_area_box){bounds_of(physics->ecs, slot), slot};
+        }
+    }
+    return SW_OK;
+}
+
+static sw_result test_activator(swi_physics *physics, uint32_t slot, uint32_t first, uint32_t end)
+{
+    const sw_ecs *ecs = physics->ecs;
+    const sw_activator *activator = swi_value(ecs, slot, SW_ACTIVATOR);
+    sw_vec2 point = transform_of(ecs, slot).position;
+    sw_aabb reach = swg_aabb_grow((sw_aabb){point, point}, activator->radius);
+    for (uint32_t i = first; i < end; i++) {
+        const swi_area_box *area = &physics->boxes.items[i];
+        if (swg_aabb_meet(area->box, reach) && area->slot != slot &&
+            sees(ecs, area->slot, activator, point)) {
+            SWI_TRY(SWI_RESERVE_MORE(&ecs->heap, physics->inside, 1));
+            physics->inside.items[physics->inside.count++] = (swi_visit){
+                swi_store_entity(&ecs->store, slot), swi_store_entity(&ecs->store, area->slot)};
+        }
+    }
+    return SW_OK;
+}
+
+// Fills `inside`, in order, with the visits of which one side changed. `boxes` holds the areas that
+// changed, and after them, once an activator has changed, all areas.
+static sw_result find_visits(swi_physics *physics, const swi_bits *changed)
+{
+    const sw_ecs *ecs = physics->ecs;
+    physics->boxes.count = physics->inside.count = 0;
+    SWI_TRY(list_areas(physics, changed));
+    uint32_t changed_areas = physics->boxes.count;
+    bool listed_all = false;
+
+    const swi_bits *candidates =
+        changed_areas ? &swi_column_of(ecs, SW_ACTIVATOR)->present : changed;
+    SWI_EACH_BIT (candidates, slot) {
+        if (!takes_part(ecs, slot, SW_ACTIVATOR)) {
+            continue;
+        }
+        if (!swi_bits_has(changed, slot)) {
+            SWI_TRY(test_activator(physics, slot, 0, changed_areas));
+            continue;
+        }
+        if (!listed_all) {
+            SWI_TRY(list_areas(physics, &swi_column_of(ecs, SW_TRIGGER_AREA)->present));
+            listed_all = true;
+        }
+        SWI_TRY(test_activator(physics, slot, changed_areas, physics->boxes.count));
+    }
+    return SW_OK;
+}
+
+static uint64_t order_of(const swi_visit *visit)
+{
+    return visit->activator.bits << 32 | (uint32_t)visit->area.bits;
+}
+
+static void report(swi_list *events, uint32_t kind, const swi_visit *visit)
+{
+    ((sw_entity_event *)events->values.items)[events->values.count++] =
+        (sw_entity_event){.kind = kind, .a = visit->area, .b = visit->activator};
+}
+
+// Merges the old visits with those just found, into `visits`. All the room is reserved.
+static void merge(swi_physics *physics, const swi_bits *changed, sw_span old, swi_list *events)
+{
+    const swi_visit *found = physics->inside.items;
+    uint32_t found_count = physics->inside.count;
+    physics->visits.count = 0;
+    for (uint32_t i = 0, k = 0; i < old.count || k < found_count;) {
+        const swi_visit *was = i < old.count ? SW_AT(swi_visit, old, i) : NULL;
+        if (!was || (k < found_count && order_of(&found[k]) < order_of(was))) {
+            report(events, SW_EVENT_AREA_ENTER, &found[k]);
+            physics->visits.items[physics->visits.count++] = found[k++];
+            continue;
+        }
+        bool retested = swi_bits_has(changed, (uint32_t)was->activator.bits) ||
+                        swi_bits_has(changed, (uint32_t)was->area.bits);
+        bool again = k < found_count && found[k].activator.bits == was->activator.bits &&
+                     found[k].area.bits == was->area.bits;
+        if (again || !retested) {
+            physics->visits.items[physics->visits.count++] = *was;
+        } else {
+            report(events, SW_EVENT_AREA_EXIT, was);
+        }
+        k += again;
+        i++;
+    }
+}
+
+static sw_result update(swi_physics *physics, const swi_bits *changed)
+{
+    sw_ecs *ecs = physics->ecs;
+    SWI_TRY(find_visits(physics, changed));
+    size_t most = (size_t)swi_list_span(ecs, 0, SWI_VISITS).count + physics->inside.count;
+    if (most == 0) {
+        return SW_OK;
+    }
+    swi_list *visits, *events;
+    SWI_TRY(SWI_RESERVE(&ecs->heap, physics->visits, most));
+    SWI_TRY(swi_reserve_list(ecs, 0, SWI_VISITS, most, &visits));
+    SWI_TRY(swi_reserve_list(ecs, 0, SWI_EVENTS, swi_list_span(ecs, 0, SWI_EVENTS).count + most,
+                             &events));
+    merge(physics, changed, swi_list_span(ecs, 0, SWI_VISITS), events);
+    memcpy(visits->values.items, physics->visits.items, physics->visits.count * sizeof(swi_visit));
+    visits->values.count = physics->visits.count;
+    return SW_OK;
+}
+
+sw_result swi_update_areas(swi_physics *physics)
+{
+    swi_bits *changed = swi_marks_of(physics, SWI_WATCH_AREAS);
+    bool in_use = swi_column_of(physics->ecs, SW_TRIGGER_AREA)->present.count ||
+                  swi_list_span(physics->ecs, 0, SWI_VISITS).count;
+    if (changed->count && in_use) {
+        swi_float_mode mode = swi_float_mode_enter();
+        sw_result result = update(physics, changed);
+        swi_float_mode_leave(mode);
+        SWI_TRY(result);
+    }
+    swi_bits_clear(changed);
+    return SW_OK;
+}

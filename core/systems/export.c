@@ -1,0 +1,225 @@
+// From the world to components: the bodies that moved, the events, and the contact lists.
+#include "systems/physics.h"
+
+// Who hears of Swivel's own writes to a component: never the import.
+static uint64_t audience(const swi_physics *physics, sw_component component)
+{
+    const sw_ecs *ecs = physics->ecs;
+    uint64_t watches = ecs->game_watches;
+    if (swi_column_of(ecs, SW_TRIGGER_AREA)->present.count &&
+        swi_column_of(ecs, SW_ACTIVATOR)->present.count) {
+        watches |= swi_bit(physics->first_watch + SWI_WATCH_AREAS);
+    }
+    return watches & ecs->types.items[component].watches;
+}
+
+void swi_store_place(swi_physics *physics, uint32_t slot, sw_vec2 position, float angle)
+{
+    sw_transform *stored = &swi_link_of(physics, slot)->transform;
+    sw_transform *transform = swi_value(physics->ecs, slot, SW_TRANSFORM);
+    if (transform) {
+        bool marked = swi_bits_has(swi_marks_of(physics, SWI_WATCH_POSES), slot);
+        if (!marked || swg_equal(transform->position, stored->position)) {
+            transform->position = position;
+        }
+        if (!marked || transform->angle == stored->angle) {
+            transform->angle = angle;
+        }
+        swi_mark_watches(physics->ecs, slot, audience(physics, SW_TRANSFORM));
+    }
+    stored->position = position;
+    stored->angle = angle;
+}
+
+void swi_store_velocity(swi_physics *physics, uint32_t slot, sw_velocity value)
+{
+    sw_velocity *stored = &swi_link_of(physics, slot)->velocity;
+    sw_velocity *velocity = swi_value(physics->ecs, slot, SW_VELOCITY);
+    if (velocity) {
+        if (swg_equal(velocity->linear, stored->linear)) {
+            velocity->linear = value.linear;
+        }
+        if (velocity->angular == stored->angular) {
+            velocity->angular = value.angular;
+        }
+        swi_mark_watches(physics->ecs, slot, audience(physics, SW_VELOCITY));
+    }
+    *stored = value;
+}
+
+sw_result swi_fetch_place(swi_physics *physics, uint32_t slot)
+{
+    sw_body_state state;
+    SWI_TRY(
+        sw_body_get_state(physics->world, swi_link_of(physics, slot)->body, &state, sizeof state));
+    swi_store_place(physics, slot, state.pose.position, state.angle);
+    return SW_OK;
+}
+
+sw_result swi_fetch_velocity(swi_physics *physics, uint32_t slot)
+{
+    sw_body_state state;
+    SWI_TRY(
+        sw_body_get_state(physics->world, swi_link_of(physics, slot)->body, &state, sizeof state));
+    swi_store_velocity(physics, slot, (sw_velocity){state.velocity, state.angular_velocity});
+    return SW_OK;
+}
+
+// ---- Motion ----
+
+static float angle_after(const sw_moved_body *moved, const swi_body_link *link)
+{
+    return swg_rot_equal(moved->previous.rotation, moved->pose.rotation)
+               ? link->transform.angle
+               : swg_angle(moved->pose.rotation);
+}
+
+// The hot loop of the ECS. It has the columns in locals, and leaves the rare cases to the calls
+// above: a write that waits for the import, and a component that was removed.
+static void store_moved(swi_physics *physics, sw_span bodies)
+{
+    sw_ecs *ecs = physics->ecs;
+    const swi_column links = *swi_column_of(ecs, SWI_BODY_LINK);
+    const swi_column transforms = *swi_column_of(ecs, SW_TRANSFORM);
+    const swi_column velocities = *swi_column_of(ecs, SW_VELOCITY);
+    const swi_bits *written_poses = swi_marks_of(physics, SWI_WATCH_POSES);
+    const swi_bits *written_velocities = swi_marks_of(physics, SWI_WATCH_VELOCITIES);
+    const bool any_written = written_poses->count || written_velocities->count;
+    const uint64_t watches = audience(physics, SW_TRANSFORM) | audience(physics, SW_VELOCITY);
+
+    for (uint32_t i = 0; i < bodies.count; i++) {
+        const sw_moved_body *moved = SW_AT(sw_moved_body, bodies, i);
+        uint32_t slot = (uint32_t)moved->user_data;
+        swi_body_link *link = swi_column_find(&links, slot, sizeof *link);
+        if (!link || link->body.bits != SW_PORTABLE(moved->body)) {
+            continue;
+        }
+        sw_vec2 position = moved->pose.position;
+        float angle = angle_after(moved, link);
+        sw_velocity speed = {moved->velocity, moved->angular_velocity};
+        link->flags &= ~(uint32_t)SWI_LINK_PLACED;
+
+        sw_transform *transform = swi_column_find(&transforms, slot, sizeof *transform);
+        sw_velocity *velocity = swi_column_find(&velocities, slot, sizeof *velocity);
+        if (!transform || !velocity ||
+            (any_written &&
+             (swi_bits_has(written_poses, slot) || swi_bits_has(written_velocities, slot)))) {
+            swi_store_place(physics, slot, position, angle);
+            swi_store_velocity(physics, slot, speed);
+            continue;
+        }
+        transform->position = link->transform.position = position;
+        transform->angle = link->transform.angle = angle;
+        *velocity = link->velocity = speed;
+        swi_mark_watches(ecs, slot, watches);
+    }
+}
+
+// The world has disabled these bodies. Their entities follow before an import could undo it.
+static void disable_strays(swi_physics *physics, sw_span events)
+{
+    for (uint32_t i = 0; i < events.count; i++) {
+        const sw_event *event = SW_AT(sw_event, events, i);
+        if (event->kind == SW_EVENT_OUT_OF_BOUNDS &&
+            swi_link_to(physics, event->body_a, event->body_data_a)) {
+            swi_fetch_place(physics, (uint32_t)event->body_data_a);
+            sw_ecs_set_enabled(physics->ecs, sw_entity_from(event->body_data_a), false);
+        }
+    }
+}
+
+void swi_export_motion(swi_physics *physics)
+{
+    if (physics->unexported) {
+        physics->unexported = false;
+        swi_float_mode mode = swi_float_mode_enter();
+        store_moved(physics, sw_world_moved_bodies(physics->world));
+        disable_strays(physics, sw_world_events(physics->world));
+        swi_float_mode_leave(mode);
+    }
+}
+
+// ---- Events and contacts ----
+
+static sw_entity_event translate(const sw_event *event)
+{
+    bool of_joint = event->kind == SW_EVENT_JOINT_BROKEN;
+    return (sw_entity_event){
+        .kind = event->kind,
+        .flags = event->flags,
+        .a = sw_entity_from(of_joint ? event->joint_data : event->body_data_a),
+        .b = sw_entity_from(of_joint ? 0 : event->body_data_b),
+        .shape_data_a = event->shape_data_a,
+        .shape_data_b = event->shape_data_b,
+        .point = event->point,
+        .normal = event->normal,
+        .relative_velocity = event->relative_velocity,
+        .depth = event->depth,
+        .impulse = event->impulse,
+        .speed = event->speed,
+        .cell = event->cell,
+    };
+}
+
+static sw_result store_events(sw_ecs *ecs, uint32_t slot, sw_component component, sw_span events)
+{
+    swi_list *list;
+    SWI_TRY(swi_reserve_list(ecs, slot, component, events.count, &list));
+    for (uint32_t i = 0; i < events.count; i++) {
+        ((sw_entity_event *)list->values.items)[i] = translate(SW_AT(sw_event, events, i));
+    }
+    if (events.count || list->values.count) {
+        swi_touch(ecs, slot, component);
+    }
+    list->values.count = events.count;
+    return SW_OK;
+}
+
+static void remove_broken_joints(swi_physics *physics, sw_span events)
+{
+    sw_ecs *ecs = physics->ecs;
+    for (uint32_t i = 0; swi_column_of(ecs, SWI_JOINT_LINK)->present.count && i < events.count;
+         i++) {
+        const sw_event *event = SW_AT(sw_event, events, i);
+        uint32_t slot = (uint32_t)event->joint_data;
+        const swi_joint_link *link = swi_value(ecs, slot, SWI_JOINT_LINK);
+        if (event->kind == SW_EVENT_JOINT_BROKEN && link &&
+            link->joint.bits == SW_PORTABLE(event->joint)) {
+            swi_remove(ecs, slot, SWI_JOINT_LINK);
+            swi_remove(ecs, slot, SW_JOINT);
+        }
+    }
+}
+
+static sw_result store_contacts(swi_physics *physics, uint32_t slot)
+{
+    const swi_body_link *link = swi_link_of(physics, slot);
+    uint32_t count = 0;
+    if (link && sw_body_exists(physics->world, link->body)) {
+        uint32_t room;
+        do {
+            SWI_TRY(SWI_RESERVE(&physics->ecs->heap, physics->contacts, count));
+            room = physics->contacts.capacity;
+            SWI_TRY(sw_body_list_contacts(physics->world, link->body,
+                                          SW_BUFFER(physics->contacts.items, room), &count));
+        } while (count > room);
+    }
+    return store_events(physics->ecs, slot, SW_CONTACTS, SW_SPAN(physics->contacts.items, count));
+}
+
+sw_result swi_export(swi_physics *physics)
+{
+    swi_export_motion(physics);
+    sw_span events = sw_world_events(physics->world);
+    SWI_TRY(store_events(physics->ecs, 0, SWI_EVENTS, events));
+    remove_broken_joints(physics, events);
+    SWI_EACH_BIT (&swi_column_of(physics->ecs, SW_CONTACTS)->present, slot) {
+        SWI_TRY(store_contacts(physics, slot));
+    }
+    return swi_update_areas(physics);
+}
+
+sw_span sw_physics_events(const sw_ecs *ecs)
+{
+    return sw_physics_world(ecs) ? swi_list_span(ecs, 0, SWI_EVENTS) : (sw_span){0};
+}

@@ -1,0 +1,125 @@
+// The joint on an entity.
+#include "systems/physics.h"
+
+static void describe(const sw_joint *joint, sw_joint_def *def)
+{
+    def->flags = joint->flags;
+    def->anchor_a = joint->anchor_a;
+    def->anchor_b = joint->anchor_b;
+    def->axis = joint->axis;
+    def->target = joint->target;
+    def->length = joint->length;
+    def->lower = joint->lower;
+    def->upper = joint->upper;
+    def->motor_speed = joint->motor_speed;
+    def->max_force = joint->max_force;
+    def->hertz = joint->hertz;
+    def->damping_ratio = joint->damping_ratio;
+    def->break_force = joint->break_force;
+    def->break_torque = joint->break_torque;
+}
+
+sw_result swi_release_joint(swi_physics *physics, uint32_t slot)
+{
+    const swi_joint_link *link = swi_value(physics->ecs, slot, SWI_JOINT_LINK);
+    sw_result result = link ? sw_joint_destroy(physics->world, link->joint) : SW_OK;
+    if (result != SW_OK && result != SW_ERR_HANDLE) {
+        return result;
+    }
+    swi_remove(physics->ecs, slot, SWI_JOINT_LINK);
+    return SW_OK;
+}
+
+static sw_result find_end(swi_physics *physics, const char *name, sw_entity end, sw_body_id *out)
+{
+    swi_body_link *link = swi_link_of(physics, swi_store_slot(&physics->ecs->store, end));
+    if (!link) {
+        return sw_fail(SW_ERR_INVALID,
+                       "its `%s` is %s; name an entity with a collider or a rigid body", name,
+                       end.bits ? "an entity without a body" : "zero");
+    }
+    link->flags |= SWI_LINK_JOINTED;
+    *out = link->body;
+    return SW_OK;
+}
+
+static sw_result create(swi_physics *physics, uint32_t slot, const sw_joint *joint)
+{
+    sw_ecs *ecs = physics->ecs;
+    sw_joint_def def = sw_joint_def_default(joint->type);
+    describe(joint, &def);
+    def.user_data = swi_store_entity(&ecs->store, slot).bits;
+    if (joint->type != SW_JOINT_TARGET) {
+        SWI_TRY(find_end(physics, "a", joint->a, &def.body_a));
+    }
+    SWI_TRY(find_end(physics, "b", joint->b, &def.body_b));
+
+    sw_joint_id id;
+    SWI_TRY(swi_reserve_value(ecs, slot, SWI_JOINT_LINK));
+    SWI_TRY(sw_joint_create(physics->world, &def, &id));
+    swi_joint_link *link = swi_add(ecs, slot, SWI_JOINT_LINK);
+    *link = (swi_joint_link){{SW_PORTABLE(id)}, joint->a, joint->b, joint->type, 0};
+    return SW_OK;
+}
+
+static sw_result create_or_change(swi_physics *physics, uint32_t slot, sw_joint *joint)
+{
+    const swi_joint_link *link = swi_value(physics->ecs, slot, SWI_JOINT_LINK);
+    sw_joint_def def = sw_joint_def_default(joint->type);
+    if (link) {
+        SWI_TRY(sw_joint_get(physics->world, link->joint, &def));
+        describe(joint, &def);
+        SWI_TRY(sw_joint_set(physics->world, link->joint, &def));
+    } else {
+        SWI_TRY(create(physics, slot, joint));
+        link = swi_value(physics->ecs, slot, SWI_JOINT_LINK);
+    }
+    // Or the next change would measure it again, stretched as it is then.
+    SWI_TRY(sw_joint_get(physics->world, link->joint, &def));
+    joint->length = def.length;
+    return SW_OK;
+}
+
+static bool is_gone(const sw_ecs *ecs, sw_entity end)
+{
+    return end.bits && !sw_ecs_exists(ecs, end);
+}
+
+// The world destroys a body's joints with it. They are found in one pass, however many bodies went.
+static void mark_orphans(swi_physics *physics)
+{
+    const swi_column *links = swi_column_of(physics->ecs, SWI_JOINT_LINK);
+    SWI_EACH_BIT (&links->present, slot) {
+        const swi_joint_link *link = swi_column_at(links, slot, sizeof *link);
+        if (!sw_joint_exists(physics->world, link->joint)) {
+            swi_bits_add(swi_marks_of(physics, SWI_WATCH_JOINTS), slot);
+        }
+    }
+}
+
+sw_result swi_import_joint(swi_physics *physics, uint32_t slot)
+{
+    sw_ecs *ecs = physics->ecs;
+    if (slot == 0) {
+        mark_orphans(physics);
+    }
+    sw_joint *joint = swi_value(ecs, slot, SW_JOINT);
+    const swi_joint_link *link = swi_value(ecs, slot, SWI_JOINT_LINK);
+    if (!joint) {
+        return swi_release_joint(physics, slot);
+    }
+    bool same = link && link->type == joint->type && link->a.bits == joint->a.bits &&
+                link->b.bits == joint->b.bits;
+    bool ended = (same && !sw_joint_exists(physics->world, link->joint)) ||
+                 is_gone(ecs, joint->b) ||
+                 (joint->type != SW_JOINT_TARGET && is_gone(ecs, joint->a));
+    bool enabled = swi_bits_has(&ecs->store.enabled, slot);
+    if (!same || ended || !enabled) {
+        SWI_TRY(swi_release_joint(physics, slot));
+    }
+    if (ended) {
+        swi_remove(ecs, slot, SW_JOINT);
+    }
+    sw_result result = enabled && !ended ? create_or_change(physics, slot, joint) : SW_OK;
+    return result == SW_OK ? SW_OK : swi_blame(ecs, slot, "joint", result);
+}

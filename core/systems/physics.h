@@ -1,0 +1,180 @@
+// What the physics systems share. They reach the world only through its public API.
+//
+// All that later ticks depend on is in components and watches, so the ECS's snapshots hold it.
+// Handles are stored as SW_PORTABLE(), and so restore into any world.
+#ifndef SWI_PHYSICS_H
+#define SWI_PHYSICS_H
+
+#include "base/float_mode.h"
+#include "ecs/ecs.h"
+#include "geometry/geometry.h"
+
+#include <swivel/physics.h>
+
+/// The private components.
+enum {
+    SWI_BODY_LINK = 48,   ///< swi_body_link.
+    SWI_SHAPE_LINKS = 49, ///< A list of sw_shape_id, one for each collider.
+    SWI_JOINT_LINK = 50,  ///< swi_joint_link.
+    SWI_MAP_LINK = 51,    ///< The sw_tile_map as last imported.
+    SWI_EVENTS = 52,      ///< A singleton list of sw_entity_event.
+    SWI_VISITS = 53,      ///< A singleton list of swi_visit, by activator and then by area.
+};
+
+enum {
+    SWI_LINK_TYPE = 3, ///< The bits of the body's SW_BODY_ type.
+    SWI_LINK_CHARACTER = 1 << 2,
+    SWI_LINK_ADOPTED = 1 << 3,
+    SWI_LINK_JOINTED = 1 << 4, ///< It has had a joint.
+    SWI_LINK_PLACED = 1 << 5,  ///< Teleported since it last moved, so not to be interpolated.
+};
+
+/// An entity's body, and what Swivel last stored in its components.
+typedef struct swi_body_link {
+    sw_body_id body;
+    sw_transform transform;
+    sw_velocity velocity;
+    uint32_t flags;
+    uint32_t reserved;
+} swi_body_link;
+
+typedef struct swi_joint_link {
+    sw_joint_id joint;
+    sw_entity a, b;
+    uint32_t type;
+    uint32_t reserved;
+} swi_joint_link;
+
+/// An activator that is inside an area.
+typedef struct swi_visit {
+    sw_entity activator, area;
+} swi_visit;
+
+/// The watches. The import takes those before SWI_WATCH_FORCES.
+enum {
+    SWI_WATCH_BODIES,
+    SWI_WATCH_SHAPES,
+    SWI_WATCH_POSES,
+    SWI_WATCH_VELOCITIES,
+    SWI_WATCH_JOINTS, ///< A mark on slot 0 says that a body with joints is gone.
+    SWI_WATCH_AREA_VALUES,
+    SWI_WATCH_FORCES,
+    SWI_WATCH_AREAS,
+    SWI_WATCH_COUNT
+};
+
+/// What interpolation put in a transform.
+typedef struct swi_shown {
+    sw_entity entity;
+    sw_vec2 position;
+    float angle;
+} swi_shown;
+
+typedef struct swi_area_box {
+    sw_aabb box;
+    uint32_t slot;
+} swi_area_box;
+
+typedef struct swi_physics {
+    sw_ecs *ecs;
+    sw_world *world;
+    uint32_t first_watch;
+    bool stepping;
+    bool unexported; ///< The components do not show the last step's motion yet.
+    bool showing;    ///< Transforms are interpolated, by `alpha`.
+    float alpha;
+    SWI_ARRAY(swi_shown) shown;
+    sw_debug_draw draw;
+
+    // Room that is kept between uses.
+    SWI_ARRAY(sw_body_id) ignored;
+    SWI_ARRAY(sw_event) contacts;
+    SWI_ARRAY(swi_area_box) boxes;
+    SWI_ARRAY(swi_visit) visits;
+    SWI_ARRAY(swi_visit) inside;
+} swi_physics;
+
+/// Checks the ECS, and that physics is installed in it.
+sw_result swi_find_physics(const sw_ecs *ecs, swi_physics **out);
+
+static inline swi_bits *swi_marks_of(const swi_physics *physics, uint32_t watch)
+{
+    return &physics->ecs->store.marks[physics->first_watch + watch];
+}
+
+static inline swi_body_link *swi_link_of(const swi_physics *physics, uint32_t slot)
+{
+    return swi_column_find(swi_column_of(physics->ecs, SWI_BODY_LINK), slot, sizeof(swi_body_link));
+}
+
+/// The link of the entity that a body's user data names, if it is that body's; or NULL.
+static inline swi_body_link *swi_link_to(const swi_physics *physics, sw_body_id body, uint64_t data)
+{
+    swi_body_link *link = swi_link_of(physics, (uint32_t)data);
+    return link && link->body.bits == SW_PORTABLE(body) ? link : NULL;
+}
+
+static inline bool swi_same_place(const sw_transform *a, const sw_transform *b)
+{
+    return swg_equal(a->position, b->position) && a->angle == b->angle;
+}
+
+static inline sw_tile_map swi_tile_map_from(const sw_tilemap_def *def)
+{
+    return (sw_tile_map){def->filter, def->material, def->cell_size, def->grid, def->hex_side};
+}
+
+// components.c
+sw_result swi_define_physics(sw_ecs *ecs);
+void swi_undefine_physics(sw_ecs *ecs);
+
+// import.c. An import function takes one marked slot, and may be called again after a failure.
+typedef sw_result swi_import_fn(swi_physics *physics, uint32_t slot);
+
+/// Brings the world up to date with the components, forces aside.
+sw_result swi_import(swi_physics *physics);
+sw_result swi_import_forces(swi_physics *physics);
+sw_result swi_import_focuses(swi_physics *physics);
+
+// bodies.c
+sw_result swi_import_body(swi_physics *physics, uint32_t slot);
+sw_result swi_import_pose(swi_physics *physics, uint32_t slot);
+sw_result swi_import_velocity(swi_physics *physics, uint32_t slot);
+sw_result swi_release_body(swi_physics *physics, uint32_t slot);
+sw_result swi_adopt_body(swi_physics *physics, uint32_t slot, sw_body_id body);
+
+// shapes.c
+sw_result swi_import_shapes(swi_physics *physics, uint32_t slot);
+sw_result swi_import_tile_map(swi_physics *physics, uint32_t slot);
+
+// joints.c
+sw_result swi_import_joint(swi_physics *physics, uint32_t slot);
+sw_result swi_release_joint(swi_physics *physics, uint32_t slot);
+
+// export.c
+
+/// Stores the last step's poses and velocities, unless that is done.
+void swi_export_motion(swi_physics *physics);
+sw_result swi_export(swi_physics *physics);
+
+/// These store a body's state as Swivel's own write. What the game wrote and the import has not
+/// yet taken stays.
+void swi_store_place(swi_physics *physics, uint32_t slot, sw_vec2 position, float angle);
+void swi_store_velocity(swi_physics *physics, uint32_t slot, sw_velocity velocity);
+sw_result swi_fetch_place(swi_physics *physics, uint32_t slot);
+sw_result swi_fetch_velocity(swi_physics *physics, uint32_t slot);
+
+// areas.c
+sw_result swi_check_area(swi_physics *physics, uint32_t slot);
+
+/// Adds the areas' enters and exits to the events.
+sw_result swi_update_areas(swi_physics *physics);
+
+// interpolation.c
+sw_result swi_interpolate(swi_physics *physics);
+
+/// Puts the simulated poses back in the transforms, and then the interpolated ones again.
+void swi_hide_interpolation(swi_physics *physics);
+void swi_show_interpolation(swi_physics *physics);
+
+#endif
