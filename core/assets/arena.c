@@ -85,9 +85,14 @@ void swi_arena_free(swi_arena *arena)
 sw_result swi_copy_out(void *out, size_t out_size, const void *value, size_t size)
 {
     if (!out) {
-        return sw_fail(SW_ERR_INVALID, "out is NULL; it must point to room for the result");
+        return swi_refuse_null("out");
     }
     memset(out, 0, out_size);
     memcpy(out, value, out_size < size ? out_size : size);
     return SW_OK;
+}
+
+sw_result swi_refuse_null(const char *name)
+{
+    return sw_fail(SW_ERR_INVALID, "%s is NULL; it must be given", name);
 }

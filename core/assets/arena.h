@@ -2,7 +2,7 @@
 #ifndef SWI_ASSETS_ARENA_H
 #define SWI_ASSETS_ARENA_H
 
-#include <swivel/base.h>
+#include "base/memory.h" // For SWI_TRY alone: libswivel does not export its functions.
 
 /// Set `heap`, and leave the rest zero.
 typedef struct swi_arena {
@@ -26,5 +26,8 @@ void swi_arena_free(swi_arena *arena);
 
 /// Hands an output struct to a caller: copies what fits, and zeroes any bytes that are left.
 sw_result swi_copy_out(void *out, size_t out_size, const void *value, size_t size);
+
+/// Fails, naming an argument that is NULL.
+sw_result swi_refuse_null(const char *name);
 
 #endif

@@ -1,0 +1,437 @@
+#include "assets/config.h"
+
+#include <swivel/plugins.h>
+
+#include <float.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define DIGITS "0123456789"
+
+enum {
+    FORMAT_VERSION = 1
+};
+
+void swi_read_version(const swi_json *root)
+{
+    swi_json json = swi_json_get(root, "swivel");
+    int64_t version = swi_json_integer(json, FORMAT_VERSION, 0, INT32_MAX);
+    if (version != FORMAT_VERSION) {
+        swi_json_fail(&json, SW_ERR_VERSION,
+                      "the format version is %lld, and Swivel %s reads version %d; %s",
+                      (long long)version, sw_version(), FORMAT_VERSION,
+                      version > FORMAT_VERSION ? "use a newer Swivel" : "write 1");
+    }
+}
+
+float swi_read_size(swi_json json, float fallback)
+{
+    return (float)swi_json_number(json, fallback, 0, FLT_MAX);
+}
+
+const char *swi_read_text(swi_json json, swi_arena *arena, const char *fallback)
+{
+    const char *text = swi_json_text(json, NULL);
+    size_t size = text ? strlen(text) + 1 : 0;
+    char *copy = text ? swi_json_allocate(&json, arena, size, 1) : NULL;
+    return copy ? memcpy(copy, text, size) : fallback;
+}
+
+uint32_t swi_read_flag(swi_json json, uint32_t flags, uint32_t flag)
+{
+    return swi_json_bool(json, flags & flag) ? flags | flag : flags & ~flag;
+}
+
+static bool is_numeral(const char *text)
+{
+    return text[0] && !text[strspn(text, DIGITS)];
+}
+
+static uint32_t layer_from_numeral(const swi_json *json, const char *numeral)
+{
+    unsigned long layer = strtoul(numeral, NULL, 10);
+    if (!is_numeral(numeral) || layer >= SW_LAYER_COUNT) {
+        swi_json_fail(json, SW_ERR_FORMAT, "\"%.64s\" must be a layer's number, from 0 to 63",
+                      numeral);
+        return 0;
+    }
+    return (uint32_t)layer;
+}
+
+static uint32_t read_layer(swi_json json, const sw_config *config)
+{
+    if (!json_is_string(json.value)) {
+        return (uint32_t)swi_json_integer(json, 0, 0, SW_LAYER_COUNT - 1);
+    }
+    swi_guess guess = {.word = swi_json_text(json, "")};
+    for (uint32_t layer = 0; config && guess.word[0] && layer < SW_LAYER_COUNT; layer++) {
+        if (strcmp(config->layer_names[layer], guess.word) == 0) {
+            return layer;
+        }
+    }
+    if (is_numeral(guess.word)) {
+        return layer_from_numeral(&json, guess.word);
+    }
+    for (uint32_t layer = 0; config && layer < SW_LAYER_COUNT; layer++) {
+        if (config->layer_names[layer][0]) {
+            swi_guess_offer(&guess, config->layer_names[layer], strlen(config->layer_names[layer]));
+        }
+    }
+    swi_json_fail(&json, SW_ERR_FORMAT, "no layer is named \"%.64s\"%s", guess.word,
+                  guess.best ? swi_guess_advice(&guess) : "; name it under \"layers\"");
+    return 0;
+}
+
+uint64_t swi_read_layers(swi_json json, const sw_config *config, uint64_t fallback)
+{
+    if (!swi_json_given(&json)) {
+        return fallback;
+    }
+    if (!json_is_array(json.value)) {
+        return SW_LAYER(read_layer(json, config));
+    }
+    uint64_t layers = 0;
+    for (size_t i = 0; i < swi_json_count(&json); i++) {
+        layers |= SW_LAYER(read_layer(swi_json_at(&json, i), config));
+    }
+    return layers;
+}
+
+sw_filter swi_read_filter(const swi_json *object, const sw_config *config)
+{
+    sw_filter filter;
+    filter.layers = swi_read_layers(swi_json_get(object, "layer"), config, SW_LAYER(0));
+    swi_json mask = swi_json_get(object, "mask");
+    // A bare number here would be read as a layer by us, and as bits by its author.
+    if (json_is_number(mask.value)) {
+        swi_json_expected(&mask, "a list of layers, as in [0, 2]");
+    }
+    filter.mask = swi_read_layers(mask, config, SW_ALL_LAYERS);
+    return filter;
+}
+
+sw_material swi_read_material(const swi_json *object)
+{
+    sw_material material = sw_shape_def_default(sw_circle(1)).material;
+    material.friction = swi_read_size(swi_json_get(object, "friction"), material.friction);
+    material.restitution = swi_read_size(swi_json_get(object, "restitution"), material.restitution);
+    material.density = swi_read_size(swi_json_get(object, "density"), material.density);
+    material.surface_speed =
+        swi_json_float(swi_json_get(object, "surfaceSpeed"), material.surface_speed);
+    return material;
+}
+
+static float read_speed(swi_json json, bool *was_set, float earlier, float at_this_scale)
+{
+    float speed = swi_read_size(json, *was_set ? earlier : at_this_scale);
+    *was_set |= swi_json_given(&json);
+    return speed;
+}
+
+static void read_settings(sw_config *config, const swi_json *json)
+{
+    sw_settings *settings = &config->settings;
+    settings->units_per_meter = (float)swi_json_number(swi_json_get(json, "unitsPerMeter"),
+                                                       settings->units_per_meter, 1e-6, 1e6);
+    sw_settings scaled = sw_settings_default(settings->units_per_meter);
+
+    settings->gravity = swi_json_vec2(swi_json_get(json, "gravity"),
+                                      config->has_gravity ? settings->gravity : scaled.gravity);
+    config->has_gravity |= swi_json_has(json, "gravity");
+    settings->restitution_threshold =
+        read_speed(swi_json_get(json, "restitutionThreshold"), &config->has_restitution_threshold,
+                   settings->restitution_threshold, scaled.restitution_threshold);
+    settings->hit_threshold =
+        read_speed(swi_json_get(json, "hitThreshold"), &config->has_hit_threshold,
+                   settings->hit_threshold, scaled.hit_threshold);
+    settings->max_speed = read_speed(swi_json_get(json, "maxSpeed"), &config->has_max_speed,
+                                     settings->max_speed, scaled.max_speed);
+
+    settings->up = swi_json_vec2(swi_json_get(json, "up"), settings->up);
+    settings->substeps =
+        (uint32_t)swi_json_integer(swi_json_get(json, "substeps"), settings->substeps, 1, 64);
+    settings->time_to_sleep =
+        swi_read_size(swi_json_get(json, "timeToSleep"), settings->time_to_sleep);
+    settings->overlap_budget = (uint32_t)swi_json_integer(swi_json_get(json, "overlapBudget"),
+                                                          settings->overlap_budget, 0, UINT32_MAX);
+    settings->flags = swi_read_flag(swi_json_get(json, "sleep"), settings->flags, SW_WORLD_SLEEP);
+    settings->flags =
+        swi_read_flag(swi_json_get(json, "continuous"), settings->flags, SW_WORLD_CONTINUOUS);
+}
+
+static void read_layer_names(sw_config *config, swi_json json)
+{
+    uint64_t named = 0;
+    for (swi_json member = {0}; swi_json_next(&json, &member);) {
+        uint32_t layer = layer_from_numeral(&member, member.key);
+        const char *name = swi_json_text(member, "");
+        if (strlen(name) > SW_LAYER_NAME_MAX || is_numeral(name)) {
+            swi_json_expected(&member, "a name of at most 63 bytes that is not a number");
+        } else if (named & SW_LAYER(layer)) {
+            swi_json_fail(&member, SW_ERR_FORMAT, "layer %u is named twice; keep only one", layer);
+        }
+        named |= SW_LAYER(layer);
+        (void)snprintf(config->layer_names[layer], sizeof config->layer_names[layer], "%s", name);
+    }
+    for (uint32_t a = 0; a < SW_LAYER_COUNT; a++) {
+        const char *name = config->layer_names[a];
+        for (uint32_t b = a + 1; name[0] && b < SW_LAYER_COUNT; b++) {
+            if (strcmp(name, config->layer_names[b]) == 0) {
+                swi_json_fail(&json, SW_ERR_FORMAT,
+                              "layers %u and %u are both named \"%s\"; rename one", a, b, name);
+            }
+        }
+    }
+}
+
+static void read_ignored_collisions(sw_config *config, swi_json json)
+{
+    for (size_t i = 0; i < swi_json_count(&json); i++) {
+        swi_json pair = swi_json_at(&json, i);
+        if (json_array_size(pair.value) != 2) {
+            swi_json_expected(&pair, "two layers, as in [1, \"Enemies\"]");
+        }
+        uint32_t a = read_layer(swi_json_at(&pair, 0), config);
+        uint32_t b = read_layer(swi_json_at(&pair, 1), config);
+        config->ignored[a] |= SW_LAYER(b);
+    }
+}
+
+/// Copies the three texts into a new option at `link`.
+static void add_option(sw_config *config, const swi_json *json, swi_provider_option **link,
+                       const swi_provider_option *from)
+{
+    swi_provider_option *option = swi_json_allocate(json, &config->arena, 1, sizeof *option);
+    if (!option) {
+        return;
+    }
+    option->provider = swi_arena_text(&config->arena, from->provider, strlen(from->provider));
+    option->name = swi_arena_text(&config->arena, from->name, strlen(from->name));
+    option->value = swi_arena_text(&config->arena, from->value, strlen(from->value));
+    option->next = *link;
+    *link = option;
+    swi_json_try(json, option->provider && option->name && option->value ? SW_OK : SW_ERR_MEMORY);
+}
+
+static void check_plain_key(const swi_json *member)
+{
+    if (!member->key[0] || strpbrk(member->key, ":=,/\\ ")) {
+        swi_json_fail(member, SW_ERR_FORMAT, "the key must be a plain name");
+    }
+}
+
+static void read_options(sw_config *config, swi_json json)
+{
+    for (swi_json provider = {0}; swi_json_next(&json, &provider);) {
+        check_plain_key(&provider);
+        for (swi_json member = {0}; swi_json_next(&provider, &member);) {
+            char value[32];
+            check_plain_key(&member);
+            if (json_is_boolean(member.value)) {
+                (void)snprintf(value, sizeof value, json_is_true(member.value) ? "true" : "false");
+            } else {
+                double number = swi_json_number(member, 0, -FLT_MAX, FLT_MAX);
+                (void)snprintf(value, sizeof value, "%.15g", number);
+            }
+            swi_provider_option option = {provider.key, member.key, value, NULL};
+            add_option(config, &member, &config->options, &option);
+        }
+    }
+}
+
+static void read_provider(sw_config *config, swi_json json)
+{
+    const char *provider = swi_json_text(json, NULL);
+    if (provider && !provider[0]) {
+        swi_json_expected(&json, "a provider's name or path");
+    } else if (provider && strchr(provider, '/')) {
+        const char *path = NULL;
+        if (swi_json_try(&json, swi_path_beside(&config->arena, config->path, provider, &path))) {
+            // Without a slash it would be taken for a name.
+            config->provider = strchr(path, '/') ? path : swi_read_text(json, &config->arena, NULL);
+        }
+    } else {
+        config->provider = swi_read_text(json, &config->arena, config->provider);
+    }
+}
+
+static void inherit(sw_config *config, const swi_json *json, const sw_config *base)
+{
+    swi_arena arena = config->arena;
+    *config = *base;
+    config->arena = arena;
+    config->options = NULL;
+    if (base->provider) {
+        config->provider = swi_arena_text(&config->arena, base->provider, strlen(base->provider));
+        swi_json_try(json, config->provider ? SW_OK : SW_ERR_MEMORY);
+    }
+    swi_provider_option **link = &config->options;
+    for (const swi_provider_option *option = base->options; option; option = option->next) {
+        add_option(config, json, link, option);
+        link = *link ? &(*link)->next : link;
+    }
+}
+
+sw_config *swi_config_read(const swi_json *json, const sw_config *base)
+{
+    const swi_document *document = json->document;
+    sw_config *config =
+        swi_json_ok(json) ? swi_arena_create_owner(&document->load->heap, sizeof *config) : NULL;
+    if (!config) {
+        swi_json_try(json, SW_ERR_MEMORY);
+        return NULL;
+    }
+    config->settings = sw_settings_default(100);
+    if (base) {
+        inherit(config, json, base);
+    }
+    config->path = swi_arena_text(&config->arena, document->file.path, strlen(document->file.path));
+    swi_json_try(json, config->path ? SW_OK : SW_ERR_MEMORY);
+
+    swi_read_version(json);
+    swi_json_allow(json, "swivel provider options unitsPerMeter gravity up substeps sleep "
+                         "timeToSleep continuous restitutionThreshold hitThreshold maxSpeed "
+                         "overlapBudget layers ignoredCollisions");
+    read_provider(config, swi_json_get(json, "provider"));
+    read_options(config, swi_json_get(json, "options"));
+    read_settings(config, json);
+    read_layer_names(config, swi_json_get(json, "layers"));
+    read_ignored_collisions(config, swi_json_get(json, "ignoredCollisions"));
+    if (!swi_json_ok(json)) {
+        sw_config_destroy(config);
+        return NULL;
+    }
+    return config;
+}
+
+sw_result sw_config_load(const char *path, const sw_load_def *def, sw_config **out)
+{
+    if (!out) {
+        return swi_refuse_null("out");
+    }
+    *out = NULL;
+    swi_load load;
+    SWI_TRY(swi_load_begin(&load, path, def));
+    swi_document document;
+    swi_json root = swi_json_open(&document, &load, path);
+    *out = swi_config_read(&root, NULL);
+    sw_result result = swi_json_close(&document);
+    swi_load_end(&load);
+    return result;
+}
+
+void sw_config_destroy(sw_config *config)
+{
+    if (config) {
+        swi_arena_free(&config->arena);
+    }
+}
+
+const sw_settings *sw_config_settings(const sw_config *config)
+{
+    return config ? &config->settings : NULL;
+}
+
+/// Whether options under `key` are for the provider whose resolved name is `name`.
+static bool means_provider(const char *key, const char *name)
+{
+    sw_provider_info found;
+    return strcmp(key, name) == 0 ||
+           (strncmp(key, name, strlen(key)) == 0 &&
+            sw_provider_find(key, &found, sizeof found) == SW_OK && strcmp(found.name, name) == 0);
+}
+
+/// Options may be for a provider that is not installed here, such as another version of this one.
+/// So only a key that names no provider, has no number and is nearly this one's name is a mistake.
+static bool is_misspelt(const char *key, const char *name)
+{
+    swi_guess guess = {.word = key};
+    swi_guess_offer(&guess, name, strlen(name));
+    sw_provider_info found;
+    return guess.best && guess.distance <= 2 && !strpbrk(key, DIGITS) &&
+           sw_provider_find(key, &found, sizeof found) != SW_OK;
+}
+
+static sw_result append(char *out, size_t capacity, const char *first, const char *second)
+{
+    size_t used = strlen(out);
+    int length = snprintf(out + used, capacity - used, "%s%s", first, second);
+    if (length < 0 || (size_t)length >= capacity - used) {
+        return sw_fail(SW_ERR_LIMIT, "the provider and its options need more than %zu bytes",
+                       capacity);
+    }
+    return SW_OK;
+}
+
+static bool has_option(const char *provider, const char *name)
+{
+    size_t length = strlen(name);
+    for (const char *at = strchr(provider, ':'); at; at = strchr(at + 1, ':')) {
+        if (strncmp(at + 1, name, length) == 0 && at[1 + length] == '=') {
+            return true;
+        }
+    }
+    return false;
+}
+
+static sw_result append_options(const sw_config *config, const char *name, char *out,
+                                size_t capacity)
+{
+    for (const swi_provider_option *option = config->options; option; option = option->next) {
+        if (!means_provider(option->provider, name)) {
+            if (is_misspelt(option->provider, name)) {
+                return sw_fail(SW_ERR_NOT_FOUND, "no provider is named \"%s\"; did you mean \"%s\"?",
+                               option->provider, name);
+            }
+        } else if (!has_option(out, option->name)) {
+            SWI_TRY(append(out, capacity, ":", option->name));
+            SWI_TRY(append(out, capacity, "=", option->value));
+        }
+    }
+    sw_provider_info checked;
+    return sw_provider_find(out, &checked, sizeof checked);
+}
+
+sw_result sw_config_provider(const sw_config *config, const char *provider, char *out,
+                             size_t capacity)
+{
+    if (!config || !out || capacity == 0) {
+        return swi_refuse_null(config ? "out" : "config");
+    }
+    out[0] = '\0';
+    const char *chosen = provider ? provider : config->provider ? config->provider : "grid";
+    sw_provider_info info;
+    sw_result result = sw_provider_find(chosen, &info, sizeof info);
+    if (result != SW_OK) {
+        return chosen != config->provider
+                   ? result
+                   : sw_fail(result, "%s: provider: %s", config->path, sw_last_error());
+    }
+    result = append(out, capacity, chosen, "");
+    if (result == SW_OK && (result = append_options(config, info.name, out, capacity)) != SW_OK) {
+        sw_fail(result, "%s: options: %s", config->path, sw_last_error());
+    }
+    if (result != SW_OK) {
+        out[0] = '\0';
+    }
+    return result;
+}
+
+sw_result sw_config_apply_layers(const sw_config *config, sw_world *world)
+{
+    if (!config || !world) {
+        return swi_refuse_null(config ? "world" : "config");
+    }
+    for (uint32_t a = 0; a < SW_LAYER_COUNT; a++) {
+        if (config->layer_names[a][0]) {
+            SWI_TRY(sw_layer_set_name(world, a, config->layer_names[a]));
+        }
+        for (uint32_t b = 0; b < SW_LAYER_COUNT; b++) {
+            if (config->ignored[a] & SW_LAYER(b)) {
+                SWI_TRY(sw_layer_set_collides(world, a, b, false));
+            }
+        }
+    }
+    return SW_OK;
+}

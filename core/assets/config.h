@@ -1,0 +1,52 @@
+// Settings, from physics.json or from a scene's `physics`.
+#ifndef SWI_ASSETS_CONFIG_H
+#define SWI_ASSETS_CONFIG_H
+
+#include "assets/json.h"
+
+#include <swivel/config.h>
+#include <swivel/layers.h>
+#include <swivel/shape.h>
+
+typedef struct swi_provider_option {
+    const char *provider, *name, *value;
+    struct swi_provider_option *next;
+} swi_provider_option;
+
+struct sw_config {
+    swi_arena arena;
+    const char *path;
+    const char *provider; ///< NULL if no file chose one.
+    swi_provider_option *options; ///< Last read first.
+    sw_settings settings;
+    /// Lengths that no file has set follow the scale, whichever file sets that.
+    bool has_gravity, has_restitution_threshold, has_hit_threshold, has_max_speed;
+    char layer_names[SW_LAYER_COUNT][SW_LAYER_NAME_MAX + 1];
+    uint64_t ignored[SW_LAYER_COUNT];
+};
+
+/// Applies `json`, which may be absent, over `base`, which may be NULL. NULL on failure.
+sw_config *swi_config_read(const swi_json *json, const sw_config *base);
+
+/// Checks a file's optional "swivel" key.
+void swi_read_version(const swi_json *root);
+
+/// A layer, or a list of them, as bits. `config` may be NULL.
+uint64_t swi_read_layers(swi_json json, const sw_config *config, uint64_t fallback);
+
+/// From the keys "layer" and "mask".
+sw_filter swi_read_filter(const swi_json *object, const sw_config *config);
+
+/// From the keys "friction", "restitution", "density" and "surfaceSpeed".
+sw_material swi_read_material(const swi_json *object);
+
+/// A number that is zero or more.
+float swi_read_size(swi_json json, float fallback);
+
+/// A copy of text, kept in `arena`; `fallback` if it is absent or there is no room.
+const char *swi_read_text(swi_json json, swi_arena *arena, const char *fallback);
+
+/// `flags`, with `flag` set or cleared if the value is given.
+uint32_t swi_read_flag(swi_json json, uint32_t flags, uint32_t flag);
+
+#endif

@@ -1,0 +1,333 @@
+// A scene's "actions".
+#include "assets/scene/scene.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define VERBS                                                                                 \
+    "destroy disable enable teleport moveTo velocity force impulse acceleration "             \
+    "angularVelocity torque angularImpulse wake move dropThrough filter ignore restore motor " \
+    "target setCell gravity focus ray cast overlap"
+#define WHEN "do step until every "
+#define QUERY WHEN "name mask triggers ignore "
+
+static const char *const keys_of[] = {
+    [SWI_DO_DESTROY] = WHEN "body joint",
+    [SWI_DO_DISABLE] = WHEN "body",
+    [SWI_DO_ENABLE] = WHEN "body",
+    [SWI_DO_TELEPORT] = WHEN "body position angle",
+    [SWI_DO_MOVE_TO] = WHEN "body position angle",
+    [SWI_DO_VELOCITY] = WHEN "body value",
+    [SWI_DO_FORCE] = WHEN "body value point",
+    [SWI_DO_IMPULSE] = WHEN "body value point",
+    [SWI_DO_ACCELERATION] = WHEN "body value point",
+    [SWI_DO_ANGULAR_VELOCITY] = WHEN "body value",
+    [SWI_DO_TORQUE] = WHEN "body value",
+    [SWI_DO_ANGULAR_IMPULSE] = WHEN "body value",
+    [SWI_DO_WAKE] = WHEN "body",
+    [SWI_DO_MOVE] = WHEN "body value",
+    [SWI_DO_DROP_THROUGH] = WHEN "body",
+    [SWI_DO_FILTER] = WHEN "body layer mask",
+    [SWI_DO_IGNORE] = WHEN "body other untilSeparated",
+    [SWI_DO_RESTORE] = WHEN "body other",
+    [SWI_DO_MOTOR] = WHEN "joint speed max",
+    [SWI_DO_TARGET] = WHEN "joint value",
+    [SWI_DO_SET_CELL] = WHEN "map cell value",
+    [SWI_DO_GRAVITY] = WHEN "value",
+    [SWI_DO_FOCUS] = WHEN "position direction",
+    [SWI_DO_RAY] = QUERY "origin direction distance",
+    [SWI_DO_CAST] = QUERY "origin direction distance shape",
+    [SWI_DO_OVERLAP] = QUERY "shape position",
+};
+
+static const sw_vec2 zero = {0, 0};
+
+static void read_vector(swi_json json, swi_action *action)
+{
+    action->has_vector = swi_json_given(&json);
+    action->vector = swi_json_vec2(json, zero);
+}
+
+static void read_number(swi_json json, swi_action *action)
+{
+    action->has_number = swi_json_given(&json);
+    action->number = swi_json_float(json, 0);
+}
+
+static void read_point(swi_json json, swi_action *action)
+{
+    action->has_point = swi_json_given(&json);
+    action->point = swi_json_vec2(json, zero);
+}
+
+static void need_either(const swi_json *json, const char *one, const char *other)
+{
+    if (!swi_json_has(json, one) && !swi_json_has(json, other)) {
+        swi_json_fail(json, SW_ERR_FORMAT, "the action needs \"%s\" or \"%s\"", one, other);
+    }
+}
+
+/// Why the action cannot apply to an entry, or NULL.
+static const char *objection(const sw_scene *scene, swi_verb verb, uint32_t index)
+{
+    const swi_entry *entry = &scene->entries[index];
+    const swi_scene_body *body = entry->kind == SW_SCENE_BODY ? &scene->bodies[index] : NULL;
+    switch (verb) {
+    case SWI_DO_MOVE:
+        return body && body->is_character ? NULL : "is not a character; give it \"character\": {}";
+    case SWI_DO_MOVE_TO:
+        return body && body->rigid_body.type == SW_BODY_KINEMATIC
+                   ? NULL
+                   : "is not kinematic; teleport it, or change its type";
+    case SWI_DO_VELOCITY:
+    case SWI_DO_ANGULAR_VELOCITY:
+        return body && body->rigid_body.type != SW_BODY_STATIC
+                   ? NULL
+                   : "is static, and has no velocity; change its type";
+    case SWI_DO_SET_CELL:
+        return entry->kind == SW_SCENE_TILE_MAP ? NULL : "is not a tile map";
+    case SWI_DO_MOTOR:
+        return scene->joints[entry->position].joint.flags & SW_JOINT_MOTOR
+                   ? NULL
+                   : "has no motor; give it one";
+    case SWI_DO_TARGET:
+        return scene->joints[entry->position].joint.type == SW_JOINT_TARGET
+                   ? NULL
+                   : "is not a target joint";
+    default:
+        return NULL;
+    }
+}
+
+static void read_target(const swi_scene_reader *reader, const swi_json *json, swi_action *action)
+{
+    swi_verb verb = action->verb;
+    bool is_joint = verb == SWI_DO_MOTOR || verb == SWI_DO_TARGET || swi_json_has(json, "joint");
+    if (is_joint && swi_json_has(json, "body")) {
+        swi_json_fail(json, SW_ERR_FORMAT, "has both \"body\" and \"joint\"; make them two actions");
+    }
+    swi_json name = swi_json_need(json, is_joint ? "joint" : verb == SWI_DO_SET_CELL ? "map" : "body");
+    action->target = swi_scene_find(reader, is_joint ? reader->joint_names : reader->body_names, name);
+    const char *why = swi_json_ok(json) ? objection(reader->scene, verb, action->target.entry) : NULL;
+    if (why) {
+        swi_json_fail(&name, SW_ERR_FORMAT, "\"%.64s\" %s", swi_json_text(name, ""), why);
+    }
+}
+
+static void read_cell(sw_scene *scene, const swi_json *json, swi_action *action)
+{
+    swi_json cell = swi_json_need(json, "cell");
+    if (json_array_size(cell.value) != 2) {
+        swi_json_expected(&cell, "a column and a row, as in [2, 0]");
+    }
+    int64_t reach = SW_TILEMAP_MAX_CELL;
+    action->cell.column = (int32_t)swi_json_integer(swi_json_at(&cell, 0), 0, -reach, reach - 1);
+    action->cell.row = (int32_t)swi_json_integer(swi_json_at(&cell, 1), 0, -reach, reach - 1);
+    swi_json value = swi_json_need(json, "value");
+    const char *text = swi_json_text(value, ".");
+    if (!text[0] || text[swi_utf8_length(text)]) {
+        swi_json_expected(&value, "one character, such as \"#\" or \".\"");
+    }
+    action->mode = swi_text_map_kind(text[0]);
+    if (swi_json_ok(json)) {
+        scene->maps[scene->entries[action->target.entry].position].is_edited = true;
+    }
+}
+
+static void name_query(swi_scene_reader *reader, swi_json name, swi_scene_query *query)
+{
+    query->name = swi_read_text(name, &reader->scene->arena, "");
+    query->answer = reader->scene->query_count++;
+    if (json_object_get(reader->query_names, query->name)) {
+        swi_json_fail(&name, SW_ERR_FORMAT, "two queries are named \"%.64s\"; rename one", query->name);
+    } else if (json_object_set_new_nocheck(reader->query_names, query->name, json_true()) != 0) {
+        swi_json_fail(&name, SW_ERR_MEMORY, "out of memory");
+    }
+}
+
+static void read_query(swi_scene_reader *reader, const swi_json *json, swi_action *action)
+{
+    sw_scene *scene = reader->scene;
+    swi_json ignore = swi_json_get(json, "ignore");
+    size_t ignored_count = swi_json_count(&ignore);
+    swi_target *ignored = swi_json_allocate(json, &scene->arena, ignored_count, sizeof *ignored);
+    swi_scene_query *query = swi_json_allocate(json, &scene->arena, 1, sizeof *query);
+    if (!query || !ignored) {
+        return;
+    }
+    action->query = query;
+    name_query(reader, swi_json_need(json, "name"), query);
+    for (size_t i = 0; i < ignored_count; i++) {
+        ignored[i] = swi_scene_find(reader, reader->body_names, swi_json_at(&ignore, i));
+    }
+    query->ignored = ignored;
+    query->ignored_count = (uint32_t)ignored_count;
+    query->filter = sw_query_filter_default();
+    query->filter.mask = swi_read_filter(json, scene->config).mask;
+    query->filter.flags = swi_read_flag(swi_json_get(json, "triggers"), 0, SW_QUERY_TRIGGERS);
+
+    if (action->verb == SWI_DO_OVERLAP) {
+        query->ray.origin = swi_json_vec2(swi_json_get(json, "position"), zero);
+    } else {
+        query->ray.origin = swi_json_vec2(swi_json_need(json, "origin"), zero);
+        query->ray.direction = swi_json_vec2(swi_json_need(json, "direction"), zero);
+        query->ray.distance = swi_read_size(swi_json_get(json, "distance"), INFINITY);
+    }
+    if (action->verb != SWI_DO_RAY) {
+        swi_json shape = swi_json_need(json, "shape");
+        swi_json_allow(&shape, SWI_GEOMETRY_KEYS);
+        query->geometry = swi_scene_read_geometry(scene, &shape);
+    }
+}
+
+static void read_other(const swi_scene_reader *reader, const swi_json *json, swi_action *action)
+{
+    action->other = swi_scene_find(reader, reader->body_names, swi_json_need(json, "other"));
+    if (action->verb == SWI_DO_RESTORE) {
+        action->mode = SW_IGNORE_NEVER;
+    } else if (swi_json_bool(swi_json_get(json, "untilSeparated"), false)) {
+        action->mode = SW_IGNORE_UNTIL_SEPARATED;
+    } else {
+        action->mode = SW_IGNORE_ALWAYS;
+    }
+}
+
+static void read_arguments(swi_scene_reader *reader, const swi_json *json, swi_action *action)
+{
+    switch (action->verb) {
+    case SWI_DO_TELEPORT:
+    case SWI_DO_MOVE_TO:
+        need_either(json, "position", "angle");
+        read_vector(swi_json_get(json, "position"), action);
+        read_number(swi_json_get(json, "angle"), action);
+        break;
+    case SWI_DO_VELOCITY:
+    case SWI_DO_FORCE:
+    case SWI_DO_IMPULSE:
+    case SWI_DO_ACCELERATION:
+    case SWI_DO_MOVE:
+    case SWI_DO_TARGET:
+    case SWI_DO_GRAVITY:
+        read_vector(swi_json_need(json, "value"), action);
+        read_point(swi_json_get(json, "point"), action);
+        break;
+    case SWI_DO_ANGULAR_VELOCITY:
+    case SWI_DO_TORQUE:
+    case SWI_DO_ANGULAR_IMPULSE:
+        read_number(swi_json_need(json, "value"), action);
+        break;
+    case SWI_DO_FILTER:
+        need_either(json, "layer", "mask");
+        action->filter = swi_read_filter(json, reader->scene->config);
+        action->has_layers = swi_json_has(json, "layer");
+        action->has_mask = swi_json_has(json, "mask");
+        break;
+    case SWI_DO_IGNORE:
+    case SWI_DO_RESTORE:
+        read_other(reader, json, action);
+        break;
+    case SWI_DO_MOTOR:
+        need_either(json, "speed", "max");
+        read_number(swi_json_get(json, "speed"), action);
+        action->has_max_force = swi_json_has(json, "max");
+        action->max_force = swi_read_size(swi_json_get(json, "max"), 0);
+        break;
+    case SWI_DO_SET_CELL:
+        read_cell(reader->scene, json, action);
+        break;
+    case SWI_DO_FOCUS:
+        read_point(swi_json_need(json, "position"), action);
+        read_vector(swi_json_get(json, "direction"), action);
+        break;
+    case SWI_DO_RAY:
+    case SWI_DO_CAST:
+    case SWI_DO_OVERLAP:
+        read_query(reader, json, action);
+        break;
+    default:
+        break;
+    }
+}
+
+static void read_action(swi_scene_reader *reader, const swi_json *json, swi_action *action)
+{
+    if (!swi_json_has(json, "do")) {
+        // Perhaps it is there, but misspelt.
+        swi_json_allow(json, QUERY "body joint map other value position angle point layer cell "
+                                   "origin direction distance shape speed max untilSeparated");
+    }
+    action->verb = (swi_verb)swi_json_choice(swi_json_need(json, "do"), SWI_DO_DESTROY, VERBS);
+    swi_json_allow(json, keys_of[action->verb]);
+    action->step = (uint32_t)swi_json_integer(swi_json_need(json, "step"), 1, 1, INT32_MAX);
+    action->every = (uint32_t)swi_json_integer(swi_json_get(json, "every"), 1, 1, INT32_MAX);
+    action->until = (uint32_t)swi_json_integer(
+        swi_json_get(json, "until"), swi_json_has(json, "every") ? INT32_MAX : action->step,
+        action->step, INT32_MAX);
+    action->target = action->other = (swi_target){SWI_NONE, SWI_NONE};
+    if (action->verb < SWI_DO_GRAVITY) {
+        read_target(reader, json, action);
+    }
+    read_arguments(reader, json, action);
+}
+
+static bool runs_before(const swi_action *a, const swi_action *b)
+{
+    return a->step != b->step ? a->step < b->step : a->position < b->position;
+}
+
+/// An action that starts after its whole target is destroyed is a mistake. One that merely outlasts
+/// it, or outlasts a joint that broke, ends there.
+static void refuse_the_destroyed(sw_scene *scene, const swi_json *list)
+{
+    size_t entry_count = (size_t)scene->body_count + scene->map_count + scene->joint_count;
+    const swi_action **ends = swi_json_allocate(list, &scene->arena, entry_count, sizeof(void *));
+    for (uint32_t i = 0; ends && i < scene->action_count; i++) {
+        const swi_action *action = &scene->actions[i];
+        if (action->verb == SWI_DO_DESTROY && action->target.copy == SWI_NONE) {
+            const swi_action **end = &ends[action->target.entry];
+            *end = *end && runs_before(*end, action) ? *end : action;
+        }
+    }
+    for (uint32_t i = 0; ends && i < scene->action_count; i++) {
+        const swi_action *action = &scene->actions[i];
+        const swi_action *end = action->target.entry == SWI_NONE ? NULL : ends[action->target.entry];
+        if (end && runs_before(end, action)) {
+            swi_json json = swi_json_at(list, i);
+            swi_json_fail(&json, SW_ERR_FORMAT,
+                          "\"%.64s\" is gone by then: actions[%u] destroys it before step %u",
+                          scene->entries[action->target.entry].name, end->position, end->step);
+        }
+    }
+}
+
+static int compare_actions(const void *first, const void *second)
+{
+    const swi_action *a = first;
+    const swi_action *b = second;
+    uint32_t a_key = a->until == a->step ? a->step : UINT32_MAX;
+    uint32_t b_key = b->until == b->step ? b->step : UINT32_MAX;
+    if (a_key != b_key) {
+        return a_key < b_key ? -1 : 1;
+    }
+    return (a->position > b->position) - (a->position < b->position);
+}
+
+void swi_scene_read_actions(swi_scene_reader *reader, const swi_json *list)
+{
+    sw_scene *scene = reader->scene;
+    scene->action_count = (uint32_t)swi_json_count(list);
+    scene->actions =
+        swi_json_allocate(list, &scene->arena, scene->action_count, sizeof *scene->actions);
+    if (!scene->actions) {
+        return;
+    }
+    for (uint32_t i = 0; i < swi_json_count(list); i++) {
+        swi_json json = swi_json_at(list, i);
+        swi_action *action = &scene->actions[i];
+        action->position = i;
+        read_action(reader, &json, action);
+        scene->once_count += action->until == action->step;
+    }
+    refuse_the_destroyed(scene, list);
+    qsort(scene->actions, scene->action_count, sizeof *scene->actions, compare_actions);
+}

@@ -1,0 +1,364 @@
+// One entry of a scene's "bodies": its shapes, and where its copies go.
+#include "assets/scene/scene.h"
+
+#include <float.h>
+
+#define RADIANS_PER_DEGREE (3.14159265358979323846 / 180)
+
+static const sw_vec2 zero = {0, 0};
+
+static sw_geometry read_points(sw_scene *scene, swi_json json, uint32_t type)
+{
+    size_t count = swi_json_count(&json);
+    sw_vec2 *points = swi_json_allocate(&json, &scene->arena, count, sizeof *points);
+    for (size_t i = 0; points && i < count; i++) {
+        points[i] = swi_json_vec2(swi_json_at(&json, i), zero);
+    }
+    return sw_geometry_make(type, 0, zero, zero, points, (uint32_t)count);
+}
+
+static sw_geometry read_box(swi_json json)
+{
+    sw_vec2 size = swi_json_vec2(json, sw_v2(1, 1));
+    if (size.x <= 0 || size.y <= 0) {
+        swi_json_fail(&json, SW_ERR_FORMAT, "is [%g, %g]; the width and height must be above 0",
+                      (double)size.x, (double)size.y);
+    }
+    return sw_box(size.x, size.y);
+}
+
+static float read_radius(swi_json json)
+{
+    float radius = swi_json_float(json, 1);
+    if (radius <= 0) {
+        swi_json_expected(&json, "a radius above 0");
+    }
+    return radius;
+}
+
+static sw_geometry read_capsule(swi_json json)
+{
+    swi_json_allow(&json, "a b radius");
+    sw_vec2 a = swi_json_vec2(swi_json_need(&json, "a"), zero);
+    sw_vec2 b = swi_json_vec2(swi_json_need(&json, "b"), zero);
+    return sw_capsule(a, b, swi_read_size(swi_json_need(&json, "radius"), 0));
+}
+
+static sw_geometry read_segment(swi_json json)
+{
+    if (json_array_size(json.value) != 2) {
+        swi_json_expected(&json, "two points, as in [[0, 0], [1, 0]]");
+    }
+    sw_vec2 a = swi_json_vec2(swi_json_at(&json, 0), zero);
+    return sw_segment(a, swi_json_vec2(swi_json_at(&json, 1), zero));
+}
+
+static sw_geometry read_chain(sw_scene *scene, swi_json json)
+{
+    swi_json_allow(&json, "points loop");
+    bool loops = swi_json_bool(swi_json_get(&json, "loop"), false);
+    return read_points(scene, swi_json_need(&json, "points"),
+                       loops ? SW_GEOMETRY_LOOP : SW_GEOMETRY_CHAIN);
+}
+
+static sw_geometry read_form(sw_scene *scene, uint32_t type, swi_json json)
+{
+    switch (type) {
+    case SW_GEOMETRY_CIRCLE:
+        return sw_circle(read_radius(json));
+    case SW_GEOMETRY_BOX:
+        return read_box(json);
+    case SW_GEOMETRY_CAPSULE:
+        return read_capsule(json);
+    case SW_GEOMETRY_POLYGON:
+        return read_points(scene, json, type);
+    case SW_GEOMETRY_SEGMENT:
+        return read_segment(json);
+    case SW_GEOMETRY_CHAIN:
+        return read_chain(scene, json);
+    case SW_GEOMETRY_PLANE:
+        return sw_plane(swi_json_vec2(json, zero));
+    default:
+        return sw_ring(read_radius(json));
+    }
+}
+
+sw_geometry swi_scene_read_geometry(sw_scene *scene, const swi_json *json)
+{
+    static const char *const keys[] = {
+        [SW_GEOMETRY_CIRCLE] = "circle",   [SW_GEOMETRY_BOX] = "box",
+        [SW_GEOMETRY_CAPSULE] = "capsule", [SW_GEOMETRY_POLYGON] = "polygon",
+        [SW_GEOMETRY_SEGMENT] = "segment", [SW_GEOMETRY_CHAIN] = "chain",
+        [SW_GEOMETRY_PLANE] = "plane",     [SW_GEOMETRY_RING] = "ring",
+    };
+    sw_geometry geometry = sw_circle(1);
+    const char *found = NULL;
+    for (uint32_t type = 0; type < sizeof keys / sizeof *keys; type++) {
+        if (!keys[type] || !swi_json_has(json, keys[type])) {
+            continue;
+        }
+        if (found) {
+            swi_json_fail(json, SW_ERR_FORMAT, "has both \"%s\" and \"%s\"; make them two shapes",
+                          found, keys[type]);
+        }
+        found = keys[type];
+        geometry = read_form(scene, type, swi_json_get(json, found));
+    }
+    if (!found) {
+        swi_json_fail(json, SW_ERR_FORMAT,
+                      "a shape needs one of circle, box, capsule, polygon, segment, chain, plane "
+                      "and ring");
+    }
+    geometry.offset = swi_json_vec2(swi_json_get(json, "offset"), zero);
+    geometry.rotation = swi_json_float(swi_json_get(json, "rotation"), 0);
+    return geometry;
+}
+
+static sw_collider read_collider(sw_scene *scene, swi_json json)
+{
+    swi_json_allow(&json, SWI_GEOMETRY_KEYS " friction restitution density surfaceSpeed layer mask "
+                                            "trigger triggerInterval seesTriggers oneWay oneWayUp "
+                                            "pairEvents");
+    sw_collider collider = sw_collider_default(swi_scene_read_geometry(scene, &json));
+    collider.material = swi_read_material(&json);
+    collider.filter = swi_read_filter(&json, scene->config);
+    collider.one_way_up = swi_json_vec2(swi_json_get(&json, "oneWayUp"), zero);
+    collider.trigger_interval = swi_read_size(swi_json_get(&json, "triggerInterval"), 0);
+    uint32_t flags = swi_json_has(&json, "oneWayUp") ? SW_SHAPE_ONE_WAY : 0;
+    flags = swi_read_flag(swi_json_get(&json, "oneWay"), flags, SW_SHAPE_ONE_WAY);
+    flags = swi_read_flag(swi_json_get(&json, "trigger"), flags, SW_SHAPE_TRIGGER);
+    flags = swi_read_flag(swi_json_get(&json, "seesTriggers"), flags, SW_SHAPE_SEES_TRIGGERS);
+    collider.flags = swi_read_flag(swi_json_get(&json, "pairEvents"), flags, SW_SHAPE_PAIR_EVENTS);
+    return collider;
+}
+
+static sw_span read_colliders(sw_scene *scene, swi_json json)
+{
+    size_t count = swi_json_count(&json);
+    sw_collider *colliders = swi_json_allocate(&json, &scene->arena, count, sizeof *colliders);
+    for (size_t i = 0; colliders && i < count; i++) {
+        colliders[i] = read_collider(scene, swi_json_at(&json, i));
+    }
+    return SW_SPAN(colliders, count);
+}
+
+static sw_character_controller read_character(swi_json json)
+{
+    swi_json_allow(&json, "slopeLimitDegrees stepOffset skinWidth groundSnap pushStrength mass "
+                          "topDown cornerNudge up");
+    sw_character_controller it = sw_character_controller_default();
+    swi_json slope = swi_json_get(&json, "slopeLimitDegrees");
+    if (swi_json_given(&slope)) {
+        it.slope_limit = (float)(swi_json_number(slope, 0, 0, 90) * RADIANS_PER_DEGREE);
+    }
+    it.step_offset = swi_read_size(swi_json_get(&json, "stepOffset"), it.step_offset);
+    it.skin_width = swi_read_size(swi_json_get(&json, "skinWidth"), it.skin_width);
+    it.ground_snap = swi_read_size(swi_json_get(&json, "groundSnap"), it.ground_snap);
+    it.push_strength = swi_read_size(swi_json_get(&json, "pushStrength"), it.push_strength);
+    it.mass = swi_read_size(swi_json_get(&json, "mass"), it.mass);
+    it.corner_nudge = swi_read_size(swi_json_get(&json, "cornerNudge"), it.corner_nudge);
+    it.up = swi_json_vec2(swi_json_get(&json, "up"), it.up);
+    it.flags = swi_read_flag(swi_json_get(&json, "topDown"), it.flags, SW_CHARACTER_TOP_DOWN);
+    return it;
+}
+
+static sw_rigid_body read_rigid_body(const swi_json *json, bool is_character)
+{
+    swi_json type = swi_json_get(json, "type");
+    sw_rigid_body it = sw_rigid_body_default(swi_json_choice(
+        type, is_character ? SW_BODY_KINEMATIC : SW_BODY_STATIC, "static kinematic dynamic"));
+    if (is_character && it.type != SW_BODY_KINEMATIC) {
+        swi_json_expected(&type, "\"kinematic\" for a character");
+    }
+    it.mass = (float)swi_json_number(swi_json_get(json, "mass"), it.mass, 1e-6, 1e12);
+    it.gravity_scale = swi_json_float(swi_json_get(json, "gravityScale"), it.gravity_scale);
+    it.linear_damping = swi_read_size(swi_json_get(json, "linearDamping"), it.linear_damping);
+    it.angular_damping = swi_read_size(swi_json_get(json, "angularDamping"), it.angular_damping);
+    it.flags = swi_read_flag(swi_json_get(json, "fixedRotation"), it.flags, SW_BODY_FIXED_ROTATION);
+    it.flags = swi_read_flag(swi_json_get(json, "bullet"), it.flags, SW_BODY_BULLET);
+    it.flags = swi_read_flag(swi_json_get(json, "neverSleep"), it.flags, SW_BODY_NEVER_SLEEP);
+    return it;
+}
+
+/// The generator and the order of its draws are part of the file format.
+static double draw_fraction(uint32_t *state)
+{
+    *state = *state * 1664525U + 1013904223U;
+    return (*state >> 8) / 16777216.0;
+}
+
+/// Within ±reach. A reach of 0 draws nothing.
+static double draw_within(uint32_t *state, double reach)
+{
+    return reach == 0 ? 0 : reach * (2 * draw_fraction(state) - 1);
+}
+
+static sw_vec2 draw_near(uint32_t *state, double x, double y, sw_vec2 reach)
+{
+    x += draw_within(state, reach.x);
+    y += draw_within(state, reach.y);
+    return sw_v2((float)x, (float)y);
+}
+
+static sw_vec2 draw_in_disc(uint32_t *state, sw_vec2 center, double radius)
+{
+    while (radius > 0) {
+        double x = draw_within(state, 1);
+        double y = draw_within(state, 1);
+        if (x * x + y * y >= 1e-6 && x * x + y * y <= 1) {
+            return sw_v2((float)(center.x + radius * x), (float)(center.y + radius * y));
+        }
+    }
+    return center;
+}
+
+typedef struct layout {
+    uint64_t columns, copies;
+    uint64_t taper; ///< Each row has this many fewer than the one before.
+    double dx, dy, stagger;
+    bool shuffles;
+} layout;
+
+static layout read_layout(swi_json json)
+{
+    if (!swi_json_given(&json)) {
+        return (layout){.columns = 1, .copies = 1};
+    }
+    swi_json_allow(&json, "count spacing total taper stagger shuffle");
+    swi_json count = swi_json_need(&json, "count");
+    if (json_array_size(count.value) != 2) {
+        swi_json_expected(&count, "columns and rows, as in [10, 1]");
+    }
+    layout it = {.columns = (uint64_t)swi_json_integer(swi_json_at(&count, 0), 1, 1, INT32_MAX)};
+    uint64_t rows = (uint64_t)swi_json_integer(swi_json_at(&count, 1), 1, 1, INT32_MAX);
+    it.taper = (uint64_t)swi_json_integer(swi_json_get(&json, "taper"), 0, 0, INT32_MAX);
+    if (it.taper * (rows - 1) >= it.columns) {
+        swi_json_fail(&json, SW_ERR_FORMAT, "the taper leaves the last row empty; use fewer rows");
+        return (layout){.columns = 1, .copies = 1};
+    }
+    int64_t places = (int64_t)(it.columns * rows - it.taper * (rows - 1) * rows / 2);
+    it.copies = (uint64_t)swi_json_integer(swi_json_get(&json, "total"), places, 1, places);
+
+    // In double, so that the thousandth copy is as exact as the first.
+    swi_json spacing = swi_json_get(&json, "spacing");
+    swi_json_vec2(spacing, zero);
+    it.dx = swi_json_number(swi_json_at(&spacing, 0), 0, -FLT_MAX, FLT_MAX);
+    it.dy = swi_json_number(swi_json_at(&spacing, 1), 0, -FLT_MAX, FLT_MAX);
+    it.stagger = swi_json_float(swi_json_get(&json, "stagger"), 0);
+    it.shuffles = swi_json_bool(swi_json_get(&json, "shuffle"), false);
+    return it;
+}
+
+static void lay_out(uint32_t *random, const layout *grid, sw_vec2 reach, swi_placement first,
+                    swi_placement *out)
+{
+    uint64_t column = 0;
+    uint64_t row = 0;
+    for (uint64_t i = 0; i < grid->copies; i++) {
+        double columns = (double)column + (double)(row * grid->taper) / 2;
+        double x = first.transform.position.x + columns * grid->dx + (double)(row % 2) * grid->stagger;
+        double y = first.transform.position.y + (double)row * grid->dy;
+        out[i] = first;
+        out[i].transform.position = draw_near(random, x, y, reach);
+        if (++column == grid->columns - row * grid->taper) {
+            column = 0;
+            row++;
+        }
+    }
+    for (uint64_t left = grid->copies; grid->shuffles && left > 1; left--) {
+        uint64_t other = (uint64_t)(draw_fraction(random) * (double)left);
+        swi_placement held = out[left - 1];
+        out[left - 1] = out[other];
+        out[other] = held;
+    }
+}
+
+static void scatter_motion(uint32_t *random, const swi_json *json, swi_placement *placements,
+                           uint32_t count)
+{
+    float speed = swi_read_size(swi_json_get(json, "speed"), 0);
+    float angle = swi_read_size(swi_json_get(json, "angle"), 0);
+    float spin = swi_read_size(swi_json_get(json, "angularVelocity"), 0);
+    double size = swi_json_number(swi_json_get(json, "size"), 0, 0, 0.99);
+    for (swi_placement *it = placements; it < placements + count; it++) {
+        it->velocity.linear = draw_in_disc(random, it->velocity.linear, speed);
+        it->transform.angle += (float)draw_within(random, angle);
+        it->velocity.angular += (float)draw_within(random, spin);
+        float factor = (float)(1 + draw_within(random, size));
+        it->transform.scale = sw_v2(it->transform.scale.x * factor, it->transform.scale.y * factor);
+    }
+}
+
+static void read_steering(swi_scene_reader *reader, swi_json json, swi_scene_body *body,
+                          uint32_t count)
+{
+    body->steers = swi_json_given(&json);
+    if (!body->steers) {
+        return;
+    }
+    swi_json_allow(&json, "goal scatter speed slowWithin");
+    if (body->rigid_body.type == SW_BODY_STATIC || body->is_character) {
+        swi_json_fail(&json, SW_ERR_FORMAT, "only a dynamic or a plain kinematic body can steer");
+    }
+    sw_vec2 goal = swi_json_vec2(swi_json_need(&json, "goal"), zero);
+    sw_vec2 reach = swi_json_vec2(swi_json_get(&json, "scatter"), zero);
+    body->steer_speed = swi_read_size(swi_json_need(&json, "speed"), 0);
+    body->steer_slowing =
+        (float)swi_json_number(swi_json_get(&json, "slowWithin"),
+                               reader->scene->config->settings.units_per_meter, 1e-6, FLT_MAX);
+    for (uint32_t i = 0; i < count; i++) {
+        body->placements[i].goal = draw_near(&reader->random, goal.x, goal.y, reach);
+    }
+}
+
+static swi_placement read_placement(const swi_json *json)
+{
+    swi_placement it = {0};
+    it.transform.position = swi_json_vec2(swi_json_get(json, "position"), zero);
+    it.transform.angle = swi_json_float(swi_json_get(json, "angle"), 0);
+    it.transform.scale = swi_json_vec2(swi_json_get(json, "scale"), sw_v2(1, 1));
+    it.velocity.linear = swi_json_vec2(swi_json_get(json, "velocity"), zero);
+    it.velocity.angular = swi_json_float(swi_json_get(json, "angularVelocity"), 0);
+    return it;
+}
+
+static void read_copies(swi_scene_reader *reader, const swi_json *json, uint32_t entry)
+{
+    sw_scene *scene = reader->scene;
+    swi_scene_body *body = &scene->bodies[entry];
+    swi_json repeat = swi_json_get(json, "repeat");
+    layout grid = read_layout(repeat);
+    swi_scene_charge(&repeat, &reader->bodies, grid.copies, "bodies");
+    swi_scene_charge(&repeat, &reader->shapes, grid.copies * body->colliders.count, "shapes");
+    body->placements =
+        swi_json_allocate(json, &scene->arena, (size_t)grid.copies, sizeof *body->placements);
+    if (!body->placements) {
+        return;
+    }
+    uint32_t copies = (uint32_t)grid.copies;
+    scene->entries[entry].copies = copies;
+    scene->entries[entry].repeats = swi_json_given(&repeat);
+
+    swi_json scatter = swi_json_get(json, "scatter");
+    swi_json_allow(&scatter, "position speed angle angularVelocity size");
+    sw_vec2 reach = swi_json_vec2(swi_json_get(&scatter, "position"), zero);
+    lay_out(&reader->random, &grid, reach, read_placement(json), body->placements);
+    scatter_motion(&reader->random, &scatter, body->placements, copies);
+    read_steering(reader, swi_json_get(json, "steer"), body, copies);
+}
+
+void swi_scene_read_body(swi_scene_reader *reader, const swi_json *json, uint32_t entry)
+{
+    swi_json_allow(json, "name type position angle scale velocity angularVelocity mass "
+                         "fixedRotation bullet neverSleep enabled gravityScale gravity "
+                         "linearDamping angularDamping shapes character repeat scatter steer");
+    swi_scene_body *body = &reader->scene->bodies[entry];
+    body->is_character = swi_json_has(json, "character");
+    body->character = read_character(swi_json_get(json, "character"));
+    body->rigid_body = read_rigid_body(json, body->is_character);
+    body->has_gravity = swi_json_has(json, "gravity");
+    body->gravity = swi_json_vec2(swi_json_get(json, "gravity"), zero);
+    body->disabled = !swi_json_bool(swi_json_get(json, "enabled"), true);
+    body->colliders = read_colliders(reader->scene, swi_json_get(json, "shapes"));
+    read_copies(reader, json, entry);
+}

@@ -1,0 +1,382 @@
+// A scene file as a whole, with its maps, joints and level of detail.
+#include "assets/scene/scene.h"
+
+#include <string.h>
+
+static const sw_vec2 zero = {0, 0};
+
+void swi_scene_charge(const swi_json *json, uint64_t *total, uint64_t count, const char *what)
+{
+    uint32_t limit = json->document->load->def.max_objects;
+    *total += count;
+    if (*total > limit) {
+        swi_json_fail(json, SW_ERR_LIMIT,
+                      "this makes %llu %s, and the limit is %u; use fewer, or raise max_objects",
+                      (unsigned long long)*total, what, limit);
+    }
+}
+
+static sw_span read_layer_choice(sw_scene *scene, swi_json json, const sw_tiled_map *map)
+{
+    size_t count = swi_json_count(&json);
+    const char **names = swi_json_allocate(&json, &scene->arena, count, sizeof *names);
+    for (size_t i = 0; names && i < count; i++) {
+        swi_json name = swi_json_at(&json, i);
+        names[i] = swi_read_text(name, &scene->arena, "");
+        if (!swi_json_ok(&json) || sw_tiled_find_layer(map, names[i])) {
+            continue;
+        }
+        swi_guess guess = {.word = names[i]};
+        for (uint32_t k = 0; k < map->layers.count; k++) {
+            const char *known = SW_AT(sw_tiled_layer, map->layers, k)->name;
+            swi_guess_offer(&guess, known, strlen(known));
+        }
+        swi_json_fail(&name, SW_ERR_NOT_FOUND, "%s has no layer named \"%.64s\"%s", map->path,
+                      names[i], guess.best ? swi_guess_advice(&guess) : "; swivel map lists them");
+    }
+    return SW_SPAN(names, count);
+}
+
+static void read_tiled_map(sw_scene *scene, const swi_json *json, swi_scene_map *map)
+{
+    swi_json_allow(json, SWI_MAP_KEYS " file solid triggers scale");
+    swi_json file = swi_json_get(json, "file");
+    const char *name = swi_json_text(file, NULL);
+    const char *path = NULL;
+    if (!name || !swi_json_try(&file, swi_path_beside(&scene->arena, scene->path, name, &path)) ||
+        !swi_json_try(&file, sw_tiled_load(path, &json->document->load->def, &map->tiled))) {
+        return;
+    }
+    sw_tiled_build_def *build = &map->build;
+    *build = sw_tiled_build_def_default();
+    build->position = swi_json_vec2(swi_json_get(json, "position"), zero);
+    build->scale = swi_json_vec2(swi_json_get(json, "scale"), build->scale);
+    build->filter = swi_read_filter(json, scene->config);
+    build->material = swi_read_material(json);
+    build->solid.layers = read_layer_choice(scene, swi_json_get(json, "solid"), map->tiled);
+    build->triggers.layers = read_layer_choice(scene, swi_json_get(json, "triggers"), map->tiled);
+}
+
+static void read_map(swi_scene_reader *reader, const swi_json *json, uint32_t entry)
+{
+    sw_scene *scene = reader->scene;
+    swi_scene_map *map = &scene->maps[scene->entries[entry].position];
+    swi_json_allow(json, SWI_TEXT_MAP_KEYS " file solid triggers scale");
+    swi_scene_charge(json, &reader->bodies, 1, "bodies");
+    if (swi_json_has(json, "file") == swi_json_has(json, "rows")) {
+        swi_json_fail(json, SW_ERR_FORMAT, "a tile map needs either \"rows\" or \"file\"");
+    } else if (swi_json_has(json, "file")) {
+        read_tiled_map(scene, json, map);
+    } else {
+        swi_json_allow(json, SWI_TEXT_MAP_KEYS);
+        map->text = swi_text_map_read(json, scene->config);
+    }
+}
+
+/// A repeated joint moves on by one copy at each end that is a repeated body.
+static swi_target read_joint_end(const swi_scene_reader *reader, swi_json name,
+                                 const swi_entry *joint)
+{
+    swi_target end = swi_scene_find(reader, reader->body_names, name);
+    if (end.entry == SWI_NONE) {
+        return end;
+    }
+    const swi_entry *body = &reader->scene->entries[end.entry];
+    if (end.copy == SWI_NONE && body->copies > 1 && !joint->repeats) {
+        swi_json_fail(&name, SW_ERR_FORMAT,
+                      "\"%.64s\" has %u copies; name one, as in \"%.64s.0\", or repeat the joint",
+                      body->name, body->copies, body->name);
+    }
+    end.copy = end.copy == SWI_NONE ? 0 : end.copy;
+    if (body->repeats && joint->copies > body->copies - end.copy) {
+        swi_json_fail(&name, SW_ERR_FORMAT,
+                      "the joint repeats %u times, but only %u copies follow from this one",
+                      joint->copies, body->copies - end.copy);
+    }
+    return end;
+}
+
+static void read_joint_drives(const swi_json *json, sw_joint *joint)
+{
+    swi_json limit = swi_json_get(json, "limit");
+    sw_vec2 range = swi_json_vec2(limit, sw_v2(joint->lower, joint->upper));
+    joint->lower = range.x;
+    joint->upper = range.y;
+
+    swi_json motor = swi_json_get(json, "motor");
+    swi_json_allow(&motor, "speed max");
+    joint->motor_speed = swi_json_float(swi_json_get(&motor, "speed"), joint->motor_speed);
+    joint->max_force = swi_read_size(swi_json_get(json, "maxForce"), joint->max_force);
+    joint->max_force = swi_read_size(swi_json_need(&motor, "max"), joint->max_force);
+
+    swi_json spring = swi_json_get(json, "spring");
+    swi_json_allow(&spring, "hertz damping");
+    joint->hertz = swi_read_size(swi_json_get(&spring, "hertz"), joint->hertz);
+    joint->damping_ratio = swi_read_size(swi_json_get(&spring, "damping"), joint->damping_ratio);
+
+    // A target joint is always a spring with a greatest force, and takes no flags for them.
+    if (joint->type != SW_JOINT_TARGET) {
+        joint->flags |= (swi_json_given(&limit) ? SW_JOINT_LIMIT : 0U) |
+                        (swi_json_given(&motor) ? SW_JOINT_MOTOR : 0U) |
+                        (swi_json_given(&spring) ? SW_JOINT_SPRING : 0U);
+    }
+}
+
+static void refuse_foreign_keys(const swi_json *json, uint32_t type)
+{
+#define OF(type) (1U << SW_JOINT_##type)
+    static const struct {
+        const char *key;
+        uint32_t types;
+    } uses[] = {
+        {"length", OF(DISTANCE)},
+        {"axis", OF(PRISMATIC) | OF(WHEEL)},
+        {"limit", OF(DISTANCE) | OF(REVOLUTE) | OF(PRISMATIC) | OF(WHEEL)},
+        {"motor", OF(REVOLUTE) | OF(PRISMATIC) | OF(WHEEL) | OF(TARGET)},
+        {"spring", ~OF(WELD)},
+        {"target", OF(TARGET)},
+        {"maxForce", OF(TARGET)},
+    };
+#undef OF
+    for (size_t i = 0; i < sizeof uses / sizeof *uses; i++) {
+        swi_json member = swi_json_get(json, uses[i].key);
+        if (swi_json_given(&member) && !(uses[i].types & 1U << type)) {
+            swi_json_fail(&member, SW_ERR_FORMAT, "a %s joint has no %s; remove the key",
+                          swi_json_text(swi_json_get(json, "type"), ""), uses[i].key);
+        }
+    }
+}
+
+static void read_joint(swi_scene_reader *reader, const swi_json *json, uint32_t index)
+{
+    swi_json_allow(json, "name type a b anchorA anchorB length axis limit motor spring target "
+                         "maxForce breakForce breakTorque collideConnected repeat");
+    swi_entry *entry = &reader->scene->entries[index];
+    swi_json repeat = swi_json_get(json, "repeat");
+    entry->repeats = swi_json_given(&repeat);
+    entry->copies = (uint32_t)swi_json_integer(repeat, 1, 1, INT32_MAX);
+    swi_scene_charge(&repeat, &reader->joints, entry->copies, "joints");
+
+    uint32_t type = swi_json_choice(swi_json_need(json, "type"), SW_JOINT_DISTANCE,
+                                    "distance revolute prismatic wheel weld target");
+    refuse_foreign_keys(json, type);
+    swi_scene_joint *it = &reader->scene->joints[entry->position];
+    it->a = read_joint_end(
+        reader, type == SW_JOINT_TARGET ? swi_json_get(json, "a") : swi_json_need(json, "a"), entry);
+    it->b = read_joint_end(reader, swi_json_need(json, "b"), entry);
+    it->has_target = swi_json_has(json, "target");
+
+    sw_joint *joint = &it->joint;
+    *joint = sw_joint_default(type, (sw_entity){0}, (sw_entity){0});
+    joint->anchor_a = swi_json_vec2(swi_json_get(json, "anchorA"), zero);
+    joint->anchor_b = swi_json_vec2(swi_json_get(json, "anchorB"), zero);
+    joint->axis = swi_json_vec2(swi_json_get(json, "axis"), joint->axis);
+    joint->target = swi_json_vec2(swi_json_get(json, "target"), zero);
+    joint->length = swi_read_size(swi_json_get(json, "length"), joint->length);
+    joint->break_force = swi_read_size(swi_json_get(json, "breakForce"), joint->break_force);
+    joint->break_torque = swi_read_size(swi_json_get(json, "breakTorque"), joint->break_torque);
+    joint->flags = swi_read_flag(swi_json_get(json, "collideConnected"), joint->flags,
+                                 SW_JOINT_COLLIDE_CONNECTED);
+    read_joint_drives(json, joint);
+    if (type == SW_JOINT_TARGET && !swi_json_has(json, "motor")) {
+        swi_json_need(json, "maxForce");
+    }
+}
+
+typedef void entry_reader(swi_scene_reader *reader, const swi_json *json, uint32_t entry);
+
+static void read_entries(swi_scene_reader *reader, const swi_json *list, uint32_t first,
+                         uint32_t kind, entry_reader *read)
+{
+    for (uint32_t i = 0; i < swi_json_count(list); i++) {
+        swi_json json = swi_json_at(list, i);
+        reader->scene->entries[first + i] = (swi_entry){.kind = kind, .position = i, .copies = 1};
+        read(reader, &json, first + i);
+        swi_scene_name_entry(reader, &json, first + i);
+    }
+    for (uint32_t i = 0; i < swi_json_count(list); i++) {
+        swi_json json = swi_json_at(list, i);
+        swi_scene_check_name(reader, &json, first + i);
+    }
+}
+
+static void read_objects(swi_scene_reader *reader, const swi_json *root)
+{
+    sw_scene *scene = reader->scene;
+    swi_json bodies = swi_json_get(root, "bodies");
+    swi_json maps = swi_json_get(root, "tilemaps");
+    swi_json joints = swi_json_get(root, "joints");
+    uint32_t body_count = (uint32_t)swi_json_count(&bodies);
+    uint32_t map_count = (uint32_t)swi_json_count(&maps);
+    uint32_t joint_count = (uint32_t)swi_json_count(&joints);
+    scene->entries = swi_json_allocate(
+        root, &scene->arena, (size_t)body_count + map_count + joint_count, sizeof *scene->entries);
+    scene->bodies = swi_json_allocate(root, &scene->arena, body_count, sizeof *scene->bodies);
+    scene->maps = swi_json_allocate(root, &scene->arena, map_count, sizeof *scene->maps);
+    scene->joints = swi_json_allocate(root, &scene->arena, joint_count, sizeof *scene->joints);
+    if (!swi_json_ok(root)) {
+        return;
+    }
+    scene->body_count = body_count;
+    scene->map_count = map_count;
+    scene->joint_count = joint_count;
+    read_entries(reader, &bodies, 0, SW_SCENE_BODY, swi_scene_read_body);
+    read_entries(reader, &maps, body_count, SW_SCENE_TILE_MAP, read_map);
+    read_entries(reader, &joints, body_count + map_count, SW_SCENE_JOINT, read_joint);
+}
+
+static sw_span read_gravity_sources(sw_scene *scene, swi_json list)
+{
+    size_t count = swi_json_count(&list);
+    sw_gravity_source *sources = swi_json_allocate(&list, &scene->arena, count, sizeof *sources);
+    for (size_t i = 0; sources && i < count; i++) {
+        swi_json json = swi_json_at(&list, i);
+        swi_json_allow(&json, "position radius strength");
+        sources[i].position = swi_json_vec2(swi_json_get(&json, "position"), zero);
+        sources[i].radius = swi_read_size(swi_json_need(&json, "radius"), 0);
+        sources[i].strength = swi_json_float(swi_json_need(&json, "strength"), 0);
+    }
+    return SW_SPAN(sources, count);
+}
+
+static sw_span read_focuses(sw_scene *scene, swi_json list)
+{
+    size_t count = swi_json_count(&list);
+    sw_focus *focuses = swi_json_allocate(&list, &scene->arena, count, sizeof *focuses);
+    for (size_t i = 0; focuses && i < count; i++) {
+        swi_json json = swi_json_at(&list, i);
+        swi_json_allow(&json, "position direction");
+        focuses[i].position = swi_json_vec2(swi_json_need(&json, "position"), zero);
+        focuses[i].direction = swi_json_vec2(swi_json_get(&json, "direction"), zero);
+    }
+    return SW_SPAN(focuses, count);
+}
+
+static uint32_t read_cap(const swi_json *tier, const char *key)
+{
+    return (uint32_t)swi_json_integer(swi_json_get(tier, key), 0, 0, UINT32_MAX);
+}
+
+static sw_span read_tiers(sw_scene *scene, swi_json list)
+{
+    size_t count = swi_json_count(&list);
+    sw_tier *tiers = swi_json_allocate(&list, &scene->arena, count, sizeof *tiers);
+    for (size_t i = 0; tiers && i < count; i++) {
+        swi_json json = swi_json_at(&list, i);
+        swi_json_allow(&json, "distance cone bodiesPerCell cellsPerBody pairsPerBody contactsPerBody");
+        // The last tier takes whatever the others do not.
+        tiers[i].distance = i + 1 < count
+                                ? swi_read_size(swi_json_need(&json, "distance"), 0)
+                                : swi_read_size(swi_json_get(&json, "distance"),
+                                                i > 0 ? tiers[i - 1].distance : 0);
+        tiers[i].cone = swi_read_size(swi_json_get(&json, "cone"), 0);
+        tiers[i].bodies_per_cell = read_cap(&json, "bodiesPerCell");
+        tiers[i].cells_per_body = read_cap(&json, "cellsPerBody");
+        tiers[i].pairs_per_body = read_cap(&json, "pairsPerBody");
+        tiers[i].contacts_per_body = read_cap(&json, "contactsPerBody");
+    }
+    return SW_SPAN(tiers, count);
+}
+
+static void read_detail(sw_scene *scene, swi_json json)
+{
+    swi_json_allow(&json, "focuses tiers region");
+    scene->has_detail = swi_json_given(&json);
+    scene->detail = sw_detail_default();
+    scene->detail.focuses = read_focuses(scene, swi_json_get(&json, "focuses"));
+    scene->detail.tiers = read_tiers(scene, swi_json_get(&json, "tiers"));
+    swi_json region = swi_json_get(&json, "region");
+    swi_json_allow(&region, "min max");
+    scene->detail.flags = swi_json_given(&region) ? SW_DETAIL_REGION : 0;
+    scene->detail.region.min = swi_json_vec2(swi_json_need(&region, "min"), zero);
+    scene->detail.region.max = swi_json_vec2(swi_json_need(&region, "max"), zero);
+}
+
+static void refuse_other_formats(const swi_json *root)
+{
+    if (swi_json_has(root, "tilesets") || swi_json_has(root, "rows")) {
+        swi_json_fail(root, SW_ERR_FORMAT, "this is a map, not a scene; put it in a scene's \"tilemaps\"");
+    } else if (swi_json_has(root, "unitsPerMeter") || swi_json_has(root, "gravity")) {
+        swi_json_fail(root, SW_ERR_FORMAT, "a scene's \"%s\" belongs inside \"physics\"",
+                      swi_json_has(root, "gravity") ? "gravity" : "unitsPerMeter");
+    }
+}
+
+static void read_scene(swi_scene_reader *reader, const swi_json *root, const sw_config *base)
+{
+    sw_scene *scene = reader->scene;
+    swi_read_version(root);
+    refuse_other_formats(root);
+    swi_json_allow(root, "swivel about steps hz seed physics bodies tilemaps joints gravitySources "
+                         "detail actions");
+    swi_json physics = swi_json_get(root, "physics");
+    scene->config = swi_config_read(&physics, base);
+    if (!scene->config) {
+        return;
+    }
+    scene->path = scene->config->path;
+    scene->info.config = scene->config;
+    scene->info.about = swi_read_text(swi_json_get(root, "about"), &scene->arena, "");
+    scene->info.steps = (uint32_t)swi_json_integer(swi_json_get(root, "steps"), 600, 0, INT32_MAX);
+    scene->info.step = (float)(1 / swi_json_number(swi_json_get(root, "hz"), 60, 1, 1e6));
+    reader->random = (uint32_t)swi_json_integer(swi_json_get(root, "seed"), 1, 0, UINT32_MAX);
+    read_objects(reader, root);
+    scene->gravity_sources = read_gravity_sources(scene, swi_json_get(root, "gravitySources"));
+    read_detail(scene, swi_json_get(root, "detail"));
+    swi_json actions = swi_json_get(root, "actions");
+    swi_scene_read_actions(reader, &actions);
+}
+
+sw_result sw_scene_load(const char *path, const sw_config *base, const sw_load_def *def,
+                        sw_scene **out)
+{
+    if (!out) {
+        return swi_refuse_null("out");
+    }
+    *out = NULL;
+    swi_load load;
+    SWI_TRY(swi_load_begin(&load, path, def));
+    swi_document document;
+    swi_json root = swi_json_open(&document, &load, path);
+    swi_scene_reader reader = {
+        .scene = swi_json_ok(&root) ? swi_arena_create_owner(&load.heap, sizeof(sw_scene)) : NULL,
+        .body_names = json_object(),
+        .joint_names = json_object(),
+        .query_names = json_object(),
+    };
+    if (reader.scene && reader.body_names && reader.joint_names && reader.query_names) {
+        read_scene(&reader, &root, base);
+    } else {
+        swi_json_fail(&root, SW_ERR_MEMORY, "out of memory");
+    }
+    json_decref(reader.body_names);
+    json_decref(reader.joint_names);
+    json_decref(reader.query_names);
+    sw_result result = swi_json_close(&document);
+    swi_load_end(&load);
+    if (result == SW_OK) {
+        *out = reader.scene;
+    } else {
+        sw_scene_destroy(reader.scene);
+    }
+    return result;
+}
+
+void sw_scene_destroy(sw_scene *scene)
+{
+    if (!scene) {
+        return;
+    }
+    for (uint32_t i = 0; i < scene->map_count; i++) {
+        sw_text_map_destroy(scene->maps[i].text);
+        sw_tiled_free(scene->maps[i].tiled);
+    }
+    sw_config_destroy(scene->config);
+    swi_arena_free(&scene->arena);
+}
+
+sw_result sw_scene_get_info(const sw_scene *scene, sw_scene_info *out, size_t out_size)
+{
+    return scene ? swi_copy_out(out, out_size, &scene->info, sizeof scene->info)
+                 : swi_refuse_null("scene");
+}

@@ -1,0 +1,197 @@
+// A scene as loaded, and as spawned.
+#ifndef SWI_ASSETS_SCENE_H
+#define SWI_ASSETS_SCENE_H
+
+#include "assets/text_map.h"
+
+#include <swivel/scene.h>
+#include <swivel/tiled.h>
+
+/// One entry of "bodies", "tilemaps" or "joints", numbered in that order.
+typedef struct swi_entry {
+    const char *name;  ///< NULL if it has none.
+    uint32_t kind;     ///< An SW_SCENE_ value.
+    uint32_t position; ///< In its list in the file.
+    uint32_t copies;
+    bool repeats;
+} swi_entry;
+
+/// One copy of an entry, or with SWI_NONE all of them.
+typedef struct swi_target {
+    uint32_t entry, copy;
+} swi_target;
+
+/// What differs between the copies of a body.
+typedef struct swi_placement {
+    sw_transform transform;
+    sw_velocity velocity;
+    sw_vec2 goal;
+} swi_placement;
+
+typedef struct swi_scene_body {
+    swi_placement *placements;
+    sw_span colliders;
+    sw_rigid_body rigid_body;
+    sw_character_controller character;
+    sw_vec2 gravity;
+    float steer_speed, steer_slowing;
+    bool is_character, has_gravity, steers, disabled;
+} swi_scene_body;
+
+/// It has `text` or `tiled`.
+typedef struct swi_scene_map {
+    sw_text_map *text;
+    sw_tiled_map *tiled;
+    sw_tiled_build_def build;
+    bool is_edited;
+} swi_scene_map;
+
+typedef struct swi_scene_joint {
+    sw_joint joint;
+    swi_target a, b; ///< Of the first copy. A target joint's `a` may have the entry SWI_NONE.
+    bool has_target;
+} swi_scene_joint;
+
+/// In the order of the words in read_actions.c.
+typedef enum swi_verb {
+    SWI_DO_DESTROY,
+    SWI_DO_DISABLE,
+    SWI_DO_ENABLE,
+    SWI_DO_TELEPORT,
+    SWI_DO_MOVE_TO,
+    SWI_DO_VELOCITY,
+    SWI_DO_FORCE,
+    SWI_DO_IMPULSE,
+    SWI_DO_ACCELERATION,
+    SWI_DO_ANGULAR_VELOCITY,
+    SWI_DO_TORQUE,
+    SWI_DO_ANGULAR_IMPULSE,
+    SWI_DO_WAKE,
+    SWI_DO_MOVE,
+    SWI_DO_DROP_THROUGH,
+    SWI_DO_FILTER,
+    SWI_DO_IGNORE,
+    SWI_DO_RESTORE,
+    SWI_DO_MOTOR,
+    SWI_DO_TARGET,
+    SWI_DO_SET_CELL,
+    SWI_DO_GRAVITY,
+    SWI_DO_FOCUS,
+    SWI_DO_RAY,
+    SWI_DO_CAST,
+    SWI_DO_OVERLAP,
+} swi_verb;
+
+typedef struct swi_scene_query {
+    const char *name;
+    sw_ray ray; ///< An overlap uses only the origin.
+    sw_geometry geometry;
+    sw_query_filter filter;
+    swi_target *ignored;
+    uint32_t ignored_count;
+    uint32_t answer; ///< Its place among the instance's answers.
+} swi_scene_query;
+
+typedef struct swi_action {
+    swi_verb verb;
+    uint32_t position; ///< In the file.
+    uint32_t step, until, every;
+    swi_target target, other; ///< The entry is SWI_NONE where there is none.
+    sw_vec2 vector, point;
+    float number, max_force;
+    bool has_vector, has_number, has_point, has_max_force, has_layers, has_mask;
+    uint32_t mode; ///< An SW_IGNORE_ or SW_TEXT_MAP_ value.
+    sw_filter filter;
+    sw_cell cell;
+    const swi_scene_query *query;
+} swi_action;
+
+struct sw_scene {
+    swi_arena arena;
+    const char *path;
+    sw_scene_info info;
+    sw_config *config;
+    swi_entry *entries;
+    swi_scene_body *bodies;
+    swi_scene_map *maps;
+    swi_scene_joint *joints;
+    uint32_t body_count, map_count, joint_count; ///< Of entries.
+    sw_span gravity_sources;
+    sw_detail detail;
+    bool has_detail;
+    /// Those that run once, by step, and then those that repeat; otherwise in file order.
+    swi_action *actions;
+    uint32_t action_count, once_count, query_count;
+};
+
+// ---- Loading ----
+
+typedef struct swi_scene_reader {
+    sw_scene *scene;
+    json_t *body_names, *joint_names, *query_names; ///< Each name's entry or action.
+    uint32_t random;
+    uint64_t bodies, shapes, joints; ///< Copies so far.
+} swi_scene_reader;
+
+/// Reads an entry's name, and refuses one that is taken.
+void swi_scene_name_entry(swi_scene_reader *reader, const swi_json *json, uint32_t entry);
+
+/// Refuses an entry whose name is also that of another's copy. Needs every entry of its kind.
+void swi_scene_check_name(const swi_scene_reader *reader, const swi_json *json, uint32_t entry);
+
+/// What a name stands for, among `names`. An absent one, or a failure, gives the entry SWI_NONE.
+swi_target swi_scene_find(const swi_scene_reader *reader, json_t *names, swi_json name);
+
+/// Adds `count` to `*total`, and fails past the load's limit.
+void swi_scene_charge(const swi_json *json, uint64_t *total, uint64_t count, const char *what);
+
+#define SWI_GEOMETRY_KEYS "circle box capsule polygon segment chain plane ring offset rotation"
+
+/// The caller checks for unknown keys.
+sw_geometry swi_scene_read_geometry(sw_scene *scene, const swi_json *json);
+void swi_scene_read_body(swi_scene_reader *reader, const swi_json *json, uint32_t entry);
+void swi_scene_read_actions(swi_scene_reader *reader, const swi_json *list);
+
+// ---- Running ----
+
+/// What one entry became.
+typedef struct swi_spawned {
+    uint32_t first, count; ///< Among the instance's entities.
+    uint16_t solid_kind;   ///< Of a tile map; the next is its one-way kind.
+    sw_span markers;
+} swi_spawned;
+
+typedef struct swi_query_room {
+    sw_entity_hit *hits;
+    uint32_t capacity;
+    sw_span ignored; ///< Of sw_entity.
+} swi_query_room;
+
+struct sw_scene_instance {
+    swi_arena arena;
+    const sw_scene *scene;
+    sw_ecs *ecs;
+    uint64_t ticks_before;
+    swi_spawned *spawned;
+    sw_scene_entity *entities;
+    uint32_t entity_count, entity_capacity;
+    sw_scene_answer *answers;
+    swi_query_room *rooms; ///< One for each answer.
+};
+
+/// The entities that a target stands for.
+static inline const sw_scene_entity *swi_scene_resolve(const sw_scene_instance *instance,
+                                                       swi_target target, uint32_t *count)
+{
+    const swi_spawned *spawned = &instance->spawned[target.entry];
+    *count = target.copy == SWI_NONE ? spawned->count : 1;
+    return &instance->entities[spawned->first + (target.copy == SWI_NONE ? 0 : target.copy)];
+}
+
+/// Makes room for the answers, once the entities exist.
+sw_result swi_script_prepare(sw_scene_instance *instance);
+
+/// The system; `context` is the instance.
+sw_result swi_script_run(void *context, sw_ecs *ecs);
+
+#endif

@@ -1,0 +1,344 @@
+// The system that steers a scene's bodies and runs its actions.
+#include "assets/scene/scene.h"
+
+#include <math.h>
+
+static sw_result prepare_query(sw_scene_instance *instance, const swi_action *action)
+{
+    const swi_scene_query *query = action->query;
+    swi_query_room *room = &instance->rooms[query->answer];
+    size_t total = 0;
+    for (uint32_t i = 0, count; i < query->ignored_count; i++) {
+        swi_scene_resolve(instance, query->ignored[i], &count);
+        total += count;
+    }
+    sw_entity *ignored = swi_arena_allocate(&instance->arena, total, sizeof *ignored);
+    room->hits = swi_arena_allocate(&instance->arena, 1, sizeof *room->hits);
+    if (!ignored || !room->hits) {
+        return SW_ERR_MEMORY;
+    }
+    room->capacity = 1;
+    room->ignored = SW_SPAN(ignored, total);
+    for (uint32_t i = 0, count; i < query->ignored_count; i++) {
+        const sw_scene_entity *entities = swi_scene_resolve(instance, query->ignored[i], &count);
+        for (uint32_t k = 0; k < count; k++) {
+            *ignored++ = entities[k].entity;
+        }
+    }
+    instance->answers[query->answer] =
+        (sw_scene_answer){.name = query->name, .kind = SW_SCENE_RAY + action->verb - SWI_DO_RAY};
+    return SW_OK;
+}
+
+sw_result swi_script_prepare(sw_scene_instance *instance)
+{
+    const sw_scene *scene = instance->scene;
+    instance->answers =
+        swi_arena_allocate(&instance->arena, scene->query_count, sizeof *instance->answers);
+    instance->rooms =
+        swi_arena_allocate(&instance->arena, scene->query_count, sizeof *instance->rooms);
+    if (!instance->answers || !instance->rooms) {
+        return SW_ERR_MEMORY;
+    }
+    for (uint32_t i = 0; i < scene->action_count; i++) {
+        if (scene->actions[i].query) {
+            SWI_TRY(prepare_query(instance, &scene->actions[i]));
+        }
+    }
+    return SW_OK;
+}
+
+static sw_result find_overlaps(sw_scene_instance *instance, const swi_scene_query *query,
+                               const sw_query_filter *filter, uint32_t *count)
+{
+    swi_query_room *room = &instance->rooms[query->answer];
+    while (true) {
+        SWI_TRY(sw_physics_query_overlap(instance->ecs, &query->geometry, query->ray.origin, filter,
+                                         SW_BUFFER(room->hits, room->capacity), count));
+        if (*count <= room->capacity) {
+            return SW_OK;
+        }
+        sw_entity_hit *hits = swi_arena_allocate(&instance->arena, (size_t)*count * 2, sizeof *hits);
+        if (!hits) {
+            return SW_ERR_MEMORY;
+        }
+        room->hits = hits;
+        room->capacity = *count * 2;
+    }
+}
+
+static sw_result ask(sw_scene_instance *instance, const swi_action *action, uint32_t step)
+{
+    const swi_scene_query *query = action->query;
+    swi_query_room *room = &instance->rooms[query->answer];
+    sw_query_filter filter = query->filter;
+    filter.ignore = room->ignored;
+    uint32_t count = 0;
+    if (action->verb == SWI_DO_OVERLAP) {
+        SWI_TRY(find_overlaps(instance, query, &filter, &count));
+    } else {
+        sw_entity_hit *hit = room->hits;
+        SWI_TRY(action->verb == SWI_DO_RAY
+                    ? sw_physics_query_ray(instance->ecs, query->ray, &filter, hit, sizeof *hit)
+                    : sw_physics_query_cast(instance->ecs, &query->geometry, query->ray, &filter,
+                                            hit, sizeof *hit));
+        count = hit->flags != 0;
+    }
+    instance->answers[query->answer].hits = SW_SPAN(room->hits, count);
+    instance->answers[query->answer].step = step;
+    return SW_OK;
+}
+
+static sw_result set_gravity(sw_world *world, sw_vec2 gravity)
+{
+    sw_settings settings = sw_settings_default(1);
+    SWI_TRY(sw_world_get_settings(world, &settings));
+    settings.gravity = gravity;
+    return sw_world_set_settings(world, &settings);
+}
+
+static sw_result set_focus(sw_world *world, const swi_action *action)
+{
+    sw_focus focus = {action->point, action->vector};
+    sw_detail detail = sw_detail_default();
+    SWI_TRY(sw_world_get_detail(world, &detail));
+    detail.focuses = SW_SPAN(&focus, 1);
+    return sw_world_set_detail(world, &detail);
+}
+
+static void change_filter(const swi_action *action, sw_filter *filter)
+{
+    filter->layers = action->has_layers ? action->filter.layers : filter->layers;
+    filter->mask = action->has_mask ? action->filter.mask : filter->mask;
+}
+
+/// A map's shapes are the world's own, with no collider to write to.
+static sw_result refilter_map(sw_scene_instance *instance, const swi_action *action, sw_body_id body)
+{
+    sw_world *world = sw_physics_world(instance->ecs);
+    uint32_t count = 0;
+    SWI_TRY(sw_body_list_shapes(world, body, sw_buffer_make(NULL, 0, sizeof(sw_shape_id)), &count));
+    swi_arena scratch = {.heap = instance->arena.heap};
+    sw_shape_id *shapes = swi_arena_allocate(&scratch, count, sizeof *shapes);
+    sw_result result =
+        shapes ? sw_body_list_shapes(world, body, SW_BUFFER(shapes, count), &count) : SW_ERR_MEMORY;
+    for (uint32_t i = 0; result == SW_OK && i < count; i++) {
+        sw_shape_def def = sw_shape_def_default(sw_circle(1));
+        result = sw_shape_get(world, shapes[i], &def);
+        change_filter(action, &def.filter);
+        result = result == SW_OK ? sw_shape_set(world, shapes[i], &def) : result;
+    }
+    swi_arena_free(&scratch);
+    return result;
+}
+
+static sw_result set_ignored(sw_scene_instance *instance, const swi_action *action, sw_body_id body)
+{
+    uint32_t count;
+    const sw_scene_entity *others = swi_scene_resolve(instance, action->other, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        sw_body_id other;
+        if (!sw_ecs_exists(instance->ecs, others[i].entity)) {
+            continue;
+        }
+        SWI_TRY(sw_physics_body(instance->ecs, others[i].entity, &other));
+        // Copies may be told to ignore one another.
+        if (other.bits != body.bits || count == 1) {
+            SWI_TRY(sw_body_set_ignored(sw_physics_world(instance->ecs), body, other, action->mode));
+        }
+    }
+    return SW_OK;
+}
+
+/// The pose that a teleport or a moveTo asks for: what it leaves out stays as it is.
+static sw_transform pose_wanted(const sw_ecs *ecs, const swi_action *action, sw_entity entity)
+{
+    const sw_transform *now = sw_ecs_get(ecs, entity, SW_TRANSFORM);
+    sw_transform pose = now ? *now : sw_transform_at(0, 0);
+    pose.position = action->has_vector ? action->vector : pose.position;
+    pose.angle = action->has_number ? action->number : pose.angle;
+    return pose;
+}
+
+/// What no component expresses goes through the world.
+static sw_result act_on_body(sw_scene_instance *instance, const swi_action *action, sw_entity entity)
+{
+    sw_world *world = sw_physics_world(instance->ecs);
+    const sw_vec2 *point = action->has_point ? &action->point : NULL;
+    sw_body_id body;
+    SWI_TRY(sw_physics_body(instance->ecs, entity, &body));
+    switch (action->verb) {
+    case SWI_DO_MOVE_TO: {
+        sw_transform pose = pose_wanted(instance->ecs, action, entity);
+        return sw_body_move_to(world, body, pose.position, pose.angle);
+    }
+    case SWI_DO_FORCE:
+        return sw_body_apply_force(world, body, action->vector, point);
+    case SWI_DO_ACCELERATION:
+        return sw_body_apply_acceleration(world, body, action->vector, point);
+    case SWI_DO_TORQUE:
+        return sw_body_apply_torque(world, body, action->number);
+    case SWI_DO_ANGULAR_IMPULSE:
+        return sw_body_apply_angular_impulse(world, body, action->number);
+    case SWI_DO_WAKE:
+        return sw_body_wake(world, body);
+    case SWI_DO_DROP_THROUGH:
+        return sw_body_drop_through(world, body);
+    case SWI_DO_FILTER:
+        return refilter_map(instance, action, body);
+    case SWI_DO_SET_CELL: {
+        uint32_t solid = instance->spawned[action->target.entry].solid_kind;
+        uint32_t kind = action->mode ? solid + action->mode - SW_TEXT_MAP_SOLID : 0;
+        return sw_tilemap_set_cell(world, body, action->cell, (uint16_t)kind);
+    }
+    default:
+        return set_ignored(instance, action, body);
+    }
+}
+
+static void change_velocity(sw_velocity *velocity, const swi_action *action)
+{
+    if (velocity) {
+        velocity->linear = action->has_vector ? action->vector : velocity->linear;
+        velocity->angular = action->has_number ? action->number : velocity->angular;
+    }
+}
+
+/// `joint` is NULL once it has broken.
+static void change_joint(sw_joint *joint, const swi_action *action)
+{
+    if (joint) {
+        joint->target = action->has_vector ? action->vector : joint->target;
+        joint->motor_speed = action->has_number ? action->number : joint->motor_speed;
+        joint->max_force = action->has_max_force ? action->max_force : joint->max_force;
+    }
+}
+
+static sw_result act_on(sw_scene_instance *instance, const swi_action *action,
+                        const sw_scene_entity *target)
+{
+    sw_ecs *ecs = instance->ecs;
+    sw_entity entity = target->entity;
+    switch (action->verb) {
+    case SWI_DO_DESTROY:
+        return sw_ecs_despawn(ecs, entity);
+    case SWI_DO_DISABLE:
+    case SWI_DO_ENABLE:
+        return sw_ecs_set_enabled(ecs, entity, action->verb == SWI_DO_ENABLE);
+    case SWI_DO_TELEPORT: {
+        sw_transform pose = pose_wanted(ecs, action, entity);
+        return sw_physics_teleport(ecs, entity, pose.position, pose.angle);
+    }
+    case SWI_DO_VELOCITY:
+    case SWI_DO_ANGULAR_VELOCITY:
+        change_velocity(sw_ecs_edit(ecs, entity, SW_VELOCITY), action);
+        return sw_physics_import(ecs);
+    case SWI_DO_IMPULSE:
+        return sw_physics_apply_impulse(ecs, entity, action->vector,
+                                        action->has_point ? &action->point : NULL);
+    case SWI_DO_MOVE:
+        return sw_physics_move(ecs, entity, action->vector, NULL, 0);
+    case SWI_DO_MOTOR:
+    case SWI_DO_TARGET:
+        change_joint(sw_ecs_edit(ecs, entity, SW_JOINT), action);
+        return sw_physics_import(ecs);
+    case SWI_DO_FILTER:
+        if (target->kind == SW_SCENE_TILE_MAP) {
+            return act_on_body(instance, action, entity);
+        }
+        for (uint32_t i = 0; i < sw_ecs_list(ecs, entity, SW_COLLIDER).count; i++) {
+            sw_collider *collider = sw_ecs_edit_at(ecs, entity, SW_COLLIDER, i);
+            change_filter(action, &collider->filter);
+        }
+        return SW_OK;
+    default:
+        return act_on_body(instance, action, entity);
+    }
+}
+
+static sw_result act(sw_scene_instance *instance, const swi_action *action, uint32_t step)
+{
+    if (action->query) {
+        return ask(instance, action, step);
+    }
+    if (action->target.entry == SWI_NONE) {
+        sw_world *world = sw_physics_world(instance->ecs);
+        return action->verb == SWI_DO_GRAVITY ? set_gravity(world, action->vector)
+                                              : set_focus(world, action);
+    }
+    uint32_t count;
+    const sw_scene_entity *targets = swi_scene_resolve(instance, action->target, &count);
+    // A Tiled map's cells are on the first of its entities.
+    count = action->verb == SWI_DO_SET_CELL && count > 1 ? 1 : count;
+    for (uint32_t i = 0; i < count; i++) {
+        if (sw_ecs_exists(instance->ecs, targets[i].entity)) {
+            SWI_TRY(act_on(instance, action, &targets[i]));
+        }
+    }
+    return SW_OK;
+}
+
+static void steer(sw_scene_instance *instance, uint32_t index)
+{
+    const swi_scene_body *body = &instance->scene->bodies[index];
+    const swi_spawned *spawned = &instance->spawned[index];
+    for (uint32_t i = 0; i < spawned->count; i++) {
+        sw_entity entity = instance->entities[spawned->first + i].entity;
+        const sw_transform *transform = sw_ecs_get(instance->ecs, entity, SW_TRANSFORM);
+        sw_velocity *velocity = transform ? sw_ecs_edit(instance->ecs, entity, SW_VELOCITY) : NULL;
+        if (velocity) {
+            float dx = body->placements[i].goal.x - transform->position.x;
+            float dy = body->placements[i].goal.y - transform->position.y;
+            float distance = sqrtf(dx * dx + dy * dy);
+            float rate = body->steer_speed / (distance > body->steer_slowing ? distance : body->steer_slowing);
+            velocity->linear = sw_v2(rate * dx, rate * dy);
+        }
+    }
+}
+
+/// The first of the actions that run once whose step is at least `step`.
+static const swi_action *first_from(const sw_scene *scene, uint64_t step)
+{
+    uint32_t low = 0;
+    for (uint32_t high = scene->once_count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (scene->actions[middle].step < step) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return &scene->actions[low];
+}
+
+sw_result swi_script_run(void *context, sw_ecs *ecs)
+{
+    sw_scene_instance *instance = context;
+    const sw_scene *scene = instance->scene;
+    const sw_time *time = sw_ecs_get(ecs, SW_SINGLETON, SW_TIME);
+    uint64_t step = time->tick - instance->ticks_before;
+    for (uint32_t i = 0; i < scene->body_count; i++) {
+        if (scene->bodies[i].steers) {
+            steer(instance, i);
+        }
+    }
+
+    // Merges this step's single actions with the repeating ones, back into file order.
+    const swi_action *once = first_from(scene, step);
+    const swi_action *once_end = first_from(scene, step + 1);
+    const swi_action *again = scene->actions + scene->once_count;
+    const swi_action *again_end = scene->actions + scene->action_count;
+    while (once < once_end || again < again_end) {
+        bool takes_once = again == again_end || (once < once_end && once->position < again->position);
+        const swi_action *action = takes_once ? once++ : again++;
+        if (step < action->step || step > action->until || (step - action->step) % action->every) {
+            continue;
+        }
+        sw_result result = act(instance, action, (uint32_t)step);
+        if (result != SW_OK) {
+            return sw_fail(result, "%s: actions[%u], before step %u: %s", scene->path,
+                           action->position, (uint32_t)step, sw_last_error());
+        }
+    }
+    return SW_OK;
+}

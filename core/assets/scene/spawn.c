@@ -1,0 +1,308 @@
+// Turns a loaded scene into entities.
+#include "assets/scene/scene.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const char *const list_names[] = {
+    [SW_SCENE_BODY] = "bodies", [SW_SCENE_TILE_MAP] = "tilemaps", [SW_SCENE_JOINT] = "joints"};
+
+static const char *make_name(swi_arena *arena, const swi_entry *entry, uint32_t copy)
+{
+    char place[32];
+    (void)snprintf(place, sizeof place, "%s[%u]", list_names[entry->kind], entry->position);
+    const char *stem = entry->name ? entry->name : place;
+    size_t size = strlen(stem) + sizeof ".4294967295";
+    char *name = swi_arena_allocate(arena, size, 1);
+    if (name && entry->repeats) {
+        (void)snprintf(name, size, "%s.%u", stem, copy);
+    } else if (name) {
+        (void)snprintf(name, size, "%s", stem);
+    }
+    return name;
+}
+
+/// Only a Tiled map, which may take any number of entities, makes the list grow.
+static sw_result reserve_entities(sw_scene_instance *instance, uint32_t more)
+{
+    if (more <= instance->entity_capacity - instance->entity_count) {
+        return SW_OK;
+    }
+    uint32_t capacity = instance->entity_capacity * 2 + more;
+    sw_scene_entity *entities = swi_arena_allocate(&instance->arena, capacity, sizeof *entities);
+    if (!entities) {
+        return SW_ERR_MEMORY;
+    }
+    if (instance->entity_count > 0) {
+        memcpy(entities, instance->entities, instance->entity_count * sizeof *entities);
+    }
+    instance->entities = entities;
+    instance->entity_capacity = capacity;
+    return SW_OK;
+}
+
+static sw_result add_entity(sw_scene_instance *instance, uint32_t index, sw_entity *out)
+{
+    const swi_entry *entry = &instance->scene->entries[index];
+    const char *name = make_name(&instance->arena, entry, instance->spawned[index].count);
+    SWI_TRY(name ? reserve_entities(instance, 1) : SW_ERR_MEMORY);
+    SWI_TRY(sw_ecs_spawn(instance->ecs, out));
+    instance->entities[instance->entity_count++] =
+        (sw_scene_entity){*out, name, entry->kind, entry->name != NULL};
+    instance->spawned[index].count++;
+    return entry->name ? sw_ecs_set_name(instance->ecs, *out, name) : SW_OK;
+}
+
+static sw_result spawn_body(sw_scene_instance *instance, uint32_t index, uint32_t copy)
+{
+    const swi_scene_body *body = &instance->scene->bodies[index];
+    const swi_placement *placement = &body->placements[copy];
+    sw_ecs *ecs = instance->ecs;
+    sw_entity entity;
+    SWI_TRY(add_entity(instance, index, &entity));
+    SWI_TRY(SW_SET(ecs, entity, SW_TRANSFORM, placement->transform));
+    SWI_TRY(SW_SET(ecs, entity, SW_RIGID_BODY, body->rigid_body));
+    SWI_TRY(sw_ecs_set_list(ecs, entity, SW_COLLIDER, body->colliders));
+    if (body->rigid_body.type != SW_BODY_STATIC) {
+        SWI_TRY(SW_SET(ecs, entity, SW_VELOCITY, placement->velocity));
+    }
+    if (body->has_gravity) {
+        SWI_TRY(SW_SET(ecs, entity, SW_GRAVITY_OVERRIDE, body->gravity));
+    }
+    if (body->is_character) {
+        SWI_TRY(SW_SET(ecs, entity, SW_CHARACTER, body->character));
+    }
+    // At once, so that a refusal is known to be this entry's.
+    SWI_TRY(sw_physics_import(ecs));
+    return body->disabled ? sw_ecs_set_enabled(ecs, entity, false) : SW_OK;
+}
+
+/// Gives each body an entity, or else destroys those that got none.
+static sw_result adopt_bodies(sw_scene_instance *instance, uint32_t index, sw_span bodies)
+{
+    sw_result result = SW_OK;
+    for (uint32_t i = 0; i < bodies.count; i++) {
+        sw_body_id body = *SW_AT(sw_body_id, bodies, i);
+        sw_entity entity;
+        if (result == SW_OK && (result = add_entity(instance, index, &entity)) == SW_OK) {
+            result = sw_physics_adopt(instance->ecs, entity, body);
+        }
+        if (result != SW_OK) {
+            sw_body_destroy(sw_physics_world(instance->ecs), body);
+        }
+    }
+    return result;
+}
+
+static sw_result spawn_text_map(sw_scene_instance *instance, uint32_t index, const sw_text_map *map)
+{
+    sw_text_map_info info;
+    SWI_TRY(sw_text_map_get_info(map, &info, sizeof info));
+    instance->spawned[index].markers = info.markers;
+    instance->spawned[index].solid_kind = SW_TEXT_MAP_SOLID;
+    sw_body_id body;
+    SWI_TRY(sw_text_map_build(map, sw_physics_world(instance->ecs), &body));
+    return adopt_bodies(instance, index, SW_SPAN(&body, 1));
+}
+
+static sw_result keep_spawn_points(sw_scene_instance *instance, uint32_t index,
+                                   const sw_tiled_level *level)
+{
+    sw_marker *markers = swi_arena_allocate(&instance->arena, level->parts.count, sizeof *markers);
+    if (!markers) {
+        return SW_ERR_MEMORY;
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < level->parts.count; i++) {
+        const sw_tiled_part *part = SW_AT(sw_tiled_part, level->parts, i);
+        if (part->role == SW_TILED_SPAWN && part->object) {
+            markers[count++] = (sw_marker){part->object->name, {0, 0}, part->position};
+        }
+    }
+    instance->spawned[index].markers = SW_SPAN(markers, count);
+    return SW_OK;
+}
+
+static sw_result spawn_tiled_map(sw_scene_instance *instance, uint32_t index,
+                                 const swi_scene_map *map)
+{
+    sw_world *world = sw_physics_world(instance->ecs);
+    sw_tiled_level *level;
+    SWI_TRY(sw_tiled_build(world, map->tiled, &map->build, &level));
+    sw_result result = adopt_bodies(instance, index, level->bodies);
+    if (result == SW_OK) {
+        result = keep_spawn_points(instance, index, level);
+    }
+    if (result == SW_OK && map->is_edited) {
+        sw_body_id first = level->bodies.count ? *SW_AT(sw_body_id, level->bodies, 0) : (sw_body_id){0};
+        result = sw_tilemap_exists(world, first)
+                     ? swi_text_map_add_kinds(world, first, &instance->spawned[index].solid_kind)
+                     : sw_fail(SW_ERR_INVALID, "setCell needs a map with a solid tile layer");
+    }
+    sw_tiled_level_free(level);
+    return result;
+}
+
+static sw_entity joint_end(const sw_scene_instance *instance, swi_target end, uint32_t copy)
+{
+    if (end.entry == SWI_NONE) {
+        return (sw_entity){0};
+    }
+    end.copy += instance->scene->entries[end.entry].repeats ? copy : 0;
+    const swi_spawned *spawned = &instance->spawned[end.entry];
+    return end.copy < spawned->count ? instance->entities[spawned->first + end.copy].entity
+                                     : (sw_entity){0};
+}
+
+static sw_result spawn_joint(sw_scene_instance *instance, uint32_t index, uint32_t copy)
+{
+    const sw_scene *scene = instance->scene;
+    const swi_scene_joint *given = &scene->joints[scene->entries[index].position];
+    sw_joint joint = given->joint;
+    joint.a = joint_end(instance, given->a, copy);
+    joint.b = joint_end(instance, given->b, copy);
+    const sw_transform *b = sw_ecs_get(instance->ecs, joint.b, SW_TRANSFORM);
+    if (joint.type == SW_JOINT_TARGET && !given->has_target && b) {
+        sw_rot turn = sw_rot_from_angle(b->angle);
+        joint.target.x = b->position.x + turn.c * joint.anchor_b.x - turn.s * joint.anchor_b.y;
+        joint.target.y = b->position.y + turn.s * joint.anchor_b.x + turn.c * joint.anchor_b.y;
+    }
+    sw_entity entity;
+    SWI_TRY(add_entity(instance, index, &entity));
+    SWI_TRY(SW_SET(instance->ecs, entity, SW_JOINT, joint));
+    return sw_physics_import(instance->ecs);
+}
+
+static sw_result spawn_entry(sw_scene_instance *instance, uint32_t index)
+{
+    const swi_entry *entry = &instance->scene->entries[index];
+    instance->spawned[index].first = instance->entity_count;
+    if (entry->kind == SW_SCENE_TILE_MAP) {
+        const swi_scene_map *map = &instance->scene->maps[entry->position];
+        return map->text ? spawn_text_map(instance, index, map->text)
+                         : spawn_tiled_map(instance, index, map);
+    }
+    for (uint32_t copy = 0; copy < entry->copies; copy++) {
+        SWI_TRY(entry->kind == SW_SCENE_BODY ? spawn_body(instance, index, copy)
+                                             : spawn_joint(instance, index, copy));
+    }
+    return SW_OK;
+}
+
+static sw_result spawn_entries(sw_scene_instance *instance)
+{
+    const sw_scene *scene = instance->scene;
+    uint32_t entry_count = scene->body_count + scene->map_count + scene->joint_count;
+    uint32_t copies = 0;
+    for (uint32_t i = 0; i < entry_count; i++) {
+        copies += scene->entries[i].copies;
+    }
+    instance->spawned = swi_arena_allocate(&instance->arena, entry_count, sizeof(swi_spawned));
+    SWI_TRY(instance->spawned ? reserve_entities(instance, copies) : SW_ERR_MEMORY);
+    for (uint32_t i = 0; i < entry_count; i++) {
+        sw_result result = spawn_entry(instance, i);
+        if (result != SW_OK) {
+            return sw_fail(result, "%s: %s[%u]: %s", scene->path, list_names[scene->entries[i].kind],
+                           scene->entries[i].position, sw_last_error());
+        }
+    }
+    return SW_OK;
+}
+
+static sw_result name_key(const sw_scene *scene, const char *key, sw_result result)
+{
+    return result == SW_OK ? SW_OK : sw_fail(result, "%s: %s: %s", scene->path, key, sw_last_error());
+}
+
+static sw_result set_up_world(sw_scene_instance *instance)
+{
+    const sw_scene *scene = instance->scene;
+    sw_world *world = sw_physics_world(instance->ecs);
+    if (scene->has_detail) {
+        SWI_TRY(name_key(scene, "detail", sw_world_set_detail(world, &scene->detail)));
+    }
+    if (scene->gravity_sources.count > 0) {
+        SWI_TRY(name_key(scene, "gravitySources",
+                         sw_world_set_gravity_sources(world, scene->gravity_sources)));
+    }
+    SWI_TRY(name_key(scene, "physics", sw_config_apply_layers(scene->config, world)));
+    sw_time *time = sw_ecs_edit(instance->ecs, SW_SINGLETON, SW_TIME);
+    time->step = scene->info.step;
+    instance->ticks_before = time->tick;
+    return SW_OK;
+}
+
+static sw_result populate(sw_scene_instance *instance)
+{
+    SWI_TRY(spawn_entries(instance));
+    SWI_TRY(swi_script_prepare(instance));
+    return set_up_world(instance);
+}
+
+sw_result sw_scene_spawn(const sw_scene *scene, sw_ecs *ecs, sw_scene_instance **out)
+{
+    if (!out) {
+        return swi_refuse_null("out");
+    }
+    *out = NULL;
+    if (!scene || !ecs) {
+        return swi_refuse_null(scene ? "ecs" : "scene");
+    }
+    if (!sw_physics_world(ecs)) {
+        return sw_fail(SW_ERR_STATE, "the ECS has no physics; call sw_physics_install() first");
+    }
+    sw_scene_instance *instance = swi_arena_create_owner(&scene->arena.heap, sizeof *instance);
+    if (!instance) {
+        return SW_ERR_MEMORY;
+    }
+    instance->scene = scene;
+    instance->ecs = ecs;
+    sw_system_def system =
+        sw_system_def_default(SW_SYSTEM_SCENE, SW_PHASE_BEFORE_UPDATE, swi_script_run, instance);
+    sw_result result = sw_ecs_add_system(ecs, &system);
+    if (result != SW_OK) {
+        swi_arena_free(&instance->arena);
+        return result;
+    }
+    result = populate(instance);
+    if (result != SW_OK) {
+        while (instance->entity_count > 0) {
+            sw_ecs_despawn(ecs, instance->entities[--instance->entity_count].entity);
+        }
+        sw_scene_instance_destroy(instance);
+        return result;
+    }
+    *out = instance;
+    return SW_OK;
+}
+
+sw_result sw_scene_instance_destroy(sw_scene_instance *instance)
+{
+    if (instance) {
+        SWI_TRY(sw_ecs_remove_system(instance->ecs, SW_SYSTEM_SCENE));
+        swi_arena_free(&instance->arena);
+    }
+    return SW_OK;
+}
+
+sw_span sw_scene_entities(const sw_scene_instance *instance)
+{
+    return instance ? SW_SPAN(instance->entities, instance->entity_count) : (sw_span){0};
+}
+
+sw_span sw_scene_markers(const sw_scene_instance *instance, const char *name)
+{
+    for (uint32_t i = 0; instance && name && i < instance->scene->map_count; i++) {
+        uint32_t index = instance->scene->body_count + i;
+        const char *known = instance->scene->entries[index].name;
+        if (known && strcmp(known, name) == 0) {
+            return instance->spawned[index].markers;
+        }
+    }
+    return (sw_span){0};
+}
+
+sw_span sw_scene_answers(const sw_scene_instance *instance)
+{
+    return instance ? SW_SPAN(instance->answers, instance->scene->query_count) : (sw_span){0};
+}

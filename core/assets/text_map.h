@@ -1,0 +1,21 @@
+// The simple JSON map, in a file of its own or in a scene.
+#ifndef SWI_ASSETS_TEXT_MAP_H
+#define SWI_ASSETS_TEXT_MAP_H
+
+#include "assets/config.h"
+
+#include <swivel/text_map.h>
+
+#define SWI_MAP_KEYS "name position friction restitution surfaceSpeed layer mask"
+#define SWI_TEXT_MAP_KEYS SWI_MAP_KEYS " cellSize rows markers grid hexSide"
+
+/// The caller checks for unknown keys. NULL on failure.
+sw_text_map *swi_text_map_read(const swi_json *json, const sw_config *config);
+
+/// The SW_TEXT_MAP_ value of a row's character.
+uint16_t swi_text_map_kind(char character);
+
+/// Adds a solid kind and then a one-way kind. `*solid` is the first's number.
+sw_result swi_text_map_add_kinds(sw_world *world, sw_body_id map, uint16_t *solid);
+
+#endif
