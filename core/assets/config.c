@@ -381,7 +381,8 @@ static sw_result append_options(const sw_config *config, const char *name, char 
     for (const swi_provider_option *option = config->options; option; option = option->next) {
         if (!means_provider(option->provider, name)) {
             if (is_misspelt(option->provider, name)) {
-                return sw_fail(SW_ERR_NOT_FOUND, "no provider is named \"%s\"; did you mean \"%s\"?",
+                return sw_fail(SW_ERR_NOT_FOUND,
+                               "no provider is named \"%s\"; did you mean \"%s\"?",
                                option->provider, name);
             }
         } else if (!has_option(out, option->name)) {

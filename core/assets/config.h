@@ -16,7 +16,7 @@ typedef struct swi_provider_option {
 struct sw_config {
     swi_arena arena;
     const char *path;
-    const char *provider; ///< NULL if no file chose one.
+    const char *provider;         ///< NULL if no file chose one.
     swi_provider_option *options; ///< Last read first.
     sw_settings settings;
     /// Lengths that no file has set follow the scale, whichever file sets that.

@@ -56,10 +56,12 @@ static size_t read_row(sw_text_map *map, swi_json json, const swi_json *markers,
         length++;
     }
     if (length > SW_TILEMAP_MAX_CELL) {
-        swi_json_fail(&json, SW_ERR_LIMIT, "the row has %zu cells, and the limit is %d; split the map",
-                      length, SW_TILEMAP_MAX_CELL);
+        swi_json_fail(&json, SW_ERR_LIMIT,
+                      "the row has %zu cells, and the limit is %d; split the map", length,
+                      SW_TILEMAP_MAX_CELL);
     } else if (strchr(text, '\t') || strchr(text, '\n')) {
-        swi_json_fail(&json, SW_ERR_FORMAT, "the row has a tab or a line break; use one character for each cell");
+        swi_json_fail(&json, SW_ERR_FORMAT,
+                      "the row has a tab or a line break; use one character for each cell");
     }
     row->kinds = swi_json_allocate(&json, &map->arena, length, sizeof *row->kinds);
     size_t marked = 0;
@@ -84,9 +86,10 @@ static void check_size(const swi_json *rows)
         swi_json_fail(rows, SW_ERR_LIMIT, "there are %zu rows, and the limit is %d; split the map",
                       count, SW_TILEMAP_MAX_CELL);
     } else if (cells > limit) {
-        swi_json_fail(rows, SW_ERR_LIMIT,
-                      "there are %llu cells, and the limit is %llu; split the map, or raise max_cells",
-                      (unsigned long long)cells, (unsigned long long)limit);
+        swi_json_fail(
+            rows, SW_ERR_LIMIT,
+            "there are %llu cells, and the limit is %llu; split the map, or raise max_cells",
+            (unsigned long long)cells, (unsigned long long)limit);
     }
 }
 
@@ -116,7 +119,8 @@ static void collect_markers(sw_text_map *map, const swi_json *rows, const swi_js
                             size_t count)
 {
     if (count > rows->document->load->def.max_objects) {
-        swi_json_fail(names, SW_ERR_LIMIT, "%zu cells are marked, and the limit is %u; mark fewer, or raise max_objects",
+        swi_json_fail(names, SW_ERR_LIMIT,
+                      "%zu cells are marked, and the limit is %u; mark fewer, or raise max_objects",
                       count, rows->document->load->def.max_objects);
     }
     sw_marker *markers = swi_json_allocate(names, &map->arena, count, sizeof *markers);

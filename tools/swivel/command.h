@@ -8,6 +8,15 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
+/// Returns from the calling function if the library's `call` fails.
+#define TRY(call)                    \
+    do {                             \
+        sw_result outcome_ = (call); \
+        if (outcome_ != SW_OK) {     \
+            return outcome_;         \
+        }                            \
+    } while (0)
+
 enum {
     STATUS_DONE = 0,
     STATUS_FAILED = 1, ///< A check or a provider failed.

@@ -2,7 +2,7 @@
 #ifndef TOOL_SESSION_H
 #define TOOL_SESSION_H
 
-#include <swivel/base.h>
+#include <swivel/scene.h>
 
 typedef struct bundled_scene {
     const char *name, *about;
@@ -21,8 +21,9 @@ typedef struct session_def {
 } session_def;
 
 typedef struct session_info {
-    const char *about; ///< The scene's own description; may be empty.
-    uint32_t steps;    ///< In the file. A scene may be stepped past them, but a recording may not.
+    const char *provider; ///< With its options, those from files included.
+    const char *about;    ///< The scene's own description; may be empty.
+    uint32_t steps; ///< In the file. A scene may be stepped past them, but a recording may not.
     uint32_t played;
     float dt; ///< Of the last step, or before any, of the first.
     bool is_recording;
@@ -49,6 +50,10 @@ sw_result session_switch(session *run, const char *provider);
 /// The same for as long as the session is open. Draw it, query it, add joints to it; but step and
 /// switch it only through the session.
 sw_world *session_world(const session *run);
+
+/// Both are NULL for a recording.
+sw_ecs *session_ecs(const session *run);
+const sw_scene_instance *session_scene(const session *run);
 
 session_info session_describe(const session *run);
 

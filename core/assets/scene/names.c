@@ -77,8 +77,9 @@ swi_target swi_scene_find(const swi_scene_reader *reader, json_t *names, swi_jso
     }
     if (copy.entry != SWI_NONE) {
         const swi_entry *entry = &reader->scene->entries[copy.entry];
-        swi_json_fail(&name, SW_ERR_FORMAT, "there is no \"%.64s\"; \"%.64s\" has %u copies, numbered from 0",
-                      guess.word, entry->name, entry->copies);
+        swi_json_fail(&name, SW_ERR_FORMAT,
+                      "there is no \"%.64s\"; \"%.64s\" has %u copies, numbered from 0", guess.word,
+                      entry->name, entry->copies);
         return nothing;
     }
     for (void *at = json_object_iter(names); at; at = json_object_iter_next(names, at)) {

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define VERBS                                                                                 \
-    "destroy disable enable teleport moveTo velocity force impulse acceleration "             \
+#define VERBS                                                                                  \
+    "destroy disable enable teleport moveTo velocity force impulse acceleration "              \
     "angularVelocity torque angularImpulse wake move dropThrough filter ignore restore motor " \
     "target setCell gravity focus ray cast overlap"
 #define WHEN "do step until every "
@@ -104,11 +104,16 @@ static void read_target(const swi_scene_reader *reader, const swi_json *json, sw
     swi_verb verb = action->verb;
     bool is_joint = verb == SWI_DO_MOTOR || verb == SWI_DO_TARGET || swi_json_has(json, "joint");
     if (is_joint && swi_json_has(json, "body")) {
-        swi_json_fail(json, SW_ERR_FORMAT, "has both \"body\" and \"joint\"; make them two actions");
+        swi_json_fail(json, SW_ERR_FORMAT,
+                      "has both \"body\" and \"joint\"; make them two actions");
     }
-    swi_json name = swi_json_need(json, is_joint ? "joint" : verb == SWI_DO_SET_CELL ? "map" : "body");
-    action->target = swi_scene_find(reader, is_joint ? reader->joint_names : reader->body_names, name);
-    const char *why = swi_json_ok(json) ? objection(reader->scene, verb, action->target.entry) : NULL;
+    swi_json name = swi_json_need(json, is_joint                  ? "joint"
+                                        : verb == SWI_DO_SET_CELL ? "map"
+                                                                  : "body");
+    action->target =
+        swi_scene_find(reader, is_joint ? reader->joint_names : reader->body_names, name);
+    const char *why =
+        swi_json_ok(json) ? objection(reader->scene, verb, action->target.entry) : NULL;
     if (why) {
         swi_json_fail(&name, SW_ERR_FORMAT, "\"%.64s\" %s", swi_json_text(name, ""), why);
     }
@@ -139,7 +144,8 @@ static void name_query(swi_scene_reader *reader, swi_json name, swi_scene_query 
     query->name = swi_read_text(name, &reader->scene->arena, "");
     query->answer = reader->scene->query_count++;
     if (json_object_get(reader->query_names, query->name)) {
-        swi_json_fail(&name, SW_ERR_FORMAT, "two queries are named \"%.64s\"; rename one", query->name);
+        swi_json_fail(&name, SW_ERR_FORMAT, "two queries are named \"%.64s\"; rename one",
+                      query->name);
     } else if (json_object_set_new_nocheck(reader->query_names, query->name, json_true()) != 0) {
         swi_json_fail(&name, SW_ERR_MEMORY, "out of memory");
     }
@@ -290,7 +296,8 @@ static void refuse_the_destroyed(sw_scene *scene, const swi_json *list)
     }
     for (uint32_t i = 0; ends && i < scene->action_count; i++) {
         const swi_action *action = &scene->actions[i];
-        const swi_action *end = action->target.entry == SWI_NONE ? NULL : ends[action->target.entry];
+        const swi_action *end =
+            action->target.entry == SWI_NONE ? NULL : ends[action->target.entry];
         if (end && runs_before(end, action)) {
             swi_json json = swi_json_at(list, i);
             swi_json_fail(&json, SW_ERR_FORMAT,

@@ -256,7 +256,8 @@ static void lay_out(uint32_t *random, const layout *grid, sw_vec2 reach, swi_pla
     uint64_t row = 0;
     for (uint64_t i = 0; i < grid->copies; i++) {
         double columns = (double)column + (double)(row * grid->taper) / 2;
-        double x = first.transform.position.x + columns * grid->dx + (double)(row % 2) * grid->stagger;
+        double x =
+            first.transform.position.x + columns * grid->dx + (double)(row % 2) * grid->stagger;
         double y = first.transform.position.y + (double)row * grid->dy;
         out[i] = first;
         out[i].transform.position = draw_near(random, x, y, reach);

@@ -162,7 +162,8 @@ static void read_joint(swi_scene_reader *reader, const swi_json *json, uint32_t 
     refuse_foreign_keys(json, type);
     swi_scene_joint *it = &reader->scene->joints[entry->position];
     it->a = read_joint_end(
-        reader, type == SW_JOINT_TARGET ? swi_json_get(json, "a") : swi_json_need(json, "a"), entry);
+        reader, type == SW_JOINT_TARGET ? swi_json_get(json, "a") : swi_json_need(json, "a"),
+        entry);
     it->b = read_joint_end(reader, swi_json_need(json, "b"), entry);
     it->has_target = swi_json_has(json, "target");
 
@@ -263,12 +264,12 @@ static sw_span read_tiers(sw_scene *scene, swi_json list)
     sw_tier *tiers = swi_json_allocate(&list, &scene->arena, count, sizeof *tiers);
     for (size_t i = 0; tiers && i < count; i++) {
         swi_json json = swi_json_at(&list, i);
-        swi_json_allow(&json, "distance cone bodiesPerCell cellsPerBody pairsPerBody contactsPerBody");
+        swi_json_allow(&json,
+                       "distance cone bodiesPerCell cellsPerBody pairsPerBody contactsPerBody");
         // The last tier takes whatever the others do not.
-        tiers[i].distance = i + 1 < count
-                                ? swi_read_size(swi_json_need(&json, "distance"), 0)
-                                : swi_read_size(swi_json_get(&json, "distance"),
-                                                i > 0 ? tiers[i - 1].distance : 0);
+        tiers[i].distance = i + 1 < count ? swi_read_size(swi_json_need(&json, "distance"), 0)
+                                          : swi_read_size(swi_json_get(&json, "distance"),
+                                                          i > 0 ? tiers[i - 1].distance : 0);
         tiers[i].cone = swi_read_size(swi_json_get(&json, "cone"), 0);
         tiers[i].bodies_per_cell = read_cap(&json, "bodiesPerCell");
         tiers[i].cells_per_body = read_cap(&json, "cellsPerBody");
@@ -295,7 +296,8 @@ static void read_detail(sw_scene *scene, swi_json json)
 static void refuse_other_formats(const swi_json *root)
 {
     if (swi_json_has(root, "tilesets") || swi_json_has(root, "rows")) {
-        swi_json_fail(root, SW_ERR_FORMAT, "this is a map, not a scene; put it in a scene's \"tilemaps\"");
+        swi_json_fail(root, SW_ERR_FORMAT,
+                      "this is a map, not a scene; put it in a scene's \"tilemaps\"");
     } else if (swi_json_has(root, "unitsPerMeter") || swi_json_has(root, "gravity")) {
         swi_json_fail(root, SW_ERR_FORMAT, "a scene's \"%s\" belongs inside \"physics\"",
                       swi_json_has(root, "gravity") ? "gravity" : "unitsPerMeter");

@@ -4,6 +4,7 @@
 
 #include "assets/text_map.h"
 
+#include <swivel/detail.h>
 #include <swivel/scene.h>
 #include <swivel/tiled.h>
 

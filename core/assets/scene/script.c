@@ -58,7 +58,8 @@ static sw_result find_overlaps(sw_scene_instance *instance, const swi_scene_quer
         if (*count <= room->capacity) {
             return SW_OK;
         }
-        sw_entity_hit *hits = swi_arena_allocate(&instance->arena, (size_t)*count * 2, sizeof *hits);
+        sw_entity_hit *hits =
+            swi_arena_allocate(&instance->arena, (size_t)*count * 2, sizeof *hits);
         if (!hits) {
             return SW_ERR_MEMORY;
         }
@@ -113,7 +114,8 @@ static void change_filter(const swi_action *action, sw_filter *filter)
 }
 
 /// A map's shapes are the world's own, with no collider to write to.
-static sw_result refilter_map(sw_scene_instance *instance, const swi_action *action, sw_body_id body)
+static sw_result refilter_map(sw_scene_instance *instance, const swi_action *action,
+                              sw_body_id body)
 {
     sw_world *world = sw_physics_world(instance->ecs);
     uint32_t count = 0;
@@ -144,7 +146,8 @@ static sw_result set_ignored(sw_scene_instance *instance, const swi_action *acti
         SWI_TRY(sw_physics_body(instance->ecs, others[i].entity, &other));
         // Copies may be told to ignore one another.
         if (other.bits != body.bits || count == 1) {
-            SWI_TRY(sw_body_set_ignored(sw_physics_world(instance->ecs), body, other, action->mode));
+            SWI_TRY(
+                sw_body_set_ignored(sw_physics_world(instance->ecs), body, other, action->mode));
         }
     }
     return SW_OK;
@@ -161,7 +164,8 @@ static sw_transform pose_wanted(const sw_ecs *ecs, const swi_action *action, sw_
 }
 
 /// What no component expresses goes through the world.
-static sw_result act_on_body(sw_scene_instance *instance, const swi_action *action, sw_entity entity)
+static sw_result act_on_body(sw_scene_instance *instance, const swi_action *action,
+                             sw_entity entity)
 {
     sw_world *world = sw_physics_world(instance->ecs);
     const sw_vec2 *point = action->has_point ? &action->point : NULL;
@@ -290,7 +294,8 @@ static void steer(sw_scene_instance *instance, uint32_t index)
             float dx = body->placements[i].goal.x - transform->position.x;
             float dy = body->placements[i].goal.y - transform->position.y;
             float distance = sqrtf(dx * dx + dy * dy);
-            float rate = body->steer_speed / (distance > body->steer_slowing ? distance : body->steer_slowing);
+            float rate = body->steer_speed /
+                         (distance > body->steer_slowing ? distance : body->steer_slowing);
             velocity->linear = sw_v2(rate * dx, rate * dy);
         }
     }
@@ -329,7 +334,8 @@ sw_result swi_script_run(void *context, sw_ecs *ecs)
     const swi_action *again = scene->actions + scene->once_count;
     const swi_action *again_end = scene->actions + scene->action_count;
     while (once < once_end || again < again_end) {
-        bool takes_once = again == again_end || (once < once_end && once->position < again->position);
+        bool takes_once =
+            again == again_end || (once < once_end && once->position < again->position);
         const swi_action *action = takes_once ? once++ : again++;
         if (step < action->step || step > action->until || (step - action->step) % action->every) {
             continue;

@@ -134,7 +134,8 @@ static sw_result spawn_tiled_map(sw_scene_instance *instance, uint32_t index,
         result = keep_spawn_points(instance, index, level);
     }
     if (result == SW_OK && map->is_edited) {
-        sw_body_id first = level->bodies.count ? *SW_AT(sw_body_id, level->bodies, 0) : (sw_body_id){0};
+        sw_body_id first =
+            level->bodies.count ? *SW_AT(sw_body_id, level->bodies, 0) : (sw_body_id){0};
         result = sw_tilemap_exists(world, first)
                      ? swi_text_map_add_kinds(world, first, &instance->spawned[index].solid_kind)
                      : sw_fail(SW_ERR_INVALID, "setCell needs a map with a solid tile layer");
@@ -202,8 +203,9 @@ static sw_result spawn_entries(sw_scene_instance *instance)
     for (uint32_t i = 0; i < entry_count; i++) {
         sw_result result = spawn_entry(instance, i);
         if (result != SW_OK) {
-            return sw_fail(result, "%s: %s[%u]: %s", scene->path, list_names[scene->entries[i].kind],
-                           scene->entries[i].position, sw_last_error());
+            return sw_fail(result, "%s: %s[%u]: %s", scene->path,
+                           list_names[scene->entries[i].kind], scene->entries[i].position,
+                           sw_last_error());
         }
     }
     return SW_OK;
@@ -211,7 +213,8 @@ static sw_result spawn_entries(sw_scene_instance *instance)
 
 static sw_result name_key(const sw_scene *scene, const char *key, sw_result result)
 {
-    return result == SW_OK ? SW_OK : sw_fail(result, "%s: %s: %s", scene->path, key, sw_last_error());
+    return result == SW_OK ? SW_OK
+                           : sw_fail(result, "%s: %s: %s", scene->path, key, sw_last_error());
 }
 
 static sw_result set_up_world(sw_scene_instance *instance)

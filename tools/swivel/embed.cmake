@@ -1,0 +1,13 @@
+# Writes OUTPUT, a C file that holds each of FILES under its own name. See embedded.h.
+set(source "#include \"embedded.h\"\n\n")
+set(table "")
+set(index 0)
+foreach(path IN LISTS FILES)
+    get_filename_component(name "${path}" NAME)
+    file(READ "${path}" hex HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+    string(APPEND source "static const unsigned char file_${index}[] = {${bytes}0};\n")
+    string(APPEND table "    {\"${name}\", (const char *)file_${index}},\n")
+    math(EXPR index "${index} + 1")
+endforeach()
+file(WRITE "${OUTPUT}" "${source}\nconst embedded_file embedded_files[] = {\n${table}    {0, 0},\n};\n")

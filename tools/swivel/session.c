@@ -1,0 +1,232 @@
+#define _POSIX_C_SOURCE 200809L
+#include "session.h"
+
+#include "command.h"
+#include "embedded.h"
+
+#include <swivel/state.h>
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum {
+    PATH_SIZE = 4096
+};
+
+const bundled_scene bundled_scenes[] = {
+    {"pyramid", "a tall stack"},
+    {"pile", "boxes and balls in a bin"},
+    {"swarm", "many bouncing balls"},
+    {"crowd", "agents pressing toward goals"},
+    {"ragdolls", "jointed figures on stairs"},
+    {"bridge", "a car on a rope bridge"},
+    {"bullets", "fast bodies and thin walls"},
+    {"level", "a tile level with characters"},
+    {"boxes", "unrotated boxes only"},
+};
+const size_t bundled_scene_count = COUNT_OF(bundled_scenes);
+
+struct session {
+    char provider[PATH_SIZE];
+    sw_world *world;
+    // Either a scene,
+    sw_scene *scene;
+    sw_scene_info scene_info;
+    sw_ecs *ecs;
+    sw_scene_instance *instance;
+    // or a recording.
+    sw_replay *replay;
+    sw_config *physics;
+};
+
+static bool is_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/// Swivel's binary files start with "SW", as no JSON does.
+static bool is_binary(const char *path)
+{
+    char start[2] = "";
+    FILE *file = is_file(path) ? fopen(path, "rb") : NULL;
+    if (!file) {
+        return false;
+    }
+    bool matches = fread(start, 1, sizeof start, file) == sizeof start && !memcmp(start, "SW", 2);
+    fclose(file);
+    return matches;
+}
+
+static sw_result read_bundled(void *context, const char *path, const void **data, size_t *size)
+{
+    (void)context;
+    const char *text = embedded_text(path, ".json");
+    if (!text) {
+        return sw_fail(SW_ERR_NOT_FOUND, "no such scene is bundled");
+    }
+    *data = text;
+    *size = strlen(text);
+    return SW_OK;
+}
+
+static sw_result load_physics_beside(const char *scene, sw_config **out)
+{
+    const char *slash = strrchr(scene, '/');
+    char path[PATH_SIZE];
+    snprintf(path, sizeof path, "%.*sphysics.json", slash ? (int)(slash - scene) + 1 : 0, scene);
+    struct stat status;
+    if (strcmp(path, scene) == 0 || stat(path, &status) != 0) {
+        return SW_OK;
+    }
+    return sw_config_load(path, NULL, out);
+}
+
+static sw_result refuse_missing(const char *file)
+{
+    char names[256] = "";
+    for (size_t i = 0; i < bundled_scene_count; i++) {
+        size_t used = strlen(names);
+        snprintf(names + used, sizeof names - used, "%s%s", i ? ", " : "", bundled_scenes[i].name);
+    }
+    return sw_fail(SW_ERR_NOT_FOUND, "%s: there is no such file, and the bundled scenes are %s",
+                   file, names);
+}
+
+static sw_result load_scene(session *run, const session_def *def)
+{
+    struct stat status;
+    sw_load_def load = sw_load_def_default();
+    if (!is_file(def->file) && embedded_text(def->file, ".json")) {
+        load.read = read_bundled;
+    } else if (!strpbrk(def->file, "./") && stat(def->file, &status) != 0) {
+        return refuse_missing(def->file);
+    } else if (!def->physics) {
+        TRY(load_physics_beside(def->file, &run->physics));
+    }
+    TRY(sw_scene_load(def->file, run->physics, &load, &run->scene));
+    return sw_scene_get_info(run->scene, &run->scene_info, sizeof run->scene_info);
+}
+
+static sw_result add_options(const session *run, const char *provider, char out[PATH_SIZE])
+{
+    const sw_config *config = run->scene ? run->scene_info.config : run->physics;
+    if (config) {
+        return sw_config_provider(config, provider, out, PATH_SIZE);
+    }
+    snprintf(out, PATH_SIZE, "%s", provider ? provider : "grid");
+    return SW_OK;
+}
+
+static sw_result open_scene(session *run, const session_def *def, sw_world_def *world_def)
+{
+    TRY(load_scene(run, def));
+    TRY(add_options(run, def->provider, run->provider));
+    TRY(sw_ecs_create(NULL, &run->ecs));
+    world_def->settings = sw_config_settings(run->scene_info.config);
+    sw_result result = sw_physics_install(run->ecs, world_def);
+    if (result != SW_OK) {
+        return sw_fail(result, "%s: physics: %s", def->file, sw_last_error());
+    }
+    run->world = sw_physics_world(run->ecs);
+    TRY(sw_scene_spawn(run->scene, run->ecs, &run->instance));
+    return sw_ecs_initialize(run->ecs);
+}
+
+static sw_result open_recording(session *run, const session_def *def, sw_world_def *world_def)
+{
+    TRY(add_options(run, def->provider, run->provider));
+    TRY(sw_world_create(world_def, &run->world));
+    return sw_replay_open(run->world, def->file, &run->replay);
+}
+
+sw_result session_open(const session_def *def, session **out)
+{
+    session *run = allocate(1, sizeof *run);
+    sw_world_def world_def = sw_world_def_default();
+    world_def.provider = run->provider;
+    world_def.threads = def->threads;
+    sw_result result = def->physics ? sw_config_load(def->physics, NULL, &run->physics) : SW_OK;
+    if (result == SW_OK) {
+        result = is_binary(def->file) ? open_recording(run, def, &world_def)
+                                      : open_scene(run, def, &world_def);
+    }
+    if (result != SW_OK) {
+        session_close(run);
+        run = NULL;
+    }
+    *out = run;
+    return result;
+}
+
+void session_close(session *run)
+{
+    if (!run) {
+        return;
+    }
+    sw_replay_close(run->replay);
+    sw_scene_instance_destroy(run->instance);
+    if (run->ecs) {
+        sw_ecs_destroy(run->ecs);
+    } else {
+        sw_world_destroy(run->world);
+    }
+    sw_scene_destroy(run->scene);
+    sw_config_destroy(run->physics);
+    free(run);
+}
+
+sw_result session_step(session *run)
+{
+    return run->ecs ? sw_ecs_tick(run->ecs) : sw_replay_step(run->replay);
+}
+
+sw_result session_switch(session *run, const char *provider)
+{
+    char with_options[PATH_SIZE];
+    TRY(add_options(run, provider, with_options));
+    TRY(run->ecs ? sw_physics_switch(run->ecs, with_options)
+                 : sw_world_switch(run->world, with_options));
+    memcpy(run->provider, with_options, strlen(with_options) + 1);
+    return SW_OK;
+}
+
+sw_world *session_world(const session *run)
+{
+    return run->world;
+}
+
+sw_ecs *session_ecs(const session *run)
+{
+    return run->ecs;
+}
+
+const sw_scene_instance *session_scene(const session *run)
+{
+    return run->instance;
+}
+
+session_info session_describe(const session *run)
+{
+    if (run->ecs) {
+        const sw_time *time = sw_ecs_get(run->ecs, SW_SINGLETON, SW_TIME);
+        return (session_info){.provider = run->provider,
+                              .about = run->scene_info.about,
+                              .steps = run->scene_info.steps,
+                              .played = (uint32_t)time->tick,
+                              .dt = time->step};
+    }
+    sw_replay_info replay = {0};
+    sw_replay_get_info(run->replay, &replay, sizeof replay);
+    return (session_info){.provider = run->provider,
+                          .about = "",
+                          .steps = replay.steps,
+                          .played = replay.played,
+                          .dt = replay.dt,
+                          .is_recording = true,
+                          .recorded_on = replay.provider,
+                          .cut_short = replay.cut_short,
+                          .diverged_at = replay.diverged_at,
+                          .refused = replay.refused};
+}
