@@ -107,7 +107,7 @@ static void read_joint_drives(const swi_json *json, sw_joint *joint)
     swi_json_allow(&motor, "speed max");
     joint->motor_speed = swi_json_float(swi_json_get(&motor, "speed"), joint->motor_speed);
     joint->max_force = swi_read_size(swi_json_get(json, "maxForce"), joint->max_force);
-    joint->max_force = swi_read_size(swi_json_need(&motor, "max"), joint->max_force);
+    joint->max_force = swi_read_size(swi_json_get(&motor, "max"), joint->max_force);
 
     swi_json spring = swi_json_get(json, "spring");
     swi_json_allow(&spring, "hertz damping");
@@ -179,9 +179,6 @@ static void read_joint(swi_scene_reader *reader, const swi_json *json, uint32_t 
     joint->flags = swi_read_flag(swi_json_get(json, "collideConnected"), joint->flags,
                                  SW_JOINT_COLLIDE_CONNECTED);
     read_joint_drives(json, joint);
-    if (type == SW_JOINT_TARGET && !swi_json_has(json, "motor")) {
-        swi_json_need(json, "maxForce");
-    }
 }
 
 typedef void entry_reader(swi_scene_reader *reader, const swi_json *json, uint32_t entry);
