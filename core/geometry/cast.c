@@ -294,7 +294,7 @@ static bool cast_ordered(const sw_primitive *target, sw_pose pose, const sw_prim
     shift_hull(&b, path, hit.time);
     wide point = swg_hulls_meeting(&a, &b, hit.normal);
     if (target->kind == SW_PRIMITIVE_EDGE && a.count == 2) {
-        swg_verdict verdict = swg_edge_verdict(target, hit.normal, swg_hull_middle(&b));
+        swg_verdict verdict = swg_edge_verdict(target, hit.normal, &b);
         if (verdict == SWG_PASSES ||
             (verdict == SWG_ON_FACE && -dot(path, a.normals[0]) <= ALONGSIDE * norm(path))) {
             return false;

@@ -137,7 +137,7 @@ static void collide_edge(const sw_primitive *edge, const swg_hull *a, const swg_
     if (a->count == 1 || least_separation(out) > margin) {
         return;
     }
-    swg_verdict verdict = swg_edge_verdict(edge, out->normal, swg_hull_middle(b));
+    swg_verdict verdict = swg_edge_verdict(edge, out->normal, b);
     if (verdict == SWG_PASSES) {
         out->count = 0;
     } else if (verdict == SWG_ON_FACE) {

@@ -61,7 +61,7 @@ void swg_hull_place(const sw_primitive *primitive, sw_pose pose, sw_pose frame, 
     }
 }
 
-wide swg_hull_middle(const swg_hull *hull)
+static wide middle_of(const swg_hull *hull)
 {
     wide sum = hull->points[0];
     for (uint32_t i = 1; i < hull->count; i++) {
@@ -220,14 +220,14 @@ swg_hull_gap swg_surface_gap(const sw_primitive *surface, wide point, double rad
                           opposite(unit(outward))};
 }
 
-swg_verdict swg_edge_verdict(const sw_primitive *edge, wide normal, wide middle)
+swg_verdict swg_edge_verdict(const sw_primitive *edge, wide normal, const swg_hull *other)
 {
     const double rounding = 1e-6;
     wide ends[2] = {widen(edge->points[0]), widen(edge->points[1])};
     wide face = side_normal(ends[0], ends[1]);
     double facing = dot(normal, face);
     double lean = dot(normal, perp(face));
-    bool in_front = dot(minus(middle, ends[0]), face) >= 0;
+    bool in_front = dot(minus(middle_of(other), ends[0]), face) >= 0;
     if (fabs(lean) <= rounding) {
         if (facing > 0) {
             return SWG_AS_IS;
@@ -248,6 +248,10 @@ swg_verdict swg_edge_verdict(const sw_primitive *edge, wide normal, wide middle)
     if (dot(normal, onward) <= rounding) {
         return SWG_AS_IS;
     }
-    // A long body over a gentle crest still leans on the edges beside the top.
-    return in_front && facing > 0.95 ? SWG_ON_FACE : SWG_PASSES;
+
+    // Past that, this edge still holds a long body over a gentle crest, and a point that is driven
+    // into the corner and would come out sooner through this face than through the neighbour's.
+    wide beyond = times(perp(onward), end ? -1 : 1);
+    bool is_nearer = lowest(other, ends[end], face) >= lowest(other, ends[end], beyond);
+    return in_front && (facing > 0.95 || is_nearer) ? SWG_ON_FACE : SWG_PASSES;
 }

@@ -138,9 +138,6 @@ static inline double lowest(const swg_hull *hull, wide base, wide axis)
 void swg_hull_make(const sw_primitive *primitive, swg_hull *out);
 void swg_hull_place(const sw_primitive *primitive, sw_pose pose, sw_pose frame, swg_hull *out);
 
-/// The mean of its corners.
-wide swg_hull_middle(const swg_hull *hull);
-
 /// The corner that lies furthest along `direction`.
 uint32_t swg_hull_support(const swg_hull *hull, wide direction);
 
@@ -173,8 +170,8 @@ typedef enum swg_verdict {
     SWG_ON_FACE, ///< It is at a seam, and only the edge's own normal is true.
 } swg_verdict;
 
-/// `normal` points from the edge to the shape whose middle is `middle`, in the edge's frame.
-swg_verdict swg_edge_verdict(const sw_primitive *edge, wide normal, wide middle);
+/// `normal` points from the edge to `other`, and both are in the edge's frame.
+swg_verdict swg_edge_verdict(const sw_primitive *edge, wide normal, const swg_hull *other);
 
 /// Whether a pair must change places, for an edge, plane or ring to come first.
 static inline bool swg_must_swap(const sw_primitive *a, const sw_primitive *b)

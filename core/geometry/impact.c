@@ -107,15 +107,17 @@ static double safe_time(const moment *a, const moment *b, bool a_is_ring, wide n
 }
 
 // Applies an edge's one side and seams to a contact. False if the mover passes.
-static bool edge_stops(const mover_path *edge, const moment *a, const moment *b, swg_gap *gap)
+static bool edge_stops(const mover_path *edge, const moment *a, const mover_path *mover,
+                       const moment *b, swg_gap *gap)
 {
     if (edge->primitive->kind != SW_PRIMITIVE_EDGE || a->hull.count != 2) {
         return true;
     }
     wide turn = rotor(a->pose.rotation);
-    wide middle = unturned(turn, minus(swg_hull_middle(&b->hull), widen(a->pose.position)));
+    swg_hull other;
+    swg_hull_place(mover->primitive, b->pose, a->pose, &other);
     swg_verdict verdict =
-        swg_edge_verdict(edge->primitive, unturned(turn, widen(gap->normal)), middle);
+        swg_edge_verdict(edge->primitive, unturned(turn, widen(gap->normal)), &other);
     if (verdict == SWG_ON_FACE) {
         gap->normal = narrow(a->hull.normals[0]);
     }
@@ -148,7 +150,7 @@ static bool impact_ordered(const mover_path *target, const mover_path *mover, fl
         // When the search gives up, stopping early is safer than passing through.
         bool spent = advances == MAX_ADVANCES;
         if (gap.distance <= goal + near_enough || spent) {
-            if (!edge_stops(target, &a, &b, &gap)) {
+            if (!edge_stops(target, &a, mover, &b, &gap)) {
                 return false;
             }
             if (is_closing(target, &a, mover, &b, gap)) {
