@@ -1,0 +1,24 @@
+#include "swivel_driver.h"
+
+static const bench_driver *choose(const bench_run *run)
+{
+#ifdef HAS_ECS_DRIVER
+    if (bench_has_option(run, "ecs")) {
+        return &bench_ecs_driver;
+    }
+#else
+    (void)run;
+#endif
+    return &bench_world_driver;
+}
+
+int main(int argc, char **argv)
+{
+    static const char *const options[] = {"no-ccd", "threads=", "snapshot",
+#ifdef HAS_ECS_DRIVER
+                                          "ecs",
+#endif
+                                          NULL};
+    static const bench_program program = {true, options, choose};
+    return bench_main(argc, argv, &program);
+}

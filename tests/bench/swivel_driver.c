@@ -1,0 +1,249 @@
+// The world API, used as a game with its own entities would: user data names the entity, and each
+// step's events and moved bodies are read.
+#include "swivel_driver.h"
+
+#include <swivel/body.h>
+#include <swivel/event.h>
+#include <swivel/query.h>
+#include <swivel/state.h>
+#include <swivel/tilemap.h>
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const bench_scene *scene;
+static sw_world *world;
+static sw_body_id *bodies;
+
+void bench_check(sw_result result)
+{
+    if (result != SW_OK) {
+        fprintf(stderr, "swivel-bench: %s\n", sw_last_error());
+        _Exit(1); // Without the half-written line.
+    }
+}
+
+sw_world_def bench_world_def(const bench_run *run, sw_settings *settings)
+{
+    *settings = sw_settings_default(1);
+    settings->gravity = sw_v2(0, run->scene->gravity);
+    settings->up = sw_v2(0, 1);
+    settings->restitution_threshold = 0;
+    settings->flags = (run->scene->sleep ? SW_WORLD_SLEEP : 0U) |
+                      (bench_has_option(run, "no-ccd") ? 0U : SW_WORLD_CONTINUOUS);
+    sw_world_def def = sw_world_def_default();
+    def.provider = run->provider;
+    def.threads = run->threads;
+    def.settings = settings;
+    return def;
+}
+
+static sw_shape_def shape_of(const bench_scene *from, sw_geometry geometry)
+{
+    sw_shape_def def = sw_shape_def_default(geometry);
+    def.material.friction = from->friction;
+    def.material.restitution = from->restitution;
+    return def;
+}
+
+sw_shape_def bench_shape_def(const bench_scene *from, const bench_body *body)
+{
+    float side = 2 * body->half;
+    return shape_of(from, body->is_square ? sw_box(side, side) : sw_circle(body->half));
+}
+
+static sw_body_id add_static(sw_world *to, sw_vec2 position)
+{
+    sw_body_def def = sw_body_def_default();
+    def.position = position;
+    sw_body_id body;
+    bench_check(sw_body_create(to, &def, &body));
+    return body;
+}
+
+static void add_tiles(sw_world *to, const bench_scene *from)
+{
+    float size = from->tile_size;
+    sw_body_id map = add_static(to, sw_v2(0, 0));
+    sw_tilemap_def def = sw_tilemap_def_default(sw_v2(size, size));
+    def.material = shape_of(from, sw_box(size, size)).material;
+    uint16_t solid;
+    bench_check(sw_tilemap_create(to, map, &def));
+    bench_check(sw_tilemap_add_kind(to, map, NULL, &solid));
+    for (const bench_wall *wall = from->walls; wall < from->walls + from->wall_count; wall++) {
+        int32_t left = (int32_t)lroundf((wall->center.x - wall->half.x) / size);
+        int32_t right = (int32_t)lroundf((wall->center.x + wall->half.x) / size);
+        int32_t bottom = (int32_t)lroundf((wall->center.y - wall->half.y) / size);
+        int32_t top = (int32_t)lroundf((wall->center.y + wall->half.y) / size);
+        for (sw_cell cell = {left, bottom}; cell.row < top; cell.row++) {
+            for (cell.column = left; cell.column < right; cell.column++) {
+                bench_check(sw_tilemap_set_cell(to, map, cell, solid));
+            }
+        }
+    }
+}
+
+void bench_add_walls(sw_world *to, const bench_scene *from)
+{
+    if (from->tile_size > 0) {
+        add_tiles(to, from);
+        return;
+    }
+    for (const bench_wall *wall = from->walls; wall < from->walls + from->wall_count; wall++) {
+        sw_shape_def def = shape_of(from, sw_box(2 * wall->half.x, 2 * wall->half.y));
+        bench_check(sw_shape_create(to, add_static(to, wall->center), &def, NULL));
+    }
+}
+
+static const char *open_world(const bench_run *run)
+{
+    static char name[96];
+    scene = run->scene;
+    bodies = run->handles;
+    sw_settings settings;
+    sw_world_def def = bench_world_def(run, &settings);
+    bench_check(sw_world_create(&def, &world));
+    bench_add_walls(world, scene);
+    snprintf(name, sizeof name, "swivel-%s", sw_world_provider(world));
+    return name;
+}
+
+static void close_world(void)
+{
+    bench_check(sw_world_destroy(world));
+}
+
+static void create_bodies(void)
+{
+    sw_body_def def = sw_body_def_default();
+    def.type = SW_BODY_DYNAMIC;
+    def.flags = scene->fixed_rotation ? SW_BODY_FIXED_ROTATION : 0;
+    for (uint32_t i = 0; i < scene->body_count; i++) {
+        const bench_body *body = &scene->bodies[i];
+        def.position = body->position;
+        def.velocity = body->velocity.linear;
+        def.angular_velocity = body->velocity.angular;
+        def.user_data = i;
+        bench_check(sw_body_create(world, &def, &bodies[i]));
+        sw_shape_def shape = bench_shape_def(scene, body);
+        bench_check(sw_shape_create(world, bodies[i], &shape, NULL));
+    }
+}
+
+static void destroy_bodies(void)
+{
+    for (uint32_t i = 0; i < scene->body_count; i++) {
+        bench_check(sw_body_destroy(world, bodies[i]));
+    }
+}
+
+static void step(void)
+{
+    static volatile uint32_t enters;
+    bench_check(sw_world_step(world, BENCH_DT));
+    sw_span events = sw_world_events(world);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < events.count; i++) {
+        count += SW_AT(sw_event, events, i)->kind == SW_EVENT_COLLISION_ENTER;
+    }
+    enters = enters + count;
+}
+
+static void set_velocities(const sw_vec2 *velocities)
+{
+    for (uint32_t i = 0; i < scene->body_count; i++) {
+        bench_check(sw_body_set_velocity(world, bodies[i], velocities[i]));
+    }
+}
+
+static sw_body_state state_of(uint32_t index)
+{
+    sw_body_state state;
+    bench_check(sw_body_get_state(world, bodies[index], &state, sizeof state));
+    return state;
+}
+
+static void get_velocities(bench_velocity *velocities)
+{
+    for (uint32_t i = 0; i < scene->body_count; i++) {
+        sw_body_state state = state_of(i);
+        velocities[i] = (bench_velocity){state.velocity, state.angular_velocity};
+    }
+}
+
+static void get_poses(sw_pose *poses)
+{
+    for (uint32_t i = 0; i < scene->body_count; i++) {
+        poses[i] = state_of(i).pose;
+    }
+}
+
+static void get_moved_poses(sw_pose *poses)
+{
+    sw_span moved = sw_world_moved_bodies(world);
+    for (uint32_t i = 0; i < moved.count; i++) {
+        const sw_moved_body *body = SW_AT(sw_moved_body, moved, i);
+        poses[body->user_data] = body->pose;
+    }
+}
+
+static float cast_ray(bench_ray ray)
+{
+    sw_hit hit;
+    bench_check(sw_query_ray(world, sw_ray_make(ray.origin, ray.translation, BENCH_RAY_LENGTH),
+                             NULL, &hit, sizeof hit));
+    return hit.flags ? hit.distance / BENCH_RAY_LENGTH : -1;
+}
+
+static sw_profile profile(void)
+{
+    sw_profile result;
+    bench_check(sw_world_get_profile(world, &result, sizeof result));
+    return result;
+}
+
+static uint32_t count_contacts(void)
+{
+    return profile().contacts;
+}
+
+static uint32_t count_awake(void)
+{
+    return profile().awake;
+}
+
+static size_t snapshot(void *buffer, size_t capacity)
+{
+    size_t size;
+    bench_check(sw_world_snapshot(world, buffer, capacity, &size));
+    return size;
+}
+
+static void restore(const void *buffer, size_t size)
+{
+    bench_check(sw_world_restore(world, buffer, size));
+}
+
+static uint64_t checksum(void)
+{
+    return sw_world_checksum(world);
+}
+
+const bench_driver bench_world_driver = {
+    .open = open_world,
+    .close = close_world,
+    .create_bodies = create_bodies,
+    .destroy_bodies = destroy_bodies,
+    .step = step,
+    .set_velocities = set_velocities,
+    .get_velocities = get_velocities,
+    .get_poses = get_poses,
+    .get_moved_poses = get_moved_poses,
+    .cast_ray = cast_ray,
+    .count_contacts = count_contacts,
+    .count_awake = count_awake,
+    .snapshot = snapshot,
+    .restore = restore,
+    .checksum = checksum,
+};
