@@ -357,8 +357,7 @@ static bool cast(void *context, const swi_found *found)
     swg_hit hit;
     if (is_obstacle(look, found) &&
         swg_cast(found->primitive, pose_of(look->mover, found->body), &look->core.primitive,
-                 look->pose, swg_scale(look->direction, look->length), look->mover->tolerance,
-                 &hit) &&
+                 look->pose, swg_scale(look->direction, look->length), look->mover->skin, &hit) &&
         swg_dot(hit.normal, look->direction) < -GRAZING) {
         note(look, found, hit.fraction * look->length, hit.point, hit.normal);
     }
