@@ -11,7 +11,7 @@
 
 static bool is_clear(const swi_mover *mover, sw_vec2 position, float squeeze)
 {
-    swi_touches touches;
+    swi_obstacles touches;
     swi_mover_touches(mover, position, -squeeze - mover->tolerance, &touches);
     return touches.count == 0;
 }
@@ -20,14 +20,14 @@ static bool is_clear(const swi_mover *mover, sw_vec2 position, float squeeze)
 static bool is_barred(const swi_mover *mover, sw_vec2 position, sw_vec2 shift)
 {
     float length = swg_length(shift);
-    swi_touch hit;
+    swi_obstacle hit;
     return length > mover->skin &&
            swi_mover_sweep(mover, position, swg_normalize(shift), length, &hit) &&
            hit.distance > 0 && hit.distance < length - 2 * mover->skin;
 }
 
 // The shift that just clears two surfaces, each of which may stay `squeeze` deep.
-static bool clear_both(const swi_touch *a, const swi_touch *b, float squeeze, sw_vec2 *out)
+static bool clear_both(const swi_obstacle *a, const swi_obstacle *b, float squeeze, sw_vec2 *out)
 {
     float determinant = swg_cross(a->normal, b->normal);
     if (fabsf(determinant) < 0.01f) {
@@ -42,10 +42,10 @@ static bool clear_both(const swi_touch *a, const swi_touch *b, float squeeze, sw
 
 // The shortest way out is along the deepest surface's normal, or into its corner with another.
 // Each is tried in place, since some of the surfaces may be hidden inside their neighbours.
-static bool shift_out(const swi_mover *mover, const swi_touches *near, float squeeze,
+static bool shift_out(const swi_mover *mover, const swi_obstacles *near, float squeeze,
                       sw_vec2 *position)
 {
-    const swi_touch *deepest = &near->items[0];
+    const swi_obstacle *deepest = &near->items[0];
     float depth = -deepest->distance - squeeze;
     float shortest = LONGEST_SHIFT * depth;
     sw_vec2 best = {0, 0};
@@ -62,7 +62,7 @@ static bool shift_out(const swi_mover *mover, const swi_touches *near, float squ
     return !swg_is_zero(best);
 }
 
-static bool push_out(const swi_mover *mover, const swi_touch *deepest, float squeeze,
+static bool push_out(const swi_mover *mover, const swi_obstacle *deepest, float squeeze,
                      sw_vec2 *position)
 {
     float depth = -deepest->distance - squeeze;
@@ -75,7 +75,7 @@ static bool push_out(const swi_mover *mover, const swi_touch *deepest, float squ
         *position = swg_add(*position, shift);
         return true;
     }
-    swi_touches near;
+    swi_obstacles near;
     swi_mover_touches(mover, *position, depth, &near);
     return near.count > 0 && shift_out(mover, &near, squeeze, position);
 }
@@ -99,7 +99,7 @@ static bool search_out(const swi_mover *mover, float depth, sw_vec2 *position)
             if (!is_clear(mover, there, 0.5f * mover->skin)) {
                 continue;
             }
-            swi_touch hit;
+            swi_obstacle hit;
             if (swi_mover_sweep(mover, there, swg_neg(direction), stride, &hit)) {
                 distance -= hit.distance;
             }
@@ -122,7 +122,7 @@ static bool leave_tiles(const swi_mover *mover, sw_vec2 *position)
         return false;
     }
     sw_vec2 there = swg_add(mover->world->motions.items[mover->body].pose.position, shift);
-    swi_touches left;
+    swi_obstacles left;
     swi_mover_touches(mover, there, -mover->tolerance, &left);
     if (left.count > 0 && !push_out(mover, &left.items[0], 0, &there) &&
         !search_out(mover, -left.items[0].distance, &there)) {
@@ -134,14 +134,14 @@ static bool leave_tiles(const swi_mover *mover, sw_vec2 *position)
 
 bool swi_mover_escape(const swi_mover *mover, bool placed, sw_vec2 *position)
 {
-    swi_touches overlaps;
+    swi_obstacles overlaps;
     swi_mover_touches(mover, *position, -mover->tolerance, &overlaps);
     if (overlaps.count == 0) {
         return true;
     }
     // Where there is no room for all of the skin, it gives.
     static const float squeezes[] = {0, 0.45f, 0.9f};
-    const swi_touch *deepest = &overlaps.items[0];
+    const swi_obstacle *deepest = &overlaps.items[0];
     for (size_t i = 0; i < sizeof squeezes / sizeof *squeezes; i++) {
         if (push_out(mover, deepest, squeezes[i] * mover->skin, position)) {
             return true;
@@ -150,7 +150,7 @@ bool swi_mover_escape(const swi_mover *mover, bool placed, sw_vec2 *position)
     bool only_one_way = true;
     bool only_static = true;
     for (uint32_t i = 0; i < overlaps.count; i++) {
-        const swi_touch *overlap = &overlaps.items[i];
+        const swi_obstacle *overlap = &overlaps.items[i];
         only_one_way &= (mover->world->shapes.items[overlap->shape].flags & SW_SHAPE_ONE_WAY) != 0;
         only_static &= swi_is_static(mover->world, overlap->body);
     }

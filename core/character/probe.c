@@ -2,6 +2,7 @@
 
 #include "query/nearby.h"
 #include "world/body.h"
+#include "world/piece.h"
 #include "world/rules.h"
 #include "world/shape.h"
 
@@ -161,9 +162,9 @@ sw_aabb swi_mover_bounds(const swi_mover *mover, sw_vec2 position)
 
 // ---- Obstacles ----
 
-sw_vec2 swi_touch_face(const swi_mover *mover, const swi_touch *touch, sw_vec2 toward)
+sw_vec2 swi_obstacle_face(const swi_mover *mover, const swi_obstacle *touch, sw_vec2 toward)
 {
-    const sw_primitive *obstacle = &touch->obstacle;
+    const sw_primitive *obstacle = &touch->primitive;
     sw_pose pose = pose_of(mover, touch->body);
     if (obstacle->kind == SW_PRIMITIVE_EDGE) {
         return swg_rotate(pose.rotation, obstacle->normals[0]);
@@ -187,19 +188,19 @@ sw_vec2 swi_touch_face(const swi_mover *mover, const swi_touch *touch, sw_vec2 t
     return best;
 }
 
-float swi_touch_extent(const swi_mover *mover, const swi_touch *touch, sw_vec2 origin,
-                       sw_vec2 direction)
+float swi_obstacle_extent(const swi_mover *mover, const swi_obstacle *touch, sw_vec2 origin,
+                          sw_vec2 direction)
 {
-    if (touch->obstacle.kind == SW_PRIMITIVE_PLANE || touch->obstacle.kind == SW_PRIMITIVE_RING) {
+    if (touch->primitive.kind == SW_PRIMITIVE_PLANE || touch->primitive.kind == SW_PRIMITIVE_RING) {
         return SWG_ENDLESS;
     }
     sw_pose pose = pose_of(mover, touch->body);
     return swg_dot(swg_sub(pose.position, origin), direction) +
-           extent_of(&touch->obstacle, swg_unrotate(pose.rotation, direction));
+           extent_of(&touch->primitive, swg_unrotate(pose.rotation, direction));
 }
 
 // The whole outline must be above the surface: a knee or a hip does not land on a platform.
-static bool one_way_holds(const swi_mover *mover, sw_vec2 position, const swi_touch *touch)
+static bool one_way_holds(const swi_mover *mover, sw_vec2 position, const swi_obstacle *touch)
 {
     const sw_world *world = mover->world;
     sw_vec2 up = swi_one_way_up(world, touch->shape);
@@ -207,7 +208,7 @@ static bool one_way_holds(const swi_mover *mover, sw_vec2 position, const swi_to
         swi_is_dropping(world, mover->body, touch->shape)) {
         return false;
     }
-    sw_vec2 face = swi_touch_face(mover, touch, up);
+    sw_vec2 face = swi_obstacle_face(mover, touch, up);
     float allowed = swg_max(SWI_ONE_WAY_DEPTH * world->meter, mover->skin);
     if (mover->after_step) {
         sw_vec2 local = swg_to_local(pose_of(mover, touch->body), touch->point);
@@ -229,7 +230,7 @@ static int compare_floats(float a, float b)
     return (a > b) - (a < b);
 }
 
-static bool comes_before(const swi_touch *a, const swi_touch *b)
+static bool comes_before(const swi_obstacle *a, const swi_obstacle *b)
 {
     const int orders[] = {
         compare_floats(a->distance, b->distance),
@@ -250,18 +251,18 @@ static bool comes_before(const swi_touch *a, const swi_touch *b)
     return false;
 }
 
-static void keep_nearest(swi_touches *touches, const swi_touch *touch)
+static void keep_nearest(swi_obstacles *touches, const swi_obstacle *touch)
 {
     uint32_t at = touches->count;
-    if (touches->count < SWI_MAX_TOUCHES) {
+    if (touches->count < SWI_MAX_OBSTACLES) {
         touches->count++;
     }
     for (; at > 0 && comes_before(touch, &touches->items[at - 1]); at--) {
-        if (at < SWI_MAX_TOUCHES) {
+        if (at < SWI_MAX_OBSTACLES) {
             touches->items[at] = touches->items[at - 1];
         }
     }
-    if (at < SWI_MAX_TOUCHES) {
+    if (at < SWI_MAX_OBSTACLES) {
         touches->items[at] = *touch;
     }
 }
@@ -275,7 +276,7 @@ typedef struct search {
     sw_vec2 middle; ///< Of the core.
     sw_vec2 direction;
     float length; ///< Of the cast, or the reach.
-    swi_touches *found;
+    swi_obstacles *found;
 } search;
 
 static sw_aabb begin_part(search *look, const outline_part *part)
@@ -306,16 +307,16 @@ static bool is_obstacle(const search *look, const swi_found *found)
 static void note(const search *look, const swi_found *found, float distance, sw_vec2 point,
                  sw_vec2 normal)
 {
-    swi_touch touch = {.own_shape = look->core.shape,
-                       .own_piece = look->core.piece,
-                       .shape = found->shape,
-                       .body = found->body,
-                       .piece = found->piece,
-                       .cell = found->piece == SWI_NONE ? found->cell : (sw_cell){0, 0},
-                       .distance = distance,
-                       .point = point,
-                       .normal = normal,
-                       .obstacle = *found->primitive};
+    swi_obstacle touch = {.own_shape = look->core.shape,
+                          .own_piece = look->core.piece,
+                          .shape = found->shape,
+                          .body = found->body,
+                          .piece = found->piece,
+                          .cell = found->piece == SWI_NONE ? found->cell : (sw_cell){0, 0},
+                          .distance = distance,
+                          .point = point,
+                          .normal = normal,
+                          .primitive = *found->primitive};
     bool one_way = look->mover->world->shapes.items[found->shape].flags & SW_SHAPE_ONE_WAY;
     if (!one_way || one_way_holds(look->mover, look->pose.position, &touch)) {
         keep_nearest(look->found, &touch);
@@ -338,7 +339,7 @@ static bool measure(void *context, const swi_found *found)
     return true;
 }
 
-void swi_mover_touches(const swi_mover *mover, sw_vec2 position, float reach, swi_touches *out)
+void swi_mover_touches(const swi_mover *mover, sw_vec2 position, float reach, swi_obstacles *out)
 {
     out->count = 0;
     search look = {
@@ -393,7 +394,7 @@ static float core_of(const swi_mover *mover, uint32_t piece, sw_primitive *out)
 }
 
 // How far the mover gets while its core stays a skin away from the surface that it hit.
-static float stop_for(const swi_mover *mover, const swi_touch *hit, sw_vec2 direction)
+static float stop_for(const swi_mover *mover, const swi_obstacle *hit, sw_vec2 direction)
 {
     sw_primitive core;
     float margin = core_of(mover, hit->own_piece, &core) + hover_over(mover, hit->body);
@@ -401,25 +402,25 @@ static float stop_for(const swi_mover *mover, const swi_touch *hit, sw_vec2 dire
 }
 
 // A side that is hidden inside a floor is not what the mover faces when it stands at `position`.
-static bool is_exposed(const swi_mover *mover, const swi_touch *hit, sw_vec2 position)
+static bool is_exposed(const swi_mover *mover, const swi_obstacle *hit, sw_vec2 position)
 {
     sw_primitive core;
     core_of(mover, hit->own_piece, &core);
-    swg_gap gap =
-        swg_distance(&hit->obstacle, pose_of(mover, hit->body), &core, mover_pose(mover, position));
+    swg_gap gap = swg_distance(&hit->primitive, pose_of(mover, hit->body), &core,
+                               mover_pose(mover, position));
     return swg_dot(gap.normal, hit->normal) > SAME_NORMAL;
 }
 
 // The core's first hit is a real surface, unless it lands right on a seam. The skin may meet
 // another surface sooner, though, if that one is more oblique.
-static void choose_hit(const swi_mover *mover, const swi_touches *hits, sw_vec2 from,
-                       sw_vec2 direction, swi_touch *out)
+static void choose_hit(const swi_mover *mover, const swi_obstacles *hits, sw_vec2 from,
+                       sw_vec2 direction, swi_obstacle *out)
 {
-    const swi_touch *first = &hits->items[0];
-    const swi_touch *best = first;
+    const swi_obstacle *first = &hits->items[0];
+    const swi_obstacle *best = first;
     float best_stop = stop_for(mover, first, direction);
     for (uint32_t i = 1; i < hits->count; i++) {
-        const swi_touch *hit = &hits->items[i];
+        const swi_obstacle *hit = &hits->items[i];
         if (swg_dot(hit->normal, best->normal) > 1 - GRAZING) {
             continue;
         }
@@ -437,9 +438,9 @@ static void choose_hit(const swi_mover *mover, const swi_touches *hits, sw_vec2 
 }
 
 bool swi_mover_sweep(const swi_mover *mover, sw_vec2 from, sw_vec2 direction, float length,
-                     swi_touch *out)
+                     swi_obstacle *out)
 {
-    swi_touches hits;
+    swi_obstacles hits;
     hits.count = 0;
     search look = {
         .mover = mover, .pose = mover_pose(mover, from), .direction = direction, .found = &hits};

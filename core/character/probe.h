@@ -10,7 +10,7 @@
 #include "world/world.h"
 
 enum {
-    SWI_MAX_TOUCHES = 8,
+    SWI_MAX_OBSTACLES = 8,
     SWI_MAX_RIDERS = 4
 };
 
@@ -30,21 +30,21 @@ typedef struct swi_mover {
     const void *context;
 } swi_mover;
 
-typedef struct swi_touch {
+typedef struct swi_obstacle {
     uint32_t own_shape, own_piece;
     uint32_t shape, body, piece;
     sw_cell cell;
     float distance; ///< For a sweep, how far the mover gets; otherwise the gap, negative if deep.
     sw_vec2 point;
     sw_vec2 normal; ///< Out of the obstacle.
-    sw_primitive obstacle;
-} swi_touch;
+    sw_primitive primitive;
+} swi_obstacle;
 
 /// The nearest, in an order that depends on nothing but themselves.
-typedef struct swi_touches {
+typedef struct swi_obstacles {
     uint32_t count;
-    swi_touch items[SWI_MAX_TOUCHES];
-} swi_touches;
+    swi_obstacle items[SWI_MAX_OBSTACLES];
+} swi_obstacles;
 
 swi_mover swi_mover_make(const sw_world *world, uint32_t body, sw_vec2 up, float skin);
 
@@ -60,17 +60,17 @@ sw_aabb swi_mover_bounds(const swi_mover *mover, sw_vec2 position);
 /// Whether something stops the mover within `length` along a direction of length 1. It stops a
 /// little short of a dynamic body, which the provider would otherwise find pinned.
 bool swi_mover_sweep(const swi_mover *mover, sw_vec2 from, sw_vec2 direction, float length,
-                     swi_touch *out);
+                     swi_obstacle *out);
 
 /// What lies within `reach` of the outline at `position`.
-void swi_mover_touches(const swi_mover *mover, sw_vec2 position, float reach, swi_touches *out);
+void swi_mover_touches(const swi_mover *mover, sw_vec2 position, float reach, swi_obstacles *out);
 
 /// Of the obstacle's sides that meet at the touch, the normal of the one that most faces `toward`.
-sw_vec2 swi_touch_face(const swi_mover *mover, const swi_touch *touch, sw_vec2 toward);
+sw_vec2 swi_obstacle_face(const swi_mover *mover, const swi_obstacle *touch, sw_vec2 toward);
 
 /// The furthest that the obstacle goes along a direction of length 1, from the point `origin`.
-float swi_touch_extent(const swi_mover *mover, const swi_touch *touch, sw_vec2 origin,
-                       sw_vec2 direction);
+float swi_obstacle_extent(const swi_mover *mover, const swi_obstacle *touch, sw_vec2 origin,
+                          sw_vec2 direction);
 
 /// Moves `*position` the least way out of what it overlaps. Returns false, leaving it, if there is
 /// no way out nearby. Unless it was `placed` there, it does not flee far from what moves.

@@ -240,7 +240,7 @@ static uint64_t survey_surroundings(const sw_world *world, uint32_t body)
 
 typedef struct claim_list {
     uint32_t count;
-    swi_contact items[SWI_MAX_TOUCHES + SWI_MAX_BUMPS + 1];
+    swi_contact items[SWI_MAX_OBSTACLES + SWI_MAX_BUMPS + 1];
 } claim_list;
 
 // The pair's contact, which is added unless the list has it. Shape B is the character's.
@@ -261,10 +261,10 @@ static void list_touches(const swi_walker *walker, claim_list *list)
     const sw_world *world = walker->mover.world;
     swi_mover mover = walker->mover;
     mover.passes = NULL;
-    swi_touches touches;
+    swi_obstacles touches;
     swi_mover_touches(&mover, walker->position, swi_mover_reach(&mover), &touches);
     for (uint32_t i = 0; i < touches.count; i++) {
-        const swi_touch *touch = &touches.items[i];
+        const swi_obstacle *touch = &touches.items[i];
         list_contact(list, touch->shape, touch->own_shape, touch->point, touch->normal,
                      touch->distance);
     }

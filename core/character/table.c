@@ -88,14 +88,6 @@ uint32_t swi_shape_ref_body(const sw_world *world, swi_shape_ref ref)
     return exists && swi_is_enabled(world, shape->body) ? shape->body : SWI_NONE;
 }
 
-uint32_t swi_character_ground(const sw_world *world, uint32_t body)
-{
-    const swi_character *character = swi_character_of(world, body);
-    return character && swi_shape_ref_body(world, character->ground.other) != SWI_NONE
-               ? character->ground.other.index
-               : SWI_NONE;
-}
-
 sw_vec2 swi_belt_velocity(const sw_world *world, uint32_t shape, sw_vec2 normal)
 {
     return swg_scale(swg_perp(normal), world->shapes.items[shape].material.surface_speed);

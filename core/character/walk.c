@@ -57,7 +57,7 @@ static bool is_rider(const swi_walker *walker, uint32_t body, float rise)
     load.context = walker;
     load.passes = is_the_character;
     sw_vec2 position = own->world->motions.items[body].pose.position;
-    swi_touch hit;
+    swi_obstacle hit;
     if (swi_mover_sweep(&load, position, swg_neg(own->up), swi_mover_reach(own), &hit) &&
         swg_dot(hit.normal, own->up) > DIAGONAL) {
         return false;
@@ -66,7 +66,7 @@ static bool is_rider(const swi_walker *walker, uint32_t body, float rise)
     return rise <= 0 || !swi_mover_sweep(&load, position, own->up, rise, &hit);
 }
 
-static bool is_load(const swi_walker *walker, const swi_touch *touch)
+static bool is_load(const swi_walker *walker, const swi_obstacle *touch)
 {
     const swi_mover *mover = &walker->mover;
     return !walker->top_down && swi_is_dynamic(mover->world, touch->body) &&
@@ -75,7 +75,7 @@ static bool is_load(const swi_walker *walker, const swi_touch *touch)
 }
 
 // Takes up a load that the walker meets as it sets out. False if it is an obstacle like any other.
-static bool take_rider(swi_walker *walker, const swi_touch *hit, sw_vec2 translation)
+static bool take_rider(swi_walker *walker, const swi_obstacle *hit, sw_vec2 translation)
 {
     if (hit->distance > swi_mover_reach(&walker->mover) || walker->rider_count == SWI_MAX_RIDERS ||
         !is_load(walker, hit) ||
@@ -87,7 +87,7 @@ static bool take_rider(swi_walker *walker, const swi_touch *hit, sw_vec2 transla
 }
 
 // Moves in a straight line as far as it can. Returns whether something stopped it.
-static bool advance(swi_walker *walker, sw_vec2 translation, swi_touch *hit)
+static bool advance(swi_walker *walker, sw_vec2 translation, swi_obstacle *hit)
 {
     sw_vec2 direction = swg_normalize(translation);
     float length = swg_length(translation);
@@ -120,12 +120,12 @@ static bool is_walkable(const swi_walker *walker, sw_vec2 normal)
 }
 
 // A round foot meets the edge of a step with a steep normal, yet stands on it.
-static bool is_perch(const swi_walker *walker, const swi_touch *hit, sw_vec2 position)
+static bool is_perch(const swi_walker *walker, const swi_obstacle *hit, sw_vec2 position)
 {
     const swi_mover *mover = &walker->mover;
     float step = walker->character.def.step_offset;
     if (step == 0 || rise_of(walker, hit->normal) < UPRIGHT ||
-        !is_walkable(walker, swi_touch_face(mover, hit, mover->up))) {
+        !is_walkable(walker, swi_obstacle_face(mover, hit, mover->up))) {
         return false;
     }
     float foot = swi_mover_extent(mover, swg_neg(mover->up));
@@ -133,7 +133,7 @@ static bool is_perch(const swi_walker *walker, const swi_touch *hit, sw_vec2 pos
 }
 
 // Looks down by `drop`. The hit's normal is that of the ground's face.
-static bool find_ground(const swi_walker *walker, float drop, swi_touch *hit)
+static bool find_ground(const swi_walker *walker, float drop, swi_obstacle *hit)
 {
     const swi_mover *mover = &walker->mover;
     if (!swi_mover_sweep(mover, walker->position, swg_neg(mover->up), drop, hit)) {
@@ -145,11 +145,11 @@ static bool find_ground(const swi_walker *walker, float drop, swi_touch *hit)
     if (!is_perch(walker, hit, swg_add_scaled(walker->position, mover->up, -hit->distance))) {
         return false;
     }
-    hit->normal = swi_touch_face(mover, hit, mover->up);
+    hit->normal = swi_obstacle_face(mover, hit, mover->up);
     return true;
 }
 
-static void stand_on(swi_walker *walker, const swi_touch *hit)
+static void stand_on(swi_walker *walker, const swi_obstacle *hit)
 {
     const sw_world *world = walker->mover.world;
     swi_character *character = &walker->character;
@@ -167,7 +167,7 @@ static void stand_on(swi_walker *walker, const swi_touch *hit)
 // Touching ground counts as standing on it; with a `drop`, the walker is also set down on it.
 static void keep_ground(swi_walker *walker, float drop)
 {
-    swi_touch hit;
+    swi_obstacle hit;
     if (walker->top_down || (walker->character.status & SWI_CHARACTER_LEAVING) ||
         !find_ground(walker, swg_max(drop, swi_mover_reach(&walker->mover)), &hit)) {
         swi_character_leave_ground(&walker->character);
@@ -197,7 +197,7 @@ static void get_out(swi_walker *walker)
 
 // ---- Sliding ----
 
-static void note_bump(swi_walker *walker, const swi_touch *hit)
+static void note_bump(swi_walker *walker, const swi_obstacle *hit)
 {
     const sw_world *world = walker->mover.world;
     swi_character *character = &walker->character;
@@ -213,7 +213,7 @@ static void note_bump(swi_walker *walker, const swi_touch *hit)
     }
 }
 
-static void report(swi_walker *walker, const swi_touch *hit, bool is_ground)
+static void report(swi_walker *walker, const swi_obstacle *hit, bool is_ground)
 {
     swi_character *character = &walker->character;
     float facing = walker->top_down ? 0 : rise_of(walker, hit->normal);
@@ -260,7 +260,7 @@ static sw_vec2 deflect(const swi_walker *walker, sw_vec2 wanted, sw_vec2 normal,
 typedef struct slide_result {
     bool met_ground;
     bool met_wall;
-    swi_touch wall; ///< The last.
+    swi_obstacle wall; ///< The last.
 } slide_result;
 
 static slide_result slide(swi_walker *walker, sw_vec2 wanted)
@@ -268,7 +268,7 @@ static slide_result slide(swi_walker *walker, sw_vec2 wanted)
     slide_result result = {.met_ground = false};
     sw_vec2 translation = wanted;
     sw_vec2 last_normal = {0, 0};
-    swi_touch hit;
+    swi_obstacle hit;
     for (int surface = 0; advance(walker, translation, &hit); surface++) {
         bool perched = !is_walkable(walker, hit.normal) && is_perch(walker, &hit, walker->position);
         bool climbing = perched && swg_dot(level_part(walker, wanted), hit.normal) < 0;
@@ -303,7 +303,7 @@ static bool try_ledge(swi_walker *walker, sw_vec2 across, sw_vec2 base, slide_re
     const sw_vec2 start = walker->position;
     const float offset = before.def.step_offset;
     const swi_mover *mover = &walker->mover;
-    swi_touch hit;
+    swi_obstacle hit;
     walker->character.flags &= ~(uint32_t)SW_CHARACTER_SIDES;
     advance(walker, swg_scale(mover->up, offset), &hit);
     slide_result beyond = slide(walker, across);
@@ -331,7 +331,7 @@ static void climb_ledges(swi_walker *walker, sw_vec2 goal, slide_result *result)
     float least = 2 * walker->mover.skin;
     for (int ledge = 0; ledge < MAX_LEDGES && result->met_wall; ledge++) {
         float left = swg_dot(swg_sub(goal, walker->position), heading);
-        swi_touch ground;
+        swi_obstacle ground;
         if (left <= walker->mover.tolerance ||
             !find_ground(walker, swi_mover_reach(&walker->mover), &ground)) {
             return;
@@ -348,11 +348,11 @@ static void climb_ledges(swi_walker *walker, sw_vec2 goal, slide_result *result)
 }
 
 // How far along `side` the walker must go to pass `wall`; or 0 if that is too far, or no use.
-static float way_round(const swi_walker *walker, const swi_touch *wall, sw_vec2 heading,
+static float way_round(const swi_walker *walker, const swi_obstacle *wall, sw_vec2 heading,
                        sw_vec2 side)
 {
     const swi_mover *mover = &walker->mover;
-    float distance = swi_touch_extent(mover, wall, walker->position, side);
+    float distance = swi_obstacle_extent(mover, wall, walker->position, side);
     distance += swi_mover_extent(mover, swg_neg(side));
     if (distance <= 0 || distance > walker->character.def.corner_nudge + mover->tolerance) {
         return 0;
@@ -361,14 +361,14 @@ static float way_round(const swi_walker *walker, const swi_touch *wall, sw_vec2 
     float front = swi_mover_extent(mover, heading);
     float past = swg_dot(swg_sub(wall->point, walker->position), heading) - front;
     past = swg_max(past, 0) + 2 * mover->skin;
-    swi_touch hit;
+    swi_obstacle hit;
     bool blocked = swi_mover_sweep(mover, walker->position, side, distance - mover->skin, &hit) ||
                    swi_mover_sweep(mover, beside, heading, past, &hit);
     return blocked ? 0 : distance;
 }
 
 // Spends what is left of the move on a sidestep, so a nudge is never faster than a walk.
-static void round_corner(swi_walker *walker, const swi_touch *wall, sw_vec2 start)
+static void round_corner(swi_walker *walker, const swi_obstacle *wall, sw_vec2 start)
 {
     sw_vec2 heading = swg_normalize(walker->displacement);
     float left = swg_length(walker->displacement) - swg_length(swg_sub(walker->position, start));
@@ -383,7 +383,7 @@ static void round_corner(swi_walker *walker, const swi_touch *wall, sw_vec2 star
         side = swg_neg(side);
     }
     if (distance > 0) {
-        swi_touch hit;
+        swi_obstacle hit;
         advance(walker, swg_scale(side, swg_min(distance, left)), &hit);
         advance(walker, swg_scale(heading, swg_max(0, left - distance)), &hit);
     }
@@ -446,7 +446,7 @@ void swi_walker_ride(swi_walker *walker, sw_vec2 point)
     sw_vec2 translation = swg_sub(point, ground->point);
     ground->point = point;
     walker->carrier = swi_shape_ref_body(walker->mover.world, ground->other);
-    swi_touch hit;
+    swi_obstacle hit;
     for (int surface = 0; surface < 2 && advance(walker, translation, &hit); surface++) {
         float left = 1 - hit.distance / swg_length(translation);
         translation = project(swg_scale(translation, left), hit.normal);
