@@ -13,15 +13,5 @@ swivel_bundled_provider(box2d3 backend.h body.c contact.c joint.c provider.c sha
 target_link_libraries(swivel_box2d3 PRIVATE swivel_engine_common box2d::box2d)
 target_compile_definitions(swivel_box2d3 PRIVATE "ENGINE_VERSION=\"${Box2D3_VERSION}\"")
 
-# Only a build with assertions has this function. A parent's unbuilt target cannot be asked.
-get_target_property(installed box2d::box2d IMPORTED)
-if(installed)
-    include(CheckFunctionExists)
-    set(CMAKE_REQUIRED_LIBRARIES box2d::box2d m)
-    set(CMAKE_REQUIRED_QUIET ON)
-    check_function_exists(b2InternalAssertFcn SWIVEL_BOX2D3_ASSERTS)
-    target_compile_definitions(swivel_box2d3 PRIVATE
-        ENGINE_ASSERTS=$<BOOL:${SWIVEL_BOX2D3_ASSERTS}>)
-else()
-    target_compile_definitions(swivel_box2d3 PRIVATE ENGINE_ASSERTS=$<CONFIG:Debug,RelWithDebInfo>)
-endif()
+swivel_box2d_library(library)
+swivel_note_assertions(swivel_box2d3 "${library}" "b2InternalAssertFcn")

@@ -4,12 +4,6 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#if ENGINE_ASSERTS
-#define BUILD_NOTE "Box2D was built with assertions, which slow it."
-#else
-#define BUILD_NOTE "Box2D was built without assertions."
-#endif
-
 enum {
     MAX_WORLDS = 128
 };
@@ -156,7 +150,7 @@ static const IPhysicsProvider provider = {
     .name = "box2d3",
     .engine = "Box2D " ENGINE_VERSION,
     .notes = "Emulated: exponential damping, and the springs' share of reactions; impact impulses "
-             "are estimated. " BUILD_NOTE,
+             "are estimated. " SWP_BUILD_NOTE,
     .options = {options, OPTION_COUNT, sizeof *options},
     .revision = 1,
     .max_worlds = MAX_WORLDS,

@@ -16,6 +16,12 @@ SW_BEGIN_DECLS
      SW_CAP_DISTANCE_JOINT | SW_CAP_REVOLUTE_JOINT | SW_CAP_PRISMATIC_JOINT | SW_CAP_WHEEL_JOINT | \
      SW_CAP_WELD_JOINT | SW_CAP_TARGET_JOINT | SW_CAP_NATIVE)
 
+#if defined(ENGINE_ASSERTS) && ENGINE_ASSERTS
+#define SWP_BUILD_NOTE "The engine was built with assertions, which slow it."
+#else
+#define SWP_BUILD_NOTE "The engine was built without assertions."
+#endif
+
 typedef struct swp_base {
     const sw_host *host;
     sw_provider_settings settings;

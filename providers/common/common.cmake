@@ -28,3 +28,23 @@ macro(swivel_find_box2d package version)
         set(${package}_FOUND FALSE)
     endif()
 endmacro()
+
+# The file of an installed Box2D, or nothing for one that a parent project builds.
+function(swivel_box2d_library out)
+    get_target_property(installed box2d::box2d IMPORTED)
+    set(file "")
+    if(installed)
+        get_target_property(file box2d::box2d LOCATION)
+    endif()
+    set(${out} "${file}" PARENT_SCOPE)
+endfunction()
+
+# Defines ENGINE_ASSERTS for the target: whether the library holds a text that only assertions leave.
+function(swivel_note_assertions target library text)
+    set(asserts $<CONFIG:Debug,RelWithDebInfo>)
+    if(library)
+        file(STRINGS ${library} found LIMIT_COUNT 1 REGEX "${text}")
+        string(COMPARE NOTEQUAL "${found}" "" asserts)
+    endif()
+    target_compile_definitions(${target} PRIVATE ENGINE_ASSERTS=${asserts})
+endfunction()

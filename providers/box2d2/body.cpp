@@ -1,0 +1,167 @@
+#include "backend.h"
+
+namespace box2d2
+{
+
+static float angle_of(sw_pose pose)
+{
+    return atan2f(pose.rotation.s, pose.rotation.c);
+}
+
+static b2Body *hidden_body(const body &record, uint32_t slot)
+{
+    return static_cast<b2Body *>(swp_hidden_carrier(&record.carriers, slot)->body.pointer);
+}
+
+static bool is_damped(const body &record)
+{
+    return record.linear_damping > 0 || record.angular_damping > 0;
+}
+
+static void apply_damping(const sw_backend *backend, const body &record)
+{
+    record.handle->SetLinearDamping(swp_box2d_damping(record.linear_damping, backend->h));
+    record.handle->SetAngularDamping(swp_box2d_damping(record.angular_damping, backend->h));
+}
+
+void tune_damping(const sw_backend *backend)
+{
+    for (uint32_t id = 0; backend->damped_bodies > 0 && id < backend->bodies.count; id++) {
+        if (is_damped(body_at(backend, id))) {
+            apply_damping(backend, body_at(backend, id));
+        }
+    }
+}
+
+static void set_traits(sw_backend *backend, body &record, const sw_provider_body *def)
+{
+    backend->damped_bodies -= is_damped(record);
+    record.linear_damping = def->linear_damping;
+    record.angular_damping = def->angular_damping;
+    backend->damped_bodies += is_damped(record);
+    apply_damping(backend, record);
+    backend->top_gravity_scale = swg_max(backend->top_gravity_scale, fabsf(def->gravity_scale));
+    record.handle->SetGravityScale(def->gravity_scale);
+    record.handle->SetBullet((def->flags & SW_BODY_BULLET) != 0);
+    record.handle->SetSleepingAllowed((def->flags & SW_BODY_NEVER_SLEEP) == 0);
+}
+
+// Box2D takes the inertia about the origin, subtracts the offset's part in floats, and aborts
+// unless something is left. It also changes the velocity when the centre moves.
+void apply_mass(const body &record, b2Vec2 velocity)
+{
+    float offset_part = record.mass * b2Dot(record.center, record.center);
+    b2MassData data;
+    data.mass = record.mass;
+    data.center = record.center;
+    data.I = record.inertia > 0 ? offset_part + swg_max(record.inertia, 1e-6f * offset_part) : 0;
+    record.handle->SetMassData(&data);
+    record.handle->SetLinearVelocity(velocity);
+}
+
+static void set_mass(sw_backend *backend, body &record, const sw_provider_body *def)
+{
+    backend->cold |= def->mass < 0.01f * record.mass;
+    record.mass = def->mass;
+    record.inertia = def->inertia;
+    record.center = to_b2(def->center);
+    apply_mass(record, record.handle->GetLinearVelocity());
+}
+
+void note_speed(sw_backend *backend, const b2Body *handle)
+{
+    b2Vec2 velocity = handle->GetLinearVelocity();
+    if (velocity.LengthSquared() > backend->top_speed * backend->top_speed) {
+        backend->top_speed = hypotf(velocity.x, velocity.y);
+    }
+    backend->top_spin = swg_max(backend->top_spin, fabsf(handle->GetAngularVelocity()));
+}
+
+static void set_velocity(sw_backend *backend, const body &record, const sw_provider_body *def)
+{
+    record.handle->SetLinearVelocity(to_b2(def->velocity));
+    record.handle->SetAngularVelocity(def->angular_velocity);
+    note_speed(backend, record.handle);
+    if (record.handle->GetType() == b2_kinematicBody) {
+        // Box2D would put a slow kinematic body to sleep, and so stop it.
+        mover_at(backend, record.place).resting = swp_at_rest(def);
+        record.handle->SetSleepingAllowed(swp_at_rest(def));
+    }
+}
+
+static void set_pose(const body &record, sw_pose pose)
+{
+    float angle = wind(angle_of(pose), record.handle->GetAngle());
+    record.handle->SetTransform(to_b2(pose.position), angle);
+    for (uint32_t slot = 1; slot <= record.carriers.hidden.count; slot++) {
+        hidden_body(record, slot)->SetTransform(to_b2(pose.position), angle);
+    }
+}
+
+sw_result create_body(sw_backend *backend, uint32_t id, const sw_provider_body *def)
+{
+    static const b2BodyType types[] = {b2_staticBody, b2_kinematicBody, b2_dynamicBody};
+    bury_shapes(backend);
+    if (!SWP_REACH(body, backend->bodies, id) || !SWP_ROOM(mover, backend->movers)) {
+        return swp_no_memory(backend->base.host);
+    }
+    b2BodyDef native;
+    native.type = types[def->type];
+    native.position = to_b2(def->pose.position);
+    native.angle = angle_of(def->pose);
+    body &record = body_at(backend, id);
+    record.handle = backend->world.CreateBody(&native);
+    if (def->type == SW_BODY_STATIC) {
+        return SW_OK;
+    }
+    record.place = backend->movers.count++;
+    mover_at(backend, record.place) = {record.handle, id, true, false};
+    if (def->type == SW_BODY_DYNAMIC) {
+        set_mass(backend, record, def);
+        set_traits(backend, record, def);
+    }
+    set_velocity(backend, record, def);
+    return SW_OK;
+}
+
+sw_result update_body(sw_backend *backend, uint32_t id, uint32_t fields,
+                      const sw_provider_body *def)
+{
+    body &record = body_at(backend, id);
+    b2BodyType type = record.handle->GetType();
+    if (fields & SW_FIELD_POSE) {
+        set_pose(record, def->pose);
+    }
+    if (type == b2_dynamicBody && (fields & SW_FIELD_MASS)) {
+        set_mass(backend, record, def);
+    }
+    if (type == b2_dynamicBody && (fields & SW_FIELD_TRAITS)) {
+        set_traits(backend, record, def);
+    }
+    if (type != b2_staticBody && (fields & SW_FIELD_VELOCITY)) {
+        set_velocity(backend, record, def);
+    }
+    if ((fields & SW_FIELD_WAKE) && !record.handle->IsAwake()) {
+        record.handle->SetAwake(true);
+    }
+    return SW_OK;
+}
+
+void destroy_body(sw_backend *backend, uint32_t id)
+{
+    body &record = body_at(backend, id);
+    if (record.handle->GetType() != b2_staticBody) {
+        const mover &last = mover_at(backend, --backend->movers.count);
+        body_at(backend, last.id).place = record.place;
+        mover_at(backend, record.place) = last;
+    }
+    for (uint32_t slot = 1; slot <= record.carriers.hidden.count; slot++) {
+        backend->world.DestroyBody(hidden_body(record, slot));
+    }
+    swp_array_free(&record.carriers.hidden);
+    backend->world.DestroyBody(record.handle);
+    backend->damped_bodies -= is_damped(record);
+    record = body{};
+}
+
+} // namespace box2d2
