@@ -1,0 +1,181 @@
+// An arbiter's user data is set while its pair is reported as touching.
+#include "backend.h"
+
+// A contact across an edge's end belongs to the next edge, and one on its back to none.
+static bool is_behind(const shape *record, const cpShape *native, cpVect outward)
+{
+    if (!record->is_edge) {
+        return false;
+    }
+    cpVect face = cpTransformVect(native->body->transform, to_cp(record->primitive.normals[0]));
+    return cpvdot(face, outward) < 1e-3;
+}
+
+static bool holds(const sw_backend *backend, const cpArbiter *arbiter)
+{
+    const shape *a = shape_of(arbiter->a);
+    const shape *b = shape_of(arbiter->b);
+    if (is_behind(a, arbiter->a, arbiter->n) || is_behind(b, arbiter->b, cpvneg(arbiter->n)) ||
+        !swp_may_collide(&backend->base, a->id, b->id)) {
+        return false;
+    }
+    return !(a->one_way || b->one_way) ||
+           swp_keep_contact(&backend->base, a->id, b->id, from_cp(arbiter->n));
+}
+
+// Chipmunk multiplies restitutions, and bounces at any speed.
+static cpFloat restitution_of(const sw_backend *backend, const cpArbiter *arbiter)
+{
+    cpFloat restitution = cpfmax(arbiter->a->e, arbiter->b->e);
+    for (int i = 0; restitution > 0 && i < arbiter->count; i++) {
+        const struct cpContact *point = &arbiter->contacts[i];
+        cpFloat approach = -normal_relative_velocity(arbiter->body_a, arbiter->body_b, point->r1,
+                                                     point->r2, arbiter->n);
+        if (approach > backend->base.settings.restitution_threshold) {
+            return restitution;
+        }
+    }
+    return 0;
+}
+
+static void separate(cpArbiter *arbiter, cpSpace *space, void *context)
+{
+    (void)space;
+    if (arbiter->data) {
+        sw_backend *backend = context;
+        swp_report_ended(&backend->base, shape_of(arbiter->a)->id, shape_of(arbiter->b)->id);
+        arbiter->data = NULL;
+    }
+}
+
+static void begin(sw_backend *backend, cpArbiter *arbiter)
+{
+    arbiter->data = backend;
+    // An arbiter that is used again keeps its old impulses, though Chipmunk does not apply them.
+    for (int i = 0; i < arbiter->count; i++) {
+        arbiter->contacts[i].jnAcc = arbiter->contacts[i].jtAcc = 0;
+    }
+    if (SWP_ROOM(cpArbiter *, backend->begun)) {
+        append(&backend->begun, arbiter);
+    } else {
+        backend->base.incomplete = true;
+    }
+}
+
+static cpBool pre_solve(cpArbiter *arbiter, cpSpace *space, void *context)
+{
+    sw_backend *backend = context;
+    if (!holds(backend, arbiter)) {
+        separate(arbiter, space, context);
+        return cpFalse;
+    }
+    if (!arbiter->data) {
+        begin(backend, arbiter);
+    }
+    cpFloat belt = shape_of(arbiter->a)->surface_speed + shape_of(arbiter->b)->surface_speed;
+    arbiter->surface_vr = cpvmult(cpvperp(arbiter->n), -belt);
+    arbiter->e = restitution_of(backend, arbiter);
+    return cpTrue;
+}
+
+void chipmunk_handle_contacts(sw_backend *backend)
+{
+    cpCollisionHandler *handler =
+        cpSpaceAddCollisionHandler(backend->space, CORE_SHAPE, CORE_SHAPE);
+    handler->beginFunc = cpCollisionHandlerDoNothing.beginFunc;
+    handler->preSolveFunc = pre_solve;
+    handler->postSolveFunc = cpCollisionHandlerDoNothing.postSolveFunc;
+    handler->separateFunc = separate;
+    handler->userData = backend;
+}
+
+static cpVect center_before(cpBody *native)
+{
+    return cpTransformPoint(body_of(native)->before, native->cog);
+}
+
+static sw_provider_contact describe(const cpArbiter *arbiter)
+{
+    const shape *a = shape_of(arbiter->a);
+    const shape *b = shape_of(arbiter->b);
+    cpVect center_a = center_before(arbiter->body_a);
+    cpVect center_b = center_before(arbiter->body_b);
+    cpVect sum = cpvzero;
+    cpFloat separation = INFINITY;
+    cpFloat impulse = 0;
+    for (int i = 0; i < arbiter->count; i++) {
+        cpVect on_a = cpvadd(center_a, arbiter->contacts[i].r1);
+        cpVect on_b = cpvadd(center_b, arbiter->contacts[i].r2);
+        sum = cpvadd(sum, cpvadd(on_a, on_b));
+        separation = cpfmin(separation, cpvdot(cpvsub(on_b, on_a), arbiter->n));
+        impulse += arbiter->contacts[i].jnAcc;
+    }
+    return (sw_provider_contact){
+        .shape_a = a->id,
+        .shape_b = b->id,
+        .point = from_cp(cpvmult(sum, 0.5 / arbiter->count)),
+        .normal = from_cp(arbiter->n),
+        .separation = (float)separation + a->skin + b->skin,
+        .impulse = (float)impulse,
+    };
+}
+
+static int compare_pairs(const void *left, const void *right)
+{
+    const sw_provider_pair *a = left;
+    const sw_provider_pair *b = right;
+    if (a->shape_a != b->shape_a) {
+        return a->shape_a < b->shape_a ? -1 : 1;
+    }
+    return (a->shape_b > b->shape_b) - (a->shape_b < b->shape_b);
+}
+
+void chipmunk_report_pairs(sw_backend *backend)
+{
+    for (uint32_t i = 0; i < backend->begun.count; i++) {
+        sw_provider_contact contact = describe(*SWP_AT(cpArbiter *, backend->begun, i));
+        swp_report_began(&backend->base, &contact);
+    }
+    backend->begun.count = 0;
+    // Chipmunk ends pairs in an order that follows their addresses.
+    swp_array *ended = &backend->base.ended;
+    if (ended->count > 1) {
+        qsort(ended->items, ended->count, sizeof(sw_provider_pair), compare_pairs);
+    }
+}
+
+static bool joins(const cpArbiter *arbiter, const cpShape *a, const cpShape *b)
+{
+    return (arbiter->a == a && arbiter->b == b) || (arbiter->a == b && arbiter->b == a);
+}
+
+// Either body lists the arbiter, so the search goes down both lists and stops with the shorter.
+static const cpArbiter *find_arbiter(const cpShape *a, const cpShape *b)
+{
+    cpArbiter *of_a = a->body->arbiterList;
+    cpArbiter *of_b = b->body->arbiterList;
+    while (of_a && of_b) {
+        if (joins(of_a, a, b)) {
+            return of_a;
+        }
+        if (joins(of_b, a, b)) {
+            return of_b;
+        }
+        of_a = cpArbiterNext(of_a, a->body);
+        of_b = cpArbiterNext(of_b, b->body);
+    }
+    return NULL;
+}
+
+void chipmunk_read_contacts(const sw_backend *backend, sw_span pairs, sw_buffer out)
+{
+    for (uint32_t i = 0; i < pairs.count; i++) {
+        const sw_provider_pair *pair = SW_AT(sw_provider_pair, pairs, i);
+        shape *a = shape_at(backend, pair->shape_a);
+        shape *b = shape_at(backend, pair->shape_b);
+        const cpArbiter *arbiter = a && b ? find_arbiter(native_shape(a), native_shape(b)) : NULL;
+        if (arbiter && arbiter->data && arbiter->count > 0) {
+            *swp_contact_at(out, i) = describe(arbiter);
+        }
+    }
+}

@@ -1,0 +1,157 @@
+// Continuous collision, which Chipmunk lacks. A fast body's move is cut just inside the first
+// surface on its way. It keeps its velocity, so the next step finds a contact and does the rest.
+#include "backend.h"
+
+#include "geometry/geometry.h"
+
+// Deep enough that sliding over the seam between two shapes is no impact.
+#define IMPACT_DEPTH 0.01f
+
+typedef struct search {
+    body *mover;
+    const shape *part;
+    cpVect origin; ///< Of the frame that the floats below are in.
+    swg_sweep path;
+    sw_aabb bounds; ///< Of the part, all along its path.
+    bool moving_targets;
+    float fraction; ///< Of the earliest hit.
+    const body *struck;
+    sw_vec2 point;
+} search;
+
+static swg_sweep path_of(const body *record, cpVect origin)
+{
+    return (swg_sweep){pose_of(record->before, origin), pose_of(record->native.transform, origin),
+                       from_cp(record->native.cog)};
+}
+
+// Between its ends, a turning shape bulges by at most this share of its distance from the centre.
+static float bulge_of(const swg_sweep *path)
+{
+    return 0.5f * (1 - swg_rot_between(path->from.rotation, path->to.rotation).c);
+}
+
+static sw_aabb swept_bounds(const body *parent, const shape *part, const swg_sweep *path)
+{
+    sw_aabb ends = swg_aabb_union(swg_bounds(&part->primitive, path->from),
+                                  swg_bounds(&part->primitive, path->to));
+    return swg_aabb_grow(ends, bulge_of(path) * (parent->reach + swg_length(path->center)));
+}
+
+// A pair that already touches is the solver's, unless the shape's very core would go through.
+static bool find_impact(const search *state, const shape *target, const swg_sweep *target_path,
+                        swg_hit *hit)
+{
+    const shape *part = state->part;
+    float skins = part->skin + target->skin;
+    swg_gap gap =
+        swg_distance(&target->primitive, target_path->from, &part->primitive, state->path.from);
+    if (gap.distance > skins) {
+        float depth = swg_min(0.5f * part->core, IMPACT_DEPTH);
+        return swg_time_of_impact(&target->primitive, target_path, &part->primitive, &state->path,
+                                  -depth, skins, hit);
+    }
+    sw_primitive core = {.kind = SW_PRIMITIVE_CIRCLE, .count = 1, .radius = 0.25f * part->core};
+    core.points[0] = swp_middle(&part->primitive);
+    return swg_time_of_impact(&target->primitive, target_path, &core, &state->path, 0, skins,
+                              hit) &&
+           hit->fraction > 0;
+}
+
+static bool is_target(const search *state, const body *other)
+{
+    if (!state->moving_targets) {
+        return cpBodyGetType((cpBody *)&other->native) == CP_BODY_TYPE_STATIC;
+    }
+    return other->type != SW_BODY_STATIC && !(other->flags & SW_BODY_BULLET);
+}
+
+static cpCollisionID try_target(void *context, void *found, cpCollisionID id, void *unused)
+{
+    (void)unused;
+    search *state = context;
+    const shape *target = shape_of(found);
+    const body *other = target ? body_of(((cpShape *)found)->body) : NULL;
+    const swp_base *base = &state->mover->backend->base;
+    if (!other || !is_target(state, other) || !swp_may_collide(base, target->id, state->part->id)) {
+        return id;
+    }
+    swg_sweep path = path_of(other, state->origin);
+    swg_hit hit;
+    if (!swg_aabb_meet(state->bounds, swept_bounds(other, target, &path)) ||
+        !find_impact(state, target, &path, &hit) || hit.fraction >= state->fraction) {
+        return id;
+    }
+    if (!(target->one_way || state->part->one_way) ||
+        swp_keep_contact(base, target->id, state->part->id, hit.normal)) {
+        state->fraction = hit.fraction;
+        state->struck = other;
+        state->point = hit.point;
+    }
+    return id;
+}
+
+static cpBB world_box(const search *state, cpFloat margin)
+{
+    cpVect min = cpvadd(state->origin, to_cp(state->bounds.min));
+    cpVect max = cpvadd(state->origin, to_cp(state->bounds.max));
+    return cpBBNew(min.x - margin, min.y - margin, max.x + margin, max.y + margin);
+}
+
+// Sleepers are in the static tree. The dynamic one still has its shapes where the step found them.
+static void search_path(search *state, cpFloat farthest)
+{
+    cpSpace *space = state->mover->backend->space;
+    for (cpShape *native = state->mover->native.shapeList; native; native = native->next) {
+        state->part = shape_of(native);
+        if (!state->part) {
+            continue;
+        }
+        state->bounds = swept_bounds(state->mover, state->part, &state->path);
+        cpSpatialIndexQuery(space->staticShapes, state, world_box(state, 0), try_target, NULL);
+        if (state->moving_targets) {
+            cpSpatialIndexQuery(space->dynamicShapes, state, world_box(state, farthest), try_target,
+                                NULL);
+        }
+    }
+}
+
+// What was struck has moved on since, and takes the body with it.
+static void stop_at_impact(const search *state)
+{
+    swg_sweep target_path = path_of(state->struck, state->origin);
+    sw_pose then = swg_sweep_pose(&target_path, state->fraction);
+    sw_vec2 carried = swg_to_world(target_path.to, swg_to_local(then, state->point));
+    cpVect carry =
+        swg_pose_equal(then, target_path.to) ? cpvzero : to_cp(swg_sub(carried, state->point));
+
+    cpBody *native = &state->mover->native;
+    cpVect start = cpTransformPoint(state->mover->before, native->cog);
+    cpFloat turn =
+        cpvtoangle(cpvunrotate(rotation_of(native->transform), rotation_of(state->mover->before)));
+    native->p = cpvadd(cpvlerp(start, native->p, state->fraction), carry);
+    native->a -= (1 - state->fraction) * turn;
+    place_body(native, turn == 0 ? rotation_of(native->transform) : cpvforangle(native->a));
+}
+
+static void sweep_against(body *record, bool moving_targets, cpFloat farthest)
+{
+    cpVect origin = cpv(record->before.tx, record->before.ty);
+    search state = {.mover = record,
+                    .origin = origin,
+                    .path = path_of(record, origin),
+                    .moving_targets = moving_targets,
+                    .fraction = 1};
+    search_path(&state, farthest);
+    if (state.struck) {
+        stop_at_impact(&state);
+    }
+}
+
+void chipmunk_sweep(body *record, cpFloat farthest)
+{
+    if (record->flags & SW_BODY_BULLET) {
+        sweep_against(record, true, farthest);
+    }
+    sweep_against(record, false, 0);
+}
