@@ -1,0 +1,171 @@
+#include "contacts.h"
+
+#include "bodies.h"
+
+#include <string.h>
+
+bool grid_contact_is_current(const grid_state *state, const grid_contact *contact)
+{
+    const grid_shape *a = &state->shapes.items[contact->shape_a];
+    const grid_shape *b = &state->shapes.items[contact->shape_b];
+    return a->generation + b->generation == contact->generations && a->home != GRID_HOME_NONE &&
+           b->home != GRID_HOME_NONE;
+}
+
+bool grid_clear_buckets(const sw_allocator *heap, grid_contacts *table, size_t count)
+{
+    if (!GRID_SCRATCH(heap, table->buckets, 2 * count)) {
+        return false;
+    }
+    table->buckets.count = (uint32_t)(2 * count);
+    if (count) {
+        memset(table->buckets.items, 0xFF, 2 * count * sizeof *table->buckets.items);
+    }
+    return true;
+}
+
+bool grid_index_parked(const sw_allocator *heap, grid_contacts *parked, size_t count)
+{
+    if (!grid_clear_buckets(heap, parked, count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < parked->all.count; i++) {
+        if (!(parked->all.items[i].flags & GRID_CONTACT_GONE)) {
+            grid_index_contact(parked, i);
+        }
+    }
+    return true;
+}
+
+bool grid_reserve_parked(grid_world *world, uint32_t more)
+{
+    grid_contacts *parked = &world->state.parked;
+    size_t wanted = (size_t)world->state.is.parked_count + more;
+    return GRID_RESERVE(world->heap, parked->all, wanted) &&
+           (wanted <= parked->buckets.count ||
+            grid_index_parked(world->heap, parked, parked->all.capacity));
+}
+
+void grid_park(grid_state *state, grid_contact *contact, grid_body *body)
+{
+    grid_contacts *parked = &state->parked;
+    uint32_t index = state->is.first_free_parked;
+    if (index == SW_NO_ID) {
+        index = parked->all.count++;
+    } else {
+        state->is.first_free_parked = parked->all.items[index].link;
+    }
+    parked->all.items[index] = *contact;
+    parked->all.items[index].link = body->first_parked;
+    body->first_parked = index;
+    grid_index_contact(parked, index);
+    state->is.parked_count++;
+    contact->flags |= GRID_CONTACT_GONE;
+}
+
+void grid_loosen(grid_state *state, grid_body *body)
+{
+    while (body->first_parked != SW_NO_ID) {
+        uint32_t index = body->first_parked;
+        body->first_parked = state->parked.all.items[index].link;
+        state->parked.all.items[index].link = state->is.first_loose;
+        state->is.first_loose = index;
+    }
+}
+
+static void free_parked(grid_state *state, uint32_t index)
+{
+    grid_contact *contacts = state->parked.all.items;
+    uint32_t *at = grid_bucket(&state->parked, contacts[index].shape_a, contacts[index].shape_b);
+    while (*at != index) {
+        at = &contacts[*at].chain;
+    }
+    *at = contacts[index].chain;
+    contacts[index] =
+        (grid_contact){.flags = GRID_CONTACT_GONE, .link = state->is.first_free_parked};
+    state->is.first_free_parked = index;
+    state->is.parked_count--;
+}
+
+static void report_end(grid_world *world, const grid_contact *contact)
+{
+    if ((contact->flags & (GRID_CONTACT_BEGUN | GRID_CONTACT_GONE)) == GRID_CONTACT_BEGUN &&
+        grid_contact_is_current(&world->state, contact)) {
+        world->ended.items[world->ended.count++] =
+            (sw_provider_pair){contact->shape_a, contact->shape_b};
+    }
+}
+
+void grid_replace_contacts(grid_world *world)
+{
+    grid_state *state = &world->state;
+    world->ended.count = 0;
+    for (uint32_t i = 0; i < state->live_order.count; i++) {
+        uint32_t index = state->live_order.items[i];
+        if (!world->kept.items[index]) {
+            report_end(world, &state->live.all.items[index]);
+        }
+    }
+    while (state->is.first_loose != SW_NO_ID) {
+        uint32_t index = state->is.first_loose;
+        const grid_contact *contact = &state->parked.all.items[index];
+        state->is.first_loose = contact->link;
+        if (grid_find_contact(&world->found, contact->shape_a, contact->shape_b,
+                              contact->generations) == SW_NO_ID) {
+            report_end(world, contact);
+        }
+        free_parked(state, index);
+    }
+    grid_contacts table = state->live;
+    state->live = world->found;
+    world->found = table;
+    grid_ids order = state->live_order;
+    state->live_order = world->found_order;
+    world->found_order = order;
+    state->is.refiltered = false;
+}
+
+void grid_report_begins(grid_world *world)
+{
+    const grid_graph *graph = &world->graph;
+    world->began.count = 0;
+    for (uint32_t i = 0; i < graph->links.count; i++) {
+        if (graph->links.items[i].flags & GRID_CONTACT_BEGUN) {
+            continue;
+        }
+        grid_contact *contact = &world->state.live.all.items[graph->links.items[i].contact];
+        if (contact->impulse > 0 || (contact->flags & GRID_CONTACT_NEAR)) {
+            contact->flags |= GRID_CONTACT_BEGUN;
+            world->began.items[world->began.count++] = grid_describe_contact(contact);
+        }
+    }
+}
+
+static const grid_contact *look_up(const grid_state *state, uint32_t a, uint32_t b)
+{
+    if (!grid_has_shape(state, a) || !grid_has_shape(state, b)) {
+        return NULL;
+    }
+    uint32_t generations = state->shapes.items[a].generation + state->shapes.items[b].generation;
+    uint32_t index = grid_find_contact(&state->live, a, b, generations);
+    if (index != SW_NO_ID) {
+        return &state->live.all.items[index];
+    }
+    index = grid_find_contact(&state->parked, a, b, generations);
+    return index == SW_NO_ID ? NULL : &state->parked.all.items[index];
+}
+
+void grid_read_contacts(const grid_world *world, sw_span pairs, sw_buffer out)
+{
+    for (uint32_t i = 0; i < pairs.count && i < out.capacity; i++) {
+        const sw_provider_pair *pair = SW_AT(sw_provider_pair, pairs, i);
+        uint32_t low = grid_fewer(pair->shape_a, pair->shape_b);
+        const grid_contact *contact =
+            look_up(&world->state, low, pair->shape_a ^ pair->shape_b ^ low);
+        if (contact && (contact->flags & GRID_CONTACT_BEGUN)) {
+            sw_provider_contact read = grid_describe_contact(contact);
+            memcpy((char *)out.items + (size_t)i * out.stride, &read,
+                   grid_fewer(sizeof read, out.stride));
+        }
+    }
+}

@@ -1,0 +1,69 @@
+// The tables of contacts, and the begins and ends that come of comparing one step's with the last.
+#ifndef GRID_CONTACTS_H
+#define GRID_CONTACTS_H
+
+#include "world.h"
+
+static inline uint32_t *grid_bucket(const grid_contacts *table, uint32_t shape_a, uint32_t shape_b)
+{
+    uint64_t hash = ((uint64_t)shape_a << 32 | shape_b) * UINT64_C(0x9E3779B97F4A7C15);
+    return &table->buckets.items[(hash >> 32) * table->buckets.count >> 32];
+}
+
+static inline void grid_index_contact(const grid_contacts *table, uint32_t index)
+{
+    grid_contact *contact = &table->all.items[index];
+    uint32_t *bucket = grid_bucket(table, contact->shape_a, contact->shape_b);
+    contact->chain = *bucket;
+    *bucket = index;
+}
+
+/// The index of the contact, or SW_NO_ID. The lower shape id comes first.
+static inline uint32_t grid_find_contact(const grid_contacts *table, uint32_t shape_a,
+                                         uint32_t shape_b, uint32_t generations)
+{
+    uint32_t index = table->buckets.count ? *grid_bucket(table, shape_a, shape_b) : SW_NO_ID;
+    while (index != SW_NO_ID) {
+        const grid_contact *contact = &table->all.items[index];
+        if (contact->shape_a == shape_a && contact->shape_b == shape_b &&
+            contact->generations == generations && !(contact->flags & GRID_CONTACT_GONE)) {
+            break;
+        }
+        index = contact->chain;
+    }
+    return index;
+}
+
+/// Whether both its shapes are still the ones that it was made for.
+bool grid_contact_is_current(const grid_state *state, const grid_contact *contact);
+
+static inline sw_provider_contact grid_describe_contact(const grid_contact *contact)
+{
+    return (sw_provider_contact){contact->shape_a, contact->shape_b,    contact->point,
+                                 contact->normal,  contact->separation, contact->impulse};
+}
+
+/// Gives a table empty buckets for `count` contacts.
+bool grid_clear_buckets(const sw_allocator *heap, grid_contacts *table, size_t count);
+
+/// Indexes the parked contacts afresh, with buckets for `count`.
+bool grid_index_parked(const sw_allocator *heap, grid_contacts *parked, size_t count);
+
+/// Makes room to park `more` contacts.
+bool grid_reserve_parked(grid_world *world, uint32_t more);
+
+/// Moves a live contact to the list of a body that falls asleep.
+void grid_park(grid_state *state, grid_contact *contact, grid_body *body);
+
+/// Hands a waking body's contacts to the next collision pass.
+void grid_loosen(grid_state *state, grid_body *body);
+
+/// Reports the end of each pair that was not found again, and makes the found contacts live.
+void grid_replace_contacts(grid_world *world);
+
+/// Reports the pairs that took an impulse or came near for the first time.
+void grid_report_begins(grid_world *world);
+
+void grid_read_contacts(const grid_world *world, sw_span pairs, sw_buffer out);
+
+#endif

@@ -1,0 +1,276 @@
+#include "detail.h"
+
+#include "bodies.h"
+#include "broad.h"
+
+#include <string.h>
+
+enum {
+    FULL_DETAIL = SW_MAX_TIERS, ///< The tier of every shape when there are none.
+    LEFT_OUT = 0xFF,
+    CROWDED = 16,    ///< In a fuller cell, caps cut the scan short rather than trim what it finds.
+    CELLS_AHEAD = 5, ///< A shape's own cell, and the four neighbours that are sorted after it.
+};
+
+static void set_detail(grid_world *world, const sw_detail *given)
+{
+    grid_detail *detail = &world->state.is.detail;
+    *detail = (grid_detail){.flags = given->flags & SW_DETAIL_REGION,
+                            .focus_count = grid_fewer(given->focuses.count, SW_MAX_FOCUSES),
+                            .tier_count = grid_fewer(given->tiers.count, SW_MAX_TIERS),
+                            .region = given->region};
+    for (uint32_t i = 0; i < detail->focus_count; i++) {
+        detail->focuses[i] = *SW_AT(sw_focus, given->focuses, i);
+    }
+    for (uint32_t i = 0; i < detail->tier_count; i++) {
+        detail->tiers[i] = *SW_AT(sw_tier, given->tiers, i);
+    }
+}
+
+const sw_detail_extension grid_detail_extension = {sizeof grid_detail_extension, 0, set_detail};
+
+static const sw_tier *tier_at(const grid_detail *detail, uint32_t index)
+{
+    static const sw_tier uncapped = {0};
+    return index < grid_fewer(detail->tier_count, SW_MAX_TIERS) ? &detail->tiers[index] : &uncapped;
+}
+
+static uint32_t cap_or_none(uint32_t cap)
+{
+    return cap ? cap : UINT32_MAX;
+}
+
+// ---- Tiers ----
+
+typedef struct grader {
+    const grid_world *world;
+    float cosines[SW_MAX_TIERS];
+} grader;
+
+static bool is_outside(const grid_detail *detail, sw_vec2 point)
+{
+    return (detail->flags & SW_DETAIL_REGION) &&
+           !swg_aabb_meet(detail->region, (sw_aabb){point, point});
+}
+
+static uint32_t tier_of(const grader *g, sw_vec2 point)
+{
+    const grid_detail *detail = &g->world->state.is.detail;
+    if (is_outside(detail, point)) {
+        return LEFT_OUT;
+    }
+    for (uint32_t i = 0; i + 1 < detail->tier_count; i++) {
+        const sw_tier *tier = &detail->tiers[i];
+        for (uint32_t k = 0; k < detail->focus_count; k++) {
+            const sw_focus *focus = &detail->focuses[k];
+            sw_vec2 away = swg_sub(point, focus->position);
+            if (swg_dot(away, away) <= tier->distance * tier->distance &&
+                (tier->cone <= 0 || swg_is_zero(focus->direction) ||
+                 swg_dot(away, focus->direction) >= g->cosines[i] * swg_length(away))) {
+                return i;
+            }
+        }
+    }
+    return detail->tier_count ? detail->tier_count - 1 : FULL_DETAIL;
+}
+
+static void grade_task(uint32_t begin, uint32_t end, uint32_t worker, void *context)
+{
+    (void)worker;
+    const grader *g = context;
+    const grid_state *state = &g->world->state;
+    for (uint32_t i = begin; i < end; i++) {
+        uint32_t id = state->awake.items[i];
+        uint32_t index = tier_of(g, state->bodies.items[id].pose.position);
+        const sw_tier *tier = tier_at(&state->is.detail, index);
+        g->world->quotas.items[id] =
+            (grid_quota){index, index == LEFT_OUT ? 0 : cap_or_none(tier->pairs_per_body),
+                         cap_or_none(tier->contacts_per_body)};
+    }
+}
+
+static grid_quota *quota_of(const grid_world *world, uint32_t shape)
+{
+    return &world->quotas.items[world->state.shapes.items[shape].body];
+}
+
+// The strictest of each cap over all tiers, to pass quickly over what none of them touches.
+static sw_tier strictest(const grid_detail *detail)
+{
+    sw_tier caps = {0, 0, UINT32_MAX, UINT32_MAX, UINT32_MAX, UINT32_MAX};
+    for (const sw_tier *tier = detail->tiers; tier < detail->tiers + detail->tier_count; tier++) {
+        caps.bodies_per_cell = grid_fewer(caps.bodies_per_cell, cap_or_none(tier->bodies_per_cell));
+        caps.cells_per_body = grid_fewer(caps.cells_per_body, cap_or_none(tier->cells_per_body));
+        caps.pairs_per_body = grid_fewer(caps.pairs_per_body, cap_or_none(tier->pairs_per_body));
+        caps.contacts_per_body =
+            grid_fewer(caps.contacts_per_body, cap_or_none(tier->contacts_per_body));
+    }
+    return caps;
+}
+
+static void cap_cells(grid_world *world)
+{
+    const grid_detail *detail = &world->state.is.detail;
+    const grid_cells *cells = &world->broad.cells;
+    uint32_t least = strictest(detail).bodies_per_cell;
+    for (uint32_t i = least; i < cells->small_count; i++) {
+        if (cells->keys[i - least] != cells->keys[i]) {
+            continue;
+        }
+        grid_quota *quota = quota_of(world, cells->shapes[i]);
+        uint32_t rank = i - cells->starts[cells->keys[i]];
+        if (rank >= cap_or_none(tier_at(detail, quota->tier)->bodies_per_cell)) {
+            *quota = (grid_quota){LEFT_OUT, 0, 0};
+            world->dropped++;
+        }
+    }
+}
+
+bool grid_detail_grade(grid_world *world)
+{
+    const grid_state *state = &world->state;
+    if (!grid_detail_is_on(&state->is.detail)) {
+        return true;
+    }
+    if (!GRID_SCRATCH(world->heap, world->quotas, state->bodies.count)) {
+        return false;
+    }
+    grader g = {.world = world};
+    for (uint32_t i = 0; i < state->is.detail.tier_count; i++) {
+        g.cosines[i] = swg_rot(swg_clamp(state->is.detail.tiers[i].cone, 0, SWG_PI)).c;
+    }
+    grid_run(world, grade_task, state->awake.count, 4 * GRID_CHUNK, &g);
+    cap_cells(world);
+    return true;
+}
+
+// ---- Caps ----
+
+// Each cell that a shape searches stands for the opposite one too, whose shapes search for it. So
+// a cap of 1 is its own cell, 3 adds its row, 5 its column, and 9 is all of them.
+static uint32_t scan_capped(const grid_world *world, uint32_t index, grid_sink *sink)
+{
+    const grid_cells *cells = &world->broad.cells;
+    const uint32_t ahead[CELLS_AHEAD] = {0, 1, cells->columns, cells->columns - 1,
+                                         cells->columns + 1};
+    const grid_quota *quota = quota_of(world, cells->shapes[index]);
+    uint32_t cell_cap = cap_or_none(tier_at(&world->state.is.detail, quota->tier)->cells_per_body);
+    sw_aabb box = grid_sorted_box(cells, index);
+    uint32_t left = quota->pairs;
+    uint32_t dropped = 0;
+    for (uint32_t k = 0; k < CELLS_AHEAD; k++) {
+        const uint32_t *start = &cells->starts[(cells->keys[index] + ahead[k]) & cells->mask];
+        uint32_t at = k ? start[0] : index + 1;
+        for (; at < start[1] && left && 2 * k < cell_cap; at++) {
+            if (swg_aabb_meet(box, grid_sorted_box(cells, at))) {
+                grid_sink_add(sink, cells->shapes[index], cells->shapes[at]);
+                left--;
+            }
+        }
+        dropped += at < start[1];
+    }
+    return dropped;
+}
+
+uint32_t grid_detail_scan(const grid_world *world, uint32_t begin, uint32_t end, grid_sink *sink)
+{
+    const grid_cells *cells = &world->broad.cells;
+    bool caps_cells = strictest(&world->state.is.detail).cells_per_body < 2 * CELLS_AHEAD - 1;
+    uint32_t dropped = 0;
+    for (uint32_t i = begin; i < end; i++) {
+        const uint32_t *start = &cells->starts[cells->keys[i]];
+        if (caps_cells || start[1] - start[0] > CROWDED) {
+            world->kernels->scan_cells(cells, begin, i, sink);
+            dropped += scan_capped(world, i, sink);
+            begin = i + 1;
+        }
+    }
+    world->kernels->scan_cells(cells, begin, end, sink);
+    return dropped;
+}
+
+// Takes one from each count, if both have one.
+static bool spend(uint32_t *a, uint32_t *b)
+{
+    uint32_t both = *a && *b;
+    *a -= both;
+    *b -= both;
+    return both;
+}
+
+// A body at rest has no caps of its own, but the region holds for it too.
+static bool keeps_pair(const grid_world *world, sw_provider_pair pair)
+{
+    const grid_state *state = &world->state;
+    const grid_shape *found = &state->shapes.items[pair.shape_a];
+    uint32_t awake = state->shapes.items[pair.shape_b].body;
+    if (found->home == GRID_HOME_FIXED || found->body == awake) {
+        return true;
+    }
+    uint32_t *left = &world->quotas.items[awake].pairs;
+    if (found->home == GRID_HOME_MOVING) {
+        return spend(left, &world->quotas.items[found->body].pairs);
+    }
+    uint32_t inside =
+        !is_outside(&state->is.detail, state->bodies.items[found->body].pose.position);
+    return spend(left, &inside);
+}
+
+void grid_detail_cap_pairs(grid_world *world)
+{
+    const grid_detail *detail = &world->state.is.detail;
+    sw_tier caps = strictest(detail);
+    if (!(detail->flags & SW_DETAIL_REGION) && caps.bodies_per_cell == UINT32_MAX &&
+        caps.pairs_per_body == UINT32_MAX) {
+        return;
+    }
+    for (uint32_t index = 0; index < world->broad.chunks.count; index++) {
+        grid_chunk *chunk = &world->broad.chunks.items[index];
+        sw_provider_pair *pairs = world->broad.pairs.items + chunk->first_pair;
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < chunk->pair_count; i++) {
+            pairs[kept] = pairs[i];
+            kept += keeps_pair(world, pairs[i]);
+        }
+        world->dropped += chunk->pair_count - kept;
+        chunk->pair_count = kept;
+    }
+}
+
+static bool keeps_contact(const grid_world *world, const grid_contact *contact)
+{
+    const uint32_t both = GRID_CONTACT_DYNAMIC_A | GRID_CONTACT_DYNAMIC_B;
+    grid_quota *a = &world->quotas.items[contact->body_a];
+    grid_quota *b = &world->quotas.items[contact->body_b];
+    if ((contact->flags & (both | GRID_CONTACT_SLEEPER)) == both) {
+        return spend(&a->contacts, &b->contacts);
+    }
+    uint32_t flags_a = world->state.bodies.items[contact->body_a].flags;
+    uint32_t flags_b = world->state.bodies.items[contact->body_b].flags;
+    const uint32_t movable = GRID_BODY_DYNAMIC | GRID_BODY_KINEMATIC;
+    uint32_t one = 1;
+    return !(flags_a & movable) || !(flags_b & movable) ||
+           spend(flags_a & GRID_BODY_AWAKE ? &a->contacts : &one,
+                 flags_b & GRID_BODY_AWAKE ? &b->contacts : &one);
+}
+
+void grid_detail_cap_contacts(grid_world *world)
+{
+    if (strictest(&world->state.is.detail).contacts_per_body == UINT32_MAX) {
+        return;
+    }
+    grid_ids *order = &world->found_order;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < order->count; i++) {
+        order->items[kept] = order->items[i];
+        kept += keeps_contact(world, &world->found.all.items[order->items[i]]);
+    }
+    world->dropped += order->count - kept;
+    order->count = kept;
+}
+
+bool grid_detail_admits(const grid_world *world, const grid_body *a, const grid_body *b)
+{
+    const grid_detail *detail = &world->state.is.detail;
+    return !is_outside(detail, a->pose.position) && !is_outside(detail, b->pose.position);
+}

@@ -1,0 +1,27 @@
+// Level of detail: caps on the work between moving bodies, by their distance from a focus.
+#ifndef GRID_DETAIL_H
+#define GRID_DETAIL_H
+
+#include "world.h"
+
+extern const sw_detail_extension grid_detail_extension;
+
+static inline bool grid_detail_is_on(const grid_detail *detail)
+{
+    return detail->tier_count || (detail->flags & SW_DETAIL_REGION);
+}
+
+/// Gives each awake body its tier, and leaves out those past a cell's cap or outside the region.
+bool grid_detail_grade(grid_world *world);
+
+/// As the kernels' scan_cells(), within the caps. Returns how much it dropped.
+uint32_t grid_detail_scan(const grid_world *world, uint32_t begin, uint32_t end, grid_sink *sink);
+
+/// These drop what is past either body's cap, first come first served.
+void grid_detail_cap_pairs(grid_world *world);
+void grid_detail_cap_contacts(grid_world *world);
+
+/// Whether both bodies are in the region, if there is one.
+bool grid_detail_admits(const grid_world *world, const grid_body *a, const grid_body *b);
+
+#endif

@@ -1,0 +1,24 @@
+// Plans the solve: gives a slot to each body that has a constraint, and packs the contacts into
+// blocks and batches. The plan depends on the contacts alone, never on workers or vector width.
+#ifndef GRID_GRAPH_H
+#define GRID_GRAPH_H
+
+#include "world.h"
+
+/// Slots to a cache line. Each block has a line of its own, after slot 0's, for writes to discard.
+enum {
+    GRID_SLOTS_PER_LINE = 4
+};
+
+bool grid_plan_graph(grid_world *world);
+
+/// Returns `slot_of` to all zero, whether or not the plan was finished.
+void grid_clear_graph(grid_graph *graph);
+
+static inline uint32_t grid_kind_of(uint32_t contact_flags)
+{
+    return (uint32_t)((contact_flags & GRID_CONTACT_TURNS) != 0) +
+           (uint32_t)((contact_flags & GRID_CONTACT_TWO_POINTS) != 0);
+}
+
+#endif

@@ -1,0 +1,111 @@
+#include "joints.h"
+
+#include "bodies.h"
+
+static bool has_joint(const grid_state *state, uint32_t id)
+{
+    return id < state->joints.count && state->joints.items[id].def.struct_size;
+}
+
+static void attach(grid_state *state, uint32_t id, uint32_t side)
+{
+    grid_joint *joint = &state->joints.items[id];
+    uint32_t body = grid_joint_body(joint, side);
+    joint->previous[side] = joint->next[side] = SW_NO_ID;
+    if (body == SW_NO_ID) {
+        return;
+    }
+    uint32_t *first = &state->bodies.items[body].first_joint;
+    if (*first != SW_NO_ID) {
+        state->joints.items[*first / 2].previous[*first % 2] = 2 * id + side;
+    }
+    joint->next[side] = *first;
+    *first = 2 * id + side;
+}
+
+static void detach(grid_state *state, const grid_joint *joint, uint32_t side)
+{
+    uint32_t body = grid_joint_body(joint, side);
+    uint32_t previous = joint->previous[side];
+    uint32_t next = joint->next[side];
+    if (body == SW_NO_ID) {
+        return;
+    }
+    if (previous == SW_NO_ID) {
+        state->bodies.items[body].first_joint = next;
+    } else {
+        state->joints.items[previous / 2].next[previous % 2] = next;
+    }
+    if (next != SW_NO_ID) {
+        state->joints.items[next / 2].previous[next % 2] = previous;
+    }
+}
+
+static sw_result refuse_id(const grid_world *world)
+{
+    return world->host->fail(world->host->context, SW_ERR_STATE,
+                             "a joint does not match the restored snapshot");
+}
+
+static sw_result create_joint(grid_world *world, uint32_t id, const sw_provider_joint *def)
+{
+    grid_state *state = &world->state;
+    if (has_joint(state, id) || !grid_has_body(state, def->body_b) ||
+        (def->body_a != SW_NO_ID && !grid_has_body(state, def->body_a))) {
+        return refuse_id(world);
+    }
+    if (!GRID_RESERVE(world->heap, state->joints, (size_t)id + 1)) {
+        return grid_out_of_memory(world);
+    }
+    while (state->joints.count <= id) {
+        state->joints.items[state->joints.count++] = (grid_joint){0};
+    }
+    state->joints.items[id] = (grid_joint){.def = *def};
+    state->joints.items[id].def.struct_size = sizeof *def;
+    attach(state, id, 0);
+    attach(state, id, 1);
+    state->is.joint_count++;
+    return SW_OK;
+}
+
+static sw_result update_joint(grid_world *world, uint32_t id, const sw_provider_joint *def)
+{
+    if (!has_joint(&world->state, id)) {
+        return refuse_id(world);
+    }
+    grid_joint *joint = &world->state.joints.items[id];
+    if (joint->def.body_a != def->body_a || joint->def.body_b != def->body_b) {
+        return refuse_id(world);
+    }
+    if (joint->def.flags != def->flags) {
+        joint->spring = joint->motor = joint->lower = joint->upper = 0;
+        if (def->type == SW_JOINT_DISTANCE) {
+            joint->rigid[0] = 0;
+        }
+    }
+    joint->def = *def;
+    joint->def.struct_size = sizeof *def;
+    return SW_OK;
+}
+
+void grid_destroy_joint(grid_world *world, uint32_t id)
+{
+    grid_state *state = &world->state;
+    if (has_joint(state, id)) {
+        grid_joint *joint = &state->joints.items[id];
+        detach(state, joint, 0);
+        detach(state, joint, 1);
+        *joint = (grid_joint){0};
+        state->is.joint_count--;
+    }
+}
+
+static void read_reaction(const grid_world *world, uint32_t id, float *force, float *torque)
+{
+    bool known = has_joint(&world->state, id);
+    *force = known ? world->state.joints.items[id].force : 0;
+    *torque = known ? world->state.joints.items[id].torque : 0;
+}
+
+const sw_joints_extension grid_joints_extension = {
+    sizeof grid_joints_extension, 0, create_joint, update_joint, grid_destroy_joint, read_reaction};

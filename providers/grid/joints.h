@@ -1,0 +1,23 @@
+// Joints: keeping them (joints.c), and solving them (joint_solver.c).
+#ifndef GRID_JOINTS_H
+#define GRID_JOINTS_H
+
+#include "world.h"
+
+extern const sw_joints_extension grid_joints_extension;
+
+void grid_destroy_joint(grid_world *world, uint32_t id);
+
+/// Side 0 is A, and may be SW_NO_ID.
+static inline uint32_t grid_joint_body(const grid_joint *joint, uint32_t side)
+{
+    return side ? joint->def.body_b : joint->def.body_a;
+}
+
+/// `warmth` scales the last step's impulses.
+void grid_prepare_joints(grid_world *world, float warmth);
+
+/// `pass` is GRID_PASS_WARM, GRID_PASS_PUSH or GRID_PASS_RELAX.
+void grid_solve_joints(grid_world *world, uint32_t pass);
+
+#endif

@@ -1,0 +1,117 @@
+// The loops that run in vector lanes. Data is laid out in GRID_LANES logical lanes whatever the
+// processor's width, and no lane's result depends on another's, so every path gives the same bits.
+#ifndef GRID_KERNELS_H
+#define GRID_KERNELS_H
+
+#include "tree.h"
+
+// GCC does not align the stack for AVX on Windows.
+#if defined(__x86_64__) && !(defined(_WIN32) && !defined(__clang__))
+#define GRID_HAS_AVX2 1
+#endif
+
+enum {
+    GRID_LANES = 8
+};
+
+/// The awake shapes' boxes, sorted by cell, with the large ones last and empty boxes after them.
+/// A shape is in the cell of its box's least corner, and is no larger than a cell.
+typedef struct grid_cells {
+    float *min_x, *min_y, *max_x, *max_y;
+    uint32_t *shapes, *keys;
+    uint32_t *starts; ///< Where each key's shapes start.
+    uint32_t count, small_count;
+    uint32_t key_count; ///< Also the key of large shapes.
+    uint32_t columns;   ///< What the next row adds to a key.
+    uint32_t mask;      ///< Keys wrap round by this, where the shapes are spread too far.
+    float size;
+    double scale, origin_x, origin_y;
+} grid_cells;
+
+/// Takes pairs while it has room, and goes on counting.
+typedef struct grid_sink {
+    sw_provider_pair *pairs;
+    size_t count, room;
+} grid_sink;
+
+static inline void grid_sink_add(grid_sink *sink, uint32_t a, uint32_t b)
+{
+    if (sink->count < sink->room) {
+        sink->pairs[sink->count] = (sw_provider_pair){a, b};
+    }
+    sink->count++;
+}
+
+/// A linear and an angular quantity.
+typedef struct grid_twist {
+    _Alignas(16) float x;
+    float y, angle, unused;
+} grid_twist;
+
+/// What the solver holds for each body that has a constraint, by slot. Slot 0 never moves.
+typedef struct grid_slots {
+    grid_twist *velocity;
+    grid_twist *unaided; ///< What the velocity would be without this substep's contact impulses.
+    grid_twist *shift;   ///< Since the start of the step.
+    grid_twist *gain;    ///< What forces add in a substep.
+    grid_twist *decay;   ///< What damping leaves in a substep.
+} grid_slots;
+
+enum {
+    GRID_BATCH_SLIDING = 0, ///< One point, no friction and no leverage.
+    GRID_BATCH_ONE_POINT = 1,
+    GRID_BATCH_TWO_POINTS = 2,
+    GRID_BATCH_KINDS = 3
+};
+
+typedef float grid_floats[GRID_LANES];
+
+typedef struct grid_row {
+    grid_floats mass, start, separation, impulse;
+    grid_floats rebound; ///< The speed at which to part after the last substep, or 0.
+    grid_floats arm_a, arm_b;
+} grid_row;
+
+/// Contacts that share no dynamic body. Each kind uses a longer part of it than the one before.
+typedef struct grid_batch {
+    _Alignas(32) uint32_t kind;
+    uint32_t bounces;
+    _Alignas(32) uint32_t links[GRID_LANES]; ///< SW_NO_ID in an empty lane.
+    uint32_t read_a[GRID_LANES], read_b[GRID_LANES];
+    uint32_t write_a[GRID_LANES], write_b[GRID_LANES]; ///< A spare slot, unless dynamic.
+    grid_floats normal_x, normal_y, inverse_mass_a, inverse_mass_b;
+    grid_floats rate, firmness; ///< As in grid_softness.
+    grid_floats total;          ///< The normal impulse so far in this step.
+    grid_row first;
+    grid_floats inverse_inertia_a, inverse_inertia_b;
+    grid_floats friction, surface_speed, tangent_mass, tangent_impulse;
+    grid_floats tangent_arm_a, tangent_arm_b;
+    grid_row second;
+} grid_batch;
+
+enum {
+    GRID_PASS_WARM,   ///< Applies the last step's impulses.
+    GRID_PASS_PUSH,   ///< Solves, and pushes overlaps apart.
+    GRID_PASS_RELAX,  ///< Solves at the new positions, which takes the push out of the velocities.
+    GRID_PASS_BOUNCE, ///< Restitution.
+};
+
+/// Overlaps part no faster than this.
+#define GRID_MAX_PUSH 3.0f
+
+typedef struct grid_kernels {
+    /// Pairs of small shapes, each found from the one that is sorted first.
+    void (*scan_cells)(const grid_cells *cells, uint32_t begin, uint32_t end, grid_sink *sink);
+    /// Pairs with a tree's shapes, which come first in them. `begin` is a multiple of GRID_LANES.
+    void (*scan_tree)(const grid_cells *cells, const grid_tree *tree, uint32_t begin, uint32_t end,
+                      grid_sink *sink);
+    /// These two take an even number of slots.
+    void (*accelerate)(const grid_slots *slots, uint32_t begin, uint32_t end);
+    void (*advance)(const grid_slots *slots, uint32_t begin, uint32_t end, float substep);
+    void (*solve)(uint32_t pass, const grid_slots *slots, grid_batch *batches, uint32_t count,
+                  float substep);
+} grid_kernels;
+
+extern const grid_kernels grid_scalar_kernels, grid_base_kernels, grid_avx2_kernels;
+
+#endif

@@ -1,0 +1,163 @@
+#include "manifold.h"
+
+#include "bodies.h"
+
+// A circle or a box, placed.
+typedef struct solid {
+    sw_vec2 center, half;
+    sw_rot rotation;
+} solid;
+
+static void set_point(grid_manifold *out, sw_vec2 normal, sw_vec2 offset, float separation)
+{
+    out->count = 1;
+    out->normal = normal;
+    out->offsets[0] = offset;
+    out->separations[0] = separation;
+}
+
+static void collide_circles(const solid *a, const solid *b, float margin, grid_manifold *out)
+{
+    sw_vec2 between = swg_sub(b->center, a->center);
+    float distance = swg_length(between);
+    float separation = distance - (a->half.x + b->half.x);
+    if (separation <= margin) {
+        sw_vec2 normal = distance > 1e-9f ? swg_scale(between, 1 / distance) : sw_v2(0, 1);
+        set_point(out, normal, swg_add_scaled(a->center, normal, a->half.x + separation / 2),
+                  separation);
+    }
+}
+
+// The normal is from the box to the circle.
+static void collide_box_circle(const solid *box, const solid *circle, float margin,
+                               grid_manifold *out)
+{
+    sw_vec2 local = swg_unrotate(box->rotation, swg_sub(circle->center, box->center));
+    sw_vec2 beyond = {fabsf(local.x) - box->half.x, fabsf(local.y) - box->half.y};
+    sw_vec2 outside = {swg_max(beyond.x, 0), swg_max(beyond.y, 0)};
+    float distance = swg_length(outside);
+    if (!(distance - circle->half.x <= margin)) {
+        return;
+    }
+    sw_vec2 normal;
+    if (distance > 1e-9f) {
+        normal = sw_v2(outside.x / distance, outside.y / distance);
+    } else {
+        distance = swg_max(beyond.x, beyond.y);
+        normal = beyond.x > beyond.y ? sw_v2(1, 0) : sw_v2(0, 1);
+    }
+    normal = swg_rotate(box->rotation,
+                        sw_v2(copysignf(normal.x, local.x), copysignf(normal.y, local.y)));
+    float separation = distance - circle->half.x;
+    set_point(out, normal,
+              swg_add_scaled(circle->center, normal, -(circle->half.x + separation / 2)),
+              separation);
+}
+
+// Adds the point at (`height`, `along`) in the frame of a face, if it is near enough.
+static void add_clipped(const solid *face_box, sw_vec2 face, float height, float along,
+                        float margin, grid_manifold *out)
+{
+    float separation = height - face.x;
+    if (separation <= margin) {
+        sw_rot frame = {out->normal.x, out->normal.y};
+        sw_vec2 local = {face.x + separation / 2, along};
+        out->offsets[out->count] = swg_add(face_box->center, swg_rotate(frame, local));
+        out->separations[out->count++] = separation;
+    }
+}
+
+// Clips the side of `other` that faces `box` to the face of `box` on axis 0 or 1. The work is done
+// in that face's frame: x along the normal, which is from `box` to `other`, and y along the face.
+static void clip_to_face(const solid *box, int axis, const solid *other, float margin,
+                         grid_manifold *out)
+{
+    sw_vec2 between = swg_sub(other->center, box->center);
+    sw_vec2 normal = {box->rotation.c, box->rotation.s};
+    normal = axis ? swg_perp(normal) : normal;
+    out->normal = swg_scale(normal, copysignf(1, swg_dot(normal, between)));
+    sw_vec2 face = axis ? sw_v2(box->half.y, box->half.x) : box->half;
+
+    sw_rot frame = {out->normal.x, out->normal.y};
+    sw_vec2 toward = swg_unrotate(frame, sw_v2(other->rotation.c, other->rotation.s));
+    bool turned = fabsf(toward.y) > fabsf(toward.x);
+    sw_vec2 side = turned ? sw_v2(other->half.y, other->half.x) : other->half;
+    toward = turned ? swg_perp(toward) : toward;
+    toward = swg_scale(toward, copysignf(1, toward.x));
+
+    sw_vec2 middle = swg_add_scaled(swg_unrotate(frame, between), toward, -side.x);
+    float low = swg_max(middle.y - side.y * toward.x, -face.y);
+    float high = swg_min(middle.y + side.y * toward.x, face.y);
+    float slope = -toward.y / toward.x;
+    if (low <= high) {
+        add_clipped(box, face, middle.x + slope * (low - middle.y), low, margin, out);
+        add_clipped(box, face, middle.x + slope * (high - middle.y), high, margin, out);
+    }
+}
+
+// The gaps along the two axes of `box`. `c` and `s` are the sizes of the turn between the boxes.
+static sw_vec2 gaps_along(const solid *box, const solid *other, float c, float s)
+{
+    sw_vec2 local = swg_unrotate(box->rotation, swg_sub(other->center, box->center));
+    return sw_v2(fabsf(local.x) - box->half.x - (c * other->half.x + s * other->half.y),
+                 fabsf(local.y) - box->half.y - (s * other->half.x + c * other->half.y));
+}
+
+static void collide_boxes(const solid *a, const solid *b, float margin, grid_manifold *out)
+{
+    sw_rot turn = swg_rot_between(a->rotation, b->rotation);
+    sw_vec2 of_a = gaps_along(a, b, fabsf(turn.c), fabsf(turn.s));
+    sw_vec2 of_b = gaps_along(b, a, fabsf(turn.c), fabsf(turn.s));
+    float gap_a = swg_max(of_a.x, of_a.y);
+    float gap_b = swg_max(of_b.x, of_b.y);
+    if (!(swg_max(gap_a, gap_b) <= margin)) {
+        return;
+    }
+    // A's face wins a near tie, so that the normal of a resting pair does not flicker.
+    bool use_b = gap_b > gap_a + GRID_SLOP / 20;
+    sw_vec2 gaps = use_b ? of_b : of_a;
+    clip_to_face(use_b ? b : a, gaps.y > gaps.x, use_b ? a : b, margin, out);
+    out->normal = swg_scale(out->normal, use_b ? -1.0f : 1.0f);
+}
+
+static void collide_any(const grid_state *state, const grid_shape *a, sw_pose pose_a,
+                        const grid_shape *b, sw_pose pose_b, float margin, grid_manifold *out)
+{
+    if (a->kind >= SW_PRIMITIVE_EDGE && b->kind >= SW_PRIMITIVE_EDGE) {
+        return;
+    }
+    sw_primitive room_a;
+    sw_primitive room_b;
+    swg_manifold found = swg_collide(grid_primitive(state, a, &room_a), pose_a,
+                                     grid_primitive(state, b, &room_b), pose_b, margin, GRID_SLOP);
+    out->count = found.count;
+    out->normal = found.normal;
+    for (uint32_t i = 0; i < found.count; i++) {
+        out->offsets[i] = found.points[i].offset;
+        out->separations[i] = found.points[i].separation;
+    }
+}
+
+void grid_collide(const grid_state *state, const grid_shape *a, sw_rot rotation_a,
+                  const grid_shape *b, sw_rot rotation_b, sw_vec2 offset, float margin,
+                  grid_manifold *out)
+{
+    out->count = 0;
+    if (a->kind > SW_PRIMITIVE_BOX || b->kind > SW_PRIMITIVE_BOX) {
+        collide_any(state, a, (sw_pose){{0, 0}, rotation_a}, b, (sw_pose){offset, rotation_b},
+                    margin, out);
+        return;
+    }
+    solid first = {swg_rotate(rotation_a, a->center), a->half, rotation_a};
+    solid second = {swg_add(offset, swg_rotate(rotation_b, b->center)), b->half, rotation_b};
+    if (a->kind != b->kind) {
+        bool flipped = b->kind == SW_PRIMITIVE_BOX;
+        out->normal = sw_v2(0, 0);
+        collide_box_circle(flipped ? &second : &first, flipped ? &first : &second, margin, out);
+        out->normal = swg_scale(out->normal, flipped ? -1.0f : 1.0f);
+    } else if (a->kind == SW_PRIMITIVE_CIRCLE) {
+        collide_circles(&first, &second, margin, out);
+    } else {
+        collide_boxes(&first, &second, margin, out);
+    }
+}

@@ -1,0 +1,19 @@
+// Where two shapes meet: short paths for circles and boxes, and geometry's for the rest.
+#ifndef GRID_MANIFOLD_H
+#define GRID_MANIFOLD_H
+
+#include "state.h"
+
+typedef struct grid_manifold {
+    uint32_t count;
+    sw_vec2 normal;     ///< From A to B.
+    sw_vec2 offsets[2]; ///< Midway between the surfaces, from A's origin.
+    float separations[2];
+} grid_manifold;
+
+/// Finds the points within `margin`, with A's origin at zero and B's at `offset`.
+void grid_collide(const grid_state *state, const grid_shape *a, sw_rot rotation_a,
+                  const grid_shape *b, sw_rot rotation_b, sw_vec2 offset, float margin,
+                  grid_manifold *out);
+
+#endif

@@ -1,0 +1,198 @@
+// The grid provider's table, and the life of a backend.
+#include "bodies.h"
+#include "contacts.h"
+#include "detail.h"
+#include "joints.h"
+#include "snapshot.h"
+#include "solver.h"
+
+#include <string.h>
+
+enum {
+    OPTION_CELL_SIZE,
+    OPTION_VECTOR,
+};
+
+enum {
+    VECTOR_SCALAR,
+    VECTOR_BASE,
+    VECTOR_WIDEST,
+};
+
+static const sw_option options[] = {
+    [OPTION_CELL_SIZE] = {"cell_size",
+                          "The width of a cell in metres; 0 follows the shapes' sizes.", 0, 0, 100,
+                          SW_OPTION_NUMBER, 0},
+    [OPTION_VECTOR] = {"vector",
+                       "0 is scalar code, 1 is SSE2 or NEON, and 2 is AVX2 where the processor has "
+                       "it. All give the same results.",
+                       VECTOR_WIDEST, VECTOR_SCALAR, VECTOR_WIDEST, SW_OPTION_INTEGER, 0},
+};
+
+static const grid_kernels *choose_kernels(double vector)
+{
+#ifdef GRID_HAS_AVX2
+    if (vector >= VECTOR_WIDEST && __builtin_cpu_supports("avx2")) {
+        return &grid_avx2_kernels;
+    }
+#endif
+    return vector >= VECTOR_BASE ? &grid_base_kernels : &grid_scalar_kernels;
+}
+
+static sw_result create_world(const sw_host *host, const double *values, sw_backend **out)
+{
+    const sw_allocator *heap = host->allocator;
+    grid_world *world = heap->allocate(heap->context, sizeof *world, _Alignof(grid_world));
+    if (!world) {
+        return host->fail(host->context, SW_ERR_MEMORY, "the allocator refused");
+    }
+    *world =
+        (grid_world){.host = host, .heap = heap, .kernels = choose_kernels(values[OPTION_VECTOR])};
+    grid_scalars *is = &world->state.is;
+    is->rules.cell_size = (float)values[OPTION_CELL_SIZE];
+    is->first_free_primitive = is->first_free_parked = is->first_loose = SW_NO_ID;
+    grid_tree_clear(&world->state.trees[GRID_HOME_FIXED]);
+    grid_tree_clear(&world->state.trees[GRID_HOME_RESTING]);
+    *out = world;
+    return SW_OK;
+}
+
+static void free_contacts(const sw_allocator *heap, grid_contacts *table)
+{
+    GRID_FREE(heap, table->all);
+    GRID_FREE(heap, table->buckets);
+}
+
+static void free_state(const sw_allocator *heap, grid_state *state)
+{
+    GRID_FREE(heap, state->bodies);
+    GRID_FREE(heap, state->shapes);
+    GRID_FREE(heap, state->primitives);
+    GRID_FREE(heap, state->joints);
+    GRID_FREE(heap, state->awake);
+    GRID_FREE(heap, state->movers);
+    GRID_FREE(heap, state->trees[GRID_HOME_FIXED].nodes);
+    GRID_FREE(heap, state->trees[GRID_HOME_RESTING].nodes);
+    GRID_FREE(heap, state->live_order);
+    free_contacts(heap, &state->live);
+    free_contacts(heap, &state->parked);
+}
+
+static void free_broad(const sw_allocator *heap, grid_broad *broad)
+{
+    GRID_FREE(heap, broad->proxies);
+    GRID_FREE(heap, broad->boxes);
+    GRID_FREE(heap, broad->words);
+    GRID_FREE(heap, broad->starts);
+    GRID_FREE(heap, broad->large.nodes);
+    GRID_FREE(heap, broad->chunks);
+    GRID_FREE(heap, broad->pairs);
+}
+
+static void free_graph(const sw_allocator *heap, grid_graph *graph)
+{
+    GRID_FREE(heap, graph->slot_of);
+    GRID_FREE(heap, graph->body_of);
+    GRID_FREE(heap, graph->links);
+    GRID_FREE(heap, graph->blocks);
+    GRID_FREE(heap, graph->rounds);
+    GRID_FREE(heap, graph->tallies);
+    GRID_FREE(heap, graph->batches);
+    GRID_FREE(heap, graph->ties);
+    GRID_FREE(heap, graph->twists);
+    GRID_FREE(heap, graph->masses);
+    GRID_FREE(heap, graph->islands);
+}
+
+static void destroy_world(grid_world *world)
+{
+    const sw_allocator *heap = world->heap;
+    free_state(heap, &world->state);
+    free_state(heap, &world->spare);
+    free_broad(heap, &world->broad);
+    free_graph(heap, &world->graph);
+    free_contacts(heap, &world->found);
+    GRID_FREE(heap, world->found_order);
+    GRID_FREE(heap, world->kept);
+    GRID_FREE(heap, world->forces);
+    GRID_FREE(heap, world->quotas);
+    GRID_FREE(heap, world->moved);
+    GRID_FREE(heap, world->began);
+    GRID_FREE(heap, world->ended);
+    heap->release(heap->context, world, sizeof *world);
+}
+
+static void configure(grid_world *world, const sw_provider_settings *settings)
+{
+    grid_rules *rules = &world->state.is.rules;
+    rules->flags = settings->flags;
+    rules->substeps = settings->substeps;
+    rules->gravity = settings->gravity;
+    rules->time_to_sleep = settings->time_to_sleep;
+    rules->restitution_threshold = settings->restitution_threshold;
+    rules->max_speed = settings->max_speed;
+}
+
+static void read_profile(const grid_world *world, sw_profile *profile)
+{
+    profile->broad_phase_ms = world->broad_ms;
+    profile->narrow_phase_ms = world->narrow_ms;
+    profile->solve_ms = world->solve_ms;
+    profile->continuous_ms = world->continuous_ms;
+    profile->dropped = world->dropped;
+    float given = world->state.is.rules.cell_size;
+    profile->cell_size = world->broad.cells.size > 0 ? world->broad.cells.size : given;
+}
+
+static const void *get_extension(const char *id)
+{
+    static const sw_profile_extension profile_extension = {sizeof profile_extension, 0,
+                                                           read_profile};
+    static const struct {
+        const char *id;
+        const void *table;
+    } extensions[] = {
+        {SW_JOINTS_ID, &grid_joints_extension}, {SW_SNAPSHOT_ID, &grid_snapshot_extension},
+        {SW_DETAIL_ID, &grid_detail_extension}, {SW_MID_STEP_ID, &grid_mid_step_extension},
+        {SW_PROFILE_ID, &profile_extension},
+    };
+    for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++) {
+        if (strcmp(id, extensions[i].id) == 0) {
+            return extensions[i].table;
+        }
+    }
+    return NULL;
+}
+
+static const IPhysicsProvider provider = {
+    .struct_size = sizeof provider,
+    .abi_major = SW_PROVIDER_ABI_MAJOR,
+    .capabilities = SW_CAP_ROTATION | SW_CAP_CIRCLE | SW_CAP_CAPSULE | SW_CAP_POLYGON |
+                    SW_CAP_CHAIN | SW_CAP_SURFACES | SW_CAP_SLEEP | SW_CAP_TIME_TO_SLEEP |
+                    SW_CAP_CONTINUOUS | SW_CAP_ONE_WAY | SW_CAP_SURFACE_SPEED |
+                    SW_CAP_DISTANCE_JOINT | SW_CAP_REVOLUTE_JOINT | SW_CAP_PRISMATIC_JOINT |
+                    SW_CAP_WHEEL_JOINT | SW_CAP_WELD_JOINT | SW_CAP_TARGET_JOINT | SW_CAP_THREADS |
+                    SW_CAP_DETERMINISTIC | SW_CAP_SNAPSHOT | SW_CAP_DETAIL | SW_CAP_MID_STEP,
+    .name = "grid",
+    .engine = "Swivel grid 1.0",
+    .options = {options, sizeof options / sizeof *options, sizeof *options},
+    .revision = GRID_REVISION,
+    .create_world = create_world,
+    .destroy_world = destroy_world,
+    .configure = configure,
+    .create_body = grid_create_body,
+    .update_body = grid_update_body,
+    .destroy_body = grid_destroy_body,
+    .create_shape = grid_create_shape,
+    .set_material = grid_set_material,
+    .refilter = grid_refilter,
+    .destroy_shape = grid_destroy_shape,
+    .step = grid_step,
+    .read_contacts = grid_read_contacts,
+    .get_extension = get_extension,
+};
+
+const IPhysicsProvider *SW_PROVIDER_ENTRY_NAME(uint32_t host_abi_major)
+{
+    return host_abi_major == SW_PROVIDER_ABI_MAJOR ? &provider : NULL;
+}

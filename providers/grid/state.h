@@ -1,0 +1,164 @@
+// What lasts from step to step, and so goes into a snapshot. The records hold only 32-bit words
+// and no addresses. Links are indices, and SW_NO_ID ends them.
+#ifndef GRID_STATE_H
+#define GRID_STATE_H
+
+#include "tree.h"
+
+#include "geometry/geometry.h"
+
+/// A pair this close is touching.
+#define GRID_SLOP 0.005f
+/// A pair this close has a contact.
+#define GRID_MARGIN 0.02f
+
+enum {
+    GRID_BODY_ALIVE = 1 << 0,
+    GRID_BODY_DYNAMIC = 1 << 1,
+    GRID_BODY_KINEMATIC = 1 << 2,
+    GRID_BODY_AWAKE = 1 << 3, ///< Never static; a kinematic body is awake while it moves.
+    GRID_BODY_BULLET = 1 << 4,
+    GRID_BODY_NEVER_SLEEP = 1 << 5,
+    GRID_BODY_DAMPED = 1 << 6,
+    GRID_BODY_RESHAPED = 1 << 7, ///< `inner` and `outer` are out of date.
+    GRID_BODY_WAKING = 1 << 8,   ///< Within a step: something has reached its island.
+};
+
+typedef struct grid_body {
+    sw_pose pose;
+    sw_vec2 velocity;
+    float spin;
+    uint32_t flags;
+    sw_vec2 center;
+    float inverse_mass, inverse_inertia;
+    float inner; ///< Half the thickness of its thinnest shape.
+    float outer; ///< How far from the centre a turn moves any surface, per radian.
+    float gravity_scale;
+    float still_time;
+    float linear_damping, angular_damping;
+    uint32_t place; ///< Awake: its index in `awake`. Otherwise the next body round its island.
+    uint32_t first_shape;
+    uint32_t first_joint;  ///< Twice a joint's id, plus 1 where this body is its B.
+    uint32_t first_parked; ///< Asleep: its share of the island's contacts.
+} grid_body;
+
+/// Where the broad phase keeps a shape.
+enum {
+    GRID_HOME_FIXED = 0,   ///< The tree of static shapes.
+    GRID_HOME_RESTING = 1, ///< The tree of sleepers, and of kinematic bodies at rest.
+    GRID_HOME_MOVING = 2,  ///< The list that is sorted into the grid in each step.
+    GRID_HOME_NONE = 3,    ///< The shape does not exist.
+};
+
+/// Circles and boxes are held in the shape; the others have a primitive of their own.
+typedef struct grid_shape {
+    uint32_t body;
+    uint32_t kind;
+    sw_vec2 center;
+    sw_vec2 half; ///< Of a box. A circle has its radius twice, and the others their inner radius.
+    uint32_t primitive;
+    uint32_t flags;
+    uint32_t generation; ///< Raised when the shape is destroyed, which voids its contacts.
+    float friction_root, restitution, surface_speed;
+    uint32_t home, place; ///< `place` is a leaf, or an index in `movers`.
+    uint32_t previous, next;
+} grid_shape;
+
+enum {
+    GRID_CONTACT_BEGUN = 1 << 0,
+    GRID_CONTACT_GONE = 1 << 1,    ///< Parked, dropped or free.
+    GRID_CONTACT_NEAR = 1 << 2,    ///< Within GRID_SLOP at the start of the step.
+    GRID_CONTACT_DROWSY = 1 << 3,  ///< It may be parked at the end of this step.
+    GRID_CONTACT_SLEEPER = 1 << 4, ///< One of its bodies sleeps, and must wake.
+    GRID_CONTACT_DYNAMIC_A = 1 << 5,
+    GRID_CONTACT_DYNAMIC_B = 1 << 6,
+    GRID_CONTACT_MOVES_A = 1 << 7, ///< Dynamic, or kinematic and moving.
+    GRID_CONTACT_MOVES_B = 1 << 8,
+    GRID_CONTACT_TWO_POINTS = 1 << 9,
+    GRID_CONTACT_TURNS = 1 << 10, ///< It has friction or leverage.
+};
+
+/// An arm is the cross product of a direction with the point's offset from a centre of mass.
+typedef struct grid_point {
+    float arm_a, arm_b;
+    float separation;
+    float impulse; ///< Of one substep, to start the next step from.
+} grid_point;
+
+typedef struct grid_contact {
+    uint32_t shape_a, shape_b; ///< The lower id first.
+    uint32_t generations;      ///< The sum of the shapes'.
+    uint32_t chain;            ///< The next in its bucket.
+    uint32_t flags;
+    uint32_t link; ///< Parked: the next in its list. Otherwise what it was in the last step.
+    uint32_t body_a, body_b;
+    sw_vec2 normal;
+    grid_point points[2]; ///< In order along the tangent.
+    float friction, restitution, surface_speed;
+    float tangent_arm_a, tangent_arm_b, tangent_impulse;
+    sw_vec2 point; ///< This and what follows are for reports.
+    float separation, impulse;
+} grid_contact;
+
+/// Contacts, and a hash table to find them by their shapes.
+typedef struct grid_contacts {
+    GRID_ARRAY(grid_contact) all;
+    grid_ids buckets; ///< Each the first of a chain.
+} grid_contacts;
+
+enum {
+    GRID_JOINT_ROWS = 3
+};
+
+typedef struct grid_joint {
+    sw_provider_joint def;         ///< `struct_size` is 0 where there is no joint.
+    uint32_t previous[2], next[2]; ///< In the lists of A and B, named as `first_joint` is.
+    float rigid[GRID_JOINT_ROWS];  ///< Impulses of one substep, as are the next four.
+    float spring, motor, lower, upper;
+    float force, torque;
+} grid_joint;
+
+typedef struct grid_rules {
+    uint32_t flags;
+    uint32_t substeps;
+    sw_vec2 gravity;
+    float time_to_sleep, restitution_threshold, max_speed;
+    float cell_size; ///< 0 is automatic.
+} grid_rules;
+
+typedef struct grid_detail {
+    uint32_t flags, focus_count, tier_count;
+    sw_aabb region;
+    sw_focus focuses[SW_MAX_FOCUSES];
+    sw_tier tiers[SW_MAX_TIERS];
+} grid_detail;
+
+/// The state that is not in arrays.
+typedef struct grid_scalars {
+    grid_rules rules;
+    grid_detail detail;
+    float substep;       ///< The length of the last one, which stored impulses are for.
+    uint32_t refiltered; ///< may_collide() must be asked afresh.
+    uint32_t reshaped;   ///< Some awake body has GRID_BODY_RESHAPED.
+    uint32_t joint_count;
+    uint32_t first_free_primitive; ///< Free ones are linked by their `count`.
+    uint32_t first_free_parked;
+    uint32_t first_loose; ///< Parked contacts whose bodies have woken since the last step.
+    uint32_t parked_count;
+} grid_scalars;
+
+typedef struct grid_state {
+    grid_scalars is;
+    GRID_ARRAY(grid_body) bodies;
+    GRID_ARRAY(grid_shape) shapes;
+    GRID_ARRAY(sw_primitive) primitives;
+    GRID_ARRAY(grid_joint) joints;
+    grid_ids awake;  ///< Bodies. It has room for all of them, so that waking cannot fail.
+    grid_ids movers; ///< Their shapes, likewise.
+    grid_tree trees[2];
+    grid_contacts live;   ///< Those of the last step, with gaps between them.
+    grid_ids live_order;  ///< Indices into `live`.
+    grid_contacts parked; ///< Those of sleepers, which no step looks at.
+} grid_state;
+
+#endif

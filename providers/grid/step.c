@@ -1,0 +1,84 @@
+// The stages of a step, in order.
+#include "bodies.h"
+#include "broad.h"
+#include "contacts.h"
+#include "detail.h"
+#include "graph.h"
+#include "motion.h"
+#include "narrow.h"
+#include "sleep.h"
+#include "solver.h"
+
+// Milliseconds since `*since`, which becomes now.
+static float lap(const grid_world *world, double *since)
+{
+    double now = world->host->now(world->host->context);
+    double ms = 1000 * (now - *since);
+    *since = now;
+    return (float)ms;
+}
+
+static bool reserve_results(grid_world *world, bool has_forces)
+{
+    grid_state *state = &world->state;
+    size_t awake = (size_t)state->awake.count + world->waking;
+    bool any_loose = world->waking || state->is.first_loose != SW_NO_ID;
+    size_t old = (size_t)state->live_order.count + (any_loose ? state->is.parked_count : 0);
+    return GRID_SCRATCH(world->heap, world->moved, awake) &&
+           GRID_SCRATCH(world->heap, world->forces, has_forces ? awake : 0) &&
+           GRID_SCRATCH(world->heap, world->began, (size_t)world->graph.links.count + 1) &&
+           GRID_SCRATCH(world->heap, world->ended, old + 1) &&
+           grid_tree_reserve(world->heap, &state->trees[GRID_HOME_RESTING], world->drowsy_shapes) &&
+           grid_reserve_parked(world, world->drowsy_contacts);
+}
+
+// All that can fail.
+static bool plan(grid_world *world, bool has_forces, double *clock)
+{
+    world->waking = world->drowsy_shapes = world->dropped = 0;
+    grid_measure_bodies(&world->state);
+    if (!grid_find_pairs(world)) {
+        return false;
+    }
+    world->broad_ms = lap(world, clock);
+    if (!grid_find_contacts(world)) {
+        return false;
+    }
+    grid_detail_cap_contacts(world);
+    if (!grid_plan_waking(world)) {
+        return false;
+    }
+    world->narrow_ms = lap(world, clock);
+    return grid_plan_graph(world) && reserve_results(world, has_forces);
+}
+
+sw_result grid_step(grid_world *world, float dt, sw_span forces, sw_provider_report *report)
+{
+    double clock = world->host->now(world->host->context);
+    world->dt = dt;
+    world->substep = dt / (float)world->state.is.rules.substeps;
+    if (!plan(world, forces.count > 0, &clock)) {
+        grid_cancel_waking(world);
+        grid_clear_graph(&world->graph);
+        return grid_out_of_memory(world);
+    }
+    grid_start_waking(world);
+    grid_replace_contacts(world);
+    grid_take_forces(world, forces);
+    grid_solve(world);
+    grid_report_begins(world);
+    world->solve_ms = lap(world, &clock);
+
+    bool any_ready = grid_move_bodies(world);
+    world->continuous_ms = lap(world, &clock);
+    grid_finish_waking(world);
+    if (any_ready) {
+        grid_fall_asleep(world);
+    }
+    grid_clear_graph(&world->graph);
+
+    report->moved = SW_SPAN(world->moved.items, world->moved.count);
+    report->began = SW_SPAN(world->began.items, world->began.count);
+    report->ended = SW_SPAN(world->ended.items, world->ended.count);
+    return SW_OK;
+}

@@ -1,0 +1,100 @@
+#include "sweep.h"
+
+#include "bodies.h"
+#include "broad.h"
+#include "detail.h"
+
+// One shape of a body on its way, and the earliest stop found for that body so far.
+typedef struct sweeper {
+    const grid_world *world;
+    swg_sweep path;
+    uint32_t shape;
+    float fraction;
+    sw_pose stop;
+} sweeper;
+
+// A shape stops slightly inside what it meets, so that one which slides along a floor is not
+// caught by every seam. If it is that deep already it has a contact, and only its core is guarded.
+static bool find_impact(const grid_state *state, const grid_shape *shape, const swg_sweep *path,
+                        const grid_shape *target, sw_pose target_pose, swg_hit *hit)
+{
+    sw_primitive rooms[2];
+    const sw_primitive *mover = grid_primitive(state, shape, &rooms[0]);
+    const sw_primitive *solid = grid_primitive(state, target, &rooms[1]);
+    swg_sweep standing = {target_pose, target_pose, {0, 0}};
+    float inner = swg_min(shape->half.x, shape->half.y);
+    float depth = swg_min(GRID_SLOP, inner / 2);
+    float slop = swg_clamp(depth, GRID_SLOP / 10, GRID_SLOP);
+    if (!swg_time_of_impact(solid, &standing, mover, path, -depth, slop, hit)) {
+        return false;
+    }
+    if (hit->fraction > 0 && swg_distance(solid, target_pose, mover, path->from).distance > slop) {
+        return true;
+    }
+    sw_primitive core = {.kind = SW_PRIMITIVE_CIRCLE, .count = 1, .radius = inner / 2};
+    core.points[0] = shape->center;
+    return swg_time_of_impact(solid, &standing, &core, path, 0, slop, hit);
+}
+
+// A moving target is taken where it has ended, and the path starts as far ahead as it has moved.
+static void try_target(void *context, uint32_t id)
+{
+    sweeper *s = context;
+    const grid_state *state = &s->world->state;
+    const sw_host *host = s->world->host;
+    const grid_shape *shape = &state->shapes.items[s->shape];
+    const grid_shape *target = &state->shapes.items[id];
+    const grid_body *body = &state->bodies.items[target->body];
+    if ((body->flags & GRID_BODY_BULLET) || shape->kind >= SW_PRIMITIVE_EDGE ||
+        !host->may_collide(host->context, id, s->shape)) {
+        return;
+    }
+    if (target->home != GRID_HOME_FIXED &&
+        !grid_detail_admits(s->world, body, &state->bodies.items[shape->body])) {
+        return;
+    }
+    swg_sweep path = s->path;
+    path.from.position = swg_add_scaled(path.from.position, body->velocity, s->world->dt);
+    swg_hit hit;
+    if (!find_impact(state, shape, &path, target, body->pose, &hit) ||
+        !(hit.fraction < s->fraction)) {
+        return;
+    }
+    if (((shape->flags | target->flags) & SW_SHAPE_ONE_WAY) &&
+        !host->keep_contact(host->context, id, s->shape, hit.normal)) {
+        return;
+    }
+    s->fraction = hit.fraction;
+    s->stop = swg_sweep_pose(&path, hit.fraction);
+}
+
+static sw_pose sweep_shapes(const grid_world *world, const grid_body *body, sw_pose to, bool moving)
+{
+    const grid_state *state = &world->state;
+    sweeper s = {world, {body->pose, to, body->center}, .fraction = 1, .stop = to};
+    // How far a point's arc strays from its chord: under half of 1 - cos, up to SW_MAX_TURN.
+    float bulge = body->outer * (1 - swg_rot_between(body->pose.rotation, to.rotation).c) / 2;
+    for (s.shape = body->first_shape; s.shape != SW_NO_ID;) {
+        const grid_shape *shape = &state->shapes.items[s.shape];
+        sw_aabb box =
+            swg_aabb_union(grid_bounds(state, shape, body->pose), grid_bounds(state, shape, to));
+        box = swg_aabb_grow(box, bulge);
+        if (moving) {
+            grid_query_awake(&world->broad, box, try_target, &s);
+            grid_tree_query(&state->trees[GRID_HOME_RESTING], box, try_target, &s);
+        } else {
+            grid_tree_query(&state->trees[GRID_HOME_FIXED], box, try_target, &s);
+        }
+        s.shape = shape->next;
+    }
+    return s.stop;
+}
+
+sw_pose grid_sweep(const grid_world *world, uint32_t id, sw_pose to)
+{
+    const grid_body *body = &world->state.bodies.items[id];
+    if (body->flags & GRID_BODY_BULLET) {
+        to = sweep_shapes(world, body, to, true);
+    }
+    return sweep_shapes(world, body, to, false);
+}

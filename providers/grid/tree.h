@@ -1,0 +1,38 @@
+// A height-balanced tree of boxes, for the shapes that are not in the grid.
+#ifndef GRID_TREE_H
+#define GRID_TREE_H
+
+#include "array.h"
+
+#include <swivel/provider.h>
+
+/// Sibling heights differ by at most one, so 2^32 leaves lie less deep than this.
+enum {
+    GRID_TREE_DEPTH = 64
+};
+
+typedef struct grid_node {
+    sw_aabb box;
+    uint32_t children[2]; ///< A leaf has its shape in the first.
+    uint32_t parent;      ///< Of a free node, the next free one.
+    int32_t height;       ///< 0 for a leaf, -1 for a free node.
+} grid_node;
+
+typedef struct grid_tree {
+    GRID_ARRAY(grid_node) nodes;
+    uint32_t root, first_free, leaves;
+} grid_tree;
+
+void grid_tree_clear(grid_tree *tree);
+
+/// Makes room for `more` leaves, so that inserting cannot fail.
+bool grid_tree_reserve(const sw_allocator *allocator, grid_tree *tree, size_t more);
+
+/// Returns the leaf, whose index never changes.
+uint32_t grid_tree_insert(grid_tree *tree, sw_aabb box, uint32_t shape);
+void grid_tree_remove(grid_tree *tree, uint32_t leaf);
+
+typedef void grid_visit_fn(void *context, uint32_t shape);
+void grid_tree_query(const grid_tree *tree, sw_aabb box, grid_visit_fn *visit, void *context);
+
+#endif

@@ -1,0 +1,155 @@
+// A grid backend: its lasting state, and the scratch that each stage of a step hands to the next.
+//
+// A step first plans, in scratch alone, and gets all the memory that it will need. Only then does
+// it touch the state, so a refused allocation leaves the backend as it was.
+#ifndef GRID_WORLD_H
+#define GRID_WORLD_H
+
+#include "kernels.h"
+#include "state.h"
+
+typedef struct sw_backend grid_world;
+
+/// Raised whenever results, or the layout of a snapshot, change.
+#define GRID_REVISION 1U
+
+/// An awake shape's box, before sorting.
+typedef struct grid_proxy {
+    sw_aabb box;
+    uint32_t shape, key;
+} grid_proxy;
+
+enum {
+    GRID_CHUNK = 512
+};
+
+/// GRID_CHUNK awake shapes: the unit of work of the collision pass.
+typedef struct grid_chunk {
+    sw_aabb corners; ///< Round the least corners of its boxes.
+    uint32_t drowsy; ///< How many of its shapes may come to rest in this step.
+    uint32_t dropped;
+    size_t scanned; ///< Pairs that the last scan found, whether or not they fitted.
+    uint32_t first_pair, pair_room, pair_count;
+    uint32_t first_contact, contact_count;
+} grid_chunk;
+
+typedef struct grid_broad {
+    GRID_ARRAY(grid_proxy) proxies;
+    GRID_ARRAY(float) boxes; ///< This and `words` hold the arrays of `cells`.
+    grid_ids words, starts;
+    grid_cells cells;
+    grid_tree large;
+    GRID_ARRAY(grid_chunk) chunks;
+    GRID_ARRAY(sw_provider_pair) pairs;
+} grid_broad;
+
+/// A contact, as the solver sees it.
+typedef struct grid_link {
+    uint32_t contact;
+    uint32_t flags; ///< The contact's, before this step.
+    uint32_t slot_a, slot_b;
+    uint32_t lane; ///< Counted from its block's first batch.
+} grid_link;
+
+/// A run of links. Blocks of even index share no dynamic body, nor do those of odd index; the last
+/// block takes the links that would break that rule.
+typedef struct grid_block {
+    uint32_t first_link, link_count;
+    uint32_t first_batch, batch_count;
+    bool bounces;
+} grid_block;
+
+/// Which of a block's rounds a body is already in.
+typedef struct grid_rounds {
+    uint32_t taken, next;
+} grid_rounds;
+
+typedef struct grid_mass {
+    float linear, angular; ///< Inverses.
+} grid_mass;
+
+/// A joint in this step.
+typedef struct grid_tie {
+    uint32_t joint;
+    uint32_t slot_a, slot_b;
+    sw_vec2 arm_a, arm_b; ///< These four are as at the start of the step.
+    sw_vec2 gap, axis;
+    float angle;
+} grid_tie;
+
+typedef struct grid_graph {
+    grid_ids slot_of; ///< By body, and all 0 between steps.
+    grid_ids body_of; ///< By slot, from `first_slot` on.
+    uint32_t first_slot;
+    GRID_ARRAY(grid_link) links;
+    GRID_ARRAY(grid_block) blocks;
+    GRID_ARRAY(grid_rounds) rounds;
+    grid_ids tallies;
+    GRID_ARRAY(grid_batch) batches;
+    GRID_ARRAY(grid_tie) ties;
+    GRID_ARRAY(grid_twist) twists; ///< Holds the arrays of `slots`.
+    GRID_ARRAY(grid_mass) masses;
+    grid_slots slots;
+    grid_ids islands;
+} grid_graph;
+
+/// An awake body's tier of detail, and what is left of its caps.
+typedef struct grid_quota {
+    uint32_t tier, pairs, contacts;
+} grid_quota;
+
+struct sw_backend {
+    grid_state state;
+    grid_state spare; ///< Where a snapshot is checked before it replaces `state`.
+    const sw_host *host;
+    const sw_allocator *heap;
+    const grid_kernels *kernels;
+    sw_provider_hook_fn *hook;
+    void *hook_context;
+
+    float dt, substep;
+    grid_broad broad;
+    grid_contacts found; ///< This step's contacts, until they become `live`.
+    grid_ids found_order;
+    GRID_ARRAY(uint8_t) kept; ///< By `live` contact: it was found again.
+    uint32_t waking;          ///< Bodies in `awake` past its count, which this step wakes.
+    uint32_t drowsy_shapes, drowsy_contacts;
+    grid_graph graph;
+    GRID_ARRAY(grid_twist) forces; ///< By place in `awake`, or none.
+    GRID_ARRAY(grid_quota) quotas; ///< By body.
+
+    GRID_ARRAY(sw_provider_motion) moved;
+    GRID_ARRAY(sw_provider_contact) began;
+    GRID_ARRAY(sw_provider_pair) ended;
+    float broad_ms, narrow_ms, solve_ms, continuous_ms;
+    uint32_t dropped;
+};
+
+static inline sw_result grid_out_of_memory(const grid_world *world)
+{
+    return world->host->fail(world->host->context, SW_ERR_MEMORY, "the allocator refused");
+}
+
+/// Runs `task` over `count` items, on the host's workers if there are over `grain`.
+static inline void grid_run(const grid_world *world, sw_task_fn *task, uint32_t count,
+                            uint32_t grain, void *context)
+{
+    const sw_task_runner *tasks = world->host->tasks;
+    if (tasks->worker_count == 1 || count <= grain) {
+        task(0, count, 0, context);
+        return;
+    }
+    void *ticket = tasks->enqueue(tasks->context, task, count, grain, context);
+    if (ticket) {
+        tasks->finish(tasks->context, ticket);
+    }
+}
+
+static inline uint32_t grid_fewer(uint32_t a, uint32_t b)
+{
+    return a < b ? a : b;
+}
+
+sw_result grid_step(grid_world *world, float dt, sw_span forces, sw_provider_report *report);
+
+#endif
