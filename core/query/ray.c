@@ -50,6 +50,33 @@ static bool starts_inside(const sw_world *world, const swi_found *part, sw_vec2 
            !swg_is_surface(part->primitive->kind) && swi_is_within(world, part, origin, 0, false);
 }
 
+// A ray that meets a part exactly at a corner may take either side's normal. Where a neighbour
+// covers the side that it took, as between the cells of a floor, the other is the true one.
+static void uncover_normal(const sw_world *world, const swi_found *part, sw_vec2 direction,
+                           sw_hit *hit)
+{
+    const sw_primitive *polygon = part->primitive;
+    sw_pose pose = swi_found_pose(world, part);
+    sw_vec2 local = swg_to_local(pose, hit->point);
+    float rounding = swg_rounding(pose.position, hit->point, SWI_SLOP * world->meter);
+    for (uint32_t i = 0; i < polygon->count; i++) {
+        if (swg_extent(swg_sub(local, polygon->points[i])) > rounding) {
+            continue;
+        }
+        sw_vec2 after = swg_rotate(pose.rotation, polygon->normals[i]);
+        sw_vec2 before = swg_rotate(pose.rotation, polygon->normals[(i ? i : polygon->count) - 1]);
+        bool took_after = swg_dot(hit->normal, after) > swg_dot(hit->normal, before);
+        sw_vec2 other = took_after ? before : after;
+        sw_vec2 along = swg_scale(swg_perp(hit->normal), took_after ? 16 : -16);
+        sw_vec2 beyond =
+            swg_add_scaled(hit->point, swg_add_scaled(along, hit->normal, 2), rounding);
+        if (swg_dot(other, direction) < 0 && swi_is_within(world, part, beyond, 0, true)) {
+            hit->normal = swg_add(other, sw_v2(0, 0));
+        }
+        return;
+    }
+}
+
 // Every ray is cast at one length, so that how far it reaches cannot change a bit of the result.
 static bool test_ray(const swi_search *search, const swi_found *part, sw_hit *hit)
 {
@@ -62,7 +89,13 @@ static bool test_ray(const swi_search *search, const swi_found *part, sw_hit *hi
     hit->point = impact.point;
     hit->normal = impact.normal;
     hit->distance = impact.fraction * SWI_BEYOND;
-    return hit->distance <= search->reach && !starts_inside(search->world, part, ray.origin);
+    if (hit->distance > search->reach || starts_inside(search->world, part, ray.origin)) {
+        return false;
+    }
+    if (part->primitive->count > 2 && swi_has_siblings(search->world, part)) {
+        uncover_normal(search->world, part, ray.direction, hit);
+    }
+    return true;
 }
 
 // `ray` is checked.

@@ -1,0 +1,2 @@
+swivel_add_test(query main.c random.c)
+target_link_libraries(test_query PRIVATE swivel_geometry Threads::Threads)

@@ -1,0 +1,333 @@
+// What triggers mean, on every provider.
+#include "support.h"
+
+#include <swivel/character.h>
+#include <swivel/layers.h>
+#include <swivel/state.h>
+#include <swivel/tilemap.h>
+
+void add_random_tests(Suite *suite);
+
+static sw_event last;
+
+// Steps, and spells the trigger events: + for an enter, - for an exit and = for a stay.
+static const char *run(sw_world *world, int ticks)
+{
+    static char text[256];
+    size_t length = 0;
+    for (int tick = 0; tick < ticks; tick++) {
+        assert_ok(sw_world_step(world, TICK));
+        sw_span events = sw_world_events(world);
+        for (uint32_t i = 0; i < events.count && length + 1 < sizeof text; i++) {
+            const sw_event *event = SW_AT(sw_event, events, i);
+            if (event->kind >= SW_EVENT_TRIGGER_ENTER && event->kind <= SW_EVENT_TRIGGER_EXIT) {
+                text[length++] = "+=-"[event->kind / SW_EVENT_TRIGGER_STAY];
+                last = *event;
+            }
+        }
+    }
+    text[length] = 0;
+    return text;
+}
+
+#define assert_run(world, ticks, wanted) ck_assert_str_eq(run(world, ticks), wanted)
+
+static sw_shape_def def_of(const sw_world *world, sw_body_id body)
+{
+    sw_shape_def def = sw_shape_def_default(sw_circle(1));
+    assert_ok(sw_shape_get(world, first_shape(world, body), &def));
+    return def;
+}
+
+static void set_flags(sw_world *world, sw_body_id body, uint32_t flags, float interval)
+{
+    sw_shape_def def = def_of(world, body);
+    def.flags = flags;
+    def.trigger_interval = interval;
+    assert_ok(sw_shape_set(world, first_shape(world, body), &def));
+}
+
+static sw_body_id add_trigger(sw_world *world, uint32_t type, float x, sw_geometry geometry)
+{
+    sw_body_id body = add_body(world, type, x, 0, geometry);
+    set_flags(world, body, SW_SHAPE_TRIGGER, 0);
+    return body;
+}
+
+static sw_body_id add_pellet(sw_world *world, float x, float y, float speed)
+{
+    sw_body_id body = add_body(world, SW_BODY_DYNAMIC, x, y, sw_circle(0.1f));
+    assert_ok(sw_body_set_velocity(world, body, sw_v2(speed, 0)));
+    return body;
+}
+
+static sw_shape_id add_circle(sw_world *world, sw_body_id body, float x, uint64_t data)
+{
+    sw_shape_def def = sw_shape_def_default(sw_circle(0.1f));
+    def.geometry.offset.x = x;
+    def.user_data = data;
+    sw_shape_id shape;
+    assert_ok(sw_shape_create(world, body, &def, &shape));
+    return shape;
+}
+
+START_TEST(a_body_enters_and_leaves_once_whatever_its_shapes)
+{
+    const sw_vec2 cup[] = {{0, -1},       {2, -1},       {2, 1},    {1.1f, 1},
+                           {1.1f, -0.5f}, {0.9f, -0.5f}, {0.9f, 1}, {0, 1}};
+    sw_world *world = make_world(providers[_i], 0);
+    sw_body_id zone = add_trigger(world, SW_BODY_STATIC, 1, sw_polygon(cup, 8));
+    sw_body_id body = add_pellet(world, 0, 0, 3);
+    add_circle(world, body, -0.5f, 0);
+    assert_run(world, 17, "");
+    assert_run(world, 2, "+");
+    ck_assert(last.body_a.bits == zone.bits && last.body_b.bits == body.bits);
+    assert_run(world, 52, "");
+    assert_run(world, 2, "-");
+
+    set_flags(world, zone, SW_SHAPE_TRIGGER | SW_SHAPE_PAIR_EVENTS, 0);
+    assert_ok(sw_body_teleport(world, body, sw_v2(0, -0.8f), 0));
+    assert_run(world, 80, "++--");
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(a_fast_body_trips_a_thin_trigger)
+{
+    sw_world *world = make_world(providers[_i], 0);
+    add_trigger(world, SW_BODY_STATIC, 5, sw_box(0.1f, 2));
+    add_pellet(world, 0, 0, 90);
+    add_pellet(world, 0, 1.1f, 90);
+    assert_run(world, 3, "");
+    assert_run(world, 1, "+-");
+    assert_run(world, 5, "");
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(the_sweep_follows_relative_motion)
+{
+    sw_world *world = make_world(providers[_i], 0);
+    sw_body_id blade = add_trigger(world, SW_BODY_KINEMATIC, 0, sw_box(0.1f, 2));
+    assert_ok(sw_body_set_velocity(world, blade, sw_v2(90, 0)));
+    add_pellet(world, 0.5f, 0.5f, 90);
+    sw_body_id post = add_body(world, SW_BODY_STATIC, 5, -0.5f, sw_circle(0.1f));
+    assert_run(world, 10, "+-");
+    ck_assert(last.body_b.bits == post.bits);
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(touching_is_not_entering_and_teleports_are_not_swept)
+{
+    sw_world *world = make_world(providers[_i], 0);
+    add_trigger(world, SW_BODY_STATIC, 0, sw_box(1, 1));
+    sw_body_id cart = add_body(world, SW_BODY_KINEMATIC, -3, 0, sw_box(1, 1));
+    assert_ok(sw_body_move_to(world, cart, sw_v2(-1, 0), 0));
+    assert_run(world, 2, "");
+    assert_ok(sw_body_teleport(world, cart, sw_v2(1, 0), 0));
+    assert_run(world, 2, "");
+    assert_ok(sw_body_move_to(world, cart, sw_v2(-1, 0), 0));
+    assert_run(world, 2, "+-");
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(triggers_see_sleepers_and_characters_and_others_on_request)
+{
+    sw_world *world = make_world(providers[_i], 0);
+    add_pellet(world, 0, 0, 0);
+    add_body(world, SW_BODY_STATIC, 1, 0, sw_circle(0.1f));
+    add_trigger(world, SW_BODY_KINEMATIC, -1, sw_circle(0.1f));
+    ck_assert_int_eq(run_ticks(world, 60, SW_EVENT_SLEEP), 1);
+    sw_body_id zone = add_trigger(world, SW_BODY_STATIC, 0, sw_box(4, 4));
+    assert_run(world, 2, "+");
+    set_flags(world, zone, SW_SHAPE_TRIGGER | SW_SHAPE_SEES_TRIGGERS, 0);
+    const char *events = run(world, 2);
+    ck_assert(!strcmp(events, "+") || !strcmp(events, "-++"));
+
+    sw_body_id hero = add_body(world, SW_BODY_KINEMATIC, -5, 1, sw_box(0.5f, 0.5f));
+    sw_character_def def = sw_character_def_default();
+    sw_character_state state;
+    assert_ok(sw_character_set(world, hero, &def));
+    assert_run(world, 1, "");
+    assert_ok(sw_character_move(world, hero, sw_v2(10, 0), &state, sizeof state));
+    assert_run(world, 2, "+-");
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(every_way_out_gives_an_exit_that_leads_the_step)
+{
+    for (int way = 0; way < 7; way++) {
+        sw_world *world = make_world(providers[_i], 0);
+        sw_body_id zone = add_trigger(world, SW_BODY_STATIC, 0, sw_box(2, 2));
+        sw_body_id body = add_pellet(world, 0, 0, 0);
+        sw_shape_def shape = def_of(world, body);
+        shape.user_data = 42;
+        shape.filter.layers = SW_LAYER(1);
+        assert_ok(sw_shape_set(world, first_shape(world, body), &shape));
+        assert_run(world, 1, "+");
+
+        sw_body_def disabled = sw_body_def_default();
+        assert_ok(sw_body_get(world, body, &disabled));
+        disabled.flags = SW_BODY_DISABLED;
+        shape.filter.mask = 0;
+        assert_ok(way == 0   ? sw_body_destroy(world, body)
+                  : way == 1 ? sw_body_destroy(world, zone)
+                  : way == 2 ? sw_shape_destroy(world, first_shape(world, body))
+                  : way == 3 ? sw_body_set(world, body, &disabled)
+                  : way == 4 ? sw_shape_set(world, first_shape(world, body), &shape)
+                  : way == 5 ? sw_layer_set_collides(world, 0, 1, false)
+                             : sw_body_set_ignored(world, zone, body, SW_IGNORE_ALWAYS));
+        add_pellet(world, 10, 0, 0);
+        add_pellet(world, 10.15f, 0, 0);
+        assert_run(world, 1, "-");
+        ck_assert_uint_gt(sw_world_events(world).count, 1);
+        ck_assert_uint_eq(SW_AT(sw_event, sw_world_events(world), 0)->kind, SW_EVENT_TRIGGER_EXIT);
+        ck_assert(last.shape_data_b == 42 && last.body_b.bits == body.bits);
+        assert_run(world, 2, "");
+        sw_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_body_stays_in_while_any_of_its_shapes_is)
+{
+    sw_world *world = make_world(providers[_i], 0);
+    add_trigger(world, SW_BODY_STATIC, 0, sw_box(2, 2));
+    sw_body_id body = add_pellet(world, 0, 0, 0);
+    sw_shape_id inner = add_circle(world, body, 0.5f, 7);
+    add_circle(world, body, 5, 8);
+    assert_run(world, 60, "+");
+    assert_ok(sw_shape_destroy(world, first_shape(world, body)));
+    assert_run(world, 2, "");
+    assert_ok(sw_shape_destroy(world, inner));
+    assert_run(world, 1, "-");
+    ck_assert(last.shape_b.bits == inner.bits && last.shape_data_b == 7);
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(a_trigger_with_an_interval_samples)
+{
+    sw_world *world = make_world(providers[_i], 0);
+    set_flags(world, add_trigger(world, SW_BODY_STATIC, 0, sw_box(2, 2)), SW_SHAPE_TRIGGER, 0.5f);
+    assert_run(world, 1, "");
+    add_pellet(world, -2, 0.5f, 30);
+    sw_body_id body = add_pellet(world, 0, 0, 0);
+    assert_run(world, 29, "");
+    assert_run(world, 1, "+");
+    assert_run(world, 60, "");
+    assert_ok(sw_body_teleport(world, body, sw_v2(0, 5), 0));
+    assert_run(world, 29, "");
+    assert_run(world, 1, "-");
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(stays_come_when_asked_for_and_while_awake)
+{
+    sw_world *world = make_world(providers[_i], 0);
+    sw_body_id zone = add_trigger(world, SW_BODY_STATIC, 0, sw_box(2, 2));
+    add_pellet(world, 0, 0, 0);
+    assert_run(world, 3, "+");
+    sw_body_def def = sw_body_def_default();
+    def.flags = SW_BODY_STAY_EVENTS;
+    assert_ok(sw_body_set(world, zone, &def));
+    assert_run(world, 3, "===");
+    ck_assert_int_eq(run_ticks(world, 60, SW_EVENT_SLEEP), 1);
+    assert_run(world, 3, "");
+    sw_world_destroy(world);
+}
+END_TEST
+
+// Kind 1 is solid, and kind 2 a trigger.
+static sw_body_id add_map(sw_world *world)
+{
+    sw_body_def def = sw_body_def_default();
+    sw_tilemap_def map_def = sw_tilemap_def_default(sw_v2(1, 1));
+    sw_tile_def water = sw_tile_def_default();
+    water.flags = SW_SHAPE_TRIGGER;
+    sw_body_id map;
+    assert_ok(sw_body_create(world, &def, &map));
+    assert_ok(sw_tilemap_create(world, map, &map_def));
+    assert_ok(sw_tilemap_add_kind(world, map, NULL, NULL));
+    assert_ok(sw_tilemap_add_kind(world, map, &water, NULL));
+    return map;
+}
+
+START_TEST(trigger_tiles_act_as_one_trigger_and_name_the_cell)
+{
+    sw_world *world = make_world(providers[_i], 0);
+    sw_body_id map = add_map(world);
+    const uint16_t pool[] = {2, 2, 2};
+    assert_ok(sw_tilemap_set_cells(world, map, (sw_cell){1, 0}, 3, 1, pool));
+    add_pellet(world, 0, 0.5f, 6);
+    assert_run(world, 30, "+");
+    ck_assert(last.flags == SW_EVENT_HAS_CELL && last.cell.column == 1);
+    assert_run(world, 30, "-");
+    ck_assert_int_eq(last.cell.column, 3);
+
+    add_pellet(world, 0.5f, 5.5f, 0);
+    assert_run(world, 60, "");
+    assert_ok(sw_tilemap_set_cell(world, map, (sw_cell){0, 5}, 2));
+    assert_run(world, 2, "+");
+    assert_ok(sw_tilemap_set_cell(world, map, (sw_cell){9, 9}, 1));
+    assert_run(world, 2, "");
+    assert_ok(sw_tilemap_set_cell(world, map, (sw_cell){0, 5}, 0));
+    assert_run(world, 2, "-");
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(a_trigger_that_can_move_sees_solid_tiles)
+{
+    sw_world *world = make_world(providers[_i], 0);
+    sw_body_id map = add_map(world);
+    sw_body_id probe = add_trigger(world, SW_BODY_KINEMATIC, 0.5f, sw_circle(0.2f));
+    assert_run(world, 2, "");
+    assert_ok(sw_tilemap_set_cell(world, map, (sw_cell){0, 0}, 1));
+    assert_ok(sw_tilemap_set_cell(world, map, (sw_cell){2, 0}, 1));
+    assert_run(world, 2, "+");
+    assert_ok(sw_body_move_to(world, probe, sw_v2(1.5f, 0), 0));
+    assert_run(world, 2, "-");
+    assert_ok(sw_body_move_to(world, probe, sw_v2(3.4f, 0), 0));
+    assert_run(world, 2, "+-");
+    ck_assert(last.body_b.bits == map.bits && last.cell.column == 2);
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(a_switch_of_provider_raises_nothing)
+{
+    sw_world *world = make_world("grid", 0);
+    add_trigger(world, SW_BODY_STATIC, 0, sw_box(2, 2));
+    add_pellet(world, 0, 0, 3);
+    assert_run(world, 2, "+");
+    assert_ok(sw_world_switch(world, providers[_i]));
+    assert_run(world, 10, "");
+    assert_run(world, 30, "-");
+    sw_world_destroy(world);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("trigger");
+    TCase *tcase = add_case(suite, "meaning");
+    add_provider_test(tcase, a_body_enters_and_leaves_once_whatever_its_shapes);
+    add_provider_test(tcase, a_fast_body_trips_a_thin_trigger);
+    add_provider_test(tcase, the_sweep_follows_relative_motion);
+    add_provider_test(tcase, touching_is_not_entering_and_teleports_are_not_swept);
+    add_provider_test(tcase, triggers_see_sleepers_and_characters_and_others_on_request);
+    add_provider_test(tcase, every_way_out_gives_an_exit_that_leads_the_step);
+    add_provider_test(tcase, a_body_stays_in_while_any_of_its_shapes_is);
+    add_provider_test(tcase, a_trigger_with_an_interval_samples);
+    add_provider_test(tcase, stays_come_when_asked_for_and_while_awake);
+    add_provider_test(tcase, trigger_tiles_act_as_one_trigger_and_name_the_cell);
+    add_provider_test(tcase, a_trigger_that_can_move_sees_solid_tiles);
+    add_provider_test(tcase, a_switch_of_provider_raises_nothing);
+    add_random_tests(suite);
+    return suite;
+}
