@@ -2,6 +2,7 @@
 #include "tilemap/chunks.h"
 #include "tilemap/outline.h"
 #include "world/body.h"
+#include "world/piece.h"
 #include "world/shape.h"
 
 enum {

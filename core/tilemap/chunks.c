@@ -1,6 +1,7 @@
 #include "tilemap/chunks.h"
 
 #include "tilemap/outline.h"
+#include "world/piece.h"
 #include "world/shape.h"
 
 enum {

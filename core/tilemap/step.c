@@ -2,6 +2,7 @@
 #include "tilemap/chunks.h"
 #include "world/body.h"
 #include "world/rules.h"
+#include "world/piece.h"
 #include "world/shape.h"
 
 #include <string.h>

@@ -5,6 +5,7 @@
 #ifndef SWIVEL_TILED_H
 #define SWIVEL_TILED_H
 
+#include <swivel/assets.h>
 #include <swivel/tilemap.h>
 
 SW_BEGIN_DECLS
@@ -140,34 +141,9 @@ typedef struct sw_tiled_map {
     uint32_t infinite;
 } sw_tiled_map;
 
-/// Gives the bytes of the file at `path`, which must stay valid until the next call or until the
-/// load returns. Explain a failure with sw_fail().
-typedef sw_result sw_tiled_read_fn(void *context, const char *path, const void **bytes,
-                                   size_t *size);
-
-/// Start from sw_tiled_load_def_default().
-typedef struct sw_tiled_load_def {
-    uint32_t struct_size;
-    uint32_t max_cells;            ///< Over all tile layers; default 2^28.
-    uint64_t max_file_bytes;       ///< Of each file; default 512 MB.
-    sw_tiled_read_fn *read;        ///< NULL reads from disk. Called once for each file.
-    void *context;                 ///< For `read`.
-    const sw_allocator *allocator; ///< Copied. NULL is the C library's.
-} sw_tiled_load_def;
-
-/// Writes defaults into at most `size` bytes. [any-thread]
-SW_API void sw_tiled_load_def_init(sw_tiled_load_def *def, size_t size);
-
-static inline sw_tiled_load_def sw_tiled_load_def_default(void)
-{
-    sw_tiled_load_def def;
-    sw_tiled_load_def_init(&def, sizeof def);
-    return def;
-}
-
 /// Loads a TMX or JSON map, with its tilesets and templates but no images. `def` may be NULL. On
 /// failure `*out` is NULL, and the message names the file, the place and the cause. [any-thread]
-SW_API sw_result sw_tiled_load(const char *path, const sw_tiled_load_def *def, sw_tiled_map **out);
+SW_API sw_result sw_tiled_load(const char *path, const sw_load_def *def, sw_tiled_map **out);
 
 /// NULL is allowed. [writes]
 SW_API void sw_tiled_free(sw_tiled_map *map);
