@@ -1,0 +1,124 @@
+// Continuous collision.
+#include "scene.h"
+
+#define CHIP sw_box(0.2f, 0.2f)
+
+// Fires from many distances, so that the wall falls at every phase of a step.
+static void fire_at_a_wall(scene *s, sw_geometry wall, sw_geometry shot, float spin)
+{
+    start(s, 0);
+    WALL(s, .at = {20, 0}, .shape = wall);
+    sw_body_id shots[12];
+    for (size_t i = 0; i < COUNT(shots); i++) {
+        float lane = (float)i;
+        shots[i] = CRATE(s, .at = {0.37f * lane, 4 * lane - 22}, .velocity = {60 + 25 * lane, 0},
+                         .shape = shot, .spin = spin, .turns = spin != 0);
+    }
+    for (int step = 0; step < 30; step++) {
+        run(s, 1);
+        for (size_t i = 0; i < COUNT(shots); i++) {
+            expect_between(s, "a shot's place before the wall", position(s, shots[i]).x, -100, 20);
+        }
+    }
+}
+
+static void fast_box_stops_at_the_face_of_a_thin_wall(scene *s)
+{
+    start(s, 0);
+    sw_body_id wall = WALL(s, .at = {11, 0}, .shape = sw_box(0.1f, 10));
+    sw_body_id chip = CRATE(s, .velocity = {200, 0}, .shape = CHIP);
+    expect_between(s, "the furthest", run_tracking(s, chip, 30).max.x, 10.8f, 10.96f);
+    expect_at(s, chip, 10.85f, 0, 0.03f);
+    expect_near(s, "the hit's speed", expect_event_in(s, SW_EVENT_HIT, wall, chip, 4, 5).speed, 200,
+                2);
+}
+
+static void no_speed_passes_a_thin_wall(scene *s)
+{
+    fire_at_a_wall(s, sw_box(0.01f, 200), CHIP, 0);
+}
+
+static void no_spinning_shape_passes_a_thin_wall(scene *s)
+{
+    const sw_geometry wall = sw_box(0.1f, 200);
+    fire_at_a_wall(s, wall, sw_circle(0.05f), 10);
+    fire_at_a_wall(s, wall, sw_box(0.4f, 0.2f), 10);
+    fire_at_a_wall(s, wall, sw_capsule(sw_v2(-0.2f, 0), sw_v2(0.2f, 0), 0.1f), 10);
+    fire_at_a_wall(s, sw_segment(sw_v2(0, -100), sw_v2(0, 100)), sw_circle(0.1f), 0);
+}
+
+static void no_speed_passes_a_chain(scene *s)
+{
+    const sw_vec2 face[] = {{0, 100}, {0, 2}, {0, -2}, {0, -100}};
+    fire_at_a_wall(s, sw_chain(face, COUNT(face)), CHIP, 0);
+}
+
+static void fast_body_bounces_at_full_speed(scene *s)
+{
+    start(s, 0);
+    WALL(s, .at = {11, 0}, .shape = sw_box(0.1f, 10));
+    sw_body_id chip = CRATE(s, .velocity = {100, 0}, .shape = CHIP, .restitution = 0.5f);
+    run(s, 20);
+    expect_velocity(s, chip, -50, 0, 1);
+}
+
+static void sweep_obeys_the_filter(scene *s)
+{
+    start(s, 0);
+    WALL(s, .at = {11, 0}, .shape = sw_box(0.1f, 10), .layer = 3);
+    sw_body_id ghost = CRATE(s, .velocity = {100, 0}, .shape = CHIP, .mask = ~SW_LAYER(3),
+                             .flags = SW_BODY_BULLET);
+    run(s, 12);
+    expect_at(s, ghost, 20, 0, 0.01f);
+}
+
+static void fast_slide_is_not_slowed_by_its_floor(scene *s)
+{
+    start(s, GRAVITY);
+    FLOOR(s, .friction = 0);
+    sw_body_id chip = CRATE(s, .at = {-30, 0.1f}, .shape = CHIP);
+    run(s, 10);
+    MUST(sw_body_set_velocity(s->world, chip, sw_v2(100, 0)));
+    run(s, 30);
+    expect_at(s, chip, 20, 0.1f, 0.05f);
+}
+
+static void bullet_strikes_a_thin_moving_plate(scene *s)
+{
+    start(s, 0);
+    sw_body_id plate = CRATE(s, .at = {7.5f, 0}, .shape = sw_box(0.1f, 2), .mass = 9);
+    sw_body_id bullet =
+        CRATE(s, .velocity = {100, 0}, .shape = CHIP, .mass = 1, .flags = SW_BODY_BULLET);
+    for (int i = 0; i < 20; i++) {
+        run(s, 1);
+        expect(s, position(s, bullet).x < position(s, plate).x, "the bullet behind the plate");
+    }
+    expect_velocity(s, plate, 10, 0, 0.3f);
+    expect_event_in(s, SW_EVENT_COLLISION_ENTER, plate, bullet, 4, 7);
+}
+
+static void body_made_a_bullet_stops_at_a_kinematic_one(scene *s)
+{
+    start(s, 0);
+    sw_body_id door = MOVER(s, .at = {12.5f, 0}, .velocity = {0, 1}, .shape = sw_box(0.1f, 6));
+    sw_body_id bullet = CRATE(s, .velocity = {100, 0}, .shape = CHIP);
+    run(s, 1);
+    SET_BODY(s, bullet, flags, SW_BODY_FIXED_ROTATION | SW_BODY_BULLET);
+    expect_between(s, "the furthest", run_tracking(s, bullet, 20).max.x, 12.3f, 12.5f);
+    expect_events(s, SW_EVENT_COLLISION_ENTER, door, bullet, 1);
+}
+
+static const scene_case cases[] = {
+    CASE(fast_box_stops_at_the_face_of_a_thin_wall, SW_CAP_CONTINUOUS),
+    CASE(no_speed_passes_a_thin_wall, SW_CAP_CONTINUOUS),
+    CASE(no_spinning_shape_passes_a_thin_wall,
+         SW_CAP_CONTINUOUS | SW_CAP_ROTATION | SW_CAP_CIRCLE | SW_CAP_CAPSULE),
+    CASE(no_speed_passes_a_chain, SW_CAP_CONTINUOUS | SW_CAP_CHAIN),
+    CASE(fast_body_bounces_at_full_speed, SW_CAP_CONTINUOUS),
+    CASE(sweep_obeys_the_filter, SW_CAP_CONTINUOUS),
+    CASE(fast_slide_is_not_slowed_by_its_floor, SW_CAP_CONTINUOUS),
+    CASE(bullet_strikes_a_thin_moving_plate, SW_CAP_CONTINUOUS),
+    CASE(body_made_a_bullet_stops_at_a_kinematic_one, SW_CAP_CONTINUOUS),
+};
+
+const topic fast_body_topic = {"continuous", cases, COUNT(cases)};
