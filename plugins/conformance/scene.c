@@ -87,7 +87,7 @@ void finish(scene *s)
 
 sw_shape_id add_shape(scene *s, sw_body_id body, body_spec spec)
 {
-    sw_shape_def def = sw_shape_def_default(spec.shape);
+    sw_shape_def def = sw_shape_def_default(spec.shape.scale.x != 0 ? spec.shape : sw_box(1, 1));
     def.flags = spec.shape_flags;
     // Marks the shapes whose events are per pair of shapes, for count_open_pairs().
     def.user_data = spec.shape_flags & SW_SHAPE_PAIR_EVENTS;

@@ -86,7 +86,7 @@ typedef struct body_spec {
     sw_vec2 at, velocity;
     float angle, spin, mass, gravity_scale, damping, spin_damping;
     uint64_t data;
-    sw_geometry shape;
+    sw_geometry shape; ///< Left out, it is a unit box.
     uint32_t shape_flags;
     float friction, restitution, density, surface_speed;
     uint32_t layer;
@@ -99,7 +99,7 @@ sw_shape_id add_shape(scene *s, sw_body_id body, body_spec spec);
 #define SPEC(...)                       \
     ((body_spec){.mass = SW_AUTO,       \
                  .gravity_scale = 1,    \
-                 .shape = sw_box(1, 1), \
+                                        \
                  .friction = 0.5f,      \
                  .density = 1,          \
                  .mask = SW_ALL_LAYERS, \
