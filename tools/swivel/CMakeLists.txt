@@ -27,7 +27,7 @@ target_include_directories(swivel_command PRIVATE .)
 swivel_source_settings(swivel_command)
 set_target_properties(swivel_command PROPERTIES OUTPUT_NAME swivel)
 target_link_libraries(swivel_command PRIVATE
-    swivel::assets PkgConfig::SWIVEL_JANSSON m
+    swivel::assets PkgConfig::SWIVEL_JANSSON PkgConfig::SWIVEL_ZLIB m
     $<TARGET_NAME_IF_EXISTS:swivel_conformance> $<TARGET_NAME_IF_EXISTS:swivel_window>)
 add_dependencies(swivel_command swivel_providers)
 

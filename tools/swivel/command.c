@@ -62,6 +62,23 @@ char *copy_text(const char *text)
     return or_exit(strdup(text));
 }
 
+void append_text(char *text, size_t size, const char *format, ...)
+{
+    size_t used = strlen(text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text + used, size - used, format, arguments);
+    va_end(arguments);
+}
+
+bool is_same_file(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    return strcmp(a, b) == 0 || (stat(a, &first) == 0 && stat(b, &second) == 0 &&
+                                 first.st_dev == second.st_dev && first.st_ino == second.st_ino);
+}
+
 /// Where a file is written until it is whole; NULL if `path` is a link, a pipe or a device, which
 /// renaming would replace.
 static char *draft_path(const char *path)

@@ -46,6 +46,9 @@ void *allocate(size_t count, size_t item_size);
 void *reallocate(void *memory, size_t count, size_t item_size);
 char *copy_text(const char *text);
 
+/// Adds to the end of `text`, as far as it has room.
+void append_text(char *text, size_t size, const char *format, ...) SW_PRINTF(3, 4);
+
 /// Writes `path` through `write`, beside it first, so that a failure leaves an old file whole. "-"
 /// is standard output. Complains if it must, and returns a status.
 int write_file(const char *path, void (*write)(FILE *file, const void *context),
@@ -53,6 +56,9 @@ int write_file(const char *path, void (*write)(FILE *file, const void *context),
 
 /// Whether write_file() could begin, so that long work need not be wasted. Returns a status.
 int check_writable(const char *path);
+
+/// Whether two paths are the same text, or lead to one file that exists.
+bool is_same_file(const char *a, const char *b);
 
 enum {
     MAX_WORDS = 256

@@ -1,6 +1,8 @@
 #include "lists.h"
 
 #include <swivel/body.h>
+#include <swivel/joint.h>
+#include <swivel/shape.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,14 +24,44 @@ void reserve_items(void *items, size_t *capacity, size_t needed, size_t item_siz
     memcpy(items, &memory, sizeof memory);
 }
 
+void append_bytes(byte_list *list, const void *bytes, size_t size)
+{
+    RESERVE(*list, list->count + size);
+    if (size > 0) {
+        memcpy(list->items + list->count, bytes, size);
+    }
+    list->count += size;
+}
+
+/// Calls a function that fills a buffer and gives the full count, until the list is large enough.
+#define FILL(list, function, ...)                                                    \
+    do {                                                                             \
+        uint32_t count = 0;                                                          \
+        do {                                                                         \
+            RESERVE(list, count);                                                    \
+            function(__VA_ARGS__, SW_BUFFER((list).items, (list).capacity), &count); \
+        } while (count > (list).capacity);                                           \
+        (list).count = count;                                                        \
+    } while (0)
+
 void list_bodies(const sw_world *world, body_list *out)
 {
-    uint32_t count = 0;
-    do {
-        RESERVE(*out, count);
-        sw_world_list_bodies(world, SW_BUFFER(out->items, out->capacity), &count);
-    } while (count > out->capacity);
-    out->count = count;
+    FILL(*out, sw_world_list_bodies, world);
+}
+
+void list_shapes(const sw_world *world, sw_body_id body, shape_list *out)
+{
+    FILL(*out, sw_body_list_shapes, world, body);
+}
+
+void list_joints(const sw_world *world, joint_list *out)
+{
+    FILL(*out, sw_world_list_joints, world);
+}
+
+void list_contacts(const sw_world *world, sw_body_id body, contact_list *out)
+{
+    FILL(*out, sw_body_list_contacts, world, body);
 }
 
 uint64_t mix_hash(uint64_t hash, uint64_t value)
@@ -37,6 +69,17 @@ uint64_t mix_hash(uint64_t hash, uint64_t value)
     hash = (hash ^ value) * UINT64_C(0x9E3779B97F4A7C15);
     hash = (hash ^ hash >> 32) * UINT64_C(0xD6E8FEB86659FD93);
     return hash ^ hash >> 32;
+}
+
+uint64_t hash_bytes(const void *bytes, size_t size)
+{
+    uint64_t hash = size;
+    for (size_t at = 0; at < size; at += sizeof hash) {
+        uint64_t word = 0;
+        memcpy(&word, (const char *)bytes + at, size - at < sizeof word ? size - at : sizeof word);
+        hash = mix_hash(hash, word);
+    }
+    return hash | 1;
 }
 
 static struct id_slot *slot_for(const id_table *table, uint64_t id)

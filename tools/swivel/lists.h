@@ -4,6 +4,8 @@
 
 #include "command.h"
 
+#include <swivel/event.h>
+
 #define LIST(type)              \
     struct {                    \
         type *items;            \
@@ -24,10 +26,20 @@ void reserve_items(void *items, size_t *capacity, size_t needed, size_t item_siz
         (list).count++;                             \
     } while (0)
 
-typedef LIST(sw_body_id) body_list;
+typedef LIST(uint8_t) byte_list;
 
-/// Replaces the list's items with every body of the world.
+void append_bytes(byte_list *list, const void *bytes, size_t size);
+
+typedef LIST(sw_body_id) body_list;
+typedef LIST(sw_shape_id) shape_list;
+typedef LIST(sw_joint_id) joint_list;
+typedef LIST(sw_event) contact_list;
+
+/// Each replaces the list's items.
 void list_bodies(const sw_world *world, body_list *out);
+void list_shapes(const sw_world *world, sw_body_id body, shape_list *out);
+void list_joints(const sw_world *world, joint_list *out);
+void list_contacts(const sw_world *world, sw_body_id body, contact_list *out);
 
 /// Numbers ids 0, 1, 2 and so on, in the order in which they are added. No id is zero.
 typedef struct id_table {
@@ -45,5 +57,8 @@ void id_table_free(id_table *table);
 
 /// Mixes `value` into a running hash.
 uint64_t mix_hash(uint64_t hash, uint64_t value);
+
+/// Never zero, so that it can be an id.
+uint64_t hash_bytes(const void *bytes, size_t size);
 
 #endif

@@ -66,10 +66,8 @@ static void print_capabilities(const char *lead, uint64_t capabilities)
 {
     char names[1024] = "";
     for (uint64_t bit = 1; sw_capability_name(bit); bit <<= 1) {
-        size_t used = strlen(names);
         if (capabilities & bit) {
-            snprintf(names + used, sizeof names - used, "%s%s", used ? ", " : "",
-                     sw_capability_name(bit));
+            append_text(names, sizeof names, "%s%s", names[0] ? ", " : "", sw_capability_name(bit));
         }
     }
     if (names[0]) {

@@ -21,8 +21,6 @@ typedef struct run_plan {
     size_t switch_count;
 } run_plan;
 
-typedef LIST(char) byte_list;
-
 static int read_switches(const word_list *words, run_plan *plan)
 {
     for (size_t i = 0; i < words->count; i++) {

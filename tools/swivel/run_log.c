@@ -131,9 +131,8 @@ static uint64_t mix_vec2(uint64_t hash, sw_vec2 value)
     return mix_hash(hash, (uint64_t)bits[0] << 32 | bits[1]);
 }
 
-uint64_t hash_step(uint64_t hash, const sw_world *world)
+uint64_t hash_events(uint64_t hash, const sw_world *world)
 {
-    hash = mix_hash(hash, sw_world_checksum(world));
     sw_span events = sw_world_events(world);
     for (uint32_t i = 0; i < events.count; i++) {
         const sw_event *it = SW_AT(sw_event, events, i);
@@ -151,7 +150,8 @@ uint64_t hash_step(uint64_t hash, const sw_world *world)
 void run_log_step(run_log *log)
 {
     log->steps++;
-    log->hash = hash_step(log->hash, session_world(log->run));
+    const sw_world *world = session_world(log->run);
+    log->hash = hash_events(mix_hash(log->hash, sw_world_checksum(world)), world);
     if (session_ecs(log->run)) {
         log_scene_events(log);
     } else {

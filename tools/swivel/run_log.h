@@ -51,8 +51,8 @@ void run_log_finish(run_log *log);
 /// False if the body is gone.
 bool run_log_sample(const run_log *log, const subject *body, body_sample *out);
 
-/// Mixes the world's state and events into `hash`.
-uint64_t hash_step(uint64_t hash, const sw_world *world);
+/// Mixes the last step's events into `hash`.
+uint64_t hash_events(uint64_t hash, const sw_world *world);
 
 /// As in the output, such as "collisionEnter".
 const char *event_name(uint32_t kind);

@@ -31,11 +31,7 @@ static name_list overlapped_names(const run_log *log, sw_span hits)
     id_table seen = {0};
     for (uint32_t i = 0; i < hits.count; i++) {
         const char *name = name_of_hit(log, SW_AT(sw_entity_hit, hits, i));
-        uint64_t hash = 1;
-        for (const char *at = name; at && *at; at++) {
-            hash = mix_hash(hash, (unsigned char)*at);
-        }
-        if (name && id_table_add(&seen, hash) == names.count) {
+        if (name && id_table_add(&seen, hash_bytes(name, strlen(name))) == names.count) {
             APPEND(names, name);
         }
     }
@@ -270,10 +266,9 @@ static void print_event_counts(const run_log *log, FILE *file)
         for (size_t i = 0; i < log->events.count; i++) {
             count += log->events.items[i].kind == kind;
         }
-        size_t used = strlen(text);
         if (count > 0) {
-            snprintf(text + used, sizeof text - used, "%s%zu %s", used ? ", " : "", count,
-                     event_name(kind));
+            append_text(text, sizeof text, "%s%zu %s", text[0] ? ", " : "", count,
+                        event_name(kind));
         }
     }
     fputc('\n', file);
@@ -286,15 +281,13 @@ static void describe_answer(const run_log *log, const sw_scene_answer *answer, c
     snprintf(text, size, "%s: %s", answer->name, answer->hits.count ? "" : "nothing");
     name_list names = overlapped_names(log, answer->hits);
     for (size_t i = 0; i < names.count; i++) {
-        size_t used = strlen(text);
-        snprintf(text + used, size - used, "%s%s", i ? ", " : "", names.items[i]);
+        append_text(text, size, "%s%s", i ? ", " : "", names.items[i]);
     }
     free(names.items);
     if (answer->kind != SW_SCENE_OVERLAP && answer->hits.count > 0) {
         const sw_entity_hit *hit = answer->hits.items;
-        size_t used = strlen(text);
-        snprintf(text + used, size - used, " at (%.3f, %.3f), %.3f away", (double)hit->point.x,
-                 (double)hit->point.y, (double)hit->distance);
+        append_text(text, size, " at (%.3f, %.3f), %.3f away", (double)hit->point.x,
+                    (double)hit->point.y, (double)hit->distance);
     }
 }
 

@@ -87,8 +87,7 @@ static sw_result refuse_missing(const char *file)
 {
     char names[256] = "";
     for (size_t i = 0; i < bundled_scene_count; i++) {
-        size_t used = strlen(names);
-        snprintf(names + used, sizeof names - used, "%s%s", i ? ", " : "", bundled_scenes[i].name);
+        append_text(names, sizeof names, "%s%s", i ? ", " : "", bundled_scenes[i].name);
     }
     return sw_fail(SW_ERR_NOT_FOUND, "%s: there is no such file, and the bundled scenes are %s",
                    file, names);
@@ -147,6 +146,8 @@ sw_result session_open(const session_def *def, session **out)
     sw_world_def world_def = sw_world_def_default();
     world_def.provider = run->provider;
     world_def.threads = def->threads;
+    world_def.zone = def->zone;
+    world_def.context = def->context;
     sw_result result = def->physics ? sw_config_load(def->physics, NULL, &run->physics) : SW_OK;
     if (result == SW_OK) {
         result = is_binary(def->file) ? open_recording(run, def, &world_def)

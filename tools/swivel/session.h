@@ -18,6 +18,8 @@ typedef struct session_def {
     const char *provider; ///< Default: the file's choice.
     const char *physics;  ///< Default: the physics.json beside the scene, if there is one.
     uint32_t threads;
+    sw_zone_fn *zone;
+    void *context; ///< For `zone`.
 } session_def;
 
 typedef struct session_info {

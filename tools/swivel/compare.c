@@ -1,0 +1,389 @@
+// swivel compare: its arguments, and the order of its trials.
+#define _GNU_SOURCE
+#include "compare/comparison.h"
+#include "providers.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+enum {
+    /// All playback together. As base64, and with the rest of the page, that is under 20 MB.
+    PLAYBACK_BYTES = 12000000,
+    MOST_PLAYBACK_BYTES = 2000000, ///< For one row.
+    BAR_WIDTH = 24,
+};
+
+typedef struct report_file {
+    const char *path;
+    void (*write)(FILE *file, const void *all);
+} report_file;
+
+typedef struct schedule {
+    comparison all;
+    trial_def common;
+    report_file json, csv, html;
+    bool shows_progress;
+    size_t trials_done;
+    const char *file, *label; ///< Of the running trial.
+} schedule;
+
+static void describe_machine(char *text, size_t size)
+{
+    char line[256];
+    FILE *file = fopen("/proc/cpuinfo", "r");
+    while (file && !text[0] && fgets(line, sizeof line, file)) {
+        const char *colon = strstr(line, ": ");
+        if (colon && strncmp(line, "model name", 10) == 0) {
+            append_text(text, size, "%.*s, ", (int)strcspn(colon + 2, "\n"), colon + 2);
+        }
+    }
+    if (file) {
+        fclose(file);
+    }
+    struct utsname system = {0};
+    uname(&system);
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    append_text(text, size, "%ld core%s, %s %s; ", cores, cores == 1 ? "" : "s", system.sysname,
+                system.machine);
+#ifdef __clang__
+    append_text(text, size, "built by Clang %d", __clang_major__);
+#else
+    append_text(text, size, "built by GCC %d", __GNUC__);
+#endif
+#ifndef __OPTIMIZE__
+    append_text(text, size, ", WITHOUT OPTIMISATION");
+#endif
+#ifndef NDEBUG
+    append_text(text, size, ", with assertions on");
+#endif
+}
+
+/// The resolved name and the options; numbered, if another entrant has just those.
+static char *make_label(const comparison *all, const char *provider, const char *name)
+{
+    const char *slash = strrchr(provider, '/');
+    const char *options = strchr(slash ? slash : provider, ':');
+    char label[512];
+    snprintf(label, sizeof label, "%s%s", name, options ? options : "");
+    size_t number = 1;
+    for (size_t i = 0; i < all->entrants.count; i++) {
+        if (strcmp(all->entrants.items[i].label, label) == 0) {
+            snprintf(label, sizeof label, "%s%s (%zu)", name, options ? options : "", ++number);
+        }
+    }
+    return copy_text(label);
+}
+
+static int enter(comparison *all, const char *provider)
+{
+    entrant it = {.provider = provider};
+    sw_result result = sw_provider_find(provider, &it.info, sizeof it.info);
+    if (result != SW_OK) {
+        return complain_of(result);
+    }
+    if (all->entrants.count == MAX_WORDS) {
+        return complain(STATUS_USAGE, "too many providers; the limit is %d", MAX_WORDS);
+    }
+    it.label = make_label(all, provider, it.info.name);
+    APPEND(all->entrants, it);
+    return STATUS_DONE;
+}
+
+static int enter_all_found(comparison *all)
+{
+    sw_provider_info *found;
+    uint32_t count;
+    sw_result result = list_providers(&found, &count);
+    int status = result == SW_OK ? STATUS_DONE : complain_of(result);
+    for (uint32_t i = 0; i < count && status == STATUS_DONE; i++) {
+        status = found[i].name
+                     ? enter(all, found[i].name)
+                     : complain(STATUS_DONE, "refused %s: %s", found[i].path, found[i].refusal);
+    }
+    free(found);
+    if (status == STATUS_DONE && all->entrants.count == 0) {
+        return complain(STATUS_FAILED, "no provider was found; see swivel providers");
+    }
+    return status;
+}
+
+static int enter_chosen(comparison *all, const word_list *lists)
+{
+    int status = STATUS_DONE;
+    for (size_t i = 0; i < lists->count; i++) {
+        for (char *rest = lists->items[i]; rest && status == STATUS_DONE;) {
+            const char *name = strsep(&rest, ",");
+            name += strspn(name, " ");
+            status = name[0] ? enter(all, name)
+                             : complain(STATUS_USAGE,
+                                        "--providers has an empty name; write it as grid,box2d");
+        }
+    }
+    return status;
+}
+
+static void show_progress(void *context, uint32_t step)
+{
+    const schedule *plan = context;
+    if (!plan->shows_progress) {
+        return;
+    }
+    const comparison *all = &plan->all;
+    size_t total = all->contests.count * all->entrants.count * (all->rounds + 2);
+    char bar[BAR_WIDTH + 1] = "";
+    memset(bar, '#', plan->trials_done * BAR_WIDTH / total);
+    fprintf(stderr, "\r\033[K[%-*s] %2zu%%  %.16s on %.16s", BAR_WIDTH, bar,
+            plan->trials_done * 100 / total, plan->file, plan->label);
+    if (step > 0) {
+        fprintf(stderr, ", step %u", step);
+    }
+}
+
+static void clear_progress(const schedule *plan)
+{
+    if (plan->shows_progress) {
+        fputs("\r\033[K", stderr);
+    }
+}
+
+static void run_trial(schedule *plan, const contest *in, const entrant *who, trial_kind kind,
+                      trial *out)
+{
+    trial_def def = plan->common;
+    def.kind = kind;
+    def.session.file = plan->file = in->file;
+    def.session.provider = who->provider;
+    def.playback_bytes = kind == TRIAL_WATCH ? def.playback_bytes : 0;
+    plan->label = who->label;
+    trial_run_apart(&def, show_progress, plan, out);
+}
+
+/// A file that no provider can open is the user's mistake, and better found before the long wait.
+static int check_file(schedule *plan, contest *it)
+{
+    trial_facts first = {0};
+    for (size_t i = 0; i < plan->all.entrants.count; i++) {
+        trial opened;
+        run_trial(plan, it, &plan->all.entrants.items[i], TRIAL_OPEN, &opened);
+        trial_free(&opened);
+        if (opened.facts.ending != ENDED_REFUSED ||
+            status_of(opened.facts.result) != STATUS_USAGE) {
+            it->facts = opened.facts;
+            return STATUS_DONE;
+        }
+        first = i == 0 ? opened.facts : first;
+    }
+    clear_progress(plan);
+    return complain(STATUS_USAGE, "%s", first.message);
+}
+
+static void run_contest(schedule *plan, contest *it)
+{
+    const comparison *all = &plan->all;
+    size_t count = all->entrants.count;
+    for (uint32_t pass = 0; pass < all->rounds + 2; pass++) {
+        // Each pass starts one further on, so that none always runs first.
+        for (size_t turn = 0; turn < count; turn++, plan->trials_done++) {
+            size_t who = (turn + pass) % count;
+            row *each = &it->rows[who];
+            if (each->failure) {
+                continue;
+            }
+            RESERVE(each->rounds, all->rounds);
+            trial_kind kind = pass == 0 ? TRIAL_WATCH : pass == 1 ? TRIAL_NUDGED : TRIAL_TIME;
+            trial *made = pass == 0   ? &each->watched
+                          : pass == 1 ? &each->nudged
+                                      : &each->rounds.items[each->rounds.count++];
+            run_trial(plan, it, &all->entrants.items[who], kind, made);
+            made->facts.waited &= !all->wall_clock;
+            each->failure = made->facts.ending == ENDED_WELL ? NULL : &made->facts;
+        }
+    }
+    clear_progress(plan);
+    work_out_figures(all, it);
+}
+
+/// An action that every provider refuses is bad input. Anything else is a provider's failure.
+static int status_of_contest(const comparison *all, const contest *it)
+{
+    size_t failed = 0;
+    size_t refused = 0;
+    for (size_t i = 0; i < all->entrants.count; i++) {
+        const trial_facts *failure = it->rows[i].failure;
+        failed += failure && failure->ending != ENDED_SKIPPED;
+        refused += failure && failure->ending == ENDED_REFUSED &&
+                   status_of(failure->result) == STATUS_USAGE;
+    }
+    if (refused == all->entrants.count) {
+        return complain(STATUS_USAGE, "%s", it->rows[0].failure->message);
+    }
+    return failed > 0 ? STATUS_FAILED : STATUS_DONE;
+}
+
+static int worse(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+static int run_all(schedule *plan)
+{
+    comparison *all = &plan->all;
+    const report_file reports[] = {plan->json, plan->csv, plan->html};
+    bool prints_tables = true;
+    int status = STATUS_DONE;
+    for (size_t i = 0; i < COUNT_OF(reports) && status == STATUS_DONE; i++) {
+        status = reports[i].path ? check_writable(reports[i].path) : STATUS_DONE;
+        prints_tables &= !reports[i].path || strcmp(reports[i].path, "-") != 0;
+    }
+    for (size_t i = 0; i < all->contests.count && status == STATUS_DONE; i++) {
+        status = check_file(plan, &all->contests.items[i]);
+    }
+    if (status != STATUS_DONE) {
+        return status;
+    }
+    clear_progress(plan);
+    if (prints_tables) {
+        print_heading(all, stdout);
+    }
+    for (contest *it = all->contests.items; it < all->contests.items + all->contests.count; it++) {
+        run_contest(plan, it);
+        if (prints_tables) {
+            print_contest(all, it, stdout);
+        }
+        status = worse(status, status_of_contest(all, it));
+    }
+    summarize(all);
+    if (prints_tables) {
+        print_closing(all, stdout);
+    }
+    for (size_t i = 0; i < COUNT_OF(reports); i++) {
+        if (reports[i].path) {
+            status = worse(status, write_file(reports[i].path, reports[i].write, all));
+        }
+    }
+    return status;
+}
+
+static void add_contests(schedule *plan, const word_list *files)
+{
+    comparison *all = &plan->all;
+    for (size_t i = 0; i < (files->count > 0 ? files->count : bundled_scene_count); i++) {
+        APPEND(all->contests,
+               (contest){.file = files->count > 0 ? files->items[i] : bundled_scenes[i].name,
+                         .rows = allocate(all->entrants.count, sizeof(row))});
+    }
+    size_t row_count = all->contests.count * all->entrants.count;
+    if (plan->html.path && row_count > 0) {
+        size_t share = PLAYBACK_BYTES / row_count;
+        plan->common.playback_bytes = share < MOST_PLAYBACK_BYTES ? share : MOST_PLAYBACK_BYTES;
+    }
+}
+
+static void free_row(row *it)
+{
+    trial_free(&it->watched);
+    trial_free(&it->nudged);
+    for (size_t i = 0; i < it->rounds.count; i++) {
+        trial_free(&it->rounds.items[i]);
+    }
+    free(it->rounds.items);
+    free(it->step_ms.items);
+    free(it->divergence.items);
+    free(it->nudged_divergence.items);
+}
+
+static void free_comparison(comparison *all)
+{
+    for (size_t i = 0; i < all->contests.count; i++) {
+        for (size_t who = 0; who < all->entrants.count; who++) {
+            free_row(&all->contests.items[i].rows[who]);
+        }
+        free(all->contests.items[i].rows);
+    }
+    for (size_t i = 0; i < all->entrants.count; i++) {
+        free(all->entrants.items[i].label);
+    }
+    for (size_t i = 0; i < all->summary.count; i++) {
+        free(all->summary.items[i]);
+    }
+    free(all->contests.items);
+    free(all->entrants.items);
+    free(all->summary.items);
+}
+
+/// No report may take the place of an input, or of another report.
+static int check_paths(const schedule *plan, const word_list *files)
+{
+    const char *paths[] = {plan->json.path, plan->csv.path, plan->html.path,
+                           plan->common.session.physics};
+    for (size_t i = 0; i < 3; i++) {
+        for (size_t k = i + 1; paths[i] && k < COUNT_OF(paths) + files->count; k++) {
+            const char *other = k < COUNT_OF(paths) ? paths[k] : files->items[k - COUNT_OF(paths)];
+            if (other && is_same_file(paths[i], other)) {
+                return complain(STATUS_USAGE,
+                                "%s is named twice; give each report a file of its own", paths[i]);
+            }
+        }
+    }
+    return STATUS_DONE;
+}
+
+int command_compare(int argc, char **argv)
+{
+    schedule plan = {.all = {.rounds = 3, .threads = 1},
+                     .common.time_limit = 15,
+                     .json.write = write_json,
+                     .csv.write = write_csv,
+                     .html.write = write_html,
+                     .shows_progress = isatty(STDERR_FILENO)};
+    comparison *all = &plan.all;
+    word_list providers = {0};
+    const option options[] = {
+        {"--providers", "A,B", "names or paths; one may come twice, as in grid,grid:OPTION=VALUE",
+         .list = &providers},
+        {"--json", "FILE", "also write every figure as JSON; - is standard output",
+         .text = &plan.json.path},
+        {"--csv", "FILE", "also write a CSV row for each scene and provider",
+         .text = &plan.csv.path},
+        {"--html", "FILE", "also write one page with tables, plots and playback",
+         .text = &plan.html.path},
+        {"--rounds", "N", "timed runs of each (default 3)", .number = &all->rounds, .low = 1,
+         .high = 1000},
+        {"--steps", "N", "run this many steps, whatever the files say",
+         .number = &plan.common.steps, .low = 1, .high = INT32_MAX},
+        {"--threads", "N", "use a pool of this many threads, and the wall clock",
+         .number = &all->threads, .low = 1, .high = 64},
+        {"--wall-clock", NULL, "time by the wall clock, not by CPU time", .flag = &all->wall_clock},
+        {"--timeout", "SECONDS", "how long loading or one step may take (default 15)",
+         .number = &plan.common.time_limit, .low = 1, .high = 86400},
+        {"--physics", "FILE", "settings to use in place of the physics.json beside each scene",
+         .text = &plan.common.session.physics},
+    };
+    const usage rules = {
+        "[FILE...]",
+        "Measures scenes or recordings on every provider. With no file it runs the bundled\n"
+        "scenes, which can also be named: pyramid, pile, swarm, crowd, ragdolls, bridge,\n"
+        "bullets, level and boxes.",
+        0,
+        MAX_WORDS,
+        options,
+        COUNT_OF(options)};
+    word_list files;
+    int status;
+    if (!parse_arguments(argc, argv, &rules, &files, &status) ||
+        (status = check_paths(&plan, &files)) != STATUS_DONE) {
+        return status;
+    }
+    plan.common.wall_clock = all->wall_clock = all->wall_clock || all->threads > 1;
+    plan.common.session.threads = all->threads;
+    describe_machine(all->machine, sizeof all->machine);
+    status = providers.count > 0 ? enter_chosen(all, &providers) : enter_all_found(all);
+    if (status == STATUS_DONE) {
+        add_contests(&plan, &files);
+        status = run_all(&plan);
+    }
+    free_comparison(all);
+    return status;
+}

@@ -1,0 +1,315 @@
+// From trials to figures.
+#include "compare/comparison.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define EVERYWHERE (IN_TERMINAL | IN_HTML)
+
+const figure_kind figure_kinds[FIGURE_COUNT] = {
+    [FIGURE_MEDIAN] = {"stepMedianMs", "median", "ms", "the median step, ECS and script included",
+                       FORM_MEASURE, EVERYWHERE, 1.1, 0.002},
+    [FIGURE_P99] = {"stepP99Ms", "p99", "ms", "the 99th-percentile step", FORM_MEASURE, EVERYWHERE,
+                    0, 0},
+    [FIGURE_WORST] = {"stepWorstMs", "worst", "ms", "the slowest step after the first",
+                      FORM_MEASURE, EVERYWHERE, 0, 0},
+    [FIGURE_SPREAD] = {"stepSpreadPercent", "noise", "%", "how far the rounds' medians lie apart",
+                       FORM_WHOLE, IN_HTML, 0, 0},
+    [FIGURE_PROVIDER_MEDIAN] = {"providerMedianMs", "engine", "ms",
+                                "the median time inside the provider's step", FORM_MEASURE,
+                                EVERYWHERE, 0, 0},
+    [FIGURE_PROVIDER_P99] = {"providerP99Ms", "engine p99", "ms", "its 99th percentile",
+                             FORM_MEASURE, 0, 0, 0},
+    [FIGURE_PROVIDER_WORST] = {"providerWorstMs", "engine worst", "ms", "its worst", FORM_MEASURE,
+                               0, 0, 0},
+    [FIGURE_CORE_MEDIAN] = {"coreMedianMs", "core", "ms", "the median of the rest of the step",
+                            FORM_MEASURE, EVERYWHERE, 0, 0},
+    [FIGURE_CORE_P99] = {"coreP99Ms", "core p99", "ms", "its 99th percentile", FORM_MEASURE, 0, 0,
+                         0},
+    [FIGURE_CORE_WORST] = {"coreWorstMs", "core worst", "ms", "its worst", FORM_MEASURE, 0, 0, 0},
+    [FIGURE_FIRST_STEP] = {"firstStepMs", "first", "ms",
+                           "step 1, in which the provider gets the bodies", FORM_MEASURE, IN_HTML,
+                           0, 0},
+    [FIGURE_MEMORY] = {"memoryMB", "heap", "MB", "held at the end by scene, ECS, core and provider",
+                       FORM_MEASURE, EVERYWHERE, 1.1, 0.05},
+    [FIGURE_DEPTH] = {"penetrationMm", "depth", "mm", "the deepest penetration in any step",
+                      FORM_MEASURE, EVERYWHERE | SHOWS_STEADINESS, 1.25, 1},
+    [FIGURE_FINAL_DEPTH] = {"finalPenetrationMm", "at end", "mm",
+                            "the deepest penetration after the last step", FORM_MEASURE,
+                            IN_HTML | SHOWS_STEADINESS, 1.25, 1},
+    [FIGURE_JITTER] = {"jitterMmPerS", "jitter", "mm/s",
+                       "the mean speed of resting bodies over the last half second", FORM_MEASURE,
+                       EVERYWHERE | SHOWS_STEADINESS, 1.5, 0.5},
+    [FIGURE_JOINT_ERROR] = {"jointErrorMm", "joint", "mm", "the furthest that any joint came apart",
+                            FORM_MEASURE, EVERYWHERE | SHOWS_STEADINESS, 1.25, 1},
+    [FIGURE_TUNNELLED] = {"tunnelled", "tunnel", "bodies",
+                          "bodies that went through a static shape, or ended inside one",
+                          FORM_WHOLE, EVERYWHERE | SHOWS_STEADINESS, 1.25, 0},
+    [FIGURE_EVENTS] = {"eventCount", "events", "", "events of every kind", FORM_WHOLE, EVERYWHERE,
+                       0, 0},
+    [FIGURE_REPEATS] = {"repeats", "rerun", "same",
+                        "whether every rerun gave the same bits and events", FORM_YES_NO,
+                        EVERYWHERE, 0, 0},
+    [FIGURE_PARTS_AT] = {"partsAtStep", "parts", "step",
+                         "when its bodies are first 5 cm (RMS) from those of every other provider",
+                         FORM_STEP, EVERYWHERE, 0, 0},
+    [FIGURE_NUDGED_PARTS_AT] = {"nudgedPartsAtStep", "nudged", "step",
+                                "when it parts likewise from its own rerun with each body moved by "
+                                "0.1 mm; if that is as soon, the scene is chaotic",
+                                FORM_STEP, EVERYWHERE, 0, 0},
+};
+
+static figure exactly(double value)
+{
+    return (figure){value, value, value};
+}
+
+static figure with_rerun(double value, double rerun)
+{
+    return (figure){value, fmin(value, rerun), fmax(value, rerun)};
+}
+
+static int compare_floats(const void *a, const void *b)
+{
+    float first = *(const float *)a;
+    float second = *(const float *)b;
+    return (first > second) - (first < second);
+}
+
+/// Sorts the values.
+static double percentile(series *values, double share)
+{
+    if (values->count == 0) {
+        return NAN;
+    }
+    qsort(values->items, values->count, sizeof *values->items, compare_floats);
+    double rank = ceil(share * (double)values->count);
+    return values->items[rank > 1 ? (size_t)rank - 1 : 0];
+}
+
+typedef float part_of_step(step_time time);
+
+static float whole_step(step_time time)
+{
+    return time.total_ms;
+}
+
+static float provider_part(step_time time)
+{
+    return time.provider_ms;
+}
+
+static float core_part(step_time time)
+{
+    return time.total_ms - time.provider_ms;
+}
+
+/// A step does the same work in every round, so its median over them leaves out the machine's
+/// hiccups and keeps the provider's own.
+static series typical_steps(const row *it, part_of_step *part)
+{
+    series steps = {0};
+    series rounds = {0};
+    for (size_t step = 0; step < it->watched.facts.steps; step++) {
+        rounds.count = 0;
+        for (const trial *round = it->rounds.items; round < it->rounds.items + it->rounds.count;
+             round++) {
+            if (step < round->times.count) {
+                APPEND(rounds, part(round->times.items[step]));
+            }
+        }
+        APPEND(steps, (float)percentile(&rounds, 0.5));
+    }
+    free(rounds.items);
+    return steps;
+}
+
+/// The first step builds the provider's world, and is reported apart.
+static series after_first(series steps)
+{
+    return steps.count > 1 ? (series){.items = steps.items + 1, .count = steps.count - 1} : steps;
+}
+
+/// `out` is the median, then the 99th percentile and the worst.
+static void rank_steps(const row *it, part_of_step *part, figure out[3])
+{
+    series steps = typical_steps(it, part);
+    series later = after_first(steps);
+    out[0] = exactly(percentile(&later, 0.5));
+    out[1] = exactly(percentile(&later, 0.99));
+    out[2] = exactly(percentile(&later, 1));
+    free(steps.items);
+}
+
+static void measure_noise(row *it)
+{
+    figure *median = &it->figures[FIGURE_MEDIAN];
+    series steps = {0};
+    for (const trial *round = it->rounds.items; round < it->rounds.items + it->rounds.count;
+         round++) {
+        steps.count = 0;
+        for (size_t step = 0; step < round->times.count; step++) {
+            APPEND(steps, round->times.items[step].total_ms);
+        }
+        series later = after_first(steps);
+        double own = percentile(&later, 0.5);
+        median->low = fmin(median->low, own);
+        median->high = fmax(median->high, own);
+    }
+    free(steps.items);
+    if (it->rounds.count < 2) {
+        // One round says nothing of the noise, and so proves nothing.
+        median->low = median->high = NAN;
+    }
+    it->figures[FIGURE_SPREAD] = exactly((median->high - median->low) / median->value * 100);
+}
+
+static void work_out_times(row *it)
+{
+    rank_steps(it, whole_step, &it->figures[FIGURE_MEDIAN]);
+    rank_steps(it, provider_part, &it->figures[FIGURE_PROVIDER_MEDIAN]);
+    rank_steps(it, core_part, &it->figures[FIGURE_CORE_MEDIAN]);
+    measure_noise(it);
+    it->step_ms = typical_steps(it, whole_step);
+    it->figures[FIGURE_FIRST_STEP] = exactly(it->step_ms.count > 0 ? it->step_ms.items[0] : NAN);
+    it->figures[FIGURE_MEMORY] = exactly(it->rounds.items[0].facts.heap_bytes / 1e6);
+}
+
+static void work_out_quality(row *it)
+{
+    const quality *plain = &it->watched.facts.quality;
+    const quality *nudged = &it->nudged.facts.quality;
+    it->figures[FIGURE_DEPTH] = with_rerun(plain->depth_mm, nudged->depth_mm);
+    it->figures[FIGURE_FINAL_DEPTH] = with_rerun(plain->final_depth_mm, nudged->final_depth_mm);
+    it->figures[FIGURE_JITTER] = with_rerun(plain->jitter_mm_s, nudged->jitter_mm_s);
+    it->figures[FIGURE_JOINT_ERROR] = with_rerun(plain->joint_error_mm, nudged->joint_error_mm);
+    it->figures[FIGURE_TUNNELLED] = with_rerun(plain->tunnelled, nudged->tunnelled);
+
+    double events = 0;
+    for (size_t kind = 0; kind < EVENT_KIND_COUNT; kind++) {
+        events += (double)it->watched.facts.events[kind];
+    }
+    it->figures[FIGURE_EVENTS] = exactly(events);
+    bool repeats = true;
+    for (size_t i = 0; i < it->rounds.count; i++) {
+        repeats &= it->rounds.items[i].facts.hash == it->watched.facts.hash;
+    }
+    it->figures[FIGURE_REPEATS] = exactly(repeats);
+}
+
+/// Lowers each of `distances` to the root-mean-square distance between two trials' samples.
+static void keep_nearer(series *distances, const trial *a, const trial *b)
+{
+    size_t i = 0;
+    size_t k = 0;
+    for (size_t sample = 0; i < a->samples.count && k < b->samples.count; sample++, i++, k++) {
+        double sum = 0;
+        double count = 0;
+        while (a->samples.items[i].body || b->samples.items[k].body) {
+            const sampled_position *one = &a->samples.items[i];
+            const sampled_position *other = &b->samples.items[k];
+            if (one->body == other->body) {
+                sum += pow(one->meters.x - other->meters.x, 2) +
+                       pow(one->meters.y - other->meters.y, 2);
+                count++;
+            }
+            i += one->body != 0;
+            k += other->body != 0;
+        }
+        if (sample == distances->count) {
+            APPEND(*distances, INFINITY);
+        }
+        distances->items[sample] =
+            fminf(distances->items[sample], count > 0 ? (float)sqrt(sum / count) : 0);
+    }
+}
+
+static figure parting_step(const series *distances, uint32_t period)
+{
+    for (size_t i = 0; i < distances->count; i++) {
+        if (distances->items[i] > PARTING_METERS) {
+            return exactly((double)(i + 1) * period);
+        }
+    }
+    return exactly(distances->count > 0 ? 0 : NAN);
+}
+
+static void work_out_divergence(const comparison *all, const contest *in, row *it)
+{
+    for (const row *other = in->rows; other < in->rows + all->entrants.count; other++) {
+        if (other != it && !other->failure) {
+            keep_nearer(&it->divergence, &it->watched, &other->watched);
+        }
+    }
+    keep_nearer(&it->nudged_divergence, &it->watched, &it->nudged);
+    uint32_t period = it->watched.facts.sample_period;
+    it->figures[FIGURE_PARTS_AT] = parting_step(&it->divergence, period);
+    it->figures[FIGURE_NUDGED_PARTS_AT] = parting_step(&it->nudged_divergence, period);
+}
+
+void work_out_figures(const comparison *all, contest *it)
+{
+    row *end = it->rows + all->entrants.count;
+    bool has_facts = false;
+    for (row *each = it->rows; each < end; each++) {
+        for (size_t id = 0; id < FIGURE_COUNT; id++) {
+            each->figures[id] = exactly(NAN);
+        }
+        if (!each->failure) {
+            it->facts = has_facts ? it->facts : each->watched.facts;
+            has_facts = true;
+            work_out_times(each);
+            work_out_quality(each);
+            work_out_divergence(all, it, each);
+        }
+    }
+    for (row *each = it->rows; each < end; each++) {
+        byte_list playback = each->watched.playback;
+        each->watched.playback = (byte_list){0};
+        trial_free(&each->watched);
+        trial_free(&each->nudged);
+        each->watched.playback = playback;
+    }
+}
+
+bool beats(const row *a, const row *b, figure_id id)
+{
+    const figure_kind *kind = &figure_kinds[id];
+    return kind->margin > 0 &&
+           a->figures[id].high * kind->margin + kind->slack < b->figures[id].low;
+}
+
+size_t winner_of(const comparison *all, const contest *it, figure_id id)
+{
+    for (size_t i = 0; i < all->entrants.count; i++) {
+        size_t rivals = 0;
+        size_t beaten = 0;
+        for (size_t k = 0; k < all->entrants.count; k++) {
+            rivals += k != i && !isnan(it->rows[k].figures[id].value);
+            beaten += k != i && beats(&it->rows[i], &it->rows[k], id);
+        }
+        if (rivals > 0 && beaten == rivals) {
+            return i;
+        }
+    }
+    return NO_NUMBER;
+}
+
+void format_figure(figure_id id, double value, char *text, size_t size)
+{
+    figure_form form = figure_kinds[id].form;
+    if (!isfinite(value)) {
+        snprintf(text, size, "-");
+    } else if (form == FORM_YES_NO) {
+        snprintf(text, size, "%s", value != 0 ? "yes" : "NO");
+    } else if (form == FORM_STEP && value == 0) {
+        snprintf(text, size, "never");
+    } else {
+        bool is_time = id <= FIGURE_FIRST_STEP;
+        int decimals = value >= 99.95                ? 0
+                       : value >= 9.995              ? 1
+                       : value >= 0.9995 || !is_time ? 2
+                                                     : 3;
+        snprintf(text, size, "%.*f", form == FORM_MEASURE ? decimals : 0, value);
+    }
+}

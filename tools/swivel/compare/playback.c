@@ -1,0 +1,298 @@
+#include "compare/playback.h"
+
+#include <swivel/debug.h>
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+#define FRAMES_PER_SECOND 30.0
+#define QUANTA_PER_VIEW 8192.0
+#define TURN 6.283185307179586
+
+enum {
+    MAX_FRAMES = 1800,
+    MAX_SHOTS = 4000000, ///< Bodies times frames, which bounds memory here and in the browser.
+    ANGLE_STEPS = 1024,
+    CHANNELS = 4,
+};
+
+typedef struct shot {
+    uint32_t drawing; ///< From 1; 0 while the body is not there.
+    sw_pose pose;
+} shot;
+
+typedef struct track {
+    uint32_t first_frame;
+    LIST(shot) shots;
+    // The frame being drawn:
+    uint32_t figure_count;
+    byte_list figures;
+    sw_pose pose;
+    bool turns; ///< A lone, centred circle looks the same at any angle.
+} track;
+
+struct film {
+    const sw_world *world;
+    float meter;
+    uint32_t steps, period;
+    LIST(uint32_t) frame_steps;
+    size_t shot_count;
+    id_table track_numbers, drawing_numbers;
+    LIST(track) tracks;
+    LIST(size_t) drawn; ///< The tracks in this frame.
+    byte_list drawings;
+    bool has_view;
+    sw_aabb first_view, view;
+};
+
+static void put_varint(byte_list *out, uint64_t value)
+{
+    for (; value >= 0x80; value >>= 7) {
+        APPEND(*out, (uint8_t)(value | 0x80));
+    }
+    APPEND(*out, (uint8_t)value);
+}
+
+static void put_signed(byte_list *out, int64_t value)
+{
+    put_varint(out, value < 0 ? (uint64_t)-value * 2 - 1 : (uint64_t)value * 2);
+}
+
+static void put_length(byte_list *out, const film *it, float length)
+{
+    float meters = length / it->meter;
+    uint32_t bits;
+    memcpy(&bits, &meters, sizeof bits);
+    for (int shift = 0; shift < 32; shift += 8) {
+        APPEND(*out, (uint8_t)(bits >> shift));
+    }
+}
+
+film *film_open(const sw_world *world, float meter, uint32_t steps, float dt)
+{
+    double period =
+        fmax(dt > 0 ? floor(1.01 / (FRAMES_PER_SECOND * dt)) : 1, ceil((double)steps / MAX_FRAMES));
+    film *it = allocate(1, sizeof *it);
+    *it = (film){.world = world,
+                 .meter = meter,
+                 .steps = steps,
+                 .period = (uint32_t)fmax(period, 1),
+                 .view = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}}};
+    return it;
+}
+
+static float extent_of(sw_aabb box)
+{
+    return fmaxf(box.max.x - box.min.x, box.max.y - box.min.y);
+}
+
+/// The view holds the first frame, and what later comes near it; not a body that falls for ever.
+static void widen_view(film *it, const sw_figure *figure)
+{
+    float reach = it->has_view ? fmaxf(extent_of(it->first_view) / 2, 10 * it->meter) : INFINITY;
+    for (uint32_t i = 0; i < figure->point_count; i++) {
+        sw_vec2 local = figure->points[i];
+        sw_rot turn = figure->pose.rotation;
+        float x = figure->pose.position.x + turn.c * local.x - turn.s * local.y;
+        float y = figure->pose.position.y + turn.s * local.x + turn.c * local.y;
+        if (x > it->first_view.min.x - reach && x < it->first_view.max.x + reach &&
+            y > it->first_view.min.y - reach && y < it->first_view.max.y + reach) {
+            float radius = figure->radius;
+            it->view.min =
+                sw_v2(fminf(it->view.min.x, x - radius), fminf(it->view.min.y, y - radius));
+            it->view.max =
+                sw_v2(fmaxf(it->view.max.x, x + radius), fmaxf(it->view.max.y, y + radius));
+        }
+    }
+}
+
+static void take_figure(void *context, const sw_figure *figure)
+{
+    film *it = context;
+    size_t number = id_table_add(&it->track_numbers, figure->body.bits);
+    if (number == it->tracks.count) {
+        APPEND(it->tracks, (track){.first_frame = (uint32_t)it->frame_steps.count});
+    }
+    track *body = &it->tracks.items[number];
+    if (body->figure_count++ == 0) {
+        APPEND(it->drawn, number);
+    }
+    body->pose = figure->pose;
+    body->turns |=
+        figure->kind != SW_FIGURE_CIRCLE || figure->points[0].x != 0 || figure->points[0].y != 0;
+    put_varint(&body->figures, figure->kind);
+    put_varint(&body->figures, figure->color);
+    put_varint(&body->figures, figure->look);
+    put_length(&body->figures, it, figure->radius);
+    put_varint(&body->figures, figure->point_count);
+    for (uint32_t i = 0; i < figure->point_count; i++) {
+        put_length(&body->figures, it, figure->points[i].x);
+        put_length(&body->figures, it, figure->points[i].y);
+    }
+    widen_view(it, figure);
+}
+
+static void finish_shot(film *it, track *body)
+{
+    size_t known = it->drawing_numbers.count;
+    size_t drawing =
+        id_table_add(&it->drawing_numbers, hash_bytes(body->figures.items, body->figures.count));
+    if (drawing == known) {
+        put_varint(&it->drawings, body->figure_count);
+        append_bytes(&it->drawings, body->figures.items, body->figures.count);
+    }
+    while (body->first_frame + body->shots.count < it->frame_steps.count) {
+        APPEND(body->shots, (shot){0, body->pose});
+    }
+    APPEND(body->shots, (shot){(uint32_t)drawing + 1, body->pose});
+    body->figure_count = 0;
+    body->figures.count = 0;
+}
+
+void film_step(film *it, uint32_t step)
+{
+    if ((step - 1) % it->period != 0 && step != it->steps) {
+        return;
+    }
+    sw_debug_draw draw = sw_debug_draw_default(take_figure, it);
+    draw.parts = SW_DRAW_SHAPES | SW_DRAW_TILES;
+    it->drawn.count = 0;
+    sw_world_draw(it->world, &draw);
+    for (size_t i = 0; i < it->drawn.count; i++) {
+        finish_shot(it, &it->tracks.items[it->drawn.items[i]]);
+    }
+    APPEND(it->frame_steps, step);
+    if (!it->has_view && it->view.min.x <= it->view.max.x) {
+        it->has_view = true;
+        it->first_view = it->view;
+    }
+    size_t frames_left = (it->steps - step) / it->period;
+    for (; frames_left > 0 && it->shot_count + frames_left * it->drawn.count > MAX_SHOTS;
+         frames_left /= 2) {
+        it->period *= 2;
+    }
+    it->shot_count += it->drawn.count;
+}
+
+/// Which of the frames taken are kept.
+typedef struct cut {
+    size_t stride, frames;
+    float quantum;
+} cut;
+
+static size_t taken_frame(const film *it, const cut *kept, size_t frame)
+{
+    size_t last = it->frame_steps.count - 1;
+    return frame * kept->stride < last ? frame * kept->stride : last;
+}
+
+/// The kept frames in which a track has shots: from `*first`, and this many.
+static size_t kept_span(const film *it, const cut *kept, const track *body, size_t *first)
+{
+    size_t count = 0;
+    *first = (body->first_frame + kept->stride - 1) / kept->stride;
+    while (*first + count < kept->frames &&
+           taken_frame(it, kept, *first + count) < body->first_frame + body->shots.count) {
+        count++;
+    }
+    return count;
+}
+
+static int64_t channel_value(const cut *kept, const track *body, const shot *at, int channel)
+{
+    switch (channel) {
+    case 0:
+        return at->drawing;
+    case 1:
+        return llround((double)at->pose.position.x / kept->quantum);
+    case 2:
+        return llround((double)at->pose.position.y / kept->quantum);
+    default:
+        return body->turns ? llround(sw_rot_angle(at->pose.rotation) / TURN * ANGLE_STEPS) : 0;
+    }
+}
+
+static void put_channel(byte_list *out, const film *it, const cut *kept, const track *body,
+                        int channel)
+{
+    size_t first;
+    size_t count = kept_span(it, kept, body, &first);
+    int64_t previous = 0;
+    int64_t pace = 0;
+    for (size_t i = 0; i < count; i++) {
+        const shot *at = &body->shots.items[taken_frame(it, kept, first + i) - body->first_frame];
+        int64_t change = channel_value(kept, body, at, channel) - previous;
+        if (channel == CHANNELS - 1) {
+            // The short way round, so that the player can interpolate.
+            change -= ANGLE_STEPS * llround((double)change / ANGLE_STEPS);
+        }
+        put_signed(out, change - pace);
+        previous += change;
+        pace = channel > 0 && i > 0 ? change : 0;
+    }
+}
+
+static void encode(const film *it, const cut *kept, byte_list *out)
+{
+    const float header[] = {kept->quantum, it->view.min.x, it->view.min.y, it->view.max.x,
+                            it->view.max.y};
+    for (size_t i = 0; i < COUNT_OF(header); i++) {
+        put_length(out, it, header[i]);
+    }
+    put_varint(out, kept->frames);
+    for (size_t i = 0; i < kept->frames; i++) {
+        put_varint(out, it->frame_steps.items[taken_frame(it, kept, i)]);
+    }
+    put_varint(out, it->drawing_numbers.count);
+    append_bytes(out, it->drawings.items, it->drawings.count);
+    put_varint(out, it->tracks.count);
+    for (size_t i = 0; i < it->tracks.count; i++) {
+        size_t first;
+        size_t count = kept_span(it, kept, &it->tracks.items[i], &first);
+        put_varint(out, first);
+        put_varint(out, count);
+    }
+    for (int channel = 0; channel < CHANNELS; channel++) {
+        for (size_t i = 0; i < it->tracks.count; i++) {
+            put_channel(out, it, kept, &it->tracks.items[i], channel);
+        }
+    }
+}
+
+static void develop(const film *it, size_t budget, byte_list *out)
+{
+    double quantum = fmin(extent_of(it->view) / QUANTA_PER_VIEW, 0.01 * it->meter);
+    cut kept = {.stride = 1, .quantum = (float)fmax(quantum, 1e-4 * it->meter)};
+    byte_list plain = {0};
+    do {
+        kept.frames = (it->frame_steps.count - 1 + kept.stride - 1) / kept.stride + 1;
+        plain.count = 0;
+        encode(it, &kept, &plain);
+        uLongf size = compressBound(plain.count);
+        RESERVE(*out, size);
+        bool fits = compress(out->items, &size, plain.items, plain.count) == Z_OK && size <= budget;
+        out->count = fits ? size : 0;
+        kept.stride += (kept.stride + 1) / 2;
+    } while (out->count == 0 && kept.frames > 2);
+    free(plain.items);
+}
+
+void film_close(film *it, size_t budget, byte_list *out)
+{
+    if (it->has_view) {
+        develop(it, budget, out);
+    }
+    for (size_t i = 0; i < it->tracks.count; i++) {
+        free(it->tracks.items[i].shots.items);
+        free(it->tracks.items[i].figures.items);
+    }
+    id_table_free(&it->track_numbers);
+    id_table_free(&it->drawing_numbers);
+    free(it->frame_steps.items);
+    free(it->tracks.items);
+    free(it->drawn.items);
+    free(it->drawings.items);
+    free(it);
+}

@@ -1,0 +1,259 @@
+#include "compare/quality.h"
+
+#include <swivel/layers.h>
+
+#include <math.h>
+#include <stdlib.h>
+
+#define REST_SECONDS 0.5 ///< The end of a run, over which jitter and final depth are measured.
+#define REST_METERS 0.02 ///< A body that strays further in that time is moving, not jittering.
+#define REST_SHARE 0.25  ///< With fewer resting bodies than this, the scene is not at rest.
+
+enum {
+    MAX_HITS = 32
+};
+
+typedef struct watched_body {
+    sw_body_id body;
+    // While its centre is within a static shape:
+    bool is_inside;
+    sw_vec2 entry_point, entry_normal;
+    bool has_tunnelled;
+    // Over the end of the run:
+    bool is_followed, has_strayed;
+    sw_vec2 rest_position;
+    double rest_path;
+} watched_body;
+
+struct gauge {
+    const sw_world *world;
+    double meter, rest_seconds;
+    uint32_t first_rest_step;
+    double depth, final_depth, joint_error;
+    id_table numbers;
+    LIST(watched_body) bodies; ///< The dynamic ones that have been awake.
+    contact_list contacts;
+    shape_list shapes;
+    joint_list joints;
+};
+
+static sw_vec2 between(sw_vec2 from, sw_vec2 to)
+{
+    return sw_v2(to.x - from.x, to.y - from.y);
+}
+
+static float dot(sw_vec2 a, sw_vec2 b)
+{
+    return a.x * b.x + a.y * b.y;
+}
+
+static float distance_between(sw_vec2 a, sw_vec2 b)
+{
+    return hypotf(b.x - a.x, b.y - a.y);
+}
+
+static sw_vec2 place(sw_pose pose, sw_vec2 local)
+{
+    sw_rot turn = pose.rotation;
+    return sw_v2(pose.position.x + turn.c * local.x - turn.s * local.y,
+                 pose.position.y + turn.s * local.x + turn.c * local.y);
+}
+
+gauge *gauge_open(const sw_world *world, float meter, uint32_t steps, float dt)
+{
+    double wanted = dt > 0 ? ceil(REST_SECONDS / dt - 0.01) : 1;
+    uint32_t half = (steps + 1) / 2;
+    uint32_t rest_steps = wanted < half ? (uint32_t)wanted : half;
+    gauge *it = allocate(1, sizeof *it);
+    *it = (gauge){.world = world,
+                  .meter = meter,
+                  .rest_seconds = (double)rest_steps * dt,
+                  .first_rest_step = steps - rest_steps + 1,
+                  .depth = NAN,
+                  .final_depth = NAN,
+                  .joint_error = NAN};
+    return it;
+}
+
+static bool layers_collide(const sw_world *world, sw_filter a, sw_filter b)
+{
+    for (uint32_t i = 0; a.mask & b.layers && b.mask & a.layers && i < SW_LAYER_COUNT; i++) {
+        for (uint32_t k = 0; a.layers & SW_LAYER(i) && k < SW_LAYER_COUNT; k++) {
+            if (b.layers & SW_LAYER(k) && sw_layer_collides(world, i, k)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool joint_parts_them(const gauge *it, sw_body_id a, sw_body_id b)
+{
+    for (size_t i = 0; i < it->joints.count; i++) {
+        sw_joint_def def = sw_joint_def_default(SW_JOINT_WELD);
+        sw_joint_get(it->world, it->joints.items[i], &def);
+        bool joins = (def.body_a.bits == a.bits && def.body_b.bits == b.bits) ||
+                     (def.body_a.bits == b.bits && def.body_b.bits == a.bits);
+        if (joins && !(def.flags & SW_JOINT_COLLIDE_CONNECTED)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// Whether what was hit is a static shape that ought to stop the body from any side.
+static bool is_wall_for(gauge *it, sw_body_id body, const sw_hit *hit)
+{
+    sw_body_def owner = sw_body_def_default();
+    sw_shape_def wall = sw_shape_def_default(sw_circle(1));
+    if (sw_body_get(it->world, hit->body, &owner) != SW_OK || owner.type != SW_BODY_STATIC ||
+        sw_shape_get(it->world, hit->shape, &wall) != SW_OK || wall.flags & SW_SHAPE_ONE_WAY ||
+        sw_body_ignored(it->world, body, hit->body) != SW_IGNORE_NEVER) {
+        return false;
+    }
+    list_shapes(it->world, body, &it->shapes);
+    for (size_t i = 0; i < it->shapes.count; i++) {
+        sw_shape_def own = sw_shape_def_default(sw_circle(1));
+        sw_shape_get(it->world, it->shapes.items[i], &own);
+        if (!(own.flags & (SW_SHAPE_TRIGGER | SW_SHAPE_ONE_WAY)) &&
+            layers_collide(it->world, own.filter, wall.filter)) {
+            return !joint_parts_them(it, body, hit->body);
+        }
+    }
+    return false;
+}
+
+static const sw_hit *first_wall(gauge *it, sw_body_id body, const sw_hit *hits, uint32_t count)
+{
+    for (uint32_t i = 0; i < count && i < MAX_HITS; i++) {
+        if (hits[i].body.bits != body.bits && is_wall_for(it, body, &hits[i])) {
+            return &hits[i];
+        }
+    }
+    return NULL;
+}
+
+static const sw_hit *wall_between(gauge *it, sw_body_id body, sw_vec2 from, sw_vec2 to,
+                                  sw_hit hits[MAX_HITS])
+{
+    uint32_t count = 0;
+    sw_ray ray = {from, between(from, to), distance_between(from, to)};
+    sw_query_ray_all(it->world, ray, NULL, SW_BUFFER(hits, MAX_HITS), &count);
+    return first_wall(it, body, hits, count);
+}
+
+/// A centre that goes into a wall and comes out of its far side has tunnelled. One that is pushed
+/// back out, or that only cuts a corner between two steps, has not.
+static void follow_center(gauge *it, watched_body *watched, sw_vec2 from, sw_vec2 to)
+{
+    sw_hit hits[MAX_HITS];
+    const sw_hit *way_in =
+        watched->is_inside ? NULL : wall_between(it, watched->body, from, to, hits);
+    if (way_in) {
+        watched->is_inside = true;
+        watched->entry_point = way_in->point;
+        watched->entry_normal = way_in->normal;
+    }
+    if (!watched->is_inside) {
+        return;
+    }
+    uint32_t count = 0;
+    sw_query_point(it->world, to, NULL, SW_BUFFER(hits, MAX_HITS), &count);
+    watched->is_inside = first_wall(it, watched->body, hits, count) != NULL;
+    if (!watched->is_inside) {
+        const sw_hit *way_out = wall_between(it, watched->body, to, from, hits);
+        watched->has_tunnelled |=
+            way_out ? dot(way_out->normal, watched->entry_normal) < -0.5f
+                    : dot(between(watched->entry_point, to), watched->entry_normal) < 0;
+    }
+}
+
+static void follow_rest(const gauge *it, watched_body *watched, sw_vec2 from, sw_vec2 to)
+{
+    if (!watched->is_followed) {
+        watched->is_followed = true;
+        watched->rest_position = from;
+    }
+    watched->rest_path += distance_between(from, to);
+    watched->has_strayed |= distance_between(watched->rest_position, to) > REST_METERS * it->meter;
+}
+
+/// NaN if it touches nothing.
+static double deepest_contact(gauge *it, sw_body_id body)
+{
+    double depth = NAN;
+    list_contacts(it->world, body, &it->contacts);
+    for (size_t i = 0; i < it->contacts.count; i++) {
+        depth = fmax(depth, fmax(it->contacts.items[i].depth, 0));
+    }
+    return depth;
+}
+
+static void watch_body(gauge *it, const sw_moved_body *moved, bool is_resting_time)
+{
+    sw_body_state state;
+    if (sw_body_get_state(it->world, moved->body, &state, sizeof state) != SW_OK ||
+        state.mass == 0) {
+        return;
+    }
+    size_t number = id_table_add(&it->numbers, moved->body.bits);
+    if (number == it->bodies.count) {
+        APPEND(it->bodies, (watched_body){.body = moved->body});
+    }
+    sw_vec2 from = place(moved->previous, state.center);
+    sw_vec2 to = place(moved->pose, state.center);
+    follow_center(it, &it->bodies.items[number], from, to);
+    if (is_resting_time) {
+        follow_rest(it, &it->bodies.items[number], from, to);
+    }
+    it->depth = fmax(it->depth, deepest_contact(it, moved->body));
+}
+
+void gauge_step(gauge *it, uint32_t step)
+{
+    list_joints(it->world, &it->joints);
+    for (size_t i = 0; i < it->joints.count; i++) {
+        sw_joint_state state;
+        if (sw_joint_get_state(it->world, it->joints.items[i], &state, sizeof state) == SW_OK) {
+            it->joint_error = fmax(it->joint_error, state.error);
+        }
+    }
+    sw_span moved = sw_world_moved_bodies(it->world);
+    for (uint32_t i = 0; i < moved.count; i++) {
+        watch_body(it, SW_AT(sw_moved_body, moved, i), step >= it->first_rest_step);
+    }
+}
+
+quality gauge_close(gauge *it)
+{
+    double tunnelled = 0;
+    double present = 0;
+    double resting = 0;
+    double path = 0;
+    for (const watched_body *body = it->bodies.items; body < it->bodies.items + it->bodies.count;
+         body++) {
+        bool exists = sw_body_exists(it->world, body->body);
+        tunnelled += body->has_tunnelled || (exists && body->is_inside);
+        if (!exists) {
+            continue;
+        }
+        present++;
+        resting += !body->has_strayed;
+        path += body->has_strayed ? 0 : body->rest_path;
+        it->final_depth = fmax(it->final_depth, deepest_contact(it, body->body));
+    }
+    double to_mm = 1000 / it->meter;
+    bool is_at_rest = resting > 0 && resting >= REST_SHARE * present && it->rest_seconds > 0;
+    quality result = {.depth_mm = it->depth * to_mm,
+                      .final_depth_mm = it->final_depth * to_mm,
+                      .jitter_mm_s = is_at_rest ? path / resting / it->rest_seconds * to_mm : NAN,
+                      .joint_error_mm = it->joint_error * to_mm,
+                      .tunnelled = tunnelled};
+    id_table_free(&it->numbers);
+    free(it->bodies.items);
+    free(it->contacts.items);
+    free(it->shapes.items);
+    free(it->joints.items);
+    free(it);
+    return result;
+}
