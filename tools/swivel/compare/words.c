@@ -126,7 +126,7 @@ static size_t count_measured(const comparison *all, const contest *in, figure_id
 {
     size_t count = 0;
     for (size_t i = 0; i < all->entrants.count; i++) {
-        count += !isnan(in->rows[i].figures[id].value);
+        count += isnan(in->rows[i].figures[id].value) ? 0 : 1;
     }
     return count;
 }
