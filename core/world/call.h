@@ -6,6 +6,16 @@
 #include "base/float_mode.h"
 #include "world/world.h"
 
+/// Each growing struct's size in the first release, which is the least that a caller may pass.
+#define SWI_SIZE_THROUGH(type, last) (offsetof(type, last) + sizeof(((type *)0)->last))
+#define SWI_WORLD_DEF_V1 SWI_SIZE_THROUGH(sw_world_def, context)
+#define SWI_SETTINGS_V1 SWI_SIZE_THROUGH(sw_settings, overlap_budget)
+#define SWI_BODY_DEF_V1 SWI_SIZE_THROUGH(sw_body_def, reserved)
+#define SWI_SHAPE_DEF_V1 SWI_SIZE_THROUGH(sw_shape_def, reserved)
+#define SWI_JOINT_DEF_V1 SWI_SIZE_THROUGH(sw_joint_def, break_torque)
+#define SWI_DETAIL_V1 SWI_SIZE_THROUGH(sw_detail, region)
+#define SWI_EVENT_V1 SWI_SIZE_THROUGH(sw_event, reserved)
+
 sw_result swi_refuse_call(const sw_world *world);
 
 /// Refuses a NULL world, and one that is inside a step.
@@ -17,15 +27,23 @@ static inline sw_result swi_check_world(const sw_world *world)
 /// Also refuses a call from a listener. `action` is a verb, such as "step".
 sw_result swi_check_idle(const sw_world *world, const char *action);
 
+/// Zeroes an output handle, unless it is NULL, so that failure leaves nothing to misuse.
+#define SWI_CLEAR(out) ((out) ? (void)((out)->bits = 0) : (void)0)
+
+#define SWI_RETURN_IN_DEFAULT_MODE(call) \
+    do { \
+        swi_float_mode mode_ = swi_float_mode_enter(); \
+        sw_result result_ = (call); \
+        swi_float_mode_leave(mode_); \
+        return result_; \
+    } while (0)
+
 /// The body of a public function: checks the world, and returns `call`, made in the default
 /// floating-point mode.
-#define SWI_RETURN_CALL(world, call)                   \
-    do {                                               \
-        SWI_TRY(swi_check_world(world));               \
-        swi_float_mode mode_ = swi_float_mode_enter(); \
-        sw_result result_ = (call);                    \
-        swi_float_mode_leave(mode_);                   \
-        return result_;                                \
+#define SWI_RETURN_CALL(world, call) \
+    do { \
+        SWI_TRY(swi_check_world(world)); \
+        SWI_RETURN_IN_DEFAULT_MODE(call); \
     } while (0)
 
 #endif

@@ -128,12 +128,6 @@ static void note_change(sw_world *world, uint32_t id)
     swi_body_wake(world, world->joints.items[id].tie.bodies[1]);
 }
 
-void swi_joint_attach(sw_world *world, uint32_t id)
-{
-    swi_tie_link(world, SWI_TIES(world->joints, first_joint), id);
-    count(world, &world->joints.items[id], true);
-}
-
 sw_result swi_joint_fill(sw_world *world, uint32_t id, const sw_joint_def *def,
                          const uint32_t bodies[2])
 {
@@ -146,8 +140,8 @@ sw_result swi_joint_fill(sw_world *world, uint32_t id, const sw_joint_def *def,
     store(world, joint, def);
     joint->reference_angle = swg_angle(swg_rot_between(
         pose_of_a(world, joint).rotation, world->motions.items[bodies[1]].pose.rotation));
-    swi_joint_attach(world, id);
-    note_change(world, id);
+    swi_tie_link(world, SWI_TIES(world->joints, first_joint), id);
+    count(world, joint, true);
     return SW_OK;
 }
 
@@ -163,7 +157,9 @@ sw_result swi_joint_add(sw_world *world, const sw_joint_def *def, const uint32_t
     if (*out == had) {
         world->joints.items[had] = (swi_joint){.generation = 1};
     }
-    return swi_joint_fill(world, *out, def, bodies);
+    SWI_TRY(swi_joint_fill(world, *out, def, bodies));
+    note_change(world, *out);
+    return SW_OK;
 }
 
 static bool moves_alike(const swi_joint *a, const swi_joint *b)

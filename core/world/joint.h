@@ -11,12 +11,8 @@ sw_result swi_check_joint_def(const sw_world *world, const sw_joint_def *def, ui
 sw_result swi_joint_add(sw_world *world, const sw_joint_def *def, const uint32_t bodies[2],
                         uint32_t *out);
 
-/// The same, in a slot whose generation is set.
-sw_result swi_joint_fill(sw_world *world, uint32_t joint, const sw_joint_def *def,
-                         const uint32_t bodies[2]);
-
-/// Links a joint whose record is filled in, and counts it. Room for an ignore is reserved.
-void swi_joint_attach(sw_world *world, uint32_t joint);
+/// The same in a slot whose generation is set, waking nothing and leaving the provider untold.
+sw_result swi_joint_fill(sw_world *world, uint32_t joint, const sw_joint_def *def, const uint32_t bodies[2]);
 
 /// `def` is checked, and has the joint's type and bodies.
 sw_result swi_joint_change(sw_world *world, uint32_t joint, const sw_joint_def *def);

@@ -1,0 +1,209 @@
+#include "api/body_call.h"
+
+#include "api/listeners.h"
+#include "character/character.h"
+#include "contact/one_way.h"
+#include "step/removal.h"
+#include "world/body.h"
+#include "world/call.h"
+#include "world/ranges.h"
+
+// A call on one body, with at most a vector, a number and a point.
+typedef struct body_call {
+    uint32_t op;
+    sw_body_id body;
+    sw_vec2 vector;
+    float number;
+    const sw_vec2 *point;
+} body_call;
+
+static sw_result refuse_character(const sw_world *world, uint32_t body)
+{
+    if (world->motions.items[body].flags & SWI_BODY_CHARACTER) {
+        return sw_fail(SW_ERR_INVALID, "the body is a character, which has no velocity or target of its own; use sw_character_move()");
+    }
+    return SW_OK;
+}
+
+static sw_result teleport(sw_world *world, uint32_t body, sw_vec2 position, float angle)
+{
+    SWI_TRY(swi_check_pose(world, position, angle));
+    swi_body_place(world, body, position, angle);
+    if (world->motions.items[body].flags & SWI_BODY_CHARACTER) {
+        swi_character_reset(world, body);
+    }
+    return SW_OK;
+}
+
+static sw_result move_to(sw_world *world, uint32_t body, sw_vec2 position, float angle)
+{
+    if (swi_body_type(world, body) != SW_BODY_KINEMATIC) {
+        return sw_fail(SW_ERR_INVALID, "the body is %s, and only a kinematic one moves to a target; teleport it, or change its type", swi_is_dynamic(world, body) ? "dynamic" : "static");
+    }
+    SWI_TRY(refuse_character(world, body));
+    SWI_TRY(swi_check_pose(world, position, angle));
+    if (!swi_is_enabled(world, body)) {
+        swi_body_place(world, body, position, angle);
+        return SW_OK;
+    }
+    return swi_body_aim(world, body, position, angle);
+}
+
+static sw_result set_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, float angular)
+{
+    if (swi_is_static(world, body)) {
+        return sw_fail(SW_ERR_INVALID, "the body is static, and has no velocity; make it kinematic or dynamic");
+    }
+    SWI_TRY(refuse_character(world, body));
+    SWI_TRY(swi_check_vec2("velocity", velocity, SWI_MAX_SPEED * world->meter));
+    if (angular != 0) {
+        SWI_TRY(swi_check_range("angular velocity", angular, -SWI_MAX_SPEED, SWI_MAX_SPEED));
+        SWI_TRY(swi_require(world, SW_CAP_ROTATION, "an angular velocity"));
+    }
+    // Stopping a sleeper changes nothing, and games do it in every tick.
+    bool asleep = world->motions.items[body].flags & SWI_BODY_ASLEEP;
+    if (!asleep || !swg_is_zero(velocity) || angular != 0) {
+        swi_body_set_velocity(world, body, velocity, angular);
+    }
+    return SW_OK;
+}
+
+static sw_result push(sw_world *world, uint32_t body, const body_call *call)
+{
+    bool accelerates = call->op == SWI_OP_ACCELERATION;
+    bool lasts = call->op == SWI_OP_FORCE || call->op == SWI_OP_TORQUE || accelerates;
+    const char *name = lasts ? "force" : "impulse";
+    SWI_TRY(swi_check_vec2(accelerates ? "acceleration" : name, call->vector, accelerates ? SWI_MAX_ACCELERATION * world->meter : SWI_MAX_FORCE));
+    SWI_TRY(swi_check_range(lasts ? "torque" : "angular impulse", call->number, -SWI_MAX_FORCE, SWI_MAX_FORCE));
+    SWI_TRY(call->point ? swi_check_position(world, "point", *call->point) : SW_OK);
+    if (swg_is_zero(call->vector) && call->number == 0) {
+        return SW_OK;
+    }
+    if (!lasts) {
+        swi_body_add_impulse(world, body, call->vector, call->point, call->number);
+        return SW_OK;
+    }
+    float scale = accelerates ? swi_body_update_mass(world, body)->mass : 1;
+    return swi_body_add_force(world, body, swg_scale(call->vector, scale), call->point, call->number);
+}
+
+static sw_result act(sw_world *world, const body_call *call)
+{
+    uint32_t body;
+    SWI_TRY(swi_find_body(world, call->body, &body));
+    const swi_motion *motion = &world->motions.items[body];
+    switch (call->op) {
+    case SWI_OP_BODY_DESTROY:
+        SWI_TRY(swi_destroy_body(world, body));
+        swi_listeners_orphan(world, call->body);
+        return SW_OK;
+    case SWI_OP_WAKE:
+        swi_body_wake(world, body);
+        return SW_OK;
+    case SWI_OP_DROP_THROUGH:
+        return swi_drop_through(world, body);
+    case SWI_OP_TELEPORT:
+        return teleport(world, body, call->vector, call->number);
+    case SWI_OP_MOVE_TO:
+        return move_to(world, body, call->vector, call->number);
+    case SWI_OP_VELOCITY:
+        return set_velocity(world, body, call->vector, motion->angular_velocity);
+    case SWI_OP_ANGULAR_VELOCITY:
+        return set_velocity(world, body, motion->velocity, call->number);
+    default:
+        return push(world, body, call);
+    }
+}
+
+static sw_result act_and_record(sw_world *world, const body_call *call)
+{
+    SWI_TRY(act(world, call));
+    swi_writer *tape = swi_record(world, call->op);
+    if (tape) {
+        swi_put_u64(tape, SW_PORTABLE(call->body));
+        swi_put_vec2(tape, call->vector);
+        swi_put_f32(tape, call->number);
+        swi_put_u32(tape, call->point != NULL);
+        if (call->point) {
+            swi_put_vec2(tape, *call->point);
+        }
+    }
+    return SW_OK;
+}
+
+static sw_result call_body(sw_world *world, const body_call *call) { SWI_RETURN_CALL(world, act_and_record(world, call)); }
+
+sw_result swi_replay_body_call(sw_world *world, uint32_t op, swi_reader *reader)
+{
+    body_call call = {.op = op, .body = {swi_get_u64(reader)}};
+    sw_vec2 point;
+    call.vector = swi_get_vec2(reader);
+    call.number = swi_get_f32(reader);
+    if (swi_get_u32(reader)) {
+        point = swi_get_vec2(reader);
+        call.point = &point;
+    }
+    swi_expect(reader, op >= SWI_OP_BODY_DESTROY && op <= SWI_OP_ANGULAR_IMPULSE);
+    SWI_TRY(swi_reader_result(reader, "calls"));
+    return call_body(world, &call);
+}
+
+sw_result sw_body_destroy(sw_world *world, sw_body_id body)
+{
+    return call_body(world, &(body_call){.op = SWI_OP_BODY_DESTROY, .body = body});
+}
+
+sw_result sw_body_wake(sw_world *world, sw_body_id body)
+{
+    return call_body(world, &(body_call){.op = SWI_OP_WAKE, .body = body});
+}
+
+sw_result sw_body_drop_through(sw_world *world, sw_body_id body)
+{
+    return call_body(world, &(body_call){.op = SWI_OP_DROP_THROUGH, .body = body});
+}
+
+sw_result sw_body_teleport(sw_world *world, sw_body_id body, sw_vec2 position, float angle)
+{
+    return call_body(world, &(body_call){.op = SWI_OP_TELEPORT, .body = body, .vector = position, .number = angle});
+}
+
+sw_result sw_body_move_to(sw_world *world, sw_body_id body, sw_vec2 position, float angle)
+{
+    return call_body(world, &(body_call){.op = SWI_OP_MOVE_TO, .body = body, .vector = position, .number = angle});
+}
+
+sw_result sw_body_set_velocity(sw_world *world, sw_body_id body, sw_vec2 velocity)
+{
+    return call_body(world, &(body_call){.op = SWI_OP_VELOCITY, .body = body, .vector = velocity});
+}
+
+sw_result sw_body_set_angular_velocity(sw_world *world, sw_body_id body, float velocity)
+{
+    return call_body(world, &(body_call){.op = SWI_OP_ANGULAR_VELOCITY, .body = body, .number = velocity});
+}
+
+sw_result sw_body_apply_force(sw_world *world, sw_body_id body, sw_vec2 force, const sw_vec2 *point)
+{
+    return call_body(world, &(body_call){.op = SWI_OP_FORCE, .body = body, .vector = force, .point = point});
+}
+
+sw_result sw_body_apply_acceleration(sw_world *world, sw_body_id body, sw_vec2 acceleration, const sw_vec2 *point)
+{
+    return call_body(world, &(body_call){.op = SWI_OP_ACCELERATION, .body = body, .vector = acceleration, .point = point});
+}
+
+sw_result sw_body_apply_impulse(sw_world *world, sw_body_id body, sw_vec2 impulse, const sw_vec2 *point)
+{
+    return call_body(world, &(body_call){.op = SWI_OP_IMPULSE, .body = body, .vector = impulse, .point = point});
+}
+
+sw_result sw_body_apply_torque(sw_world *world, sw_body_id body, float torque)
+{
+    return call_body(world, &(body_call){.op = SWI_OP_TORQUE, .body = body, .number = torque});
+}
+
+sw_result sw_body_apply_angular_impulse(sw_world *world, sw_body_id body, float impulse)
+{
+    return call_body(world, &(body_call){.op = SWI_OP_ANGULAR_IMPULSE, .body = body, .number = impulse});
+}

@@ -1,0 +1,136 @@
+#include "world/shape.h"
+
+#include "contact/refilter.h"
+#include "state/ops.h"
+#include "step/removal.h"
+#include "tilemap/tilemap.h"
+#include "world/call.h"
+
+static sw_result read_def(const sw_world *world, const sw_shape_def *given, sw_shape_def *def)
+{
+    SWI_TRY(swi_read_struct("sw_shape_def", given, def, SWI_SHAPE_DEF_V1, sizeof *def));
+    return swi_check_shape_def(world, def);
+}
+
+// From the world's own copy, since the caller's points may have been the world's, and moved.
+static void record(sw_world *world, uint32_t op, uint64_t subject, uint32_t shape)
+{
+    swi_writer *tape = swi_record(world, op);
+    if (tape) {
+        sw_shape_def def = swi_shape_def(world, shape);
+        swi_put_u64(tape, subject);
+        swi_put_shape_def(tape, &def);
+    }
+}
+
+static sw_result create(sw_world *world, sw_body_id owner, const sw_shape_def *given, sw_shape_id *out)
+{
+    sw_shape_def def = sw_shape_def_default(sw_circle(0));
+    uint32_t body, shape;
+    SWI_TRY(swi_find_body(world, owner, &body));
+    SWI_TRY(read_def(world, given, &def));
+    if (def.geometry.type == SW_GEOMETRY_TILES) {
+        return sw_fail(SW_ERR_INVALID, "the geometry is SW_GEOMETRY_TILES; add a tile kind through its map");
+    }
+    SWI_TRY(swi_shape_add(world, body, &def, &shape));
+    if (out) {
+        *out = swi_shape_id(world, shape);
+    }
+    record(world, SWI_OP_SHAPE_CREATE, SW_PORTABLE(owner), shape);
+    return SW_OK;
+}
+
+sw_result sw_shape_create(sw_world *world, sw_body_id body, const sw_shape_def *def, sw_shape_id *out)
+{
+    SWI_CLEAR(out);
+    SWI_RETURN_CALL(world, create(world, body, def, out));
+}
+
+static sw_result destroy(sw_world *world, sw_shape_id id)
+{
+    uint32_t shape;
+    SWI_TRY(swi_find_shape(world, id, &shape));
+    if (world->shapes.items[shape].type == SW_GEOMETRY_TILES) {
+        return sw_fail(SW_ERR_INVALID, "the shape is a tile kind, which lasts as long as its map; clear its cells, or destroy the map's body");
+    }
+    SWI_TRY(swi_destroy_shape(world, shape));
+    swi_writer *tape = swi_record(world, SWI_OP_SHAPE_DESTROY);
+    if (tape) {
+        swi_put_u64(tape, SW_PORTABLE(id));
+    }
+    return SW_OK;
+}
+
+sw_result sw_shape_destroy(sw_world *world, sw_shape_id shape) { SWI_RETURN_CALL(world, destroy(world, shape)); }
+
+sw_body_id sw_shape_body(const sw_world *world, sw_shape_id shape)
+{
+    uint32_t index = world ? swi_shape_index(world, shape) : SWI_NONE;
+    return index == SWI_NONE ? (sw_body_id){0} : swi_body_id(world, world->shapes.items[index].body);
+}
+
+sw_result sw_shape_get(const sw_world *world, sw_shape_id shape, sw_shape_def *out)
+{
+    uint32_t index;
+    SWI_TRY(swi_check_world(world));
+    SWI_TRY(swi_find_shape(world, shape, &index));
+    sw_shape_def def = swi_shape_def(world, index);
+    return swi_write_struct("sw_shape_def", out, &def, sizeof def);
+}
+
+// Whether the provider could hold the maps, were this kind to have these flags.
+static sw_result check_kind(sw_world *world, uint32_t shape, uint32_t flags)
+{
+    uint32_t old = world->shapes.items[shape].flags;
+    world->shapes.items[shape].flags = SWI_ALIVE | flags;
+    uint64_t needs = swi_tilemaps_needs(world, swi_capabilities(world));
+    world->shapes.items[shape].flags = old;
+    return swi_require(world, needs, "this tile kind");
+}
+
+static sw_result set(sw_world *world, sw_shape_id id, const sw_shape_def *given)
+{
+    uint32_t shape;
+    SWI_TRY(swi_find_shape(world, id, &shape));
+    const sw_shape_def old = swi_shape_def(world, shape);
+    sw_shape_def def = old;
+    SWI_TRY(read_def(world, given, &def));
+    uint32_t changed = def.flags ^ old.flags;
+    bool is_kind = old.geometry.type == SW_GEOMETRY_TILES;
+    bool new_role = changed & (SW_SHAPE_TRIGGER | SW_SHAPE_PAIR_EVENTS);
+    bool refiltered = def.filter.layers != old.filter.layers || def.filter.mask != old.filter.mask;
+    SWI_TRY(is_kind && (changed & SW_SHAPE_TRIGGER) ? check_kind(world, shape, def.flags) : SW_OK);
+    SWI_TRY(new_role ? swi_reserve_exits(world, world->shapes.items[shape].body) : SW_OK);
+    SWI_TRY(swi_shape_change(world, shape, &def));
+
+    if (new_role) {
+        // Its exits are of what it was.
+        world->shapes.items[shape].flags ^= changed;
+        swi_withdraw_shape(world, shape);
+        world->shapes.items[shape].flags ^= changed;
+    }
+    if (refiltered) {
+        swi_refilter_shape(world, shape, old.filter);
+    }
+    if (is_kind && (changed || refiltered || !swg_equal(def.one_way_up, old.one_way_up))) {
+        swi_tilemaps_invalidate(world, shape);
+    }
+    record(world, SWI_OP_SHAPE_SET, SW_PORTABLE(id), shape);
+    return SW_OK;
+}
+
+sw_result sw_shape_set(sw_world *world, sw_shape_id shape, const sw_shape_def *def) { SWI_RETURN_CALL(world, set(world, shape, def)); }
+
+sw_result sw_body_list_shapes(const sw_world *world, sw_body_id body, sw_buffer out, uint32_t *count)
+{
+    uint32_t index;
+    SWI_TRY(swi_check_world(world));
+    SWI_TRY(swi_check_buffer(out, sizeof(sw_shape_id), count));
+    *count = 0;
+    SWI_TRY(swi_find_body(world, body, &index));
+    SWI_EACH_SHAPE(world, index, shape) {
+        sw_shape_id id = swi_shape_id(world, shape);
+        swi_buffer_write(out, (*count)++, &id, sizeof id);
+    }
+    return SW_OK;
+}

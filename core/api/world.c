@@ -1,0 +1,162 @@
+#include "api/listeners.h"
+#include "api/managed.h"
+#include "contact/table.h"
+#include "query/nearby.h"
+#include "state/ops.h"
+#include "state/recorder.h"
+#include "state/spare.h"
+#include "step/link.h"
+#include "step/removal.h"
+#include "step/step.h"
+#include "world/call.h"
+#include "world/settings.h"
+
+enum { TAG_COUNT = 4095 };
+
+static void free_world(sw_world *world)
+{
+    const sw_allocator heap = world->owner.heap;
+    if (swi_recorder_stop(world) != SW_OK) {
+        swi_log(world, SW_LOG_WARNING, "%s", sw_last_error());
+    }
+    swi_backend_close(world);
+    swi_spare_free(world);
+    swi_listeners_free(world);
+    swi_link_free(world);
+    swi_free_contents(world);
+    swi_release(&heap, world, sizeof *world);
+}
+
+static sw_result set_up(sw_world *world, const sw_world_def *def)
+{
+    sw_settings settings = sw_settings_default(100);
+    if (def->settings) {
+        SWI_TRY(swi_read_struct("sw_settings", def->settings, &settings, SWI_SETTINGS_V1, sizeof settings));
+    }
+    SWI_TRY(swi_plugin_choose(def->provider, &world->owner.provider));
+    SWI_TRY(swi_require(world, def->required, "what this world requires"));
+    SWI_TRY(swi_check_settings(world, &settings));
+    swi_world_init(world, &settings);
+    SWI_TRY(swi_link_create(world, def));
+    SWI_TRY(swi_backend_open(world));
+
+    uint32_t serial = swi_next_world_serial();
+    world->owner.tag = (uint64_t)(serial % TAG_COUNT + 1) << 52;
+    world->owner.tables_grew = swi_index_reserve;
+    return swi_recorder_start_from_environment(world, serial);
+}
+
+sw_result sw_world_create(const sw_world_def *given, sw_world **out)
+{
+    sw_world_def def = sw_world_def_default();
+    SWI_TRY(swi_check_pointer("out", out));
+    *out = NULL;
+    SWI_TRY(given ? swi_read_struct("sw_world_def", given, &def, SWI_WORLD_DEF_V1, sizeof def) : SW_OK);
+    const sw_allocator heap = def.allocator ? *def.allocator : swi_default_allocator();
+    if (!heap.allocate || !heap.release) {
+        return sw_fail(SW_ERR_INVALID, "the allocator lacks allocate or release; give both");
+    }
+    sw_world *world = swi_allocate(&heap, sizeof *world);
+    if (!world) {
+        return SW_ERR_MEMORY;
+    }
+    world->owner.heap = heap;
+
+    swi_float_mode mode = swi_float_mode_enter();
+    sw_result result = set_up(world, &def);
+    if (result == SW_OK) {
+        *out = world;
+    } else {
+        free_world(world);
+    }
+    swi_float_mode_leave(mode);
+    return result;
+}
+
+static sw_result refuse_managed(const sw_world *world, const char *action, const char *cure)
+{
+    SWI_TRY(swi_check_idle(world, action));
+    return world->owner.managed ? sw_fail(SW_ERR_STATE, "an ECS owns this world, so you cannot %s it by hand; %s", action, cure) : SW_OK;
+}
+
+sw_result sw_world_destroy(sw_world *world)
+{
+    if (world) {
+        SWI_TRY(refuse_managed(world, "destroy", "destroy the ECS"));
+        swi_float_mode mode = swi_float_mode_enter();
+        free_world(world);
+        swi_float_mode_leave(mode);
+    }
+    return SW_OK;
+}
+
+void swi_world_set_managed(sw_world *world, bool managed) { world->owner.managed = managed; }
+
+static sw_result advance(sw_world *world, float dt, bool *stepped)
+{
+    if (dt == 0) {
+        return SW_OK;
+    }
+    if (!(dt >= 1e-6f && dt <= 1)) {
+        return sw_fail(SW_ERR_INVALID, "dt is %g; it must be 0, or from 1e-06 to 1 second", (double)dt);
+    }
+    sw_result result = swi_step(world, dt, stepped);
+    if (*stepped) {
+        swi_recorder_note_step(world, dt);
+    }
+    return result;
+}
+
+sw_result swi_world_step_managed(sw_world *world, float dt)
+{
+    SWI_TRY(swi_check_idle(world, "step"));
+    bool stepped = false;
+    swi_float_mode mode = world->owner.link->caller_mode = swi_float_mode_enter();
+    sw_result result = advance(world, dt, &stepped);
+    swi_float_mode_leave(mode);
+    if (stepped) {
+        swi_listeners_deliver(world);
+    }
+    return result;
+}
+
+sw_result sw_world_step(sw_world *world, float dt)
+{
+    SWI_TRY(refuse_managed(world, "step", "its physics system steps it once in each tick"));
+    return swi_world_step_managed(world, dt);
+}
+
+sw_span sw_world_moved_bodies(const sw_world *world)
+{
+    return world ? SW_SPAN(world->moved.items, world->moved.count) : sw_span_make(NULL, 0, sizeof(sw_moved_body));
+}
+
+sw_span sw_world_events(const sw_world *world)
+{
+    return world ? SW_SPAN(world->events.items, world->events.count) : sw_span_make(NULL, 0, sizeof(sw_event));
+}
+
+const char *sw_world_provider(const sw_world *world) { return world ? world->owner.provider.plugin->table.name : NULL; }
+
+static sw_result get_profile(const sw_world *world, sw_profile *out, size_t out_size)
+{
+    const swi_plugin *plugin = world->owner.provider.plugin;
+    sw_profile profile = {.broad_phase_ms = -1, .narrow_phase_ms = -1, .solve_ms = -1, .continuous_ms = -1};
+    if (plugin->profile.read_profile) {
+        plugin->profile.read_profile(world->owner.backend, &profile);
+    }
+    profile.steps = world->step;
+    profile.provider_ms = world->owner.profile.provider_ms;
+    profile.sync_ms = world->owner.profile.sync_ms;
+    profile.events_ms = world->owner.profile.events_ms;
+    profile.step_ms = profile.provider_ms + profile.sync_ms + profile.events_ms;
+    profile.bodies = world->body_pool.live;
+    profile.awake = world->awake.count;
+    profile.shapes = world->shape_pool.live;
+    profile.joints = world->joint_pool.live;
+    profile.contacts = world->pairs ? world->pairs->entered_count : 0;
+    profile.cell_size *= world->meter;
+    return swi_write_sized(out, out_size, &profile, sizeof profile);
+}
+
+sw_result sw_world_get_profile(const sw_world *world, sw_profile *out, size_t out_size) { SWI_RETURN_CALL(world, get_profile(world, out, out_size)); }

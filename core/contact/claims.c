@@ -1,0 +1,34 @@
+#include "contact/claims.h"
+
+#include "contact/table.h"
+
+void swi_claims_release(sw_world *world, uint32_t body)
+{
+    swi_pairs *table = world->pairs;
+    SWI_EACH_PAIR (world, body, pair) {
+        for (uint32_t id; (id = swi_touch_find(table, pair, body, SWI_NONE)) != SWI_NONE;) {
+            swi_touch_remove(table, pair, id);
+        }
+    }
+}
+
+sw_result swi_claim(sw_world *world, uint32_t body, const swi_contact *given, bool brief)
+{
+    SWI_TRY(swi_pairs_reserve(world, 1));
+    swi_contact contact = *given;
+    if (world->shapes.items[contact.shape_a].body > world->shapes.items[contact.shape_b].body) {
+        swi_contact_swap(&contact);
+    }
+    uint32_t pair = swi_pair_find_or_add(world, contact.shape_a, contact.shape_b);
+    // A character claims its ground anew in every step, which is no new impact.
+    if (!(world->pairs->pairs.items[pair].flags & SWI_PAIR_ENTERED)) {
+        swi_pair_note_impact(world->pairs, pair, &contact);
+    }
+    if (!brief) {
+        swi_touch touch = {.pieces = {body, SWI_NONE},
+                           .shapes = {contact.shape_a, contact.shape_b},
+                           .flags = SWI_TOUCH_CONFIRMED | SWI_TOUCH_CLAIMED};
+        swi_touch_add(world->pairs, pair, touch);
+    }
+    return SW_OK;
+}

@@ -1,0 +1,15 @@
+// One-way shapes: the verdict that providers ask for, and dropping through.
+#ifndef SWI_ONE_WAY_H
+#define SWI_ONE_WAY_H
+
+#include "world/world.h"
+
+/// The host's keep_contact(). It reads only the state from before the step.
+bool swi_keep_contact(const sw_world *world, uint32_t piece_a, uint32_t piece_b, sw_vec2 normal);
+
+sw_result swi_drop_through(sw_world *world, uint32_t body);
+
+/// After a step: ends the drops of bodies that are past the surface, or have left it.
+void swi_end_drops(sw_world *world);
+
+#endif

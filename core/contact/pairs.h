@@ -1,0 +1,57 @@
+// Touching pairs, as the step and the public calls see them.
+#ifndef SWI_PAIRS_H
+#define SWI_PAIRS_H
+
+#include "contact/table.h"
+
+// ---- From the provider's report ----
+
+/// Takes in the pairs that began and ended, and looks again at those that are pending. Bodies still
+/// have their velocities from before the step. The spans are checked, but not what is in them.
+sw_result swi_pairs_take_report(sw_world *world, sw_span began, sw_span ended);
+
+/// Once bodies have their new poses: ends the carried touches that have parted.
+void swi_pairs_measure_carried(sw_world *world);
+
+/// The body has woken, so its pending pairs need looking at again.
+void swi_pairs_note_wake(sw_world *world, uint32_t body);
+
+/// In world units, with the bodies' present velocities. False if it holds a number that is not
+/// finite.
+bool swi_contact_from_provider(const sw_world *world, const sw_provider_contact *given,
+                               swi_contact *out);
+
+// ---- To events ----
+
+/// Appends the enters, hits, exits and stays that this step owes.
+sw_result swi_pairs_raise_events(sw_world *world);
+
+/// After a step that failed: impacts may not outlive it, since their shapes may not.
+void swi_pairs_drop_impacts(sw_world *world);
+
+/// The exit of a pair that has entered, which then has not.
+sw_event swi_pair_exit(sw_world *world, uint32_t pair);
+
+/// A stay event for a pair that has entered. It may run on many threads.
+sw_event swi_pair_describe(const sw_world *world, uint32_t pair);
+
+// ---- From changes between steps. Exits go to `early_events`, which has room for one a pair. ----
+
+uint32_t swi_pairs_count(const sw_world *world, uint32_t body);
+
+/// Ends the body's touches, or unless SWI_NONE those of its one `shape`, and wakes what they held.
+void swi_pairs_forget(sw_world *world, uint32_t body, uint32_t shape);
+
+/// Acts on the body's SWI_UNSENT_ bits: carries touches whose pieces are obsolete, ends those that
+/// are forbidden, and wakes what that affects.
+void swi_pairs_review(sw_world *world, uint32_t body, uint32_t unsent);
+
+// ---- Saves and snapshots ----
+
+/// Without `exact`, only the confirmed touches, which are read back as carried.
+void swi_pairs_write(const sw_world *world, swi_writer *writer, bool exact);
+
+/// Into a world that has its bodies, shapes and pieces, and no pairs. The bytes are untrusted.
+sw_result swi_pairs_read(sw_world *world, swi_reader *reader);
+
+#endif

@@ -1,0 +1,192 @@
+#include "contact/refilter.h"
+
+#include "query/nearby.h"
+#include "world/body.h"
+#include "world/rules.h"
+#include "world/shape.h"
+
+#include <string.h>
+
+// In metres: the reach that the provider's refilter() is promised.
+#define NEARBY 0.5f
+
+enum {
+    IGNORED = 1 << 0,
+    JOINED = 1 << 1
+};
+
+typedef struct change {
+    sw_world *world;
+    uint32_t shape;
+    sw_filter old_filter;
+    const uint64_t *old_matrix;
+    uint32_t other_body; ///< Unless SWI_NONE, the change is that it is now ignored, or no longer.
+    sw_aabb bounds;      ///< Of the piece in hand.
+    bool nearby;
+} change;
+
+static bool alters_outcome(const change *change, const swi_found *found)
+{
+    const sw_world *world = change->world;
+    const swi_shape *own = &world->shapes.items[change->shape],
+                    *other = &world->shapes.items[found->shape];
+    if (own->body == found->body || (other->flags & SW_SHAPE_TRIGGER) ||
+        !(swi_is_dynamic(world, own->body) || swi_is_dynamic(world, found->body))) {
+        return false;
+    }
+    bool admitted = swi_filters_meet(world->matrix, own->filter, other->filter);
+    if (change->other_body != SWI_NONE) {
+        return admitted && found->body == change->other_body;
+    }
+    return admitted != swi_filters_meet(change->old_matrix, change->old_filter, other->filter) &&
+           swi_ignore_find(world, own->body, found->body) == SWI_NONE;
+}
+
+static bool look_at(void *context, const swi_found *found)
+{
+    change *change = context;
+    sw_world *world = change->world;
+    if (alters_outcome(change, found)) {
+        change->nearby = true;
+        if (swg_aabb_meet(swg_aabb_grow(change->bounds, SWI_PARTED * world->meter),
+                          swg_bounds(found->primitive, world->motions.items[found->body].pose))) {
+            swi_body_wake(world, found->body);
+            swi_body_wake(world, world->shapes.items[change->shape].body);
+        }
+    }
+    return true;
+}
+
+static void refilter(change *change)
+{
+    sw_world *world = change->world;
+    uint32_t body = world->shapes.items[change->shape].body;
+    swi_shape_disturb(world, change->shape);
+    swi_body_mark(world, body, SWI_UNSENT_REFILTER);
+    SWI_EACH_PIECE (world, change->shape, id) {
+        if (!(world->pieces.items[id].flags & SWI_SENT) || !swi_piece_is_simulated(world, id)) {
+            continue;
+        }
+        // With nothing asleep, there is nothing to spare and no need to look.
+        change->nearby = world->sleeper_count == 0;
+        if (!change->nearby) {
+            change->bounds = swi_piece_bounds(world, id);
+            swi_visit_box(world, swg_aabb_grow(change->bounds, NEARBY * world->meter), look_at,
+                          change);
+        }
+        world->pieces.items[id].flags |=
+            SWI_PIECE_REFILTER | (change->nearby ? SWI_PIECE_REFILTER_NEARBY : 0);
+        swi_mark(&world->unsent_pieces, id);
+    }
+}
+
+void swi_refilter_shape(sw_world *world, uint32_t shape, sw_filter old)
+{
+    refilter(&(change){.world = world,
+                       .shape = shape,
+                       .old_filter = old,
+                       .old_matrix = world->matrix,
+                       .other_body = SWI_NONE});
+}
+
+void swi_set_layers_collide(sw_world *world, uint32_t a, uint32_t b, bool collides)
+{
+    if (((world->matrix[a] & SW_LAYER(b)) != 0) == collides) {
+        return;
+    }
+    uint64_t old[SW_LAYER_COUNT];
+    memcpy(old, world->matrix, sizeof old);
+    world->matrix[a] = old[a] ^ SW_LAYER(b);
+    world->matrix[b] = old[b] ^ SW_LAYER(a);
+    // Every pair that it concerns has a shape on layer a.
+    for (uint32_t id = 0; id < world->shapes.count; id++) {
+        const swi_shape *shape = &world->shapes.items[id];
+        if ((shape->flags & SWI_ALIVE) && (shape->filter.layers & SW_LAYER(a))) {
+            refilter(&(change){.world = world,
+                               .shape = id,
+                               .old_filter = shape->filter,
+                               .old_matrix = old,
+                               .other_body = SWI_NONE});
+        }
+    }
+}
+
+uint32_t swi_ignore_state(const sw_world *world, uint32_t a, uint32_t b)
+{
+    uint32_t id = a == SWI_NONE ? SWI_NONE : swi_ignore_find(world, a, b);
+    if (id == SWI_NONE) {
+        return 0;
+    }
+    return world->ignores.items[id].mode != SW_IGNORE_NEVER ? IGNORED : JOINED;
+}
+
+void swi_refilter_bodies(sw_world *world, uint32_t a, uint32_t b, uint32_t old)
+{
+    uint32_t state = swi_ignore_state(world, a, b);
+    if (state == old) {
+        return;
+    }
+    // One side is enough, and a level's body may have thousands of shapes.
+    uint32_t body = swi_is_static(world, a) ? b : a;
+    if (state && old) {
+        swi_body_disturb(world, body);
+        return;
+    }
+    SWI_EACH_SHAPE (world, body, shape) {
+        refilter(&(change){.world = world, .shape = shape, .other_body = body == a ? b : a});
+    }
+}
+
+static bool has_solid(const sw_world *world, uint32_t body)
+{
+    SWI_EACH_SHAPE (world, body, shape) {
+        if (!(world->shapes.items[shape].flags & SW_SHAPE_TRIGGER)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A body's triggers count only if they are all that it has.
+static bool overlap(const sw_world *world, uint32_t a, uint32_t b)
+{
+    uint32_t skip_a = has_solid(world, a) ? SW_SHAPE_TRIGGER : 0,
+             skip_b = has_solid(world, b) ? SW_SHAPE_TRIGGER : 0;
+    SWI_EACH_SHAPE (world, a, shape_a) {
+        SWI_EACH_SHAPE (world, b, shape_b) {
+            const swi_shape *first = &world->shapes.items[shape_a],
+                            *second = &world->shapes.items[shape_b];
+            swi_contact contact;
+            bool counts = !(first->flags & skip_a) && !(second->flags & skip_b) &&
+                          (first->type != SW_GEOMETRY_TILES || second->type != SW_GEOMETRY_TILES);
+            if (counts && swi_shapes_nearest(world, shape_a, shape_b, 0, &contact) &&
+                contact.separation < -0.1f * SWI_SLOP * world->meter) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+void swi_end_separated(sw_world *world)
+{
+    swi_marks *marks = &world->separating;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < marks->list.count; i++) {
+        uint32_t id = marks->list.items[i];
+        uint32_t a = world->ignores.items[id].tie.bodies[0],
+                 b = world->ignores.items[id].tie.bodies[1];
+        bool waiting = world->ignores.items[id].mode == SW_IGNORE_UNTIL_SEPARATED;
+        if (waiting &&
+            (!swi_is_enabled(world, a) || !swi_is_enabled(world, b) || overlap(world, a, b))) {
+            marks->list.items[kept++] = id;
+            continue;
+        }
+        marks->marked.items[id] = 0;
+        if (waiting) {
+            swi_ignore_set(world, a, b, SW_IGNORE_NEVER);
+            swi_refilter_bodies(world, a, b, IGNORED);
+        }
+    }
+    marks->list.count = kept;
+}

@@ -1,0 +1,251 @@
+// Turns what a provider reports into touches.
+#include "contact/pairs.h"
+
+#include "query/nearby.h"
+#include "world/body.h"
+
+static sw_result refuse(const sw_world *world, const char *slot, const char *fault, uint32_t a,
+                        uint32_t b)
+{
+    return sw_fail(SW_ERR_PROVIDER,
+                   "provider %s: %s() reported the pair of shapes %u and %u, %s; fix the plugin",
+                   world->owner.provider.plugin->table.name, slot, a, b, fault);
+}
+
+static bool is_sent(const sw_world *world, uint32_t piece)
+{
+    return piece < world->pieces.count && (world->pieces.items[piece].flags & SWI_SENT);
+}
+
+// Puts two pieces in their pair's order.
+static sw_result order_pieces(const sw_world *world, uint32_t a, uint32_t b, uint32_t pieces[2])
+{
+    if (!is_sent(world, a) || !is_sent(world, b)) {
+        refuse(world, "step", "one of which it does not have", a, b);
+        return SW_ERR_PROVIDER;
+    }
+    uint32_t body_a = world->pieces.items[a].body, body_b = world->pieces.items[b].body;
+    pieces[0] = body_a < body_b ? a : b;
+    pieces[1] = body_a < body_b ? b : a;
+    return body_a != body_b ? SW_OK : refuse(world, "step", "which are of one body", a, b);
+}
+
+bool swi_contact_from_provider(const sw_world *world, const sw_provider_contact *given,
+                               swi_contact *out)
+{
+    const swi_piece *a = &world->pieces.items[given->shape_a],
+                    *b = &world->pieces.items[given->shape_b];
+    sw_vec2 point = swg_scale(given->point, world->meter);
+    *out = (swi_contact){
+        .shape_a = a->shape,
+        .shape_b = b->shape,
+        .point = point,
+        .normal = given->normal,
+        .relative_velocity = swg_sub(swi_point_velocity(world, b->body, point),
+                                     swi_point_velocity(world, a->body, point)),
+        .separation = given->separation * world->meter,
+        .impulse = given->impulse * world->meter,
+    };
+    if (a->body > b->body) {
+        swi_contact_swap(out);
+    }
+    return isfinite(point.x + point.y + out->normal.x + out->normal.y + out->separation +
+                    out->impulse);
+}
+
+static bool really_touches(const sw_provider_contact *contact)
+{
+    return !(contact->impulse <= 0 && contact->separation > SWI_SLOP);
+}
+
+static sw_result confirm(sw_world *world, const char *slot, uint32_t pair, uint32_t touch,
+                         const sw_provider_contact *given)
+{
+    swi_contact contact;
+    if (!swi_contact_from_provider(world, given, &contact)) {
+        return refuse(world, slot, "with a contact that is NaN or infinite", given->shape_a,
+                      given->shape_b);
+    }
+    world->pairs->touches.items[touch].flags |= SWI_TOUCH_CONFIRMED;
+    swi_pair_note_impact(world->pairs, pair, &contact);
+    return SW_OK;
+}
+
+// A carried touch between the same shapes becomes this one, with no event.
+static uint32_t add_touch(swi_pairs *table, uint32_t pair, swi_touch touch)
+{
+    SWI_EACH_TOUCH (table, pair, id) {
+        swi_touch *old = &table->touches.items[id];
+        if ((old->flags & SWI_TOUCH_CARRIED) && old->shapes[0] == touch.shapes[0] &&
+            old->shapes[1] == touch.shapes[1]) {
+            touch.flags = SWI_TOUCH_CONFIRMED;
+            touch.next = old->next;
+            *old = touch;
+            return id;
+        }
+    }
+    return swi_touch_add(table, pair, touch);
+}
+
+static sw_result begin(sw_world *world, const sw_provider_contact *given)
+{
+    swi_pairs *table = world->pairs;
+    swi_touch fresh = {0};
+    SWI_TRY(order_pieces(world, given->shape_a, given->shape_b, fresh.pieces));
+    fresh.shapes[0] = world->pieces.items[fresh.pieces[0]].shape;
+    fresh.shapes[1] = world->pieces.items[fresh.pieces[1]].shape;
+
+    uint32_t pair = swi_pair_find_or_add(world, fresh.shapes[0], fresh.shapes[1]);
+    uint32_t id = swi_touch_find(table, pair, fresh.pieces[0], fresh.pieces[1]);
+    id = id == SWI_NONE ? add_touch(table, pair, fresh) : id;
+    swi_touch *touch = &table->touches.items[id];
+    touch->begins++;
+    if (touch->flags & SWI_TOUCH_CONFIRMED) {
+        return SW_OK;
+    }
+    if (really_touches(given)) {
+        return confirm(world, "step", pair, id, given);
+    }
+    swi_mark(&table->unsettled, pair);
+    return SW_OK;
+}
+
+// The pair and touch of two pieces in order, or false.
+static bool find_touch(const sw_world *world, const uint32_t pieces[2], uint32_t *pair,
+                       uint32_t *touch)
+{
+    *pair = swi_pair_find(world, world->pieces.items[pieces[0]].shape,
+                          world->pieces.items[pieces[1]].shape);
+    *touch =
+        *pair == SWI_NONE ? SWI_NONE : swi_touch_find(world->pairs, *pair, pieces[0], pieces[1]);
+    return *touch != SWI_NONE;
+}
+
+static sw_result end(sw_world *world, const sw_provider_pair *given)
+{
+    uint32_t pieces[2], pair, touch;
+    SWI_TRY(order_pieces(world, given->shape_a, given->shape_b, pieces));
+    // The core may have ended it first, on a change of filter.
+    if (find_touch(world, pieces, &pair, &touch) &&
+        --world->pairs->touches.items[touch].begins == 0) {
+        swi_touch_remove(world->pairs, pair, touch);
+    }
+    return SW_OK;
+}
+
+static bool is_awake(const sw_world *world, const swi_pair *pair)
+{
+    return swi_is_awake(world, pair->tie.bodies[0]) || swi_is_awake(world, pair->tie.bodies[1]);
+}
+
+static sw_result list_pending(sw_world *world)
+{
+    swi_pairs *table = world->pairs;
+    table->asked.count = 0;
+    for (uint32_t i = 0; i < table->unsettled.list.count; i++) {
+        uint32_t pair = table->unsettled.list.items[i];
+        if (!(table->pairs.items[pair].flags & SWI_ALIVE)) {
+            continue;
+        }
+        SWI_EACH_TOUCH (table, pair, id) {
+            const swi_touch *touch = &table->touches.items[id];
+            if (!(touch->flags & SWI_TOUCH_CONFIRMED)) {
+                SWI_TRY(SWI_RESERVE_MORE(SWI_HEAP(world), table->asked, 1));
+                table->asked.items[table->asked.count++] =
+                    (sw_provider_pair){touch->pieces[0], touch->pieces[1]};
+            }
+        }
+    }
+    SWI_TRY(SWI_RESERVE(SWI_HEAP(world), table->answers, table->asked.count));
+    return SWI_RESERVE_MORE(SWI_HEAP(world), table->impacts, table->asked.count);
+}
+
+static sw_result poll_pending(sw_world *world)
+{
+    swi_pairs *table = world->pairs;
+    SWI_TRY(list_pending(world));
+    uint32_t count = table->asked.count;
+    if (count == 0) {
+        return SW_OK;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        table->answers.items[i].shape_a = SW_NO_ID;
+    }
+    world->owner.provider.plugin->table.read_contacts(world->owner.backend,
+                                                      SW_SPAN(table->asked.items, count),
+                                                      SW_BUFFER(table->answers.items, count));
+
+    for (uint32_t i = 0; i < count; i++) {
+        const sw_provider_contact *answer = &table->answers.items[i];
+        if (answer->shape_a == SW_NO_ID || !really_touches(answer)) {
+            continue;
+        }
+        const uint32_t pieces[2] = {table->asked.items[i].shape_a, table->asked.items[i].shape_b};
+        if (swi_pair_key(answer->shape_a, answer->shape_b) != swi_pair_key(pieces[0], pieces[1])) {
+            return refuse(world, "read_contacts", "which it was not asked for", answer->shape_a,
+                          answer->shape_b);
+        }
+        uint32_t pair, touch;
+        if (find_touch(world, pieces, &pair, &touch)) {
+            SWI_TRY(confirm(world, "read_contacts", pair, touch, answer));
+        }
+    }
+    return SW_OK;
+}
+
+sw_result swi_pairs_take_report(sw_world *world, sw_span began, sw_span ended)
+{
+    SWI_TRY(swi_pairs_reserve(world, 0));
+    SWI_TRY(poll_pending(world));
+    SWI_TRY(swi_pairs_reserve(world, began.count));
+    for (uint32_t i = 0; i < began.count; i++) {
+        SWI_TRY(begin(world, SW_AT(sw_provider_contact, began, i)));
+    }
+    for (uint32_t i = 0; i < ended.count; i++) {
+        SWI_TRY(end(world, SW_AT(sw_provider_pair, ended, i)));
+    }
+    return SW_OK;
+}
+
+// Returns whether any of the pair's touches is still unconfirmed or carried.
+static bool measure_carried(sw_world *world, uint32_t pair)
+{
+    swi_pairs *table = world->pairs;
+    bool unsettled = false;
+    for (uint32_t id = table->pairs.items[pair].first_touch, next; id != SWI_NONE; id = next) {
+        const swi_touch *touch = &table->touches.items[id];
+        next = touch->next;
+        swi_contact nearest;
+        bool carried = touch->flags & SWI_TOUCH_CARRIED;
+        if (carried && !swi_shapes_nearest(world, touch->shapes[0], touch->shapes[1],
+                                           SWI_PARTED * world->meter, &nearest)) {
+            swi_touch_remove(table, pair, id);
+        } else {
+            unsettled = unsettled || carried || !(touch->flags & SWI_TOUCH_CONFIRMED);
+        }
+    }
+    return unsettled;
+}
+
+void swi_pairs_measure_carried(sw_world *world)
+{
+    swi_pairs *table = world->pairs;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < table->unsettled.list.count; i++) {
+        uint32_t id = table->unsettled.list.items[i];
+        const swi_pair *pair = &table->pairs.items[id];
+        if ((pair->flags & SWI_ALIVE) && measure_carried(world, id) && is_awake(world, pair)) {
+            table->unsettled.list.items[kept++] = id;
+        } else {
+            table->unsettled.marked.items[id] = 0;
+        }
+    }
+    table->unsettled.list.count = kept;
+}
+
+void swi_pairs_note_wake(sw_world *world, uint32_t body)
+{
+    SWI_EACH_PAIR (world, body, pair) {
+        swi_mark(&world->pairs->unsettled, pair);
+    }
+}

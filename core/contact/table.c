@@ -1,0 +1,179 @@
+#include "contact/table.h"
+
+#include "world/pool.h"
+
+static const swi_pool empty_pool = {SWI_NONE, 0, 0};
+
+sw_result swi_pairs_reserve(sw_world *world, size_t more)
+{
+    const sw_allocator *heap = SWI_HEAP(world);
+    if (!world->pairs) {
+        world->pairs = swi_allocate(heap, sizeof *world->pairs);
+        if (!world->pairs) {
+            return SW_ERR_MEMORY;
+        }
+        world->pairs->pair_pool = world->pairs->touch_pool = empty_pool;
+    }
+    swi_pairs *table = world->pairs;
+    SWI_TRY(SWI_RESERVE(heap, table->pairs, table->pair_pool.live + more));
+    SWI_TRY(SWI_RESERVE(heap, table->touches, table->touch_pool.live + more));
+    SWI_TRY(SWI_RESERVE_MORE(heap, table->impacts, more));
+    SWI_TRY(swi_marks_reserve(heap, &table->changed, table->pairs.capacity));
+    SWI_TRY(swi_marks_reserve(heap, &table->unsettled, table->pairs.capacity));
+    return swi_map_reserve(heap, &table->by_key, table->pair_pool.live + more);
+}
+
+void swi_pairs_clear(sw_world *world)
+{
+    swi_pairs *table = world->pairs;
+    if (table) {
+        table->pairs.count = table->touches.count = table->impacts.count = 0;
+        table->pair_pool = table->touch_pool = empty_pool;
+        table->entered_count = 0;
+        swi_map_clear(&table->by_key);
+        swi_marks_clear(&table->changed);
+        swi_marks_clear(&table->unsettled);
+    }
+}
+
+void swi_pairs_free(sw_world *world)
+{
+    const sw_allocator *heap = SWI_HEAP(world);
+    swi_pairs *table = world->pairs;
+    if (table) {
+        SWI_FREE(heap, table->pairs);
+        SWI_FREE(heap, table->touches);
+        SWI_FREE(heap, table->impacts);
+        SWI_FREE(heap, table->asked);
+        SWI_FREE(heap, table->answers);
+        SWI_FREE(heap, table->order);
+        swi_map_free(heap, &table->by_key);
+        swi_marks_free(heap, &table->changed);
+        swi_marks_free(heap, &table->unsettled);
+        swi_release(heap, table, sizeof *table);
+        world->pairs = NULL;
+    }
+}
+
+// Shapes and bodies share the keys, told apart by a bit that no id has.
+#define OF_SHAPES (1U << 24)
+
+uint64_t swi_pair_sort_key(const swi_pair *pair)
+{
+    if (pair->flags & SWI_PAIR_OF_SHAPES) {
+        return swi_pair_key(pair->shapes[0] | OF_SHAPES, pair->shapes[1] | OF_SHAPES);
+    }
+    return swi_pair_key(pair->tie.bodies[0], pair->tie.bodies[1]);
+}
+
+static swi_pair pair_of(const sw_world *world, uint32_t shape_a, uint32_t shape_b)
+{
+    const swi_shape *a = &world->shapes.items[shape_a], *b = &world->shapes.items[shape_b];
+    return (swi_pair){
+        .tie.bodies = {a->body, b->body},
+        .flags =
+            SWI_ALIVE | ((a->flags | b->flags) & SW_SHAPE_PAIR_EVENTS ? SWI_PAIR_OF_SHAPES : 0),
+        .first_touch = SWI_NONE,
+        .shapes = {shape_a, shape_b},
+        .impact = SWI_NONE,
+    };
+}
+
+uint32_t swi_pair_find(const sw_world *world, uint32_t shape_a, uint32_t shape_b)
+{
+    swi_pair wanted = pair_of(world, shape_a, shape_b);
+    return world->pairs ? swi_map_get(&world->pairs->by_key, swi_pair_sort_key(&wanted)) : SWI_NONE;
+}
+
+uint32_t swi_pair_find_or_add(sw_world *world, uint32_t shape_a, uint32_t shape_b)
+{
+    swi_pairs *table = world->pairs;
+    swi_pair wanted = pair_of(world, shape_a, shape_b);
+    uint64_t key = swi_pair_sort_key(&wanted);
+    uint32_t id = swi_map_get(&table->by_key, key);
+    if (id == SWI_NONE) {
+        id = SWI_POOL_TAKE(table->pair_pool, table->pairs, tie.next[0]);
+        wanted.serial = table->next_serial++;
+        table->pairs.items[id] = wanted;
+        swi_tie_link(world, SWI_TIES(table->pairs, first_pair), id);
+        swi_map_put(&table->by_key, key, id);
+    }
+    return id;
+}
+
+void swi_pair_remove(sw_world *world, uint32_t id)
+{
+    swi_pairs *table = world->pairs;
+    swi_pair *pair = &table->pairs.items[id];
+    swi_map_remove(&table->by_key, swi_pair_sort_key(pair));
+    swi_tie_unlink(world, SWI_TIES(table->pairs, first_pair), id);
+    pair->flags = 0;
+    swi_pool_give(&table->pair_pool, id, &pair->tie.next[0], NULL);
+}
+
+uint32_t swi_pair_confirmed_touch(const swi_pairs *table, uint32_t pair)
+{
+    SWI_EACH_TOUCH (table, pair, id) {
+        if (table->touches.items[id].flags & SWI_TOUCH_CONFIRMED) {
+            return id;
+        }
+    }
+    return SWI_NONE;
+}
+
+uint32_t swi_touch_find(const swi_pairs *table, uint32_t pair, uint32_t piece_a, uint32_t piece_b)
+{
+    SWI_EACH_TOUCH (table, pair, id) {
+        const swi_touch *touch = &table->touches.items[id];
+        if (touch->pieces[0] == piece_a && touch->pieces[1] == piece_b) {
+            return id;
+        }
+    }
+    return SWI_NONE;
+}
+
+uint32_t swi_touch_add(swi_pairs *table, uint32_t pair, swi_touch touch)
+{
+    uint32_t id = SWI_POOL_TAKE(table->touch_pool, table->touches, next);
+    touch.next = table->pairs.items[pair].first_touch;
+    table->touches.items[id] = touch;
+    table->pairs.items[pair].first_touch = id;
+    return id;
+}
+
+void swi_touch_remove(swi_pairs *table, uint32_t pair, uint32_t touch)
+{
+    uint32_t *link = &table->pairs.items[pair].first_touch;
+    while (*link != touch) {
+        link = &table->touches.items[*link].next;
+    }
+    *link = table->touches.items[touch].next;
+    swi_pool_give(&table->touch_pool, touch, &table->touches.items[touch].next, NULL);
+    swi_mark(&table->changed, pair);
+}
+
+void swi_pair_note_impact(swi_pairs *table, uint32_t pair, const swi_contact *contact)
+{
+    uint32_t *impact = &table->pairs.items[pair].impact;
+    swi_mark(&table->changed, pair);
+    if (*impact == SWI_NONE) {
+        *impact = table->impacts.count++;
+        table->impacts.items[*impact] = *contact;
+        return;
+    }
+    swi_contact *hardest = &table->impacts.items[*impact];
+    float impulse = hardest->impulse + contact->impulse;
+    if (swi_approach_speed(contact) > swi_approach_speed(hardest)) {
+        *hardest = *contact;
+    }
+    hardest->impulse = impulse;
+}
+
+void swi_contact_swap(swi_contact *contact)
+{
+    uint32_t shape_a = contact->shape_a;
+    contact->shape_a = contact->shape_b;
+    contact->shape_b = shape_a;
+    contact->normal = swg_sub(sw_v2(0, 0), contact->normal);
+    contact->relative_velocity = swg_sub(sw_v2(0, 0), contact->relative_velocity);
+}
