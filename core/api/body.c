@@ -1,8 +1,8 @@
+#include "world/body.h"
 #include "character/character.h"
 #include "contact/pairs.h"
 #include "state/ops.h"
 #include "step/removal.h"
-#include "world/body.h"
 #include "world/call.h"
 #include "world/shape.h"
 
@@ -33,7 +33,10 @@ sw_result sw_body_create(sw_world *world, const sw_body_def *def, sw_body_id *ou
     SWI_RETURN_CALL(world, create(world, def, out));
 }
 
-bool sw_body_exists(const sw_world *world, sw_body_id body) { return world && swi_body_index(world, body) != SWI_NONE; }
+bool sw_body_exists(const sw_world *world, sw_body_id body)
+{
+    return world && swi_body_index(world, body) != SWI_NONE;
+}
 
 static sw_result get(const sw_world *world, sw_body_id id, sw_body_def *out)
 {
@@ -43,16 +46,20 @@ static sw_result get(const sw_world *world, sw_body_id id, sw_body_def *out)
     return swi_write_struct("sw_body_def", out, &def, sizeof def);
 }
 
-sw_result sw_body_get(const sw_world *world, sw_body_id body, sw_body_def *out) { SWI_RETURN_CALL(world, get(world, body, out)); }
+sw_result sw_body_get(const sw_world *world, sw_body_id body, sw_body_def *out)
+{
+    SWI_RETURN_CALL(world, get(world, body, out));
+}
 
 static sw_result check_new_type(const sw_world *world, uint32_t body, uint32_t type)
 {
     uint32_t flags = world->motions.items[body].flags;
     if (flags & SWI_BODY_CHARACTER) {
-        return sw_fail(SW_ERR_INVALID, "the body is a character, which is always kinematic; remove the character before changing its type");
+        return sw_fail(SW_ERR_INVALID, "the body is a character, which is always kinematic; remove "
+                                       "the character before changing its type");
     }
     SWI_TRY(flags & SWI_BODY_TILEMAP ? swi_check_shape_suits(SW_GEOMETRY_TILES, type) : SW_OK);
-    SWI_EACH_SHAPE(world, body, shape) {
+    SWI_EACH_SHAPE (world, body, shape) {
         SWI_TRY(swi_check_shape_suits(world->shapes.items[shape].type, type));
     }
     return SW_OK;
@@ -70,7 +77,8 @@ static sw_result set(sw_world *world, sw_body_id id, const sw_body_def *given)
 
     bool is_character = world->motions.items[body].flags & SWI_BODY_CHARACTER;
     bool teleported = !swg_equal(def.position, old.position) || def.angle != old.angle;
-    bool steered = !swg_equal(def.velocity, old.velocity) || def.angular_velocity != old.angular_velocity;
+    bool steered =
+        !swg_equal(def.velocity, old.velocity) || def.angular_velocity != old.angular_velocity;
     swi_body_change(world, body, &def);
     if (teleported) {
         swi_body_place(world, body, def.position, def.angle);
@@ -93,9 +101,13 @@ static sw_result set(sw_world *world, sw_body_id id, const sw_body_def *given)
     return SW_OK;
 }
 
-sw_result sw_body_set(sw_world *world, sw_body_id body, const sw_body_def *def) { SWI_RETURN_CALL(world, set(world, body, def)); }
+sw_result sw_body_set(sw_world *world, sw_body_id body, const sw_body_def *def)
+{
+    SWI_RETURN_CALL(world, set(world, body, def));
+}
 
-static sw_result get_state(const sw_world *world, sw_body_id id, sw_body_state *out, size_t out_size)
+static sw_result get_state(const sw_world *world, sw_body_id id, sw_body_state *out,
+                           size_t out_size)
 {
     uint32_t body;
     SWI_TRY(swi_find_body(world, id, &body));
@@ -114,14 +126,19 @@ static sw_result get_state(const sw_world *world, sw_body_id id, sw_body_state *
     return swi_write_sized(out, out_size, &state, sizeof state);
 }
 
-sw_result sw_body_get_state(const sw_world *world, sw_body_id body, sw_body_state *out, size_t out_size) { SWI_RETURN_CALL(world, get_state(world, body, out, out_size)); }
+sw_result sw_body_get_state(const sw_world *world, sw_body_id body, sw_body_state *out,
+                            size_t out_size)
+{
+    SWI_RETURN_CALL(world, get_state(world, body, out, out_size));
+}
 
 sw_result sw_world_list_bodies(const sw_world *world, sw_buffer out, uint32_t *count)
 {
     SWI_TRY(swi_check_world(world));
     SWI_TRY(swi_check_buffer(out, sizeof(sw_body_id), count));
     *count = world->body_pool.live;
-    for (uint32_t body = 0, found = 0; found < out.capacity && body < world->motions.count; body++) {
+    for (uint32_t body = 0, found = 0; found < out.capacity && body < world->motions.count;
+         body++) {
         if (world->motions.items[body].flags & SWI_ALIVE) {
             sw_body_id id = swi_body_id(world, body);
             swi_buffer_write(out, found++, &id, sizeof id);
@@ -136,7 +153,7 @@ static sw_result list_contacts(const sw_world *world, sw_body_id id, sw_buffer o
     SWI_TRY(swi_check_buffer(out, SWI_EVENT_V1, count));
     *count = 0;
     SWI_TRY(swi_find_body(world, id, &body));
-    SWI_EACH_PAIR(world, body, pair) {
+    SWI_EACH_PAIR (world, body, pair) {
         const swi_pair *record = &world->pairs->pairs.items[pair];
         if (!(record->flags & SWI_PAIR_ENTERED)) {
             continue;
@@ -153,4 +170,8 @@ static sw_result list_contacts(const sw_world *world, sw_body_id id, sw_buffer o
     return SW_OK;
 }
 
-sw_result sw_body_list_contacts(const sw_world *world, sw_body_id body, sw_buffer out, uint32_t *count) { SWI_RETURN_CALL(world, list_contacts(world, body, out, count)); }
+sw_result sw_body_list_contacts(const sw_world *world, sw_body_id body, sw_buffer out,
+                                uint32_t *count)
+{
+    SWI_RETURN_CALL(world, list_contacts(world, body, out, count));
+}

@@ -20,7 +20,8 @@ typedef struct body_call {
 static sw_result refuse_character(const sw_world *world, uint32_t body)
 {
     if (world->motions.items[body].flags & SWI_BODY_CHARACTER) {
-        return sw_fail(SW_ERR_INVALID, "the body is a character, which has no velocity or target of its own; use sw_character_move()");
+        return sw_fail(SW_ERR_INVALID, "the body is a character, which has no velocity or target "
+                                       "of its own; use sw_character_move()");
     }
     return SW_OK;
 }
@@ -38,7 +39,10 @@ static sw_result teleport(sw_world *world, uint32_t body, sw_vec2 position, floa
 static sw_result move_to(sw_world *world, uint32_t body, sw_vec2 position, float angle)
 {
     if (swi_body_type(world, body) != SW_BODY_KINEMATIC) {
-        return sw_fail(SW_ERR_INVALID, "the body is %s, and only a kinematic one moves to a target; teleport it, or change its type", swi_is_dynamic(world, body) ? "dynamic" : "static");
+        return sw_fail(SW_ERR_INVALID,
+                       "the body is %s, and only a kinematic one moves to a target; teleport it, "
+                       "or change its type",
+                       swi_is_dynamic(world, body) ? "dynamic" : "static");
     }
     SWI_TRY(refuse_character(world, body));
     SWI_TRY(swi_check_pose(world, position, angle));
@@ -52,7 +56,8 @@ static sw_result move_to(sw_world *world, uint32_t body, sw_vec2 position, float
 static sw_result set_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, float angular)
 {
     if (swi_is_static(world, body)) {
-        return sw_fail(SW_ERR_INVALID, "the body is static, and has no velocity; make it kinematic or dynamic");
+        return sw_fail(SW_ERR_INVALID,
+                       "the body is static, and has no velocity; make it kinematic or dynamic");
     }
     SWI_TRY(refuse_character(world, body));
     SWI_TRY(swi_check_vec2("velocity", velocity, SWI_MAX_SPEED * world->meter));
@@ -73,8 +78,10 @@ static sw_result push(sw_world *world, uint32_t body, const body_call *call)
     bool accelerates = call->op == SWI_OP_ACCELERATION;
     bool lasts = call->op == SWI_OP_FORCE || call->op == SWI_OP_TORQUE || accelerates;
     const char *name = lasts ? "force" : "impulse";
-    SWI_TRY(swi_check_vec2(accelerates ? "acceleration" : name, call->vector, accelerates ? SWI_MAX_ACCELERATION * world->meter : SWI_MAX_FORCE));
-    SWI_TRY(swi_check_range(lasts ? "torque" : "angular impulse", call->number, -SWI_MAX_FORCE, SWI_MAX_FORCE));
+    SWI_TRY(swi_check_vec2(accelerates ? "acceleration" : name, call->vector,
+                           accelerates ? SWI_MAX_ACCELERATION * world->meter : SWI_MAX_FORCE));
+    SWI_TRY(swi_check_range(lasts ? "torque" : "angular impulse", call->number, -SWI_MAX_FORCE,
+                            SWI_MAX_FORCE));
     SWI_TRY(call->point ? swi_check_position(world, "point", *call->point) : SW_OK);
     if (swg_is_zero(call->vector) && call->number == 0) {
         return SW_OK;
@@ -84,7 +91,8 @@ static sw_result push(sw_world *world, uint32_t body, const body_call *call)
         return SW_OK;
     }
     float scale = accelerates ? swi_body_update_mass(world, body)->mass : 1;
-    return swi_body_add_force(world, body, swg_scale(call->vector, scale), call->point, call->number);
+    return swi_body_add_force(world, body, swg_scale(call->vector, scale), call->point,
+                              call->number);
 }
 
 static sw_result act(sw_world *world, const body_call *call)
@@ -131,7 +139,10 @@ static sw_result act_and_record(sw_world *world, const body_call *call)
     return SW_OK;
 }
 
-static sw_result call_body(sw_world *world, const body_call *call) { SWI_RETURN_CALL(world, act_and_record(world, call)); }
+static sw_result call_body(sw_world *world, const body_call *call)
+{
+    SWI_RETURN_CALL(world, act_and_record(world, call));
+}
 
 sw_result swi_replay_body_call(sw_world *world, uint32_t op, swi_reader *reader)
 {
@@ -165,12 +176,16 @@ sw_result sw_body_drop_through(sw_world *world, sw_body_id body)
 
 sw_result sw_body_teleport(sw_world *world, sw_body_id body, sw_vec2 position, float angle)
 {
-    return call_body(world, &(body_call){.op = SWI_OP_TELEPORT, .body = body, .vector = position, .number = angle});
+    return call_body(
+        world,
+        &(body_call){.op = SWI_OP_TELEPORT, .body = body, .vector = position, .number = angle});
 }
 
 sw_result sw_body_move_to(sw_world *world, sw_body_id body, sw_vec2 position, float angle)
 {
-    return call_body(world, &(body_call){.op = SWI_OP_MOVE_TO, .body = body, .vector = position, .number = angle});
+    return call_body(
+        world,
+        &(body_call){.op = SWI_OP_MOVE_TO, .body = body, .vector = position, .number = angle});
 }
 
 sw_result sw_body_set_velocity(sw_world *world, sw_body_id body, sw_vec2 velocity)
@@ -180,22 +195,30 @@ sw_result sw_body_set_velocity(sw_world *world, sw_body_id body, sw_vec2 velocit
 
 sw_result sw_body_set_angular_velocity(sw_world *world, sw_body_id body, float velocity)
 {
-    return call_body(world, &(body_call){.op = SWI_OP_ANGULAR_VELOCITY, .body = body, .number = velocity});
+    return call_body(world,
+                     &(body_call){.op = SWI_OP_ANGULAR_VELOCITY, .body = body, .number = velocity});
 }
 
 sw_result sw_body_apply_force(sw_world *world, sw_body_id body, sw_vec2 force, const sw_vec2 *point)
 {
-    return call_body(world, &(body_call){.op = SWI_OP_FORCE, .body = body, .vector = force, .point = point});
+    return call_body(
+        world, &(body_call){.op = SWI_OP_FORCE, .body = body, .vector = force, .point = point});
 }
 
-sw_result sw_body_apply_acceleration(sw_world *world, sw_body_id body, sw_vec2 acceleration, const sw_vec2 *point)
+sw_result sw_body_apply_acceleration(sw_world *world, sw_body_id body, sw_vec2 acceleration,
+                                     const sw_vec2 *point)
 {
-    return call_body(world, &(body_call){.op = SWI_OP_ACCELERATION, .body = body, .vector = acceleration, .point = point});
+    return call_body(world, &(body_call){.op = SWI_OP_ACCELERATION,
+                                         .body = body,
+                                         .vector = acceleration,
+                                         .point = point});
 }
 
-sw_result sw_body_apply_impulse(sw_world *world, sw_body_id body, sw_vec2 impulse, const sw_vec2 *point)
+sw_result sw_body_apply_impulse(sw_world *world, sw_body_id body, sw_vec2 impulse,
+                                const sw_vec2 *point)
 {
-    return call_body(world, &(body_call){.op = SWI_OP_IMPULSE, .body = body, .vector = impulse, .point = point});
+    return call_body(
+        world, &(body_call){.op = SWI_OP_IMPULSE, .body = body, .vector = impulse, .point = point});
 }
 
 sw_result sw_body_apply_torque(sw_world *world, sw_body_id body, float torque)
@@ -205,5 +228,6 @@ sw_result sw_body_apply_torque(sw_world *world, sw_body_id body, float torque)
 
 sw_result sw_body_apply_angular_impulse(sw_world *world, sw_body_id body, float impulse)
 {
-    return call_body(world, &(body_call){.op = SWI_OP_ANGULAR_IMPULSE, .body = body, .number = impulse});
+    return call_body(world,
+                     &(body_call){.op = SWI_OP_ANGULAR_IMPULSE, .body = body, .number = impulse});
 }

@@ -16,7 +16,10 @@ sw_result sw_layer_set_name(sw_world *world, uint32_t layer, const char *name)
     return SW_OK;
 }
 
-const char *sw_layer_name(const sw_world *world, uint32_t layer) { return world && layer < SW_LAYER_COUNT ? world->layer_names[layer] : ""; }
+const char *sw_layer_name(const sw_world *world, uint32_t layer)
+{
+    return world && layer < SW_LAYER_COUNT ? world->layer_names[layer] : "";
+}
 
 sw_result sw_layer_find(const sw_world *world, const char *name, uint32_t *out)
 {
@@ -25,7 +28,10 @@ sw_result sw_layer_find(const sw_world *world, const char *name, uint32_t *out)
     SWI_TRY(swi_check_pointer("out", out));
     uint32_t layer = swi_find_layer(world, name);
     if (layer == SWI_NONE) {
-        return sw_fail(SW_ERR_NOT_FOUND, "no layer is named \"%.80s\"; name one with sw_layer_set_name() or in physics.json", name);
+        return sw_fail(
+            SW_ERR_NOT_FOUND,
+            "no layer is named \"%.80s\"; name one with sw_layer_set_name() or in physics.json",
+            name);
     }
     *out = layer;
     return SW_OK;
@@ -45,7 +51,10 @@ static sw_result set_collides(sw_world *world, uint32_t a, uint32_t b, bool coll
     return SW_OK;
 }
 
-sw_result sw_layer_set_collides(sw_world *world, uint32_t a, uint32_t b, bool collides) { SWI_RETURN_CALL(world, set_collides(world, a, b, collides)); }
+sw_result sw_layer_set_collides(sw_world *world, uint32_t a, uint32_t b, bool collides)
+{
+    SWI_RETURN_CALL(world, set_collides(world, a, b, collides));
+}
 
 bool sw_layer_collides(const sw_world *world, uint32_t a, uint32_t b)
 {
@@ -61,7 +70,8 @@ static sw_result set_ignored(sw_world *world, sw_body_id id_a, sw_body_id id_b, 
         return sw_fail(SW_ERR_INVALID, "mode is %u; use an SW_IGNORE_ value", mode);
     }
     if (a == b) {
-        return sw_fail(SW_ERR_INVALID, "a and b are the same body, which never meets itself; pass two bodies");
+        return sw_fail(SW_ERR_INVALID,
+                       "a and b are the same body, which never meets itself; pass two bodies");
     }
     SWI_TRY(swi_ignore_reserve(world));
     uint32_t old = swi_ignore_state(world, a, b);
@@ -76,7 +86,10 @@ static sw_result set_ignored(sw_world *world, sw_body_id id_a, sw_body_id id_b, 
     return SW_OK;
 }
 
-sw_result sw_body_set_ignored(sw_world *world, sw_body_id a, sw_body_id b, uint32_t mode) { SWI_RETURN_CALL(world, set_ignored(world, a, b, mode)); }
+sw_result sw_body_set_ignored(sw_world *world, sw_body_id a, sw_body_id b, uint32_t mode)
+{
+    SWI_RETURN_CALL(world, set_ignored(world, a, b, mode));
+}
 
 uint32_t sw_body_ignored(const sw_world *world, sw_body_id a, sw_body_id b)
 {

@@ -5,7 +5,9 @@
 
 #include <inttypes.h>
 
-enum { STAY_KINDS = SW_EVENT_COLLISION_STAY | SW_EVENT_TRIGGER_STAY };
+enum {
+    STAY_KINDS = SW_EVENT_COLLISION_STAY | SW_EVENT_TRIGGER_STAY
+};
 
 // No portable handle is 0, so that is the key of the whole world.
 #define WHOLE_WORLD UINT64_C(0)
@@ -16,9 +18,9 @@ typedef struct listener {
     uint64_t last_step; ///< Once its body is gone; otherwise 0.
     sw_listener_fn *call;
     void *context;
-    uint32_t kinds;    ///< 0 once it is destroyed.
-    uint32_t next;     ///< Of the same subject, in order of creation.
-    uint32_t last;     ///< In a subject's first listener: its last one.
+    uint32_t kinds; ///< 0 once it is destroyed.
+    uint32_t next;  ///< Of the same subject, in order of creation.
+    uint32_t last;  ///< In a subject's first listener: its last one.
 } listener;
 
 typedef struct swi_listeners {
@@ -46,7 +48,8 @@ static void publish_stays(sw_world *world, uint64_t subject)
 {
     const swi_listeners *table = world->owner.listeners;
     uint32_t stays = 0;
-    for (uint32_t i = swi_map_get(&table->first, subject); i != SWI_NONE; i = table->all.items[i].next) {
+    for (uint32_t i = swi_map_get(&table->first, subject); i != SWI_NONE;
+         i = table->all.items[i].next) {
         stays |= table->all.items[i].kinds & STAY_KINDS;
     }
     if (subject == WHOLE_WORLD) {
@@ -88,12 +91,15 @@ static void sweep(sw_world *world)
     }
 }
 
-static sw_result add(sw_world *world, uint64_t subject, uint32_t kinds, sw_listener_fn *call, void *context, sw_listener_id *out)
+static sw_result add(sw_world *world, uint64_t subject, uint32_t kinds, sw_listener_fn *call,
+                     void *context, sw_listener_id *out)
 {
     const sw_allocator *heap = SWI_HEAP(world);
     SWI_TRY(swi_check_flags("kinds", kinds, SW_EVENT_CHANGES | STAY_KINDS));
     if (!call || !kinds) {
-        return sw_fail(SW_ERR_INVALID, "%s; a listener needs a function and at least one SW_EVENT_ kind", call ? "kinds is 0" : "listener is NULL");
+        return sw_fail(SW_ERR_INVALID,
+                       "%s; a listener needs a function and at least one SW_EVENT_ kind",
+                       call ? "kinds is 0" : "listener is NULL");
     }
     if (!world->owner.listeners) {
         world->owner.listeners = swi_allocate(heap, sizeof(swi_listeners));
@@ -104,8 +110,13 @@ static sw_result add(sw_world *world, uint64_t subject, uint32_t kinds, sw_liste
     }
     SWI_TRY(SWI_RESERVE_MORE(heap, table->all, 1));
     SWI_TRY(swi_map_reserve(heap, &table->first, (size_t)table->first.count + 1));
-    SWI_TRY(swi_map_reserve(heap, &world->owner.body_stays, (size_t)world->owner.body_stays.count + 1));
-    table->all.items[table->all.count] = (listener){.serial = ++table->serial, .subject = subject, .call = call, .context = context, .kinds = kinds};
+    SWI_TRY(
+        swi_map_reserve(heap, &world->owner.body_stays, (size_t)world->owner.body_stays.count + 1));
+    table->all.items[table->all.count] = (listener){.serial = ++table->serial,
+                                                    .subject = subject,
+                                                    .call = call,
+                                                    .context = context,
+                                                    .kinds = kinds};
     link_listener(table, table->all.count++);
     if (kinds & STAY_KINDS) {
         publish_stays(world, subject);
@@ -116,14 +127,16 @@ static sw_result add(sw_world *world, uint64_t subject, uint32_t kinds, sw_liste
     return SW_OK;
 }
 
-sw_result sw_world_listen(sw_world *world, uint32_t kinds, sw_listener_fn *listener, void *context, sw_listener_id *out)
+sw_result sw_world_listen(sw_world *world, uint32_t kinds, sw_listener_fn *listener, void *context,
+                          sw_listener_id *out)
 {
     SWI_CLEAR(out);
     SWI_TRY(swi_check_world(world));
     return add(world, WHOLE_WORLD, kinds, listener, context, out);
 }
 
-sw_result sw_body_listen(sw_world *world, sw_body_id body, uint32_t kinds, sw_listener_fn *listener, void *context, sw_listener_id *out)
+sw_result sw_body_listen(sw_world *world, sw_body_id body, uint32_t kinds, sw_listener_fn *listener,
+                         void *context, sw_listener_id *out)
 {
     uint32_t index;
     SWI_CLEAR(out);
@@ -155,7 +168,10 @@ sw_result sw_listener_destroy(sw_world *world, sw_listener_id id)
     SWI_TRY(swi_check_world(world));
     listener *found = find(world->owner.listeners, id.bits ^ world->owner.tag);
     if (!found) {
-        return sw_fail(SW_ERR_HANDLE, "the listener handle 0x%" PRIx64 " names none in this world; destroy a listener once, and before its body", id.bits);
+        return sw_fail(SW_ERR_HANDLE,
+                       "the listener handle 0x%" PRIx64
+                       " names none in this world; destroy a listener once, and before its body",
+                       id.bits);
     }
     retire(world, found);
     sweep(world);
@@ -165,7 +181,8 @@ sw_result sw_listener_destroy(sw_world *world, sw_listener_id id)
 void swi_listeners_orphan(sw_world *world, sw_body_id body)
 {
     swi_listeners *table = world->owner.listeners;
-    for (uint32_t i = table ? swi_map_get(&table->first, SW_PORTABLE(body)) : SWI_NONE; i != SWI_NONE; i = table->all.items[i].next) {
+    for (uint32_t i = table ? swi_map_get(&table->first, SW_PORTABLE(body)) : SWI_NONE;
+         i != SWI_NONE; i = table->all.items[i].next) {
         if (table->all.items[i].kinds) {
             table->orphans += table->all.items[i].last_step == 0;
             table->all.items[i].last_step = world->step + 1;
@@ -177,7 +194,8 @@ void swi_listeners_orphan(sw_world *world, sw_body_id body)
 static void call_each(sw_world *world, uint64_t subject, const sw_event *event, uint32_t newest)
 {
     const swi_listeners *table = world->owner.listeners;
-    for (uint32_t i = swi_map_get(&table->first, subject); i < newest; i = table->all.items[i].next) {
+    for (uint32_t i = swi_map_get(&table->first, subject); i < newest;
+         i = table->all.items[i].next) {
         if (table->all.items[i].kinds & event->kind) {
             table->all.items[i].call(table->all.items[i].context, world, event);
         }

@@ -1,7 +1,8 @@
 #include "step/stages.h"
 #include "world/call.h"
 
-static sw_result get_native(sw_world *world, uint32_t kind, uint64_t handle, void *out, size_t out_size)
+static sw_result get_native(sw_world *world, uint32_t kind, uint64_t handle, void *out,
+                            size_t out_size)
 {
     const swi_plugin *plugin = world->owner.provider.plugin;
     uint32_t id = 0;
@@ -14,16 +15,31 @@ static sw_result get_native(sw_world *world, uint32_t kind, uint64_t handle, voi
     SWI_TRY(swi_check_overlaps(world));
     swi_wake_overlapped(world);
     SWI_TRY(swi_send_changes(world));
-    if (kind != SW_NATIVE_WORLD && !((kind == SW_NATIVE_BODY ? world->motions.items[id].flags : world->joints.items[id].flags) & SWI_SENT)) {
-        return sw_fail(SW_ERR_STATE, "the engine has no handle for a disabled body, or for a joint at rest; enable it first");
+    if (kind != SW_NATIVE_WORLD && !((kind == SW_NATIVE_BODY ? world->motions.items[id].flags
+                                                             : world->joints.items[id].flags) &
+                                     SWI_SENT)) {
+        return sw_fail(SW_ERR_STATE, "the engine has no handle for a disabled body, or for a joint "
+                                     "at rest; enable it first");
     }
     size_t size = plugin->native.get_native(world->owner.backend, kind, id, out, out_size);
     if (size != out_size) {
-        return sw_fail(SW_ERR_INVALID, "out_size is %zu, but this handle of provider %s takes %zu bytes; use that engine's type", out_size, plugin->table.name, size);
+        return sw_fail(SW_ERR_INVALID,
+                       "out_size is %zu, but this handle of provider %s takes %zu bytes; use that "
+                       "engine's type",
+                       out_size, plugin->table.name, size);
     }
     return SW_OK;
 }
 
-sw_result sw_world_get_native(sw_world *world, void *out, size_t out_size) { SWI_RETURN_CALL(world, get_native(world, SW_NATIVE_WORLD, 0, out, out_size)); }
-sw_result sw_body_get_native(sw_world *world, sw_body_id body, void *out, size_t out_size) { SWI_RETURN_CALL(world, get_native(world, SW_NATIVE_BODY, body.bits, out, out_size)); }
-sw_result sw_joint_get_native(sw_world *world, sw_joint_id joint, void *out, size_t out_size) { SWI_RETURN_CALL(world, get_native(world, SW_NATIVE_JOINT, joint.bits, out, out_size)); }
+sw_result sw_world_get_native(sw_world *world, void *out, size_t out_size)
+{
+    SWI_RETURN_CALL(world, get_native(world, SW_NATIVE_WORLD, 0, out, out_size));
+}
+sw_result sw_body_get_native(sw_world *world, sw_body_id body, void *out, size_t out_size)
+{
+    SWI_RETURN_CALL(world, get_native(world, SW_NATIVE_BODY, body.bits, out, out_size));
+}
+sw_result sw_joint_get_native(sw_world *world, sw_joint_id joint, void *out, size_t out_size)
+{
+    SWI_RETURN_CALL(world, get_native(world, SW_NATIVE_JOINT, joint.bits, out, out_size));
+}

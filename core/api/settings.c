@@ -14,7 +14,10 @@ static sw_result set_settings(sw_world *world, const sw_settings *given)
     sw_settings settings = world->settings;
     SWI_TRY(swi_read_struct("sw_settings", given, &settings, SWI_SETTINGS_V1, sizeof settings));
     if (settings.units_per_meter != world->meter) {
-        return sw_fail(SW_ERR_INVALID, "units_per_meter is %g, but this world's is fixed at %g; start from sw_world_get_settings()", (double)settings.units_per_meter, (double)world->meter);
+        return sw_fail(SW_ERR_INVALID,
+                       "units_per_meter is %g, but this world's is fixed at %g; start from "
+                       "sw_world_get_settings()",
+                       (double)settings.units_per_meter, (double)world->meter);
     }
     settings.up = swg_is_zero(settings.up) ? world->settings.up : settings.up;
     SWI_TRY(swi_check_settings(world, &settings));
@@ -26,7 +29,10 @@ static sw_result set_settings(sw_world *world, const sw_settings *given)
     return SW_OK;
 }
 
-sw_result sw_world_set_settings(sw_world *world, const sw_settings *settings) { SWI_RETURN_CALL(world, set_settings(world, settings)); }
+sw_result sw_world_set_settings(sw_world *world, const sw_settings *settings)
+{
+    SWI_RETURN_CALL(world, set_settings(world, settings));
+}
 
 static sw_result set_sources(sw_world *world, sw_span sources)
 {
@@ -38,11 +44,15 @@ static sw_result set_sources(sw_world *world, sw_span sources)
     return SW_OK;
 }
 
-sw_result sw_world_set_gravity_sources(sw_world *world, sw_span sources) { SWI_RETURN_CALL(world, set_sources(world, sources)); }
+sw_result sw_world_set_gravity_sources(sw_world *world, sw_span sources)
+{
+    SWI_RETURN_CALL(world, set_sources(world, sources));
+}
 
 sw_span sw_world_gravity_sources(const sw_world *world)
 {
-    return world ? SW_SPAN(world->sources.items, world->sources.count) : sw_span_make(NULL, 0, sizeof(sw_gravity_source));
+    return world ? SW_SPAN(world->sources.items, world->sources.count)
+                 : sw_span_make(NULL, 0, sizeof(sw_gravity_source));
 }
 
 static sw_result set_detail(sw_world *world, const sw_detail *given)
@@ -52,9 +62,13 @@ static sw_result set_detail(sw_world *world, const sw_detail *given)
     SWI_TRY(swi_check_span("focuses", def.focuses, SWI_SIZE_THROUGH(sw_focus, direction)));
     SWI_TRY(swi_check_span("tiers", def.tiers, SWI_SIZE_THROUGH(sw_tier, contacts_per_body)));
     if (def.focuses.count > SW_MAX_FOCUSES || def.tiers.count > SW_MAX_TIERS) {
-        return sw_fail(SW_ERR_LIMIT, "there are %u focuses and %u tiers; use at most %d and %d", def.focuses.count, def.tiers.count, SW_MAX_FOCUSES, SW_MAX_TIERS);
+        return sw_fail(SW_ERR_LIMIT, "there are %u focuses and %u tiers; use at most %d and %d",
+                       def.focuses.count, def.tiers.count, SW_MAX_FOCUSES, SW_MAX_TIERS);
     }
-    swi_detail detail = {.flags = def.flags, .focus_count = def.focuses.count, .tier_count = def.tiers.count, .region = def.region};
+    swi_detail detail = {.flags = def.flags,
+                         .focus_count = def.focuses.count,
+                         .tier_count = def.tiers.count,
+                         .region = def.region};
     for (uint32_t i = 0; i < detail.focus_count; i++) {
         swi_span_read(def.focuses, i, &detail.focuses[i], sizeof(sw_focus));
     }
@@ -69,7 +83,10 @@ static sw_result set_detail(sw_world *world, const sw_detail *given)
     return SW_OK;
 }
 
-sw_result sw_world_set_detail(sw_world *world, const sw_detail *detail) { SWI_RETURN_CALL(world, set_detail(world, detail)); }
+sw_result sw_world_set_detail(sw_world *world, const sw_detail *detail)
+{
+    SWI_RETURN_CALL(world, set_detail(world, detail));
+}
 
 sw_result sw_world_get_detail(const sw_world *world, sw_detail *out)
 {

@@ -23,14 +23,16 @@ static void record(sw_world *world, uint32_t op, uint64_t subject, uint32_t shap
     }
 }
 
-static sw_result create(sw_world *world, sw_body_id owner, const sw_shape_def *given, sw_shape_id *out)
+static sw_result create(sw_world *world, sw_body_id owner, const sw_shape_def *given,
+                        sw_shape_id *out)
 {
     sw_shape_def def = sw_shape_def_default(sw_circle(0));
     uint32_t body, shape;
     SWI_TRY(swi_find_body(world, owner, &body));
     SWI_TRY(read_def(world, given, &def));
     if (def.geometry.type == SW_GEOMETRY_TILES) {
-        return sw_fail(SW_ERR_INVALID, "the geometry is SW_GEOMETRY_TILES; add a tile kind through its map");
+        return sw_fail(SW_ERR_INVALID,
+                       "the geometry is SW_GEOMETRY_TILES; add a tile kind through its map");
     }
     SWI_TRY(swi_shape_add(world, body, &def, &shape));
     if (out) {
@@ -40,7 +42,8 @@ static sw_result create(sw_world *world, sw_body_id owner, const sw_shape_def *g
     return SW_OK;
 }
 
-sw_result sw_shape_create(sw_world *world, sw_body_id body, const sw_shape_def *def, sw_shape_id *out)
+sw_result sw_shape_create(sw_world *world, sw_body_id body, const sw_shape_def *def,
+                          sw_shape_id *out)
 {
     SWI_CLEAR(out);
     SWI_RETURN_CALL(world, create(world, body, def, out));
@@ -51,7 +54,8 @@ static sw_result destroy(sw_world *world, sw_shape_id id)
     uint32_t shape;
     SWI_TRY(swi_find_shape(world, id, &shape));
     if (world->shapes.items[shape].type == SW_GEOMETRY_TILES) {
-        return sw_fail(SW_ERR_INVALID, "the shape is a tile kind, which lasts as long as its map; clear its cells, or destroy the map's body");
+        return sw_fail(SW_ERR_INVALID, "the shape is a tile kind, which lasts as long as its map; "
+                                       "clear its cells, or destroy the map's body");
     }
     SWI_TRY(swi_destroy_shape(world, shape));
     swi_writer *tape = swi_record(world, SWI_OP_SHAPE_DESTROY);
@@ -61,12 +65,16 @@ static sw_result destroy(sw_world *world, sw_shape_id id)
     return SW_OK;
 }
 
-sw_result sw_shape_destroy(sw_world *world, sw_shape_id shape) { SWI_RETURN_CALL(world, destroy(world, shape)); }
+sw_result sw_shape_destroy(sw_world *world, sw_shape_id shape)
+{
+    SWI_RETURN_CALL(world, destroy(world, shape));
+}
 
 sw_body_id sw_shape_body(const sw_world *world, sw_shape_id shape)
 {
     uint32_t index = world ? swi_shape_index(world, shape) : SWI_NONE;
-    return index == SWI_NONE ? (sw_body_id){0} : swi_body_id(world, world->shapes.items[index].body);
+    return index == SWI_NONE ? (sw_body_id){0}
+                             : swi_body_id(world, world->shapes.items[index].body);
 }
 
 sw_result sw_shape_get(const sw_world *world, sw_shape_id shape, sw_shape_def *out)
@@ -104,7 +112,7 @@ static sw_result set(sw_world *world, sw_shape_id id, const sw_shape_def *given)
     SWI_TRY(swi_shape_change(world, shape, &def));
 
     if (new_role) {
-        // Its exits are of what it was.
+        // Its exits are of what it was, so the flags go back for a moment.
         world->shapes.items[shape].flags ^= changed;
         swi_withdraw_shape(world, shape);
         world->shapes.items[shape].flags ^= changed;
@@ -119,16 +127,20 @@ static sw_result set(sw_world *world, sw_shape_id id, const sw_shape_def *given)
     return SW_OK;
 }
 
-sw_result sw_shape_set(sw_world *world, sw_shape_id shape, const sw_shape_def *def) { SWI_RETURN_CALL(world, set(world, shape, def)); }
+sw_result sw_shape_set(sw_world *world, sw_shape_id shape, const sw_shape_def *def)
+{
+    SWI_RETURN_CALL(world, set(world, shape, def));
+}
 
-sw_result sw_body_list_shapes(const sw_world *world, sw_body_id body, sw_buffer out, uint32_t *count)
+sw_result sw_body_list_shapes(const sw_world *world, sw_body_id body, sw_buffer out,
+                              uint32_t *count)
 {
     uint32_t index;
     SWI_TRY(swi_check_world(world));
     SWI_TRY(swi_check_buffer(out, sizeof(sw_shape_id), count));
     *count = 0;
     SWI_TRY(swi_find_body(world, body, &index));
-    SWI_EACH_SHAPE(world, index, shape) {
+    SWI_EACH_SHAPE (world, index, shape) {
         sw_shape_id id = swi_shape_id(world, shape);
         swi_buffer_write(out, (*count)++, &id, sizeof id);
     }

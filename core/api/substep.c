@@ -24,13 +24,16 @@ static sw_result check_substep(const sw_substep *substep)
     return SW_OK;
 }
 
-#define RETURN_IN_SUBSTEP(substep, call) \
-    do { \
-        SWI_TRY(check_substep(substep)); \
+#define RETURN_IN_SUBSTEP(substep, call)  \
+    do {                                  \
+        SWI_TRY(check_substep(substep));  \
         SWI_RETURN_IN_DEFAULT_MODE(call); \
     } while (0)
 
-static const sw_mid_step_extension *table_of(const sw_world *world) { return &world->owner.provider.plugin->mid_step; }
+static const sw_mid_step_extension *table_of(const sw_world *world)
+{
+    return &world->owner.provider.plugin->mid_step;
+}
 
 uint32_t sw_substep_contact_count(sw_substep *substep)
 {
@@ -43,18 +46,24 @@ uint32_t sw_substep_contact_count(sw_substep *substep)
     return count;
 }
 
-static sw_result get_contact(const sw_world *world, uint32_t index, sw_substep_contact *out, size_t out_size)
+static sw_result get_contact(const sw_world *world, uint32_t index, sw_substep_contact *out,
+                             size_t out_size)
 {
     uint32_t count = table_of(world)->contact_count(world->owner.backend);
     if (index >= count) {
-        return sw_fail(SW_ERR_INVALID, "index is %u; it must be below the contact count, %u", index, count);
+        return sw_fail(SW_ERR_INVALID, "index is %u; it must be below the contact count, %u", index,
+                       count);
     }
     sw_provider_contact given = {.shape_a = SW_NO_ID};
     table_of(world)->get_contact(world->owner.backend, index, &given);
     if (given.shape_a >= world->pieces.count || given.shape_b >= world->pieces.count) {
-        return sw_fail(SW_ERR_PROVIDER, "provider %s: get_contact() named shapes %u and %u, one of which it does not have; fix the plugin", sw_world_provider(world), given.shape_a, given.shape_b);
+        return sw_fail(SW_ERR_PROVIDER,
+                       "provider %s: get_contact() named shapes %u and %u, one of which it does "
+                       "not have; fix the plugin",
+                       sw_world_provider(world), given.shape_a, given.shape_b);
     }
-    uint32_t a = world->pieces.items[given.shape_a].body, b = world->pieces.items[given.shape_b].body;
+    uint32_t a = world->pieces.items[given.shape_a].body,
+             b = world->pieces.items[given.shape_b].body;
     const sw_substep_contact contact = {
         .body_a = swi_body_id(world, a),
         .body_b = swi_body_id(world, b),
@@ -68,9 +77,14 @@ static sw_result get_contact(const sw_world *world, uint32_t index, sw_substep_c
     return swi_write_sized(out, out_size, &contact, sizeof contact);
 }
 
-sw_result sw_substep_get_contact(sw_substep *substep, uint32_t index, sw_substep_contact *out, size_t out_size) { RETURN_IN_SUBSTEP(substep, get_contact(substep->world, index, out, out_size)); }
+sw_result sw_substep_get_contact(sw_substep *substep, uint32_t index, sw_substep_contact *out,
+                                 size_t out_size)
+{
+    RETURN_IN_SUBSTEP(substep, get_contact(substep->world, index, out, out_size));
+}
 
-static sw_result get_velocity(const sw_world *world, sw_body_id id, sw_vec2 *velocity, float *angular_velocity)
+static sw_result get_velocity(const sw_world *world, sw_body_id id, sw_vec2 *velocity,
+                              float *angular_velocity)
 {
     uint32_t body;
     sw_vec2 linear = {0, 0};
@@ -88,7 +102,11 @@ static sw_result get_velocity(const sw_world *world, sw_body_id id, sw_vec2 *vel
     return SW_OK;
 }
 
-sw_result sw_substep_get_velocity(sw_substep *substep, sw_body_id body, sw_vec2 *velocity, float *angular_velocity) { RETURN_IN_SUBSTEP(substep, get_velocity(substep->world, body, velocity, angular_velocity)); }
+sw_result sw_substep_get_velocity(sw_substep *substep, sw_body_id body, sw_vec2 *velocity,
+                                  float *angular_velocity)
+{
+    RETURN_IN_SUBSTEP(substep, get_velocity(substep->world, body, velocity, angular_velocity));
+}
 
 static sw_result set_velocity(const sw_world *world, sw_body_id id, sw_vec2 velocity, float angular)
 {
@@ -98,9 +116,14 @@ static sw_result set_velocity(const sw_world *world, sw_body_id id, sw_vec2 velo
     SWI_TRY(swi_check_range("angular_velocity", angular, -SWI_MAX_SPEED, SWI_MAX_SPEED));
     if (swi_is_enabled(world, body) && swi_is_dynamic(world, body)) {
         bool turns = !(world->motions.items[body].flags & SW_BODY_FIXED_ROTATION);
-        table_of(world)->set_velocity(world->owner.backend, body, swi_to_meters(world, velocity), turns ? angular : 0);
+        table_of(world)->set_velocity(world->owner.backend, body, swi_to_meters(world, velocity),
+                                      turns ? angular : 0);
     }
     return SW_OK;
 }
 
-sw_result sw_substep_set_velocity(sw_substep *substep, sw_body_id body, sw_vec2 velocity, float angular_velocity) { RETURN_IN_SUBSTEP(substep, set_velocity(substep->world, body, velocity, angular_velocity)); }
+sw_result sw_substep_set_velocity(sw_substep *substep, sw_body_id body, sw_vec2 velocity,
+                                  float angular_velocity)
+{
+    RETURN_IN_SUBSTEP(substep, set_velocity(substep->world, body, velocity, angular_velocity));
+}

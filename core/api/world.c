@@ -11,7 +11,9 @@
 #include "world/call.h"
 #include "world/settings.h"
 
-enum { TAG_COUNT = 4095 };
+enum {
+    TAG_COUNT = 4095
+};
 
 static void free_world(sw_world *world)
 {
@@ -31,7 +33,8 @@ static sw_result set_up(sw_world *world, const sw_world_def *def)
 {
     sw_settings settings = sw_settings_default(100);
     if (def->settings) {
-        SWI_TRY(swi_read_struct("sw_settings", def->settings, &settings, SWI_SETTINGS_V1, sizeof settings));
+        SWI_TRY(swi_read_struct("sw_settings", def->settings, &settings, SWI_SETTINGS_V1,
+                                sizeof settings));
     }
     SWI_TRY(swi_plugin_choose(def->provider, &world->owner.provider));
     SWI_TRY(swi_require(world, def->required, "what this world requires"));
@@ -51,7 +54,8 @@ sw_result sw_world_create(const sw_world_def *given, sw_world **out)
     sw_world_def def = sw_world_def_default();
     SWI_TRY(swi_check_pointer("out", out));
     *out = NULL;
-    SWI_TRY(given ? swi_read_struct("sw_world_def", given, &def, SWI_WORLD_DEF_V1, sizeof def) : SW_OK);
+    SWI_TRY(given ? swi_read_struct("sw_world_def", given, &def, SWI_WORLD_DEF_V1, sizeof def)
+                  : SW_OK);
     const sw_allocator heap = def.allocator ? *def.allocator : swi_default_allocator();
     if (!heap.allocate || !heap.release) {
         return sw_fail(SW_ERR_INVALID, "the allocator lacks allocate or release; give both");
@@ -73,16 +77,10 @@ sw_result sw_world_create(const sw_world_def *given, sw_world **out)
     return result;
 }
 
-static sw_result refuse_managed(const sw_world *world, const char *action, const char *cure)
-{
-    SWI_TRY(swi_check_idle(world, action));
-    return world->owner.managed ? sw_fail(SW_ERR_STATE, "an ECS owns this world, so you cannot %s it by hand; %s", action, cure) : SW_OK;
-}
-
 sw_result sw_world_destroy(sw_world *world)
 {
     if (world) {
-        SWI_TRY(refuse_managed(world, "destroy", "destroy the ECS"));
+        SWI_TRY(swi_check_unmanaged(world, "destroy", "destroy the ECS"));
         swi_float_mode mode = swi_float_mode_enter();
         free_world(world);
         swi_float_mode_leave(mode);
@@ -90,7 +88,10 @@ sw_result sw_world_destroy(sw_world *world)
     return SW_OK;
 }
 
-void swi_world_set_managed(sw_world *world, bool managed) { world->owner.managed = managed; }
+void swi_world_set_managed(sw_world *world, bool managed)
+{
+    world->owner.managed = managed;
+}
 
 static sw_result advance(sw_world *world, float dt, bool *stepped)
 {
@@ -98,7 +99,8 @@ static sw_result advance(sw_world *world, float dt, bool *stepped)
         return SW_OK;
     }
     if (!(dt >= 1e-6f && dt <= 1)) {
-        return sw_fail(SW_ERR_INVALID, "dt is %g; it must be 0, or from 1e-06 to 1 second", (double)dt);
+        return sw_fail(SW_ERR_INVALID, "dt is %g; it must be 0, or from 1e-06 to 1 second",
+                       (double)dt);
     }
     sw_result result = swi_step(world, dt, stepped);
     if (*stepped) {
@@ -122,26 +124,32 @@ sw_result swi_world_step_managed(sw_world *world, float dt)
 
 sw_result sw_world_step(sw_world *world, float dt)
 {
-    SWI_TRY(refuse_managed(world, "step", "its physics system steps it once in each tick"));
+    SWI_TRY(swi_check_unmanaged(world, "step", "its physics system steps it once in each tick"));
     return swi_world_step_managed(world, dt);
 }
 
 sw_span sw_world_moved_bodies(const sw_world *world)
 {
-    return world ? SW_SPAN(world->moved.items, world->moved.count) : sw_span_make(NULL, 0, sizeof(sw_moved_body));
+    return world ? SW_SPAN(world->moved.items, world->moved.count)
+                 : sw_span_make(NULL, 0, sizeof(sw_moved_body));
 }
 
 sw_span sw_world_events(const sw_world *world)
 {
-    return world ? SW_SPAN(world->events.items, world->events.count) : sw_span_make(NULL, 0, sizeof(sw_event));
+    return world ? SW_SPAN(world->events.items, world->events.count)
+                 : sw_span_make(NULL, 0, sizeof(sw_event));
 }
 
-const char *sw_world_provider(const sw_world *world) { return world ? world->owner.provider.plugin->table.name : NULL; }
+const char *sw_world_provider(const sw_world *world)
+{
+    return world ? world->owner.provider.plugin->table.name : NULL;
+}
 
 static sw_result get_profile(const sw_world *world, sw_profile *out, size_t out_size)
 {
     const swi_plugin *plugin = world->owner.provider.plugin;
-    sw_profile profile = {.broad_phase_ms = -1, .narrow_phase_ms = -1, .solve_ms = -1, .continuous_ms = -1};
+    sw_profile profile = {
+        .broad_phase_ms = -1, .narrow_phase_ms = -1, .solve_ms = -1, .continuous_ms = -1};
     if (plugin->profile.read_profile) {
         plugin->profile.read_profile(world->owner.backend, &profile);
     }
@@ -159,4 +167,7 @@ static sw_result get_profile(const sw_world *world, sw_profile *out, size_t out_
     return swi_write_sized(out, out_size, &profile, sizeof profile);
 }
 
-sw_result sw_world_get_profile(const sw_world *world, sw_profile *out, size_t out_size) { SWI_RETURN_CALL(world, get_profile(world, out, out_size)); }
+sw_result sw_world_get_profile(const sw_world *world, sw_profile *out, size_t out_size)
+{
+    SWI_RETURN_CALL(world, get_profile(world, out, out_size));
+}

@@ -18,8 +18,7 @@ static void order_words(void *words, size_t size)
     }
 }
 
-// Counts `size` more bytes, and returns their place, or NULL if they have none.
-static uint8_t *advance(swi_writer *writer, size_t size)
+uint8_t *swi_put_room(swi_writer *writer, size_t size)
 {
     size_t start = writer->size;
     if (writer->heap && !writer->failed && start + size > writer->capacity) {
@@ -44,7 +43,7 @@ static uint8_t *advance(swi_writer *writer, size_t size)
 
 void swi_put_bytes(swi_writer *writer, const void *bytes, size_t size)
 {
-    uint8_t *place = advance(writer, size);
+    uint8_t *place = swi_put_room(writer, size);
     if (place) {
         memcpy(place, bytes, size);
     }
@@ -52,7 +51,7 @@ void swi_put_bytes(swi_writer *writer, const void *bytes, size_t size)
 
 void swi_put_words(swi_writer *writer, const void *words, size_t size)
 {
-    uint8_t *place = advance(writer, size);
+    uint8_t *place = swi_put_room(writer, size);
     if (place) {
         order_words(memcpy(place, words, size), size);
     }

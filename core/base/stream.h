@@ -12,6 +12,8 @@ typedef struct swi_writer {
     bool failed; ///< Out of memory.
 } swi_writer;
 
+/// Counts `size` more bytes, and returns their place, or NULL if they have none.
+uint8_t *swi_put_room(swi_writer *writer, size_t size);
 void swi_put_bytes(swi_writer *writer, const void *bytes, size_t size);
 /// `size` bytes of 32-bit integers and floats.
 void swi_put_words(swi_writer *writer, const void *words, size_t size);

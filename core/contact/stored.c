@@ -43,7 +43,11 @@ static void write_touch(swi_writer *writer, const swi_touch *touch, bool exact)
 static void write_pair(const swi_pairs *table, uint32_t id, swi_writer *writer, bool exact)
 {
     const swi_pair *pair = &table->pairs.items[id];
-    stored_pair stored = {{pair->shapes[0], pair->shapes[1]}, pair->cell, 0, 0, {(uint32_t)pair->serial, (uint32_t)(pair->serial >> 32)}};
+    stored_pair stored = {{pair->shapes[0], pair->shapes[1]},
+                          pair->cell,
+                          0,
+                          0,
+                          {(uint32_t)pair->serial, (uint32_t)(pair->serial >> 32)}};
     stored.flags |= pair->flags & SWI_PAIR_ENTERED ? STORED_ENTERED : 0;
     stored.flags |= !exact || table->changed.marked.items[id] ? STORED_CHANGED : 0;
     stored.flags |= !exact || table->unsettled.marked.items[id] ? STORED_UNSETTLED : 0;
@@ -148,7 +152,9 @@ static sw_result read_pair(sw_world *world, swi_reader *reader)
     uint32_t id = table->pairs.count;
     stored_pair stored;
     swi_get_words(reader, &stored, sizeof stored);
-    if (!swi_expect(reader, are_solid_shapes(world, stored.shapes)) || !swi_expect(reader, swi_pair_find_or_add(world, stored.shapes[0], stored.shapes[1]) == id)) {
+    if (!swi_expect(reader, are_solid_shapes(world, stored.shapes)) ||
+        !swi_expect(reader,
+                    swi_pair_find_or_add(world, stored.shapes[0], stored.shapes[1]) == id)) {
         return SW_OK;
     }
     table->pairs.items[id].cell = stored.cell;
@@ -188,7 +194,8 @@ static void find_pairs(swi_reader *reader, uint64_t *order, uint32_t count)
     swi_sort_by_high_half(order, order + count, count);
     if (high_halves && !reader->failed) {
         for (uint32_t i = 0; i < count; i++) {
-            order[i] = swi_key(pair_at(*reader, start + (uint32_t)order[i]).serial[1], (uint32_t)order[i]);
+            order[i] =
+                swi_key(pair_at(*reader, start + (uint32_t)order[i]).serial[1], (uint32_t)order[i]);
         }
         swi_sort_by_high_half(order, order + count, count);
     }

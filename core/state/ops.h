@@ -7,6 +7,7 @@
 enum {
     SWI_OP_STEP = SWI_OP_WORLD,
     SWI_OP_STATE,
+    SWI_OP_END,
     SWI_OP_SETTINGS,
     SWI_OP_SOURCES,
     SWI_OP_DETAIL,

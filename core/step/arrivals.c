@@ -17,13 +17,14 @@ static void visit_arrivals(sw_world *world, arrival_fn *visit, void *context)
             visit(world, piece, context);
         }
     }
-    for (uint32_t i = 0; (world->unsent & SWI_UNSENT_PLACED) && i < world->unsent_bodies.list.count; i++) {
+    for (uint32_t i = 0; (world->unsent & SWI_UNSENT_PLACED) && i < world->unsent_bodies.list.count;
+         i++) {
         uint32_t body = world->unsent_bodies.list.items[i];
         if (!(world->bodies.items[body].unsent & SWI_UNSENT_PLACED)) {
             continue;
         }
-        SWI_EACH_SHAPE(world, body, shape) {
-            SWI_EACH_PIECE(world, shape, piece) {
+        SWI_EACH_SHAPE (world, body, shape) {
+            SWI_EACH_PIECE (world, shape, piece) {
                 uint32_t flags = world->pieces.items[piece].flags;
                 if ((flags & SWI_PIECE_QUERIED) && !world->unsent_pieces.marked.items[piece]) {
                     visit(world, piece, context);
@@ -36,7 +37,8 @@ static void visit_arrivals(sw_world *world, arrival_fn *visit, void *context)
 static bool is_solid(const sw_world *world, uint32_t id)
 {
     const swi_piece *piece = &world->pieces.items[id];
-    return swi_is_enabled(world, piece->body) && !(world->shapes.items[piece->shape].flags & SW_SHAPE_TRIGGER);
+    return swi_is_enabled(world, piece->body) &&
+           !(world->shapes.items[piece->shape].flags & SW_SHAPE_TRIGGER);
 }
 
 typedef struct tally {
@@ -90,7 +92,11 @@ sw_result swi_check_overlaps(sw_world *world)
         return SW_OK;
     }
     sw_vec2 place = world->motions.items[sum.worst_body].pose.position;
-    return sw_fail(SW_ERR_LIMIT, "new and teleported shapes make more than %llu overlaps, with %llu on one shape near (%g, %g); spread the bodies out, destroy some, or raise overlap_budget", (unsigned long long)budget, (unsigned long long)sum.worst_count, (double)place.x, (double)place.y);
+    return sw_fail(SW_ERR_LIMIT,
+                   "new and teleported shapes make more than %llu overlaps, with %llu on one shape "
+                   "near (%g, %g); spread the bodies out, destroy some, or raise overlap_budget",
+                   (unsigned long long)budget, (unsigned long long)sum.worst_count, (double)place.x,
+                   (double)place.y);
 }
 
 typedef struct arrival {
@@ -105,7 +111,11 @@ static bool wake_if_under(void *context, const swi_found *found)
     const arrival *arrived = context;
     sw_world *world = arrived->world;
     const swi_motion *other = &world->motions.items[found->body];
-    if ((other->flags & SWI_BODY_ASLEEP) && !(world->shapes.items[found->shape].flags & SW_SHAPE_TRIGGER) && swi_shapes_meet(world, arrived->shape, found->shape) && swg_distance(&arrived->primitive, arrived->pose, found->primitive, other->pose).distance <= SWI_SLOP * world->meter) {
+    if ((other->flags & SWI_BODY_ASLEEP) &&
+        !(world->shapes.items[found->shape].flags & SW_SHAPE_TRIGGER) &&
+        swi_shapes_meet(world, arrived->shape, found->shape) &&
+        swg_distance(&arrived->primitive, arrived->pose, found->primitive, other->pose).distance <=
+            SWI_SLOP * world->meter) {
         swi_body_wake(world, found->body);
     }
     return true;
@@ -117,9 +127,13 @@ static void wake_under(sw_world *world, uint32_t id, void *context)
     (void)context;
     const swi_piece *piece = &world->pieces.items[id];
     if (!swi_is_dynamic(world, piece->body) && is_solid(world, id)) {
-        arrival arrived = {.world = world, .shape = piece->shape, .pose = world->motions.items[piece->body].pose};
+        arrival arrived = {
+            .world = world, .shape = piece->shape, .pose = world->motions.items[piece->body].pose};
         swi_piece_primitive(world, id, &arrived.primitive);
-        swi_visit_box(world, swg_aabb_grow(swg_bounds(&arrived.primitive, arrived.pose), SWI_SLOP * world->meter), wake_if_under, &arrived);
+        swi_visit_box(
+            world,
+            swg_aabb_grow(swg_bounds(&arrived.primitive, arrived.pose), SWI_SLOP * world->meter),
+            wake_if_under, &arrived);
     }
 }
 

@@ -10,10 +10,13 @@ sw_result swi_read_reaction(const sw_world *world, uint32_t joint, float *force,
 {
     *force = *torque = 0;
     if ((world->joints.items[joint].flags & (SWI_SENT | SWI_OBSOLETE)) == SWI_SENT) {
-        world->owner.provider.plugin->joints.read_reaction(world->owner.backend, joint, force, torque);
+        world->owner.provider.plugin->joints.read_reaction(world->owner.backend, joint, force,
+                                                           torque);
     }
     if (isnan(*force) || isnan(*torque)) {
-        return sw_fail(SW_ERR_PROVIDER, "provider %s: read_reaction() gave NaN for joint %u; fix the plugin", world->owner.provider.plugin->table.name, joint);
+        return sw_fail(SW_ERR_PROVIDER,
+                       "provider %s: read_reaction() gave NaN for joint %u; fix the plugin",
+                       world->owner.provider.plugin->table.name, joint);
     }
     *force = fabsf(*force) * world->meter;
     *torque = fabsf(*torque) * world->meter * world->meter;
@@ -25,7 +28,8 @@ static sw_result note_if_broken(sw_world *world, uint32_t id)
     swi_link *link = world->owner.link;
     const swi_joint *joint = &world->joints.items[id];
     float force, torque;
-    if (swi_read_reaction(world, id, &force, &torque) == SW_OK && (force > joint->break_force || torque > joint->break_torque)) {
+    if (swi_read_reaction(world, id, &force, &torque) == SW_OK &&
+        (force > joint->break_force || torque > joint->break_torque)) {
         SWI_TRY(SWI_RESERVE(SWI_HEAP(world), link->broken, 2 * ((size_t)link->broken.count + 1)));
         link->broken.items[link->broken.count++] = id;
     }
@@ -36,7 +40,7 @@ static sw_result find_broken(sw_world *world)
 {
     for (uint32_t i = 0; i < world->moved.count; i++) {
         uint32_t body = swi_handle_index(world->moved.items[i].body.bits);
-        SWI_EACH_JOINT(world, body, id) {
+        SWI_EACH_JOINT (world, body, id) {
             const swi_joint *joint = &world->joints.items[id];
             uint32_t other = swi_tie_other(&joint->tie, body);
             if (swi_joint_is_breakable(joint) && (body < other || !swi_has_moved(world, other))) {

@@ -5,7 +5,8 @@
 
 static void list_if_awake(sw_world *world, uint32_t body)
 {
-    const uint32_t tested = SWI_ALIVE | SWI_BODY_DYNAMIC | SW_BODY_DISABLED | SWI_BODY_ASLEEP | SWI_BODY_LISTED;
+    const uint32_t tested =
+        SWI_ALIVE | SWI_BODY_DYNAMIC | SW_BODY_DISABLED | SWI_BODY_ASLEEP | SWI_BODY_LISTED;
     uint32_t *flags = &world->motions.items[body].flags;
     if ((*flags & tested) == (SWI_ALIVE | SWI_BODY_DYNAMIC)) {
         *flags |= SWI_BODY_LISTED;
@@ -34,7 +35,8 @@ void swi_refresh_awake(sw_world *world)
 }
 
 // Anything beyond a hundred times what reaches the speed caps in one step would only overflow.
-static sw_provider_force bounded_force(const sw_world *world, uint32_t body, sw_vec2 force, float torque)
+static sw_provider_force bounded_force(const sw_world *world, uint32_t body, sw_vec2 force,
+                                       float torque)
 {
     const swi_mass *mass = &world->bodies.items[body].mass;
     double meter = world->meter, rate = 100 / (double)world->dt;
@@ -44,7 +46,9 @@ static sw_provider_force bounded_force(const sw_world *world, uint32_t body, sw_
     double size = sqrt(x * x + y * y);
     double scale = (size > most_force ? most_force / size : 1) / meter;
     turning = fabs(turning) > most_torque ? copysign(most_torque, turning) : turning;
-    return (sw_provider_force){.body = body, .force = {(float)(x * scale), (float)(y * scale)}, .torque = (float)(turning / (meter * meter))};
+    return (sw_provider_force){.body = body,
+                               .force = {(float)(x * scale), (float)(y * scale)},
+                               .torque = (float)(turning / (meter * meter))};
 }
 
 static sw_vec2 pull_of_sources(const sw_world *world, sw_vec2 point)
@@ -74,7 +78,8 @@ static bool gravity_of(const sw_world *world, uint32_t body, sw_provider_force *
         return false;
     }
     sw_vec2 pull = pull_of_sources(world, swg_to_world(motion->pose, record->mass.center));
-    *out = (sw_provider_force){.body = body, .kick = swg_scale(pull, record->gravity_scale * world->dt / world->meter)};
+    *out = (sw_provider_force){
+        .body = body, .kick = swg_scale(pull, record->gravity_scale * world->dt / world->meter)};
     return true;
 }
 
@@ -87,11 +92,13 @@ sw_result swi_gather_forces(sw_world *world)
     for (uint32_t i = 0; i < world->pushes.count; i++) {
         const swi_push *push = &world->pushes.items[i];
         if (push->body != SWI_NONE && (!swg_is_zero(push->force) || push->torque != 0)) {
-            link->forces.items[link->forces.count++] = bounded_force(world, push->body, push->force, push->torque);
+            link->forces.items[link->forces.count++] =
+                bounded_force(world, push->body, push->force, push->torque);
         }
     }
     for (uint32_t i = 0; i < pulled; i++) {
-        link->forces.count += gravity_of(world, world->awake.items[i], &link->forces.items[link->forces.count]);
+        link->forces.count +=
+            gravity_of(world, world->awake.items[i], &link->forces.items[link->forces.count]);
     }
     return SW_OK;
 }

@@ -8,17 +8,21 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { MAX_WORKERS = 64 };
+enum {
+    MAX_WORKERS = 64
+};
 
 static bool has_pieces(const sw_world *world, uint32_t a, uint32_t b)
 {
-    return a < world->pieces.count && b < world->pieces.count && (world->pieces.items[a].flags & world->pieces.items[b].flags & SWI_ALIVE);
+    return a < world->pieces.count && b < world->pieces.count &&
+           (world->pieces.items[a].flags & world->pieces.items[b].flags & SWI_ALIVE);
 }
 
 static bool may_collide(void *context, uint32_t a, uint32_t b)
 {
     const sw_world *world = ((const swi_link *)context)->world;
-    return has_pieces(world, a, b) && swi_shapes_meet(world, world->pieces.items[a].shape, world->pieces.items[b].shape);
+    return has_pieces(world, a, b) &&
+           swi_shapes_meet(world, world->pieces.items[a].shape, world->pieces.items[b].shape);
 }
 
 static bool keep_contact(void *context, uint32_t a, uint32_t b, sw_vec2 normal)
@@ -55,7 +59,8 @@ static void run_guarded(uint32_t begin, uint32_t end, uint32_t worker, void *con
     swi_float_mode_leave(mode);
 }
 
-static void *enqueue(void *context, sw_task_fn *run, uint32_t count, uint32_t min_range, void *task_context)
+static void *enqueue(void *context, sw_task_fn *run, uint32_t count, uint32_t min_range,
+                     void *task_context)
 {
     swi_link *link = context;
     swi_task *task = link->tasks;
@@ -94,7 +99,8 @@ static sw_result choose_runner(sw_world *world, const sw_world_def *def)
         if (!def->tasks->enqueue || !def->tasks->finish) {
             return sw_fail(SW_ERR_INVALID, "the task runner lacks enqueue or finish; give both");
         }
-        SWI_TRY(swi_check_range("the task runner's worker_count", (float)def->tasks->worker_count, 1, MAX_WORKERS));
+        SWI_TRY(swi_check_range("the task runner's worker_count", (float)def->tasks->worker_count,
+                                1, MAX_WORKERS));
         link->runner = *def->tasks;
         return SW_OK;
     }
@@ -163,7 +169,9 @@ static void log_unused(const sw_world *world)
     };
     for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
         if (settings[i].asked && !(swi_capabilities(world) & settings[i].capability)) {
-            swi_log(world, SW_LOG_WARNING, "provider %s runs without \"%s\", which it lacks", world->owner.provider.plugin->table.name, sw_capability_name(settings[i].capability));
+            swi_log(world, SW_LOG_WARNING, "provider %s runs without \"%s\", which it lacks",
+                    world->owner.provider.plugin->table.name,
+                    sw_capability_name(settings[i].capability));
         }
     }
 }
@@ -174,9 +182,14 @@ sw_result swi_backend_open(sw_world *world)
     sw_backend *backend = NULL;
     world->owner.backend = NULL;
     SWI_TRY(swi_plugin_acquire(choice->plugin));
-    sw_result result = swi_slot_result(world, "create_world", choice->plugin->table.create_world(&world->owner.link->host, choice->options, &backend));
+    sw_result result = swi_slot_result(
+        world, "create_world",
+        choice->plugin->table.create_world(&world->owner.link->host, choice->options, &backend));
     if (result == SW_OK && !backend) {
-        result = sw_fail(SW_ERR_PROVIDER, "provider %s: create_world() succeeded but gave no backend; fix the plugin", choice->plugin->table.name);
+        result =
+            sw_fail(SW_ERR_PROVIDER,
+                    "provider %s: create_world() succeeded but gave no backend; fix the plugin",
+                    choice->plugin->table.name);
     }
     if (result != SW_OK) {
         swi_plugin_release(choice->plugin);
@@ -203,7 +216,8 @@ sw_result swi_slot_failed(const sw_world *world, const char *slot, sw_result res
     const char *reason = link->explained ? sw_last_error() : fallback;
     link->explained = false;
     bool known = result > SW_OK && result <= SW_ERR_PROVIDER;
-    return sw_fail(known ? result : SW_ERR_PROVIDER, "provider %s: %s() failed: %s", world->owner.provider.plugin->table.name, slot, reason);
+    return sw_fail(known ? result : SW_ERR_PROVIDER, "provider %s: %s() failed: %s",
+                   world->owner.provider.plugin->table.name, slot, reason);
 }
 
 void swi_log(const sw_world *world, uint32_t level, const char *format, ...)
@@ -230,6 +244,7 @@ void swi_install_hook(sw_world *world)
 {
     swi_link *link = world->owner.link;
     if (swi_capabilities(world) & SW_CAP_MID_STEP) {
-        world->owner.provider.plugin->mid_step.set_hook(world->owner.backend, link->hook ? run_hook : NULL, link);
+        world->owner.provider.plugin->mid_step.set_hook(world->owner.backend,
+                                                        link->hook ? run_hook : NULL, link);
     }
 }

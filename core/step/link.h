@@ -12,7 +12,9 @@ typedef struct swi_task {
     void *ticket;
 } swi_task;
 
-enum { SWI_MAX_TASKS = 128 };
+enum {
+    SWI_MAX_TASKS = 128
+};
 
 struct sw_substep {
     sw_world *world; ///< NULL outside the hook.
@@ -38,9 +40,9 @@ typedef struct swi_link {
     // Room for one step's work.
     SWI_ARRAY(sw_provider_force) forces;
     SWI_ARRAY(uint64_t) notices; ///< Event kind and body, to be sorted.
-    SWI_ARRAY(uint64_t) broken; ///< Joints.
+    SWI_ARRAY(uint64_t) broken;  ///< Joints.
     SWI_ARRAY(swi_push) held_pushes;
-    SWI_ARRAY(sw_moved_body) merged_moves;
+    swi_moves merged_moves;
 } swi_link;
 
 sw_result swi_link_create(sw_world *world, const sw_world_def *def);
@@ -59,7 +61,10 @@ static inline sw_result swi_slot_result(const sw_world *world, const char *slot,
 }
 
 /// A length in world units, as the provider has it.
-static inline sw_vec2 swi_to_meters(const sw_world *world, sw_vec2 length) { return sw_v2(length.x / world->meter, length.y / world->meter); }
+static inline sw_vec2 swi_to_meters(const sw_world *world, sw_vec2 length)
+{
+    return sw_v2(length.x / world->meter, length.y / world->meter);
+}
 
 void swi_log(const sw_world *world, uint32_t level, const char *format, ...) SW_PRINTF(3, 4);
 

@@ -16,13 +16,15 @@ enum {
 static inline bool is_finite(const sw_provider_motion *given)
 {
     sw_rot q = given->pose.rotation;
-    float speed = fabsf(given->velocity.x) + fabsf(given->velocity.y) + fabsf(given->angular_velocity);
+    float speed =
+        fabsf(given->velocity.x) + fabsf(given->velocity.y) + fabsf(given->angular_velocity);
     return speed < 1e12f && fabsf(q.c * q.c + q.s * q.s - 1) < 0.01f;
 }
 
 static inline bool is_in_bounds(const sw_provider_motion *given)
 {
-    return fabsf(given->pose.position.x) <= SWI_BOUNDS && fabsf(given->pose.position.y) <= SWI_BOUNDS;
+    return fabsf(given->pose.position.x) <= SWI_BOUNDS &&
+           fabsf(given->pose.position.y) <= SWI_BOUNDS;
 }
 
 // What the provider did not move keeps its bits, which a round trip through metres would not.
@@ -36,19 +38,26 @@ static inline void take_pose(swi_motion *motion, const sw_provider_motion *given
 {
     sw_pose old = motion->pose;
     sw_rot q = given->pose.rotation;
-    bool turned = given->angular_velocity != 0 || fabsf(q.c - old.rotation.c) + fabsf(q.s - old.rotation.s) > 1e-6f;
+    bool turned = given->angular_velocity != 0 ||
+                  fabsf(q.c - old.rotation.c) + fabsf(q.s - old.rotation.s) > 1e-6f;
     motion->previous = old;
-    motion->pose.position.x = to_units(given->pose.position.x, given->velocity.x, old.position.x, meter);
-    motion->pose.position.y = to_units(given->pose.position.y, given->velocity.y, old.position.y, meter);
+    motion->pose.position.x =
+        to_units(given->pose.position.x, given->velocity.x, old.position.x, meter);
+    motion->pose.position.y =
+        to_units(given->pose.position.y, given->velocity.y, old.position.y, meter);
     motion->pose.rotation = turned ? q : old.rotation;
 }
 
 // A damped speed would otherwise decay into denormals and never reach zero.
-static inline float flushed(float speed) { return fabsf(speed) < 1e-12f ? 0 : speed; }
+static inline float flushed(float speed)
+{
+    return fabsf(speed) < 1e-12f ? 0 : speed;
+}
 
 static inline void take_velocity(swi_motion *motion, const sw_provider_motion *given, float meter)
 {
-    motion->velocity = sw_v2(flushed(given->velocity.x) * meter, flushed(given->velocity.y) * meter);
+    motion->velocity =
+        sw_v2(flushed(given->velocity.x) * meter, flushed(given->velocity.y) * meter);
     motion->angular_velocity = flushed(given->angular_velocity);
 }
 
@@ -96,19 +105,27 @@ static sw_result take_unusual(sw_world *world, const sw_provider_motion *given)
     const char *name = world->owner.provider.plugin->table.name;
     uint32_t body = given->body;
     if (body >= world->motions.count || !(world->motions.items[body].flags & SWI_SENT)) {
-        return sw_fail(SW_ERR_PROVIDER, "provider %s: step() reported that body %u moved, but it has no such body; fix the plugin", name, body);
+        return sw_fail(SW_ERR_PROVIDER,
+                       "provider %s: step() reported that body %u moved, but it has no such body; "
+                       "fix the plugin",
+                       name, body);
     }
     swi_motion *motion = &world->motions.items[body];
     if (swi_has_moved(world, body)) {
-        return sw_fail(SW_ERR_PROVIDER, "provider %s: step() reported body %u twice; fix the plugin", name, body);
+        return sw_fail(SW_ERR_PROVIDER,
+                       "provider %s: step() reported body %u twice; fix the plugin", name, body);
     }
     bool dynamic = motion->flags & SWI_BODY_DYNAMIC;
-    if (!dynamic && ((motion->flags & (SWI_BODY_DRIVEN | SWI_BODY_CHARACTER)) || !swi_is_awake(world, body))) {
+    if (!dynamic &&
+        ((motion->flags & (SWI_BODY_DRIVEN | SWI_BODY_CHARACTER)) || !swi_is_awake(world, body))) {
         return SW_OK;
     }
     if (!is_finite(given) || !is_in_bounds(given)) {
         if (!is_finite(given) || isnan(given->pose.position.x + given->pose.position.y)) {
-            swi_log(world, SW_LOG_WARNING, "provider %s: step() gave body %u a pose or velocity that is NaN or not finite, so it is disabled", name, body);
+            swi_log(world, SW_LOG_WARNING,
+                    "provider %s: step() gave body %u a pose or velocity that is NaN or not "
+                    "finite, so it is disabled",
+                    name, body);
         }
         return note(world, SW_EVENT_OUT_OF_BOUNDS, body);
     }
@@ -134,7 +151,9 @@ sw_result swi_read_motions(sw_world *world, sw_span motions)
             __builtin_prefetch(all + (ahead < count ? ahead : 0), 1);
         }
         uint32_t body = given->body;
-        if (body < count && (all[body].flags & STATE_FLAGS) == PLAIN_STATE && all[body].moved_step != step && !given->asleep && is_in_bounds(given) && is_finite(given)) {
+        if (body < count && (all[body].flags & STATE_FLAGS) == PLAIN_STATE &&
+            all[body].moved_step != step && !given->asleep && is_in_bounds(given) &&
+            is_finite(given)) {
             take_pose(&all[body], given, meter);
             take_velocity(&all[body], given, meter);
             list_as_moved(world, body, &all[body]);
@@ -146,7 +165,8 @@ sw_result swi_read_motions(sw_world *world, sw_span motions)
     }
     swi_link *link = world->owner.link;
     if (link->notices.count > 1) {
-        swi_sort_keys(link->notices.items, link->notices.items + link->notices.count, link->notices.count);
+        swi_sort_keys(link->notices.items, link->notices.items + link->notices.count,
+                      link->notices.count);
     }
     return result;
 }

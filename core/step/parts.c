@@ -25,7 +25,9 @@ static sw_result aim_part_way(sw_world *world, const swi_push *push, float fract
         return swi_body_aim(world, push->body, push->target.position, push->target_angle);
     }
     float turn = swg_angle(swg_rot_between(push->origin.rotation, push->target.rotation));
-    return swi_body_aim(world, push->body, swg_lerp(push->origin.position, push->target.position, fraction), push->target_angle - turn * (1 - fraction));
+    return swi_body_aim(world, push->body,
+                        swg_lerp(push->origin.position, push->target.position, fraction),
+                        push->target_angle - turn * (1 - fraction));
 }
 
 sw_result swi_parts_push(sw_world *world, uint32_t part, uint32_t parts)
@@ -34,7 +36,8 @@ sw_result swi_parts_push(sw_world *world, uint32_t part, uint32_t parts)
     for (uint32_t i = 0; i < link->held_pushes.count; i++) {
         const swi_push *push = &link->held_pushes.items[i];
         // A character is at its target already.
-        bool aims = (push->flags & SWI_PUSH_TARGET) && !(world->motions.items[push->body].flags & SWI_BODY_CHARACTER);
+        bool aims = (push->flags & SWI_PUSH_TARGET) &&
+                    !(world->motions.items[push->body].flags & SWI_BODY_CHARACTER);
         if (aims && swi_is_enabled(world, push->body)) {
             SWI_TRY(aim_part_way(world, push, (float)(part + 1) / (float)parts));
         } else if (part > 0) {

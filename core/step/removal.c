@@ -37,7 +37,7 @@ void swi_withdraw_shape(sw_world *world, uint32_t shape)
 static sw_result sort_joints(sw_world *world, uint32_t body, uint32_t *count)
 {
     *count = 0;
-    SWI_EACH_JOINT(world, body, joint) {
+    SWI_EACH_JOINT (world, body, joint) {
         ++*count;
     }
     if (*count == 0) {
@@ -45,7 +45,7 @@ static sw_result sort_joints(sw_world *world, uint32_t body, uint32_t *count)
     }
     SWI_TRY(SWI_RESERVE(SWI_HEAP(world), world->scratch, 2 * sizeof(uint64_t) * *count));
     uint64_t *ids = (uint64_t *)world->scratch.items, *next = ids;
-    SWI_EACH_JOINT(world, body, joint) {
+    SWI_EACH_JOINT (world, body, joint) {
         *next++ = joint;
     }
     swi_sort_keys(ids, ids + *count, *count);
@@ -92,7 +92,8 @@ sw_result swi_destroy_shape(sw_world *world, uint32_t shape)
 
 void swi_destroy_joint(sw_world *world, uint32_t joint)
 {
-    uint32_t a = world->joints.items[joint].tie.bodies[0], b = world->joints.items[joint].tie.bodies[1];
+    uint32_t a = world->joints.items[joint].tie.bodies[0],
+             b = world->joints.items[joint].tie.bodies[1];
     uint32_t old = swi_ignore_state(world, a, b);
     swi_joint_remove(world, joint);
     swi_refilter_bodies(world, a, b, old);

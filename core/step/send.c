@@ -9,14 +9,18 @@
 #include "world/settings.h"
 
 enum {
-    PROVIDER_FIELDS = SW_FIELD_POSE | SW_FIELD_VELOCITY | SW_FIELD_MASS | SW_FIELD_TRAITS | SW_FIELD_WAKE,
+    PROVIDER_FIELDS =
+        SW_FIELD_POSE | SW_FIELD_VELOCITY | SW_FIELD_MASS | SW_FIELD_TRAITS | SW_FIELD_WAKE,
     REVIEWED = SWI_UNSENT_LOST_PIECES | SWI_UNSENT_REFILTER | SWI_UNSENT_WAKE_PAIRS,
     PIECE_NEWS = SWI_PIECE_NEW_MATERIAL | SWI_PIECE_REFILTER | SWI_PIECE_REFILTER_NEARBY,
 };
 
 #define STRONGEST_JOINT 1e15f
 
-static const IPhysicsProvider *table_of(const sw_world *world) { return &world->owner.provider.plugin->table; }
+static const IPhysicsProvider *table_of(const sw_world *world)
+{
+    return &world->owner.provider.plugin->table;
+}
 
 static void send_detail(const sw_world *world)
 {
@@ -26,9 +30,11 @@ static void send_detail(const sw_world *world)
         metric.focuses[i].direction = swg_normalize(metric.focuses[i].direction);
     }
     for (uint32_t i = 0; i < metric.tier_count; i++) {
-        metric.tiers[i].distance = swg_min(metric.tiers[i].distance / world->meter, 10 * SWI_BOUNDS);
+        metric.tiers[i].distance =
+            swg_min(metric.tiers[i].distance / world->meter, 10 * SWI_BOUNDS);
     }
-    metric.region = (sw_aabb){swi_to_meters(world, metric.region.min), swi_to_meters(world, metric.region.max)};
+    metric.region =
+        (sw_aabb){swi_to_meters(world, metric.region.min), swi_to_meters(world, metric.region.max)};
     sw_detail detail = swi_detail_def(&metric);
     world->owner.provider.plugin->detail.set_detail(world->owner.backend, &detail);
 }
@@ -37,7 +43,8 @@ static void send_settings(sw_world *world)
 {
     const sw_settings *settings = &world->settings;
     uint64_t capabilities = swi_capabilities(world);
-    uint32_t honoured = (capabilities & SW_CAP_SLEEP ? SW_WORLD_SLEEP : 0) | (capabilities & SW_CAP_CONTINUOUS ? SW_WORLD_CONTINUOUS : 0);
+    uint32_t honoured = (capabilities & SW_CAP_SLEEP ? SW_WORLD_SLEEP : 0) |
+                        (capabilities & SW_CAP_CONTINUOUS ? SW_WORLD_CONTINUOUS : 0);
     const sw_provider_settings metric = {
         .struct_size = sizeof metric,
         .flags = settings->flags & honoured,
@@ -64,10 +71,11 @@ static sw_result review_pairs(sw_world *world)
         if (!unsent) {
             continue;
         }
-        SWI_TRY(SWI_RESERVE_MORE(SWI_HEAP(world), world->early_events, swi_pairs_count(world, body)));
+        SWI_TRY(
+            SWI_RESERVE_MORE(SWI_HEAP(world), world->early_events, swi_pairs_count(world, body)));
         swi_pairs_review(world, body, unsent);
         if (unsent & SWI_UNSENT_WAKE_PAIRS) {
-            SWI_EACH_JOINT(world, body, joint) {
+            SWI_EACH_JOINT (world, body, joint) {
                 swi_body_wake(world, swi_tie_other(&world->joints.items[joint].tie, body));
             }
         }
@@ -75,7 +83,8 @@ static sw_result review_pairs(sw_world *world)
     return SW_OK;
 }
 
-static void destroy_if_obsolete(const sw_world *world, uint32_t id, uint32_t *flags, void (*destroy)(sw_backend *, uint32_t))
+static void destroy_if_obsolete(const sw_world *world, uint32_t id, uint32_t *flags,
+                                void (*destroy)(sw_backend *, uint32_t))
 {
     if (*flags & SWI_OBSOLETE) {
         destroy(world->owner.backend, id);
@@ -87,15 +96,19 @@ static void destroy_obsolete(sw_world *world)
 {
     for (uint32_t i = 0; i < world->unsent_joints.list.count; i++) {
         uint32_t id = world->unsent_joints.list.items[i];
-        destroy_if_obsolete(world, id, &world->joints.items[id].flags, world->owner.provider.plugin->joints.destroy_joint);
+        destroy_if_obsolete(world, id, &world->joints.items[id].flags,
+                            world->owner.provider.plugin->joints.destroy_joint);
     }
     for (uint32_t i = 0; i < world->unsent_pieces.list.count; i++) {
         uint32_t id = world->unsent_pieces.list.items[i];
-        destroy_if_obsolete(world, id, &world->pieces.items[id].flags, table_of(world)->destroy_shape);
+        destroy_if_obsolete(world, id, &world->pieces.items[id].flags,
+                            table_of(world)->destroy_shape);
     }
-    for (uint32_t i = 0; (world->unsent & SWI_UNSENT_OBSOLETE) && i < world->unsent_bodies.list.count; i++) {
+    for (uint32_t i = 0;
+         (world->unsent & SWI_UNSENT_OBSOLETE) && i < world->unsent_bodies.list.count; i++) {
         uint32_t id = world->unsent_bodies.list.items[i];
-        destroy_if_obsolete(world, id, &world->motions.items[id].flags, table_of(world)->destroy_body);
+        destroy_if_obsolete(world, id, &world->motions.items[id].flags,
+                            table_of(world)->destroy_body);
     }
 }
 
@@ -108,7 +121,8 @@ static void describe_body(sw_world *world, uint32_t id, uint32_t fields, sw_prov
     if (!(fields & (SW_FIELD_POSE | SW_FIELD_MASS | SW_FIELD_TRAITS))) {
         return;
     }
-    bool has_target = record->push != SWI_NONE && (world->pushes.items[record->push].flags & SWI_PUSH_TARGET);
+    bool has_target =
+        record->push != SWI_NONE && (world->pushes.items[record->push].flags & SWI_PUSH_TARGET);
     const swi_mass *mass = swi_body_update_mass(world, id);
     out->type = swi_body_type(world, id);
     out->flags = motion->flags & (SW_BODY_BULLET | SW_BODY_NEVER_SLEEP);
@@ -133,11 +147,14 @@ static sw_result send_bodies(sw_world *world)
         if (*flags & SWI_SENT) {
             if (fields) {
                 describe_body(world, id, fields, &body);
-                SWI_TRY(swi_slot_result(world, "update_body", table->update_body(world->owner.backend, id, fields, &body)));
+                SWI_TRY(
+                    swi_slot_result(world, "update_body",
+                                    table->update_body(world->owner.backend, id, fields, &body)));
             }
         } else if (swi_is_enabled(world, id)) {
             describe_body(world, id, PROVIDER_FIELDS, &body);
-            SWI_TRY(swi_slot_result(world, "create_body", table->create_body(world->owner.backend, id, &body)));
+            SWI_TRY(swi_slot_result(world, "create_body",
+                                    table->create_body(world->owner.backend, id, &body)));
             *flags |= SWI_SENT;
         }
         world->bodies.items[id].unsent = 0;
@@ -171,7 +188,8 @@ static sw_result create_piece(sw_world *world, uint32_t id)
     }
     primitive->ghosts[0] = swi_to_meters(world, primitive->ghosts[0]);
     primitive->ghosts[1] = swi_to_meters(world, primitive->ghosts[1]);
-    return swi_slot_result(world, "create_shape", table_of(world)->create_shape(world->owner.backend, id, &shape));
+    return swi_slot_result(world, "create_shape",
+                           table_of(world)->create_shape(world->owner.backend, id, &shape));
 }
 
 static sw_result send_pieces(sw_world *world)
@@ -185,7 +203,8 @@ static sw_result send_pieces(sw_world *world)
                 table_of(world)->set_material(world->owner.backend, id, &material);
             }
             if (piece->flags & SWI_PIECE_REFILTER) {
-                table_of(world)->refilter(world->owner.backend, id, piece->flags & SWI_PIECE_REFILTER_NEARBY);
+                table_of(world)->refilter(world->owner.backend, id,
+                                          piece->flags & SWI_PIECE_REFILTER_NEARBY);
             }
         } else if (swi_piece_is_simulated(world, id)) {
             SWI_TRY(create_piece(world, id));
@@ -217,7 +236,8 @@ static sw_provider_joint describe_joint(const sw_world *world, const swi_joint *
         .lower = joint->lower / limit_unit,
         .upper = joint->upper / limit_unit,
         .motor_speed = joint->motor_speed / (motor_turns ? 1 : meter),
-        .max_force = swg_min(joint->max_force / (motor_turns ? meter * meter : meter), STRONGEST_JOINT),
+        .max_force =
+            swg_min(joint->max_force / (motor_turns ? meter * meter : meter), STRONGEST_JOINT),
         .hertz = joint->hertz,
         .damping_ratio = joint->damping_ratio,
     };
@@ -232,7 +252,8 @@ static sw_result send_joints(sw_world *world)
         if (swi_joint_is_simulated(world, id)) {
             sw_provider_joint metric = describe_joint(world, joint);
             bool known = joint->flags & SWI_SENT;
-            sw_result result = (known ? joints->update_joint : joints->create_joint)(world->owner.backend, id, &metric);
+            sw_result result = (known ? joints->update_joint
+                                      : joints->create_joint)(world->owner.backend, id, &metric);
             SWI_TRY(swi_slot_result(world, known ? "update_joint" : "create_joint", result));
             joint->flags |= SWI_SENT;
         }

@@ -26,7 +26,10 @@ void swi_finish_pushes(sw_world *world);
 void swi_refresh_awake(sw_world *world);
 
 /// Whether the core adds gravity of its own, for which it needs `awake`.
-static inline bool swi_has_core_gravity(const sw_world *world) { return world->sources.count > 0 || world->own_gravity_count > 0; }
+static inline bool swi_has_core_gravity(const sw_world *world)
+{
+    return world->sources.count > 0 || world->own_gravity_count > 0;
+}
 
 /// Fills the link's `forces`, from pushes, gravity overrides and gravity sources.
 sw_result swi_gather_forces(sw_world *world);
@@ -37,9 +40,16 @@ sw_result swi_send_changes(sw_world *world);
 /// Stores the provider's span of sw_provider_motion, and notes sleeps, wakes and strays.
 sw_result swi_read_motions(sw_world *world, sw_span motions);
 
-static inline sw_moved_body swi_moved_entry(const sw_world *world, uint32_t body, const swi_motion *motion)
+static inline sw_moved_body swi_moved_entry(const sw_world *world, uint32_t body,
+                                            const swi_motion *motion)
 {
-    return (sw_moved_body){{swi_handle(world, body, motion->generation)}, motion->user_data, motion->previous, motion->pose, motion->velocity, motion->angular_velocity, (motion->flags & SWI_BODY_ASLEEP) != 0};
+    return (sw_moved_body){{swi_handle(world, body, motion->generation)},
+                           motion->user_data,
+                           motion->previous,
+                           motion->pose,
+                           motion->velocity,
+                           motion->angular_velocity,
+                           (motion->flags & SWI_BODY_ASLEEP) != 0};
 }
 
 /// Raises the noted events of one kind, in order of body, and acts on strays.

@@ -13,22 +13,6 @@
 #include "trigger/trigger.h"
 #include "world/body.h"
 
-typedef struct piece_visit {
-    swi_piece_fn *visit;
-    void *context;
-} piece_visit;
-
-static bool visit_piece(void *context, const swi_found *found)
-{
-    const piece_visit *to = context;
-    return found->piece == SWI_NONE || to->visit(to->context, found->piece);
-}
-
-static void find_pieces(const sw_world *world, sw_aabb box, swi_piece_fn *visit, void *context)
-{
-    swi_visit_box(world, box, visit_piece, &(piece_visit){visit, context});
-}
-
 static sw_result prepare(sw_world *world)
 {
     SWI_TRY(swi_check_overlaps(world));
@@ -38,7 +22,7 @@ static sw_result prepare(sw_world *world)
     swi_start_targets(world);
     if (world->tilemaps) {
         swi_refresh_awake(world);
-        SWI_TRY(swi_tilemaps_before_step(world, find_pieces));
+        SWI_TRY(swi_tilemaps_before_step(world, swi_visit_pieces));
     }
     SWI_TRY(swi_send_changes(world));
     SWI_TRY(swi_gather_forces(world));
@@ -64,7 +48,8 @@ static void raise_early_events(sw_world *world)
     }
     swi_sort_by_high_half(order, order + count, count);
     for (uint32_t i = 0; i < count; i++) {
-        order[i] = swi_key(swi_handle_index(early[(uint32_t)order[i]].shape_a.bits), (uint32_t)order[i]);
+        order[i] =
+            swi_key(swi_handle_index(early[(uint32_t)order[i]].shape_a.bits), (uint32_t)order[i]);
     }
     swi_sort_by_high_half(order, order + count, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -76,7 +61,11 @@ static void raise_early_events(sw_world *world)
 static sw_result check_report(const sw_world *world, const char *name, sw_span span, size_t size)
 {
     if (span.count > 0 && (!span.items || span.stride < size || span.stride % sizeof(float) != 0)) {
-        return sw_fail(SW_ERR_PROVIDER, "provider %s: step() reported `%s` with %u items at %p and a stride of %u; make it with SW_SPAN()", world->owner.provider.plugin->table.name, name, span.count, span.items, span.stride);
+        return sw_fail(SW_ERR_PROVIDER,
+                       "provider %s: step() reported `%s` with %u items at %p and a stride of %u; "
+                       "make it with SW_SPAN()",
+                       world->owner.provider.plugin->table.name, name, span.count, span.items,
+                       span.stride);
     }
     return SW_OK;
 }
@@ -144,7 +133,10 @@ static void turn(sw_world *world, double *clock, float *ms, const char *ended, c
     }
 }
 
-static sw_result first_failure(sw_result first, sw_result second) { return first != SW_OK ? first : second; }
+static sw_result first_failure(sw_result first, sw_result second)
+{
+    return first != SW_OK ? first : second;
+}
 
 static sw_result finish(sw_world *world, const sw_provider_report *report, double *clock)
 {
@@ -181,7 +173,8 @@ static sw_result step_once(sw_world *world, float dt, bool *stepped)
 
     const swi_link *link = world->owner.link;
     sw_provider_report report = {.struct_size = sizeof report};
-    result = world->owner.provider.plugin->table.step(world->owner.backend, dt, SW_SPAN(link->forces.items, link->forces.count), &report);
+    result = world->owner.provider.plugin->table.step(
+        world->owner.backend, dt, SW_SPAN(link->forces.items, link->forces.count), &report);
     turn(world, &clock, &profile->provider_ms, "provider", result == SW_OK ? "pairs" : NULL);
     SWI_TRY(swi_slot_result(world, "step", result));
 
@@ -213,7 +206,9 @@ sw_result swi_step(sw_world *world, float dt, bool *stepped)
     profile->sync_ms = profile->provider_ms = profile->events_ms = 0;
     *stepped = false;
     world->owner.phase = SWI_STEPPING;
-    sw_result result = dt <= longest ? step_once(world, dt, stepped) : step_in_parts(world, dt, (uint32_t)(dt / longest) + 1, stepped);
+    sw_result result = dt <= longest
+                           ? step_once(world, dt, stepped)
+                           : step_in_parts(world, dt, (uint32_t)(dt / longest) + 1, stepped);
     world->owner.phase = SWI_IDLE;
     return result;
 }

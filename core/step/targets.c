@@ -7,14 +7,22 @@
 void swi_stop_arrived(sw_world *world)
 {
     for (uint32_t i = 0; i < world->pushes.count; i++) {
-        const swi_push *push = &world->pushes.items[i];
-        if (push->body != SWI_NONE && (push->flags & SWI_PUSH_STOP)) {
+        swi_push *push = &world->pushes.items[i];
+        if (push->body == SWI_NONE || !push->flags) {
+            continue;
+        }
+        bool was_moving = swi_is_awake(world, push->body);
+        if (push->flags & SWI_PUSH_STOP) {
             swi_body_cancel_target(world, push->body);
         }
+        push->flags |= was_moving ? SWI_PUSH_HALT : 0;
     }
 }
 
-static bool has_target(const swi_push *push) { return push->body != SWI_NONE && (push->flags & SWI_PUSH_TARGET); }
+static bool has_target(const swi_push *push)
+{
+    return push->body != SWI_NONE && (push->flags & SWI_PUSH_TARGET);
+}
 
 static void set_velocity_toward(sw_world *world, const swi_push *push)
 {
@@ -22,9 +30,11 @@ static void set_velocity_toward(sw_world *world, const swi_push *push)
     float time = swg_max(world->dt, swg_length(path) / world->settings.max_speed);
     float turn = 0;
     if (!swg_rot_equal(push->origin.rotation, push->target.rotation)) {
-        turn = swg_clamp(swg_angle(swg_rot_between(push->origin.rotation, push->target.rotation)), -SW_MAX_TURN, SW_MAX_TURN);
+        turn = swg_clamp(swg_angle(swg_rot_between(push->origin.rotation, push->target.rotation)),
+                         -SW_MAX_TURN, SW_MAX_TURN);
     }
-    swi_body_store_velocity(world, push->body, sw_v2(path.x / time, path.y / time), turn / world->dt);
+    swi_body_store_velocity(world, push->body, sw_v2(path.x / time, path.y / time),
+                            turn / world->dt);
 }
 
 void swi_start_targets(sw_world *world)
@@ -44,7 +54,7 @@ static void reach(sw_world *world, const swi_push *push)
     swi_motion *motion = &world->motions.items[push->body];
     swi_body_set_pose(world, push->body, push->target, push->target_angle);
     motion->previous = push->origin;
-    if (!swg_pose_equal(push->origin, push->target)) {
+    if ((push->flags & SWI_PUSH_HALT) || !swg_pose_equal(push->origin, push->target)) {
         motion->moved_step = (uint32_t)world->step;
     }
 }
@@ -82,6 +92,12 @@ void swi_finish_pushes(sw_world *world)
             world->bodies.items[push.body].push = kept;
             world->pushes.items[kept++] = (swi_push){.body = push.body, .flags = SWI_PUSH_STOP};
         } else if (push.body != SWI_NONE) {
+            if ((push.flags & SWI_PUSH_HALT) && !swi_has_moved(world, push.body)) {
+                push.origin = push.target = world->motions.items[push.body].pose;
+                push.target_angle = swi_body_angle(world, push.body);
+                reach(world, &push);
+                list_as_moved(world, &push);
+            }
             world->bodies.items[push.body].push = SWI_NONE;
         }
     }

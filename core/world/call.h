@@ -27,22 +27,25 @@ static inline sw_result swi_check_world(const sw_world *world)
 /// Also refuses a call from a listener. `action` is a verb, such as "step".
 sw_result swi_check_idle(const sw_world *world, const char *action);
 
+/// Also refuses a world that an ECS owns.
+sw_result swi_check_unmanaged(const sw_world *world, const char *action, const char *cure);
+
 /// Zeroes an output handle, unless it is NULL, so that failure leaves nothing to misuse.
 #define SWI_CLEAR(out) ((out) ? (void)((out)->bits = 0) : (void)0)
 
-#define SWI_RETURN_IN_DEFAULT_MODE(call) \
-    do { \
+#define SWI_RETURN_IN_DEFAULT_MODE(call)               \
+    do {                                               \
         swi_float_mode mode_ = swi_float_mode_enter(); \
-        sw_result result_ = (call); \
-        swi_float_mode_leave(mode_); \
-        return result_; \
+        sw_result result_ = (call);                    \
+        swi_float_mode_leave(mode_);                   \
+        return result_;                                \
     } while (0)
 
 /// The body of a public function: checks the world, and returns `call`, made in the default
 /// floating-point mode.
-#define SWI_RETURN_CALL(world, call) \
-    do { \
-        SWI_TRY(swi_check_world(world)); \
+#define SWI_RETURN_CALL(world, call)      \
+    do {                                  \
+        SWI_TRY(swi_check_world(world));  \
         SWI_RETURN_IN_DEFAULT_MODE(call); \
     } while (0)
 

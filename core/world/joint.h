@@ -12,7 +12,8 @@ sw_result swi_joint_add(sw_world *world, const sw_joint_def *def, const uint32_t
                         uint32_t *out);
 
 /// The same in a slot whose generation is set, waking nothing and leaving the provider untold.
-sw_result swi_joint_fill(sw_world *world, uint32_t joint, const sw_joint_def *def, const uint32_t bodies[2]);
+sw_result swi_joint_fill(sw_world *world, uint32_t joint, const sw_joint_def *def,
+                         const uint32_t bodies[2]);
 
 /// `def` is checked, and has the joint's type and bodies.
 sw_result swi_joint_change(sw_world *world, uint32_t joint, const sw_joint_def *def);

@@ -128,7 +128,7 @@ static sw_result set_target(sw_world *world, uint32_t body, sw_pose target, floa
     if (!(push->flags & SWI_PUSH_TARGET)) {
         push->origin = world->motions.items[body].pose;
     }
-    push->flags = SWI_PUSH_TARGET;
+    push->flags = (push->flags & SWI_PUSH_HALT) | SWI_PUSH_TARGET;
     push->target = target;
     push->target_angle = angle;
     return SW_OK;

@@ -15,7 +15,9 @@ sw_result swi_set_detail(sw_world *world, const swi_detail *detail);
 /// Its spans point into `detail`.
 static inline sw_detail swi_detail_def(const swi_detail *detail)
 {
-    return (sw_detail){sizeof(sw_detail), detail->flags, SW_SPAN(detail->focuses, detail->focus_count), SW_SPAN(detail->tiers, detail->tier_count), detail->region};
+    return (sw_detail){sizeof(sw_detail), detail->flags,
+                       SW_SPAN(detail->focuses, detail->focus_count),
+                       SW_SPAN(detail->tiers, detail->tier_count), detail->region};
 }
 
 sw_result swi_set_layer_name(sw_world *world, uint32_t layer, const char *name);

@@ -120,3 +120,12 @@ sw_result swi_check_idle(const sw_world *world, const char *action)
     }
     return SW_OK;
 }
+
+sw_result swi_check_unmanaged(const sw_world *world, const char *action, const char *cure)
+{
+    SWI_TRY(swi_check_idle(world, action));
+    return world->owner.managed
+               ? sw_fail(SW_ERR_STATE, "an ECS owns this world, so you cannot %s it by hand; %s",
+                         action, cure)
+               : SW_OK;
+}

@@ -154,6 +154,7 @@ typedef struct swi_ignore {
 enum {
     SWI_PUSH_TARGET = 1 << 0, ///< It reaches `target` in the next step, from `origin`.
     SWI_PUSH_STOP = 1 << 1,   ///< It reached a target in the last step, and stops unless told more.
+    SWI_PUSH_HALT = 1 << 2, ///< It is listed as moved even if it stays, since its velocity changes.
 };
 
 /// What the next step does to one body.
@@ -186,6 +187,7 @@ typedef struct swi_detail {
 } swi_detail;
 
 typedef SWI_ARRAY(sw_event) swi_events;
+typedef SWI_ARRAY(sw_moved_body) swi_moves;
 typedef SWI_ARRAY(sw_vec2) swi_points;
 
 /// Where a world's calls go while it is being recorded.
@@ -258,10 +260,10 @@ struct sw_world {
     /// body was teleported, enabled, retyped or paired anew. Filled only while there are triggers.
     swi_marks disturbed_shapes;
 
-    swi_ids awake;                  ///< The dynamic bodies that the last step left awake.
-    SWI_ARRAY(sw_moved_body) moved; ///< In the last step.
-    swi_events events;              ///< Of the last step, or of the one in progress.
-    swi_events early_events;        ///< Exits that will lead the next step's.
+    swi_ids awake;           ///< The dynamic bodies that the last step left awake.
+    swi_moves moved;         ///< In the last step.
+    swi_events events;       ///< Of the last step, or of the one in progress.
+    swi_events early_events; ///< Exits that will lead the next step's.
     swi_bytes scratch;
     swi_points staged_points;
 

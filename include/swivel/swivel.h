@@ -4,13 +4,17 @@
 #define SWIVEL_H
 
 #include <swivel/body.h>
+#include <swivel/character.h>
+#include <swivel/debug.h>
 #include <swivel/detail.h>
 #include <swivel/event.h>
 #include <swivel/joint.h>
 #include <swivel/layers.h>
 #include <swivel/plugins.h>
+#include <swivel/query.h>
 #include <swivel/shape.h>
 #include <swivel/state.h>
+#include <swivel/tilemap.h>
 #include <swivel/world.h>
 
 #endif

@@ -1,0 +1,147 @@
+// Playing a recording.
+#include "api/replay_call.h"
+#include "platform/platform.h"
+#include "state/envelope.h"
+#include "state/ops.h"
+#include "state/state.h"
+#include "world/call.h"
+
+#include <swivel/state.h>
+
+struct sw_replay {
+    sw_world *world;
+    sw_allocator heap;
+    swi_bytes file;
+    size_t at; ///< The next block.
+    swi_points points;
+    sw_replay_info info;
+    bool broken; ///< A step failed part-way, so later calls would not mean the same.
+};
+
+static sw_result next_block(const sw_replay *replay, size_t *at, swi_reader *block, float *dt)
+{
+    size_t size = 0;
+    SWI_TRY(swi_envelope_read(&swi_recording_format, replay->file.items + *at,
+                              replay->file.count - *at, block, &size));
+    *at += size;
+    *dt = swi_get_f32(block);
+    return SW_OK;
+}
+
+// A crash leaves a last block that is incomplete, or none; anything else wrong is damage.
+static sw_result count_steps(sw_replay *replay)
+{
+    replay->info.cut_short = 1;
+    for (size_t at = replay->at; !swi_envelope_is_cut(
+             &swi_recording_format, replay->file.items + at, replay->file.count - at);) {
+        swi_reader block;
+        float dt;
+        sw_result result = next_block(replay, &at, &block, &dt);
+        if (result != SW_OK) {
+            return sw_fail(result, "after step %u: %s", replay->info.steps, sw_last_error());
+        }
+        if (dt == 0) {
+            replay->info.cut_short = 0;
+            break;
+        }
+        replay->info.dt = replay->info.steps++ == 0 ? dt : replay->info.dt;
+    }
+    return SW_OK;
+}
+
+static sw_result start(sw_replay *replay, const char *path)
+{
+    swi_reader block;
+    float dt;
+    SWI_TRY(swi_file_read(&replay->heap, path, SWI_LARGEST_FILE, &replay->file));
+    sw_result result = next_block(replay, &replay->at, &block, &dt);
+    result = result == SW_OK ? count_steps(replay) : result;
+    if (result == SW_OK) {
+        replay->info.provider = swi_get_text(&block);
+        swi_expect(&block, swi_get_u32(&block) == SWI_OP_STATE);
+        result = swi_reader_result(&block, "first bytes");
+    }
+    result = result == SW_OK ? swi_replay_call(replay->world, SWI_OP_STATE, &block, &replay->points)
+                             : result;
+    return result == SW_OK ? SW_OK : sw_fail(result, "%s: %s", path, sw_last_error());
+}
+
+sw_result sw_replay_open(sw_world *world, const char *path, sw_replay **out)
+{
+    SWI_TRY(swi_check_pointer("out", out));
+    *out = NULL;
+    SWI_TRY(swi_check_unmanaged(world, "replay into", "create a plain world for the replay"));
+    SWI_TRY(swi_check_pointer("path", path));
+    sw_replay *replay = swi_allocate(SWI_HEAP(world), sizeof *replay);
+    if (!replay) {
+        return SW_ERR_MEMORY;
+    }
+    replay->world = world;
+    replay->heap = world->owner.heap;
+    sw_result result = start(replay, path);
+    if (result == SW_OK) {
+        *out = replay;
+    } else {
+        sw_replay_close(replay);
+    }
+    return result;
+}
+
+static sw_result play_calls(sw_replay *replay, swi_reader *block)
+{
+    for (uint32_t op; (op = swi_get_u32(block)) != SWI_OP_STEP;) {
+        sw_result result = swi_replay_call(replay->world, op, block, &replay->points);
+        SWI_TRY(swi_reader_result(block, "calls"));
+        // On another provider the world has gone its own way, and a call may no longer apply.
+        if (result == SW_ERR_HANDLE || result == SW_ERR_INVALID) {
+            replay->info.refused++;
+        } else {
+            SWI_TRY(result);
+        }
+    }
+    return swi_reader_result(block, "calls");
+}
+
+static sw_result play_step(sw_replay *replay)
+{
+    swi_reader block;
+    SWI_TRY(next_block(replay, &replay->at, &block, &replay->info.dt));
+    SWI_TRY(play_calls(replay, &block));
+    SWI_TRY(sw_world_step(replay->world, replay->info.dt));
+    replay->info.played++;
+    if (!replay->info.diverged_at && swi_get_u64(&block) != swi_checksum(replay->world)) {
+        replay->info.diverged_at = replay->info.played;
+    }
+    return SW_OK;
+}
+
+sw_result sw_replay_step(sw_replay *replay)
+{
+    SWI_TRY(swi_check_pointer("replay", replay));
+    SWI_TRY(swi_check_idle(replay->world, "replay into"));
+    if (replay->broken || replay->info.played == replay->info.steps) {
+        return sw_fail(SW_ERR_STATE, "the replay %s after step %u; open it again to start over",
+                       replay->broken ? "failed" : "ended", replay->info.played);
+    }
+    sw_result result = play_step(replay);
+    replay->broken = result != SW_OK;
+    return result == SW_OK ? SW_OK
+                           : sw_fail(result, "step %u of the recording: %s",
+                                     replay->info.played + 1, sw_last_error());
+}
+
+sw_result sw_replay_get_info(const sw_replay *replay, sw_replay_info *out, size_t out_size)
+{
+    SWI_TRY(swi_check_pointer("replay", replay));
+    return swi_write_sized(out, out_size, &replay->info, sizeof replay->info);
+}
+
+void sw_replay_close(sw_replay *replay)
+{
+    if (replay) {
+        const sw_allocator heap = replay->heap;
+        SWI_FREE(&heap, replay->file);
+        SWI_FREE(&heap, replay->points);
+        swi_release(&heap, replay, sizeof *replay);
+    }
+}

@@ -1,0 +1,101 @@
+#include "state/envelope.h"
+
+#include "base/args.h"
+
+#include <string.h>
+
+enum {
+    MAGIC_SIZE = 8,
+    SIZE_AT = 12,
+    HEAD_SIZE = 20,
+    HASH_SIZE = 8
+};
+
+const swi_format swi_save_format = {"SWVLSAVE", "saved world", 1};
+const swi_format swi_snapshot_format = {"SWVLSNAP", "snapshot", 1};
+const swi_format swi_recording_format = {"SWVLTAPE", "recording", 1};
+
+size_t swi_envelope_open(swi_writer *writer, const swi_format *format)
+{
+    size_t start = writer->size;
+    swi_put_bytes(writer, format->magic, MAGIC_SIZE);
+    swi_put_u32(writer, format->version);
+    swi_put_u64(writer, 0);
+    return start;
+}
+
+void swi_envelope_close(swi_writer *writer, size_t start)
+{
+    uint64_t hash = 0;
+    if (!writer->failed && writer->size <= writer->capacity) {
+        swi_writer head = {.bytes = writer->bytes + start + SIZE_AT, .capacity = sizeof(uint64_t)};
+        swi_put_u64(&head, writer->size - start - HEAD_SIZE);
+        hash = swi_hash(0, writer->bytes + start, writer->size - start);
+    }
+    swi_put_u64(writer, hash);
+}
+
+static bool starts_as(const swi_format *format, const void *bytes, size_t size)
+{
+    return size == 0 || memcmp(bytes, format->magic, size < MAGIC_SIZE ? size : MAGIC_SIZE) == 0;
+}
+
+static uint64_t contents_size(const void *bytes, size_t size)
+{
+    return swi_get_u64(&(swi_reader){.bytes = bytes, .size = size, .at = SIZE_AT});
+}
+
+bool swi_envelope_is_cut(const swi_format *format, const void *bytes, size_t size)
+{
+    return starts_as(format, bytes, size) &&
+           (size < HEAD_SIZE + HASH_SIZE ||
+            contents_size(bytes, size) > size - HEAD_SIZE - HASH_SIZE);
+}
+
+static sw_result refuse_other(const swi_format *format, const void *bytes, size_t size)
+{
+    const swi_format *const all[] = {&swi_save_format, &swi_snapshot_format, &swi_recording_format};
+    for (size_t i = 0; i < sizeof all / sizeof all[0]; i++) {
+        if (starts_as(all[i], bytes, size)) {
+            return sw_fail(SW_ERR_FORMAT, "this is a %s, not a %s; use the call that reads that",
+                           all[i]->noun, format->noun);
+        }
+    }
+    return sw_fail(SW_ERR_FORMAT, "this is not a Swivel %s: it does not start with %s",
+                   format->noun, format->magic);
+}
+
+sw_result swi_envelope_read(const swi_format *format, const void *bytes, size_t size,
+                            swi_reader *out, size_t *used)
+{
+    *out = (swi_reader){.failed = true};
+    SWI_TRY(swi_check_pointer(format->noun, bytes));
+    if (!starts_as(format, bytes, size)) {
+        return refuse_other(format, bytes, size);
+    }
+    if (swi_envelope_is_cut(format, bytes, size)) {
+        return sw_fail(SW_ERR_FORMAT, "the %s is cut short at %zu bytes; use a whole copy",
+                       format->noun, size);
+    }
+    swi_reader reader = {.bytes = bytes, .size = size, .at = MAGIC_SIZE};
+    uint32_t version = swi_get_u32(&reader);
+    if (version == 0 || version > format->version) {
+        return sw_fail(
+            SW_ERR_VERSION,
+            "the %s has format version %u, and this Swivel reads up to %u; use a newer Swivel",
+            format->noun, version, format->version);
+    }
+    size_t end = HEAD_SIZE + (size_t)contents_size(bytes, size);
+    reader.at = end;
+    if (swi_get_u64(&reader) != swi_hash(0, bytes, end) || (!used && reader.at != size)) {
+        return sw_fail(SW_ERR_FORMAT,
+                       "the %s is damaged: its %zu bytes do not match its size and checksum; use "
+                       "an intact copy",
+                       format->noun, size);
+    }
+    if (used) {
+        *used = reader.at;
+    }
+    *out = (swi_reader){.bytes = bytes, .size = end, .at = HEAD_SIZE, .version = version};
+    return SW_OK;
+}

@@ -1,0 +1,73 @@
+// Exact snapshots: the core's tables, and then the provider's own bytes.
+#include "state/state.h"
+
+#include "state/contents.h"
+#include "state/envelope.h"
+#include "state/spare.h"
+#include "step/link.h"
+
+#include <string.h>
+
+static void write_backend(const sw_world *world, swi_writer *writer)
+{
+    const sw_snapshot_extension *extension = &world->owner.provider.plugin->snapshot;
+    bool has_room = !writer->failed && writer->size < writer->capacity;
+    size_t room = has_room ? writer->capacity - writer->size : 0;
+    size_t size =
+        extension->save(world->owner.backend, has_room ? writer->bytes + writer->size : NULL, room);
+    uint8_t *place = swi_put_room(writer, size);
+    if (place && size > room) {
+        extension->save(world->owner.backend, place, size);
+    }
+}
+
+void swi_snapshot(const sw_world *world, swi_writer *writer)
+{
+    size_t start = swi_envelope_open(writer, &swi_snapshot_format);
+    swi_put_text(writer, world->owner.provider.plugin->table.name);
+    swi_put_u32(writer, swi_revision(world));
+    swi_put_u32(writer, world->settings_unsent);
+    swi_contents_write(world, writer, true);
+    write_backend(world, writer);
+    swi_envelope_close(writer, start);
+}
+
+static sw_result check_origin(const sw_world *world, swi_reader *reader)
+{
+    const char *ours = world->owner.provider.plugin->table.name, *name = swi_get_text(reader);
+    uint32_t revision = swi_get_u32(reader);
+    SWI_TRY(swi_reader_result(reader, "first bytes"));
+    if (strcmp(name, ours) != 0 || revision != swi_revision(world)) {
+        return sw_fail(SW_ERR_VERSION,
+                       "the snapshot is of provider %.40s at revision 0x%x, and this world is on "
+                       "%s at 0x%x; use the same release on both sides, or a saved world",
+                       name, revision, ours, swi_revision(world));
+    }
+    return SW_OK;
+}
+
+sw_result swi_restore(sw_world *world, const void *bytes, size_t size)
+{
+    swi_reader reader;
+    sw_world *spare;
+    SWI_TRY(swi_envelope_read(&swi_snapshot_format, bytes, size, &reader, NULL));
+    SWI_TRY(check_origin(world, &reader));
+    SWI_TRY(swi_spare_take(world, &spare));
+    bool settings_unsent = swi_get_u32(&reader) != 0;
+    SWI_TRY(swi_contents_read(spare, &reader, true));
+    spare->settings_unsent = settings_unsent;
+    if (spare->meter != world->meter) {
+        return sw_fail(SW_ERR_INVALID,
+                       "the snapshot has %g units per metre, and this world %g; restore it into a "
+                       "world of its own scale",
+                       (double)spare->meter, (double)world->meter);
+    }
+    // Last, since it is the one part that cannot be undone.
+    SWI_TRY(swi_slot_result(
+        world, "restore",
+        world->owner.provider.plugin->snapshot.restore(
+            world->owner.backend, reader.bytes + reader.at, reader.size - reader.at)));
+    swi_install_hook(world);
+    swi_spare_exchange(world);
+    return SW_OK;
+}
