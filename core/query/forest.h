@@ -68,7 +68,7 @@ typedef bool swi_id_fn(void *context, uint32_t id);
 bool swi_forest_in_box(const swi_forest *forest, sw_aabb box, swi_id_fn *visit, void *context);
 
 /// Visits those that `box` meets as it moves by `*reach` times `direction`, roughly nearest first.
-/// The visitor may lower `*reach`.
+/// The visitor may lower `*reach`, which is from 0 to 1e18.
 bool swi_forest_along(const swi_forest *forest, sw_aabb box, sw_vec2 direction, const float *reach,
                       swi_id_fn *visit, void *context);
 
