@@ -179,7 +179,6 @@ static void collide_ordered(const sw_primitive *a, sw_pose pose_a, const sw_prim
 {
     swg_hull hull_a;
     swg_hull hull_b;
-    out->count = 0;
     if (swg_is_surface(b->kind)) {
         return;
     }
@@ -201,7 +200,7 @@ swg_manifold swg_collide(const sw_primitive *a, sw_pose pose_a, const sw_primiti
 {
     bool swapped = swg_must_swap(a, b);
     sw_pose frame = swapped ? pose_b : pose_a;
-    patch found;
+    patch found = {0};
     collide_ordered(swapped ? b : a, frame, swapped ? a : b, swapped ? pose_a : pose_b,
                     (double)margin, (double)slop, &found);
 

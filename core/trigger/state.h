@@ -32,7 +32,7 @@ typedef struct swi_overlap {
 /// Keys order the events: by trigger, and then by the other body or shape.
 static inline uint64_t swi_overlap_key(uint32_t trigger, bool by_shape, uint32_t other)
 {
-    return (uint64_t)trigger << 25 | (uint64_t)by_shape << 24 | other;
+    return (uint64_t)trigger << 25 | (by_shape ? 1U << 24 : 0) | other;
 }
 static inline uint32_t swi_overlap_trigger(const swi_overlap *overlap)
 {
