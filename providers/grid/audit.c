@@ -104,9 +104,10 @@ static bool is_at_home(const grid_state *state, uint32_t id)
 static bool audit_shapes(grid_state *state, uint32_t id, census *seen)
 {
     const grid_body *body = &state->bodies.items[id];
+    const grid_annex *annex = &state->annexes.items[id];
     uint32_t home = grid_home_for(body);
     uint32_t previous = SW_NO_ID;
-    for (uint32_t at = body->first_shape; at != SW_NO_ID; at = state->shapes.items[at].next) {
+    for (uint32_t at = annex->first_shape; at != SW_NO_ID; at = state->shapes.items[at].next) {
         if (at >= state->shapes.count) {
             return false;
         }
@@ -124,7 +125,7 @@ static bool audit_shapes(grid_state *state, uint32_t id, census *seen)
 static bool audit_joint_ends(const grid_state *state, uint32_t id, census *seen)
 {
     uint32_t previous = SW_NO_ID;
-    for (uint32_t end = state->bodies.items[id].first_joint; end != SW_NO_ID;) {
+    for (uint32_t end = state->annexes.items[id].first_joint; end != SW_NO_ID;) {
         if (end / 2 >= state->joints.count) {
             return false;
         }
@@ -156,21 +157,22 @@ static bool audit_parked_list(grid_state *state, uint32_t first, uint32_t gone, 
 static bool audit_place(grid_state *state, uint32_t id, census *seen)
 {
     const grid_body *body = &state->bodies.items[id];
+    const grid_annex *annex = &state->annexes.items[id];
     if (grid_is_asleep(body)) {
         // Each sleeper follows exactly one other, so they form rings.
-        return grid_has_body(state, body->place) &&
-               grid_is_asleep(&state->bodies.items[body->place]) &&
-               take_mark(&state->bodies.items[body->place].flags) &&
-               audit_parked_list(state, body->first_parked, 0, &seen->parked);
+        return grid_has_body(state, annex->place) &&
+               grid_is_asleep(&state->bodies.items[annex->place]) &&
+               take_mark(&state->bodies.items[annex->place].flags) &&
+               audit_parked_list(state, annex->first_parked, 0, &seen->parked);
     }
-    if (body->first_parked != SW_NO_ID) {
+    if (annex->first_parked != SW_NO_ID) {
         return false;
     }
     if (!(body->flags & GRID_BODY_AWAKE)) {
-        return body->place == id;
+        return annex->place == id;
     }
     seen->awake++;
-    return body->place < state->awake.count && state->awake.items[body->place] == id;
+    return annex->place < state->awake.count && state->awake.items[annex->place] == id;
 }
 
 static bool audit_body(grid_state *state, uint32_t id, census *seen)

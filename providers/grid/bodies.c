@@ -16,7 +16,7 @@ static void set_mass(grid_body *body, const sw_provider_body *def)
     body->center = def->center;
 }
 
-static void set_traits(grid_body *body, const sw_provider_body *def)
+static void set_traits(grid_body *body, grid_annex *annex, const sw_provider_body *def)
 {
     body->flags &= ~(uint32_t)(GRID_BODY_BULLET | GRID_BODY_NEVER_SLEEP | GRID_BODY_DAMPED);
     if (!(body->flags & GRID_BODY_DYNAMIC)) {
@@ -26,14 +26,14 @@ static void set_traits(grid_body *body, const sw_provider_body *def)
                    (def->flags & SW_BODY_NEVER_SLEEP ? GRID_BODY_NEVER_SLEEP : 0U) |
                    (def->linear_damping > 0 || def->angular_damping > 0 ? GRID_BODY_DAMPED : 0U);
     body->gravity_scale = def->gravity_scale;
-    body->linear_damping = def->linear_damping;
-    body->angular_damping = def->angular_damping;
+    annex->linear_damping = def->linear_damping;
+    annex->angular_damping = def->angular_damping;
 }
 
 static void mark_reshaped(grid_state *state, grid_body *body)
 {
     if (body->flags & (GRID_BODY_DYNAMIC | GRID_BODY_KINEMATIC)) {
-        body->flags |= GRID_BODY_RESHAPED;
+        body->flags = (body->flags | GRID_BODY_RESHAPED) & ~(uint32_t)GRID_BODY_BALL;
         state->is.reshaped = true;
     }
 }
@@ -51,29 +51,27 @@ sw_result grid_create_body(grid_world *world, uint32_t id, const sw_provider_bod
         return refuse_id(world);
     }
     if (!GRID_RESERVE(world->heap, state->bodies, (size_t)id + 1) ||
+        !GRID_RESERVE(world->heap, state->annexes, (size_t)id + 1) ||
         !GRID_RESERVE(world->heap, state->awake, (size_t)id + 1)) {
         return grid_out_of_memory(world);
     }
     while (state->bodies.count <= id) {
         state->bodies.items[state->bodies.count++] = (grid_body){0};
+        state->annexes.items[state->annexes.count++] = (grid_annex){0};
     }
     grid_body *body = &state->bodies.items[id];
-    *body = (grid_body){.pose = def->pose,
-                        .flags = GRID_BODY_ALIVE,
-                        .place = id,
-                        .first_shape = SW_NO_ID,
-                        .first_joint = SW_NO_ID,
-                        .first_parked = SW_NO_ID};
+    *body = (grid_body){.pose = def->pose, .flags = GRID_BODY_ALIVE};
+    state->annexes.items[id] = (grid_annex){0, 0, id, SW_NO_ID, SW_NO_ID, SW_NO_ID};
     if (def->type != SW_BODY_STATIC) {
         body->flags |= GRID_BODY_AWAKE |
                        (def->type == SW_BODY_DYNAMIC ? GRID_BODY_DYNAMIC : GRID_BODY_KINEMATIC);
         body->velocity = def->velocity;
         body->spin = def->angular_velocity;
-        body->place = state->awake.count;
+        grid_annex_of(state, body)->place = state->awake.count;
         state->awake.items[state->awake.count++] = id;
     }
     set_mass(body, def);
-    set_traits(body, def);
+    set_traits(body, &state->annexes.items[id], def);
     return SW_OK;
 }
 
@@ -112,7 +110,7 @@ sw_result grid_update_body(grid_world *world, uint32_t id, uint32_t fields,
         mark_reshaped(state, body);
     }
     if (fields & SW_FIELD_TRAITS) {
-        set_traits(body, def);
+        set_traits(body, &state->annexes.items[id], def);
     }
     return SW_OK;
 }
@@ -124,17 +122,18 @@ void grid_destroy_body(grid_world *world, uint32_t id)
         return;
     }
     grid_body *body = &state->bodies.items[id];
-    while (body->first_joint != SW_NO_ID) {
-        grid_destroy_joint(world, body->first_joint / 2);
+    while (grid_annex_of(state, body)->first_joint != SW_NO_ID) {
+        grid_destroy_joint(world, grid_annex_of(state, body)->first_joint / 2);
     }
-    while (body->first_shape != SW_NO_ID) {
-        grid_destroy_shape(world, body->first_shape);
+    while (grid_annex_of(state, body)->first_shape != SW_NO_ID) {
+        grid_destroy_shape(world, grid_annex_of(state, body)->first_shape);
     }
     grid_wake(state, id);
     if (body->flags & GRID_BODY_AWAKE) {
         grid_leave_awake(state, body);
     }
     *body = (grid_body){0};
+    state->annexes.items[id] = (grid_annex){0};
 }
 
 // ---- Shapes ----
@@ -167,7 +166,8 @@ static void move_in(grid_state *state, uint32_t id, uint32_t home)
 
 void grid_rehome(grid_state *state, const grid_body *body, uint32_t home)
 {
-    for (uint32_t id = body->first_shape; id != SW_NO_ID; id = state->shapes.items[id].next) {
+    for (uint32_t id = grid_annex_of(state, body)->first_shape; id != SW_NO_ID;
+         id = state->shapes.items[id].next) {
         move_out(state, &state->shapes.items[id]);
         move_in(state, id, home);
     }
@@ -272,14 +272,13 @@ sw_result grid_create_shape(grid_world *world, uint32_t id, const sw_provider_sh
     shape->flags = def->flags & SW_SHAPE_ONE_WAY;
     set_geometry(state, shape, &def->primitive);
     shape->previous = SW_NO_ID;
-    shape->next = body->first_shape;
+    shape->next = grid_annex_of(state, body)->first_shape;
     if (shape->next != SW_NO_ID) {
         state->shapes.items[shape->next].previous = id;
     }
-    body->first_shape = id;
+    grid_annex_of(state, body)->first_shape = id;
     move_in(state, id, grid_home_for(body));
     grid_set_material(world, id, &def->material);
-    mark_reshaped(state, body);
     return SW_OK;
 }
 
@@ -290,6 +289,7 @@ void grid_set_material(grid_world *world, uint32_t id, const sw_material *materi
         shape->friction_root = sqrtf(material->friction);
         shape->restitution = material->restitution;
         shape->surface_speed = material->surface_speed;
+        mark_reshaped(&world->state, &world->state.bodies.items[shape->body]);
     }
 }
 
@@ -311,7 +311,7 @@ void grid_destroy_shape(grid_world *world, uint32_t id)
     grid_body *body = &state->bodies.items[shape->body];
     move_out(state, shape);
     if (shape->previous == SW_NO_ID) {
-        body->first_shape = shape->next;
+        grid_annex_of(state, body)->first_shape = shape->next;
     } else {
         state->shapes.items[shape->previous].next = shape->next;
     }
@@ -344,12 +344,25 @@ static float reach_from(const grid_state *state, const grid_shape *shape, sw_vec
     return reach + primitive->radius;
 }
 
+static bool is_ball(const grid_state *state, const grid_body *body)
+{
+    uint32_t first = grid_annex_of(state, body)->first_shape;
+    if (first == SW_NO_ID || !(body->flags & GRID_BODY_DYNAMIC) || !swg_is_zero(body->center)) {
+        return false;
+    }
+    const grid_shape *shape = &state->shapes.items[first];
+    return shape->next == SW_NO_ID && shape->kind == SW_PRIMITIVE_CIRCLE &&
+           swg_is_zero(shape->center) && !shape->flags && shape->surface_speed == 0;
+}
+
 static void measure(const grid_state *state, grid_body *body)
 {
     body->flags &= ~(uint32_t)GRID_BODY_RESHAPED;
+    body->flags |= is_ball(state, body) ? GRID_BODY_BALL : 0U;
     body->inner = WORLD_EDGE;
     body->outer = 0;
-    for (uint32_t id = body->first_shape; id != SW_NO_ID; id = state->shapes.items[id].next) {
+    for (uint32_t id = grid_annex_of(state, body)->first_shape; id != SW_NO_ID;
+         id = state->shapes.items[id].next) {
         const grid_shape *shape = &state->shapes.items[id];
         body->inner = swg_min(body->inner, swg_min(shape->half.x, shape->half.y));
         body->outer = swg_max(body->outer, reach_from(state, shape, body->center));

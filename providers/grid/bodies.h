@@ -83,15 +83,10 @@ static inline sw_vec2 grid_lookahead(const grid_body *body, float dt)
                  swg_clamp(body->velocity.y * dt, -body->inner, body->inner));
 }
 
-/// `rotation` turned by an angle of at most SW_MAX_TURN, for which these series are exact.
-static inline sw_rot grid_turn(sw_rot rotation, float angle)
-{
-    float a2 = angle * angle;
-    sw_rot turn = {1 + a2 * (-0.5f + a2 * (1.0f / 24 + a2 * (-1.0f / 720 + a2 * (1.0f / 40320)))),
-                   angle + angle * a2 * (-1.0f / 6 + a2 * (1.0f / 120 + a2 * (-1.0f / 5040)))};
-    sw_rot sum = swg_rot_add(rotation, turn);
-    float mend = 1.5f - 0.5f * (sum.c * sum.c + sum.s * sum.s);
-    return (sw_rot){sum.c * mend, sum.s * mend};
-}
+/// Series in an angle and its square, exact in floats up to SW_MAX_TURN.
+#define GRID_COSINE(a2) \
+    (1.0f + (a2) * (-0.5f + (a2) * (1.0f / 24 + (a2) * (-1.0f / 720 + (a2) * (1.0f / 40320)))))
+#define GRID_SINE(a, a2) \
+    ((a) + (a) * (a2) * (-1.0f / 6 + (a2) * (1.0f / 120 + (a2) * (-1.0f / 5040))))
 
 #endif

@@ -7,18 +7,13 @@
 
 #define MIN_CELL 0.01f
 #define MAX_CELL 100.0f
-// Coordinates are clamped to this before they become integers.
-#define FAR 1e6f
-// A box this much of a cell fits it, whatever the rounding.
-#define FIT 0.999f
 
 enum {
-    SIZE_SAMPLES = 256,
+    SIZE_SAMPLES = 128,
     SIZE_CLASSES = 8 * 15, ///< Eighths of an octave, from below MIN_CELL to above MAX_CELL.
     FIRST_CLASS = 8 * (127 - 7),
     CLASS_SHIFT = 20,
-    STRIP = 64, ///< Shapes scanned against the cells and then the trees, to keep pairs in order.
-    PREFETCH = 16,
+
     MAX_PAIRS = 1 << 28,
 };
 
@@ -29,33 +24,12 @@ static float extent_of(sw_aabb box)
     return swg_max(box.max.x - box.min.x, box.max.y - box.min.y);
 }
 
-static void bound_chunk(const grid_world *world, uint32_t index)
-{
-    const grid_state *state = &world->state;
-    uint32_t end = grid_fewer((index + 1) * GRID_CHUNK, state->movers.count);
-    float dt = world->dt;
-    sw_aabb corners = no_box;
-    uint32_t drowsy = 0;
-    for (uint32_t i = index * GRID_CHUNK; i < end; i++) {
-        uint32_t id = state->movers.items[i];
-        const grid_shape *shape = &state->shapes.items[id];
-        const grid_body *body = &state->bodies.items[shape->body];
-        sw_aabb box = swg_aabb_grow(grid_bounds(state, shape, body->pose), GRID_MARGIN / 2);
-        sw_vec2 ahead = grid_lookahead(body, dt);
-        box = swg_aabb_union(box, (sw_aabb){swg_add(box.min, ahead), swg_add(box.max, ahead)});
-        world->broad.proxies.items[i] = (grid_proxy){box, id, 0};
-        corners = swg_aabb_union((sw_aabb){box.min, box.min}, corners);
-        drowsy += (body->flags & GRID_BODY_KINEMATIC) || grid_is_drowsy(world, body);
-    }
-    world->broad.chunks.items[index].corners = corners;
-    world->broad.chunks.items[index].drowsy = drowsy;
-}
-
-static void bound_task(uint32_t begin, uint32_t end, uint32_t worker, void *world)
+static void bound_task(uint32_t begin, uint32_t end, uint32_t worker, void *context)
 {
     (void)worker;
+    const grid_world *world = context;
     for (uint32_t i = begin; i < end; i++) {
-        bound_chunk(world, i);
+        world->kernels->bound(world, i);
     }
 }
 
@@ -80,16 +54,16 @@ static float top_of_class(uint32_t size_class)
 
 // Fits every shape up to four times the median's width. Where shapes are sparse the cells widen
 // toward one for each, since empty cells cost time too.
-static float choose_cell_size(const grid_broad *broad, sw_vec2 spread)
+static float choose_cell_size(const grid_world *world, sw_vec2 spread)
 {
-    uint32_t count = broad->proxies.count;
+    uint32_t count = world->state.movers.count;
     uint32_t samples = grid_fewer(count, SIZE_SAMPLES);
     uint16_t classes[SIZE_CLASSES] = {0};
     for (uint32_t i = 0; i < samples; i++) {
         // Scattered, so that no pattern in the order of creation is mistaken for the whole.
         uint32_t pick =
             count == samples ? i : (uint32_t)((uint64_t)(i * 0x9E3779B9U) * count >> 32);
-        classes[class_of(extent_of(broad->proxies.items[pick].box))]++;
+        classes[class_of(extent_of(world->broad.boxes.items[world->state.movers.items[pick]]))]++;
     }
     uint32_t median = 0;
     for (uint32_t seen = classes[0]; 2 * seen < samples; seen += classes[median]) {
@@ -104,10 +78,10 @@ static float choose_cell_size(const grid_broad *broad, sw_vec2 spread)
     return swg_min(size, MAX_CELL);
 }
 
-static uint32_t cell_along(const grid_cells *cells, float at, double origin)
+// As the kernels find it.
+static int32_t cell_along(const grid_cells *cells, float at)
 {
-    double cell = ((double)swg_clamp(at, -FAR, FAR) - origin) * cells->scale;
-    return (uint32_t)(int32_t)(cell > 0 ? cell : 0);
+    return (int32_t)floorf(swg_clamp(at, -GRID_FAR, GRID_FAR) * cells->scale);
 }
 
 // A table that covers the shapes, with an empty column between rows and an empty row after them.
@@ -115,16 +89,18 @@ static uint32_t cell_along(const grid_cells *cells, float at, double origin)
 static void lay_out_cells(grid_world *world, sw_aabb corners)
 {
     grid_cells *cells = &world->broad.cells;
-    sw_vec2 low = {swg_clamp(corners.min.x, -FAR, FAR), swg_clamp(corners.min.y, -FAR, FAR)};
-    sw_vec2 high = {swg_clamp(corners.max.x, low.x, FAR), swg_clamp(corners.max.y, low.y, FAR)};
+    sw_vec2 low = {swg_clamp(corners.min.x, -GRID_FAR, GRID_FAR),
+                   swg_clamp(corners.min.y, -GRID_FAR, GRID_FAR)};
+    sw_vec2 high = {swg_clamp(corners.max.x, low.x, GRID_FAR),
+                    swg_clamp(corners.max.y, low.y, GRID_FAR)};
     float given = world->state.is.rules.cell_size;
     cells->size = given > 0 ? swg_clamp(given, MIN_CELL, MAX_CELL)
-                            : choose_cell_size(&world->broad, swg_sub(high, low));
-    cells->scale = 1 / (double)cells->size;
-    cells->origin_x = low.x;
-    cells->origin_y = low.y;
-    uint64_t columns = cell_along(cells, high.x, low.x) + 3;
-    uint64_t keys = columns * (cell_along(cells, high.y, low.y) + 2) + 2;
+                            : choose_cell_size(world, swg_sub(high, low));
+    cells->scale = 1 / cells->size;
+    int32_t left = cell_along(cells, low.x);
+    int32_t top = cell_along(cells, low.y);
+    uint64_t columns = (uint64_t)(cell_along(cells, high.x) - left) + 3;
+    uint64_t keys = columns * ((uint64_t)(cell_along(cells, high.y) - top) + 2) + 2;
     cells->mask = UINT32_MAX;
     if (keys > 4 * (uint64_t)cells->count + 64) {
         for (keys = 64; keys < 2 * (uint64_t)cells->count;) {
@@ -136,67 +112,52 @@ static void lay_out_cells(grid_world *world, sw_aabb corners)
     }
     cells->columns = (uint32_t)columns;
     cells->key_count = (uint32_t)keys;
+    cells->origin = 0 - ((uint32_t)top * cells->columns + (uint32_t)left);
 }
 
 // ---- Sorting ----
 
+// These two count in strips.
 static void key_task(uint32_t begin, uint32_t end, uint32_t worker, void *context)
 {
     (void)worker;
-    grid_broad *broad = context;
-    const grid_cells cells = broad->cells;
-    for (grid_proxy *proxy = broad->proxies.items + begin; proxy < broad->proxies.items + end;
-         proxy++) {
-        uint32_t key = cell_along(&cells, proxy->box.min.y, cells.origin_y) * cells.columns +
-                       cell_along(&cells, proxy->box.min.x, cells.origin_x);
-        proxy->key = extent_of(proxy->box) <= FIT * cells.size ? key & cells.mask : cells.key_count;
-    }
+    const grid_world *world = context;
+    world->kernels->find_keys(world, begin * GRID_STRIP,
+                              grid_fewer(end * GRID_STRIP, world->broad.cells.count));
 }
 
-// A counting sort, which leaves each proxy's index in `shapes`.
-static void sort_proxies(grid_broad *broad)
+static void fill_task(uint32_t begin, uint32_t end, uint32_t worker, void *context)
 {
-    const grid_proxy *proxies = broad->proxies.items;
-    uint32_t count = broad->cells.count;
-    uint32_t key_count = broad->cells.key_count;
-    uint32_t *starts = broad->cells.starts;
-    uint32_t *order = broad->cells.shapes;
+    (void)worker;
+    const grid_world *world = context;
+    world->kernels->fill_cells(world, begin * GRID_STRIP,
+                               grid_fewer(end * GRID_STRIP, world->broad.cells.count));
+}
+
+// A counting sort.
+static void sort_shapes(grid_cells *cells, const uint32_t *movers)
+{
+    const uint32_t *keys = cells->keys;
+    uint32_t count = cells->count;
+    uint32_t key_count = cells->key_count;
+    uint32_t *starts = cells->starts;
+    uint32_t *shapes = cells->shapes;
     memset(starts, 0, (key_count + 1) * sizeof *starts);
+#pragma GCC unroll 4
     for (uint32_t i = 0; i < count; i++) {
-        starts[proxies[i].key]++;
+        starts[keys[i]]++;
     }
     uint32_t sum = 0;
-    for (uint32_t key = 0; key <= key_count; key++) {
+#pragma GCC unroll 4
+    for (size_t key = 0; key <= key_count; key++) {
         sum += starts[key];
         starts[key] = sum;
     }
-    for (uint32_t i = count; i-- > 0;) {
-        order[--starts[proxies[i].key]] = i;
+#pragma GCC unroll 4
+    for (size_t i = count; i > 0; i--) {
+        shapes[--starts[keys[i - 1]]] = movers[i - 1];
     }
-    broad->cells.small_count = starts[key_count];
-}
-
-static void put_box(const grid_cells *cells, uint32_t index, sw_aabb box)
-{
-    cells->min_x[index] = box.min.x;
-    cells->min_y[index] = box.min.y;
-    cells->max_x[index] = box.max.x;
-    cells->max_y[index] = box.max.y;
-}
-
-static void gather_task(uint32_t begin, uint32_t end, uint32_t worker, void *context)
-{
-    (void)worker;
-    const grid_broad *broad = context;
-    const grid_cells cells = broad->cells;
-    const grid_proxy *proxies = broad->proxies.items;
-    for (uint32_t i = begin; i < end; i++) {
-        __builtin_prefetch(&proxies[cells.shapes[grid_fewer(i + PREFETCH, end - 1)]]);
-        const grid_proxy *proxy = &proxies[cells.shapes[i]];
-        put_box(&cells, i, proxy->box);
-        cells.shapes[i] = proxy->shape;
-        cells.keys[i] = proxy->key;
-    }
+    cells->small_count = starts[key_count];
 }
 
 static bool fill_cells(grid_world *world)
@@ -204,24 +165,25 @@ static bool fill_cells(grid_world *world)
     grid_broad *broad = &world->broad;
     grid_cells *cells = &broad->cells;
     size_t padded = (size_t)cells->count + GRID_LANES;
-    if (!GRID_SCRATCH(world->heap, broad->boxes, 4 * padded) ||
+    if (!GRID_SCRATCH(world->heap, broad->floats, 4 * padded) ||
         !GRID_SCRATCH(world->heap, broad->words, 2 * padded) ||
         !GRID_SCRATCH(world->heap, broad->starts, 4 * padded + 64)) {
         return false;
     }
-    cells->min_x = broad->boxes.items;
+    cells->min_x = broad->floats.items;
     cells->min_y = cells->min_x + padded;
     cells->max_x = cells->min_y + padded;
     cells->max_y = cells->max_x + padded;
     cells->shapes = broad->words.items;
     cells->keys = cells->shapes + padded;
     cells->starts = broad->starts.items;
-    grid_run(world, key_task, cells->count, 8 * GRID_CHUNK, broad);
-    sort_proxies(broad);
-    grid_run(world, gather_task, cells->count, 8 * GRID_CHUNK, broad);
+    uint32_t strips = (cells->count + GRID_STRIP - 1) / GRID_STRIP;
+    grid_run(world, key_task, strips, 8 * GRID_CHUNK / GRID_STRIP, world);
+    sort_shapes(cells, world->state.movers.items);
+    grid_run(world, fill_task, strips, 8 * GRID_CHUNK / GRID_STRIP, world);
     for (uint32_t i = cells->count; i < padded; i++) {
         // Not a number, so that they meet nothing, however large.
-        put_box(cells, i, (sw_aabb){{NAN, NAN}, {NAN, NAN}});
+        cells->min_x[i] = cells->min_y[i] = cells->max_x[i] = cells->max_y[i] = NAN;
     }
     // Some room even if none is large now, since any shape may be in a later step.
     if (!grid_tree_reserve(world->heap, &broad->large,
@@ -276,8 +238,9 @@ static void scan_chunk(const grid_world *world, uint32_t index)
     grid_sink sink = {world->broad.pairs.items + chunk->first_pair, 0, chunk->pair_room};
     uint32_t last = grid_fewer((index + 1) * GRID_CHUNK, cells->count);
     chunk->dropped = 0;
-    for (uint32_t begin = index * GRID_CHUNK; begin < last; begin += STRIP) {
-        uint32_t end = grid_fewer(begin + STRIP, last);
+    // A strip at a time, so that pairs with the trees stay near their neighbours in the list.
+    for (uint32_t begin = index * GRID_CHUNK; begin < last; begin += GRID_STRIP) {
+        uint32_t end = grid_fewer(begin + GRID_STRIP, last);
         uint32_t small_end = grid_fewer(end, cells->small_count);
         if (grid_detail_is_on(&world->state.is.detail)) {
             chunk->dropped += grid_detail_scan(world, begin, small_end, &sink);
@@ -340,7 +303,7 @@ bool grid_find_pairs(grid_world *world)
     grid_broad *broad = &world->broad;
     uint32_t count = world->state.movers.count;
     uint32_t chunk_count = (count + GRID_CHUNK - 1) / GRID_CHUNK;
-    if (!GRID_SCRATCH(world->heap, broad->proxies, count) ||
+    if (!GRID_SCRATCH(world->heap, broad->boxes, world->state.shapes.count) ||
         !GRID_RESERVE(world->heap, broad->chunks, chunk_count)) {
         return false;
     }
@@ -348,7 +311,7 @@ bool grid_find_pairs(grid_world *world)
         broad->chunks.items[broad->chunks.count++] = (grid_chunk){0};
     }
     broad->chunks.count = chunk_count;
-    broad->proxies.count = broad->cells.count = count;
+    broad->cells.count = count;
     broad->cells.small_count = 0;
     grid_tree_clear(&broad->large);
     if (count == 0) {
@@ -387,17 +350,18 @@ void grid_query_awake(const grid_broad *broad, sw_aabb box, grid_visit_fn *visit
     if (cells->small_count == 0) {
         return;
     }
-    uint32_t left = cell_along(cells, box.min.x - cells->size, cells->origin_x);
-    uint32_t right = cell_along(cells, box.max.x, cells->origin_x);
-    uint32_t top = cell_along(cells, box.min.y - cells->size, cells->origin_y);
-    uint32_t bottom = cell_along(cells, box.max.y, cells->origin_y);
-    if (((uint64_t)(right - left) + 1) * ((uint64_t)(bottom - top) + 1) > cells->small_count) {
+    int32_t left = cell_along(cells, box.min.x - cells->size);
+    int32_t right = cell_along(cells, box.max.x);
+    int32_t top = cell_along(cells, box.min.y - cells->size);
+    int32_t bottom = cell_along(cells, box.max.y);
+    if ((int64_t)(right - left + 1) * (bottom - top + 1) > cells->small_count) {
         visit_range(cells, 0, cells->small_count, box, visit, context);
         return;
     }
-    for (uint32_t row = top; row <= bottom; row++) {
-        for (uint32_t column = left; column <= right; column++) {
-            uint32_t key = (row * cells->columns + column) & cells->mask;
+    for (int32_t row = top; row <= bottom; row++) {
+        for (int32_t column = left; column <= right; column++) {
+            uint32_t key =
+                ((uint32_t)row * cells->columns + (uint32_t)column + cells->origin) & cells->mask;
             if (key < cells->key_count) {
                 visit_range(cells, cells->starts[key], cells->starts[key + 1], box, visit, context);
             }

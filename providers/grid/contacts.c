@@ -4,6 +4,11 @@
 
 #include <string.h>
 
+// A stranger in a chain costs a cache miss, and a bucket only four bytes.
+enum {
+    BUCKETS_PER_CONTACT = 4
+};
+
 bool grid_contact_is_current(const grid_state *state, const grid_contact *contact)
 {
     const grid_shape *a = &state->shapes.items[contact->shape_a];
@@ -12,14 +17,40 @@ bool grid_contact_is_current(const grid_state *state, const grid_contact *contac
            b->home != GRID_HOME_NONE;
 }
 
+void grid_copy_contact(void *to, const grid_contact *from)
+{
+    char *grip =
+        (char *)memcpy(to, from, offsetof(grid_contact, grip)) + offsetof(grid_contact, grip);
+    if (from->flags & GRID_CONTACT_TURNS) {
+        memcpy(grip, &from->grip, sizeof from->grip);
+    } else {
+        memset(grip, 0, sizeof from->grip);
+    }
+}
+
+sw_provider_contact grid_describe_contact(const grid_contact *contact)
+{
+    float separation = contact->separation;
+    if (contact->flags & GRID_CONTACT_TWO_POINTS) {
+        separation = swg_min(separation, contact->grip.second.separation);
+    }
+    // The point and the normal are those of the impact, so the separation is too.
+    if ((contact->flags & GRID_CONTACT_FORESEEN) && contact->total > 0) {
+        separation = 0;
+    }
+    return (sw_provider_contact){contact->shape_a, contact->shape_b, contact->point,
+                                 contact->normal,  separation,       contact->total};
+}
+
 bool grid_clear_buckets(const sw_allocator *heap, grid_contacts *table, size_t count)
 {
-    if (!GRID_SCRATCH(heap, table->buckets, 2 * count)) {
+    if (!GRID_SCRATCH(heap, table->buckets, BUCKETS_PER_CONTACT * count)) {
         return false;
     }
-    table->buckets.count = (uint32_t)(2 * count);
+    table->buckets.count = (uint32_t)(BUCKETS_PER_CONTACT * count);
     if (count) {
-        memset(table->buckets.items, 0xFF, 2 * count * sizeof *table->buckets.items);
+        memset(table->buckets.items, 0xFF,
+               BUCKETS_PER_CONTACT * count * sizeof *table->buckets.items);
     }
     return true;
 }
@@ -42,11 +73,10 @@ bool grid_reserve_parked(grid_world *world, uint32_t more)
     grid_contacts *parked = &world->state.parked;
     size_t wanted = (size_t)world->state.is.parked_count + more;
     return GRID_RESERVE(world->heap, parked->all, wanted) &&
-           (wanted <= parked->buckets.count ||
-            grid_index_parked(world->heap, parked, parked->all.capacity));
+           (2 * wanted <= parked->buckets.count || grid_index_parked(world->heap, parked, wanted));
 }
 
-void grid_park(grid_state *state, grid_contact *contact, grid_body *body)
+void grid_park(grid_state *state, grid_contact *contact, grid_annex *owner)
 {
     grid_contacts *parked = &state->parked;
     uint32_t index = state->is.first_free_parked;
@@ -55,19 +85,19 @@ void grid_park(grid_state *state, grid_contact *contact, grid_body *body)
     } else {
         state->is.first_free_parked = parked->all.items[index].link;
     }
-    parked->all.items[index] = *contact;
-    parked->all.items[index].link = body->first_parked;
-    body->first_parked = index;
+    grid_copy_contact(&parked->all.items[index], contact);
+    parked->all.items[index].link = owner->first_parked;
+    owner->first_parked = index;
     grid_index_contact(parked, index);
     state->is.parked_count++;
     contact->flags |= GRID_CONTACT_GONE;
 }
 
-void grid_loosen(grid_state *state, grid_body *body)
+void grid_loosen(grid_state *state, grid_annex *owner)
 {
-    while (body->first_parked != SW_NO_ID) {
-        uint32_t index = body->first_parked;
-        body->first_parked = state->parked.all.items[index].link;
+    while (owner->first_parked != SW_NO_ID) {
+        uint32_t index = owner->first_parked;
+        owner->first_parked = state->parked.all.items[index].link;
         state->parked.all.items[index].link = state->is.first_loose;
         state->is.first_loose = index;
     }
@@ -134,7 +164,7 @@ void grid_report_begins(grid_world *world)
             continue;
         }
         grid_contact *contact = &world->state.live.all.items[graph->links.items[i].contact];
-        if (contact->impulse > 0 || (contact->flags & GRID_CONTACT_NEAR)) {
+        if (contact->total > 0 || (contact->flags & GRID_CONTACT_NEAR)) {
             contact->flags |= GRID_CONTACT_BEGUN;
             world->began.items[world->began.count++] = grid_describe_contact(contact);
         }

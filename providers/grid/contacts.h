@@ -37,11 +37,10 @@ static inline uint32_t grid_find_contact(const grid_contacts *table, uint32_t sh
 /// Whether both its shapes are still the ones that it was made for.
 bool grid_contact_is_current(const grid_state *state, const grid_contact *contact);
 
-static inline sw_provider_contact grid_describe_contact(const grid_contact *contact)
-{
-    return (sw_provider_contact){contact->shape_a, contact->shape_b,    contact->point,
-                                 contact->normal,  contact->separation, contact->impulse};
-}
+/// Copies a contact to a place that may be unaligned, with zeros for a grip that it lacks.
+void grid_copy_contact(void *to, const grid_contact *from);
+
+sw_provider_contact grid_describe_contact(const grid_contact *contact);
 
 /// Gives a table empty buckets for `count` contacts.
 bool grid_clear_buckets(const sw_allocator *heap, grid_contacts *table, size_t count);
@@ -53,10 +52,10 @@ bool grid_index_parked(const sw_allocator *heap, grid_contacts *parked, size_t c
 bool grid_reserve_parked(grid_world *world, uint32_t more);
 
 /// Moves a live contact to the list of a body that falls asleep.
-void grid_park(grid_state *state, grid_contact *contact, grid_body *body);
+void grid_park(grid_state *state, grid_contact *contact, grid_annex *owner);
 
 /// Hands a waking body's contacts to the next collision pass.
-void grid_loosen(grid_state *state, grid_body *body);
+void grid_loosen(grid_state *state, grid_annex *owner);
 
 /// Reports the end of each pair that was not found again, and makes the found contacts live.
 void grid_replace_contacts(grid_world *world);

@@ -10,54 +10,90 @@ enum {
     MIN_SPLIT = 4096, ///< Fewer contacts than this make one block.
     COLOURS = 32,     ///< Rounds that are filled first-fit; a link that fits none goes after them.
     PHASES = 3,       ///< Even blocks, odd blocks and the last block.
+    PREFETCH = 8,
     SLOT_ARRAYS = sizeof(grid_slots) / sizeof(grid_twist *),
 };
 
-// `body_of` has room for one more than it needs, so that this needs no branch.
-static inline uint32_t slot_for(grid_graph *graph, uint32_t body)
+typedef struct seating {
+    uint32_t *slot_of, *body_of;
+    uint32_t count;
+} seating;
+
+static seating seating_of(const grid_graph *graph)
 {
-    uint32_t slot = graph->slot_of.items[body];
-    uint32_t next = graph->body_of.count;
-    graph->body_of.items[next] = body;
-    graph->body_of.count = next + (slot == 0);
-    slot = slot ? slot : next;
-    graph->slot_of.items[body] = slot;
+    return (seating){graph->slot_of.items, graph->body_of.items, graph->body_of.count};
+}
+
+// `body_of` has room for one more than it needs, so that this needs no branch.
+static inline uint32_t seat(seating *seats, uint32_t body)
+{
+    uint32_t slot = seats->slot_of[body];
+    uint32_t fresh = slot == 0;
+    slot |= seats->count & (0 - fresh);
+    seats->slot_of[body] = slot;
+    seats->body_of[seats->count] = body;
+    seats->count += fresh;
     return slot;
+}
+
+static uint32_t slot_for(grid_graph *graph, uint32_t body)
+{
+    seating seats = seating_of(graph);
+    uint32_t slot = seat(&seats, body);
+    graph->body_of.count = seats.count;
+    return slot;
+}
+
+// Links a run of contacts from `front` on, and returns the end of what it put there. Those with a
+// dynamic body whose slot is below `reach` go to the last block instead, which grows backward.
+static uint32_t link_run(grid_world *world, const uint32_t *at, const uint32_t *end, uint32_t front,
+                         uint32_t reach)
+{
+    grid_graph *graph = &world->graph;
+    grid_block *last = &graph->blocks.items[graph->blocks.count - 1];
+    const grid_contacts found = world->found;
+    grid_link *link = graph->links.items + front;
+    seating seats = seating_of(graph);
+    uint8_t *kept = world->kept.items;
+    uint32_t none = world->kept.count;
+    for (; at < end; at++) {
+        const grid_contact *contact = &found.all.items[*at];
+        __builtin_prefetch(contact + PREFETCH);
+        uint32_t flags = contact->flags;
+        uint32_t a = flags & GRID_CONTACT_MOVES_A ? seat(&seats, contact->body_a) : 0;
+        uint32_t b = flags & GRID_CONTACT_MOVES_B ? seat(&seats, contact->body_b) : 0;
+        if ((a < reach && (flags & GRID_CONTACT_DYNAMIC_A)) ||
+            (b < reach && (flags & GRID_CONTACT_DYNAMIC_B))) {
+            graph->links.items[--last->first_link] = (grid_link){*at, flags, a, b, 0};
+            last->link_count++;
+        } else {
+            *link++ = (grid_link){*at, flags, a, b, 0};
+        }
+        kept[grid_fewer(contact->link, none)] = true;
+        grid_index_contact(&found, *at);
+    }
+    graph->body_of.count = seats.count;
+    return (uint32_t)(link - graph->links.items);
 }
 
 // Contacts come in rows across the world, and a body takes its slot from its first. So a block of
 // several rows reaches back into the block before it, but no further, and every other block can be
-// solved at once. What does reach further goes to the last block, filled from the end of `links`.
+// solved at once.
 static void link_contacts(grid_world *world)
 {
     grid_graph *graph = &world->graph;
-    uint32_t count = graph->links.count;
+    uint64_t count = graph->links.count;
     uint32_t block_count = graph->blocks.count - 1;
-    uint32_t front = 0;
-    uint32_t back = count;
-    uint32_t reach = 0;
-    uint32_t drowsy = 0;
-    for (uint32_t block = 0, i = 0; block < block_count; block++) {
-        uint32_t first_link = front;
+    const uint32_t *order = world->found_order.items;
+    graph->blocks.items[block_count] = (grid_block){.first_link = graph->links.count};
+    for (uint32_t i = 0, front = 0, reach = 0; i < block_count; i++) {
         uint32_t first_slot = graph->body_of.count;
-        for (uint32_t end = (uint32_t)((uint64_t)count * (block + 1) / block_count); i < end; i++) {
-            uint32_t index = world->found_order.items[i];
-            const grid_contact *contact = &world->found.all.items[index];
-            uint32_t flags = contact->flags;
-            grid_index_contact(&world->found, index);
-            world->kept.items[grid_fewer(contact->link, world->kept.count)] = true;
-            drowsy += (flags & GRID_CONTACT_DROWSY) != 0;
-            uint32_t a = flags & GRID_CONTACT_MOVES_A ? slot_for(graph, contact->body_a) : 0;
-            uint32_t b = flags & GRID_CONTACT_MOVES_B ? slot_for(graph, contact->body_b) : 0;
-            bool strays = (a < reach && (flags & GRID_CONTACT_DYNAMIC_A)) ||
-                          (b < reach && (flags & GRID_CONTACT_DYNAMIC_B));
-            graph->links.items[strays ? --back : front++] = (grid_link){index, flags, a, b, 0};
-        }
-        graph->blocks.items[block] = (grid_block){first_link, front - first_link, 0, 0, false};
+        uint32_t end = link_run(world, order + count * i / block_count,
+                                order + count * (i + 1) / block_count, front, reach);
+        graph->blocks.items[i] = (grid_block){.first_link = front, .link_count = end - front};
+        front = end;
         reach = first_slot;
     }
-    graph->blocks.items[block_count] = (grid_block){back, count - back, 0, 0, false};
-    world->drowsy_contacts = drowsy;
 }
 
 static bool is_moving(const grid_state *state, uint32_t id)
@@ -71,7 +107,7 @@ static void tie_joints(grid_world *world, uint32_t id)
 {
     const grid_state *state = &world->state;
     grid_graph *graph = &world->graph;
-    for (uint32_t end = state->bodies.items[id].first_joint; end != SW_NO_ID;) {
+    for (uint32_t end = state->annexes.items[id].first_joint; end != SW_NO_ID;) {
         const grid_joint *joint = &state->joints.items[end / 2];
         bool moves_a = is_moving(state, joint->def.body_a);
         bool moves_b = is_moving(state, joint->def.body_b);
@@ -120,21 +156,22 @@ static void pack_block(const grid_graph *graph, uint32_t index)
 {
     grid_block *block = &graph->blocks.items[index];
     grid_link *links = graph->links.items + block->first_link;
+    const grid_link *end = links + block->link_count;
     size_t phase = index == graph->blocks.count - 1 ? PHASES - 1 : index % 2;
     grid_rounds *rounds = graph->rounds.items + phase * graph->body_of.count;
     uint32_t *tallies =
         graph->tallies.items + GRID_BATCH_KINDS * (block->first_link + (size_t)COLOURS * index);
     uint32_t key_count = 0;
-    for (uint32_t i = 0; i < block->link_count; i++) {
-        grid_link *link = &links[i];
+    for (grid_link *link = links; link < end; link++) {
         uint32_t a = link->flags & GRID_CONTACT_DYNAMIC_A ? link->slot_a : link->slot_b;
         uint32_t b = link->flags & GRID_CONTACT_DYNAMIC_B ? link->slot_b : link->slot_a;
         uint32_t first_key = GRID_BATCH_KINDS * take_round(&rounds[a], &rounds[b]);
         while (key_count < first_key + GRID_BATCH_KINDS) {
             tallies[key_count++] = 0;
         }
-        link->lane = first_key + grid_kind_of(link->flags);
-        tallies[link->lane]++;
+        uint32_t key = first_key + grid_kind_of(link->flags);
+        link->lane = key;
+        tallies[key]++;
     }
     uint32_t lanes = 0;
     for (uint32_t key = 0; key < key_count; key++) {
@@ -145,8 +182,8 @@ static void pack_block(const grid_graph *graph, uint32_t index)
             lanes = (lanes + GRID_LANES - 1) / GRID_LANES * GRID_LANES;
         }
     }
-    for (uint32_t i = 0; i < block->link_count; i++) {
-        links[i].lane = tallies[links[i].lane]++;
+    for (grid_link *link = links; link < end; link++) {
+        link->lane = tallies[link->lane]++;
     }
     block->batch_count = lanes / GRID_LANES;
 }
@@ -175,6 +212,7 @@ static bool pack(grid_world *world)
         graph->blocks.items[i].first_batch = (uint32_t)batches;
         batches += graph->blocks.items[i].batch_count;
     }
+    graph->batches.count = (uint32_t)batches;
     return GRID_SCRATCH(world->heap, graph->batches, batches + 1);
 }
 
@@ -220,18 +258,22 @@ static bool reserve_slots(grid_world *world)
     grid_graph *graph = &world->graph;
     size_t count = (graph->body_of.count / GRID_SLOTS_PER_LINE + (size_t)1) * GRID_SLOTS_PER_LINE;
     if (!GRID_SCRATCH(world->heap, graph->twists, SLOT_ARRAYS * count) ||
-        !GRID_SCRATCH(world->heap, graph->masses, count) ||
+
         !GRID_SCRATCH(world->heap, graph->islands, count)) {
         return false;
     }
     grid_twist *twists = graph->twists.items;
-    graph->slots = (grid_slots){twists, twists + count, twists + 2 * count, twists + 3 * count,
-                                twists + 4 * count};
+    graph->slots = (grid_slots){twists,
+                                twists + count,
+                                twists + 2 * count,
+                                twists + 3 * count,
+                                twists + 4 * count,
+                                twists + 5 * count};
     // Slot 0, and the one that may pad the count to an even number.
     for (size_t i = 0; i < SLOT_ARRAYS; i++) {
         twists[i * count] = twists[i * count + graph->body_of.count] = (grid_twist){0};
     }
-    graph->masses.items[0] = (grid_mass){0, 0};
+
     return true;
 }
 

@@ -15,10 +15,4 @@ bool grid_plan_graph(grid_world *world);
 /// Returns `slot_of` to all zero, whether or not the plan was finished.
 void grid_clear_graph(grid_graph *graph);
 
-static inline uint32_t grid_kind_of(uint32_t contact_flags)
-{
-    return (uint32_t)((contact_flags & GRID_CONTACT_TURNS) != 0) +
-           (uint32_t)((contact_flags & GRID_CONTACT_TWO_POINTS) != 0);
-}
-
 #endif

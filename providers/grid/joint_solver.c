@@ -20,8 +20,8 @@ typedef struct row {
 // A joint at the bodies' present poses.
 typedef struct rig {
     grid_joint *joint;
-    grid_mass mass_a, mass_b;
-    grid_twist a, b; ///< Velocities.
+    grid_twist light_a, light_b; ///< Inverse masses.
+    grid_twist a, b;             ///< Velocities.
     row rigid[GRID_JOINT_ROWS];
     uint32_t rigid_count;
     row free, driven; ///< What the spring and limits act on, and what the motor does.
@@ -78,7 +78,8 @@ static row row_along(sw_vec2 direction, sw_vec2 arm_a, sw_vec2 arm_b, sw_vec2 ga
 
 static sw_rot turn_of(const grid_twist *shift)
 {
-    return grid_turn((sw_rot){1, 0}, swg_clamp(shift->angle, -SW_MAX_TURN, SW_MAX_TURN));
+    float angle = swg_clamp(shift->angle, -SW_MAX_TURN, SW_MAX_TURN);
+    return (sw_rot){GRID_COSINE(angle * angle), GRID_SINE(angle, angle * angle)};
 }
 
 static void rig_distance(rig *r, sw_vec2 arm_a, sw_vec2 arm_b, sw_vec2 gap)
@@ -134,18 +135,18 @@ static float speed_of(const rig *r, const row *w)
 // The speed that one row gets from a unit impulse on another.
 static float coupling(const rig *r, const row *v, const row *w)
 {
-    return (r->mass_a.linear + r->mass_b.linear) * swg_dot(v->direction, w->direction) +
-           r->mass_a.angular * v->arm_a * w->arm_a + r->mass_b.angular * v->arm_b * w->arm_b;
+    return (r->light_a.x + r->light_b.x) * swg_dot(v->direction, w->direction) +
+           r->light_a.angle * v->arm_a * w->arm_a + r->light_b.angle * v->arm_b * w->arm_b;
 }
 
 static void apply(rig *r, const row *w, float impulse)
 {
-    r->a.x -= r->mass_a.linear * impulse * w->direction.x;
-    r->a.y -= r->mass_a.linear * impulse * w->direction.y;
-    r->a.angle -= r->mass_a.angular * impulse * w->arm_a;
-    r->b.x += r->mass_b.linear * impulse * w->direction.x;
-    r->b.y += r->mass_b.linear * impulse * w->direction.y;
-    r->b.angle += r->mass_b.angular * impulse * w->arm_b;
+    r->a.x -= r->light_a.x * impulse * w->direction.x;
+    r->a.y -= r->light_a.x * impulse * w->direction.y;
+    r->a.angle -= r->light_a.angle * impulse * w->arm_a;
+    r->b.x += r->light_b.x * impulse * w->direction.x;
+    r->b.y += r->light_b.x * impulse * w->direction.y;
+    r->b.angle += r->light_b.angle * impulse * w->arm_b;
 }
 
 // ---- Solving ----
@@ -282,7 +283,7 @@ static void note_reaction(const rig *r, float dt)
 // Joints warm-start themselves, along their new directions, so their impulses count as unaided.
 static void put_velocity(const grid_graph *graph, uint32_t slot, grid_twist velocity)
 {
-    if (graph->masses.items[slot].linear > 0) {
+    if (graph->slots.lightness[slot].x > 0) {
         grid_twist *old = &graph->slots.velocity[slot];
         grid_twist *unaided = &graph->slots.unaided[slot];
         unaided->x += velocity.x - old->x;
@@ -304,8 +305,8 @@ void grid_solve_joints(grid_world *world, uint32_t pass)
         const grid_tie *tie = &graph->ties.items[i];
         rig r;
         r.joint = &world->state.joints.items[tie->joint];
-        r.mass_a = graph->masses.items[tie->slot_a];
-        r.mass_b = graph->masses.items[tie->slot_b];
+        r.light_a = graph->slots.lightness[tie->slot_a];
+        r.light_b = graph->slots.lightness[tie->slot_b];
         r.a = graph->slots.velocity[tie->slot_a];
         r.b = graph->slots.velocity[tie->slot_b];
         set_rows(&r, tie, graph->slots.shift);

@@ -15,7 +15,7 @@ static void attach(grid_state *state, uint32_t id, uint32_t side)
     if (body == SW_NO_ID) {
         return;
     }
-    uint32_t *first = &state->bodies.items[body].first_joint;
+    uint32_t *first = &state->annexes.items[body].first_joint;
     if (*first != SW_NO_ID) {
         state->joints.items[*first / 2].previous[*first % 2] = 2 * id + side;
     }
@@ -32,7 +32,7 @@ static void detach(grid_state *state, const grid_joint *joint, uint32_t side)
         return;
     }
     if (previous == SW_NO_ID) {
-        state->bodies.items[body].first_joint = next;
+        state->annexes.items[body].first_joint = next;
     } else {
         state->joints.items[previous / 2].next[previous % 2] = next;
     }

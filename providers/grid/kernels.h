@@ -3,7 +3,8 @@
 #ifndef GRID_KERNELS_H
 #define GRID_KERNELS_H
 
-#include "tree.h"
+#include "softness.h"
+#include "state.h"
 
 // GCC does not align the stack for AVX on Windows.
 #if defined(__x86_64__) && !(defined(_WIN32) && !defined(__clang__))
@@ -11,8 +12,12 @@
 #endif
 
 enum {
-    GRID_LANES = 8
+    GRID_LANES = 8,
+    GRID_STRIP = 64, ///< Items that a 64-bit mask can speak for.
+    GRID_UNIT = 8, ///< Offsets into arrays count this many bytes, which addressing scales for free.
 };
+
+typedef struct sw_backend grid_world;
 
 /// The awake shapes' boxes, sorted by cell, with the large ones last and empty boxes after them.
 /// A shape is in the cell of its box's least corner, and is no larger than a cell.
@@ -24,9 +29,12 @@ typedef struct grid_cells {
     uint32_t key_count; ///< Also the key of large shapes.
     uint32_t columns;   ///< What the next row adds to a key.
     uint32_t mask;      ///< Keys wrap round by this, where the shapes are spread too far.
-    float size;
-    double scale, origin_x, origin_y;
+    uint32_t origin;    ///< The key that the cell at (0, 0) would have.
+    float size, scale;
 } grid_cells;
+
+/// Coordinates are clamped to this before they become integers.
+#define GRID_FAR 1e6f
 
 /// Takes pairs while it has room, and goes on counting.
 typedef struct grid_sink {
@@ -51,10 +59,11 @@ typedef struct grid_twist {
 /// What the solver holds for each body that has a constraint, by slot. Slot 0 never moves.
 typedef struct grid_slots {
     grid_twist *velocity;
-    grid_twist *unaided; ///< What the velocity would be without this substep's contact impulses.
-    grid_twist *shift;   ///< Since the start of the step.
-    grid_twist *gain;    ///< What forces add in a substep.
-    grid_twist *decay;   ///< What damping leaves in a substep.
+    grid_twist *unaided;   ///< What the velocity would be without this substep's contact impulses.
+    grid_twist *shift;     ///< Since the start of the step.
+    grid_twist *gain;      ///< What forces add in a substep.
+    grid_twist *decay;     ///< What damping leaves in a substep.
+    grid_twist *lightness; ///< Inverse mass and inertia.
 } grid_slots;
 
 enum {
@@ -62,6 +71,16 @@ enum {
     GRID_BATCH_ONE_POINT = 1,
     GRID_BATCH_TWO_POINTS = 2,
     GRID_BATCH_KINDS = 3
+};
+
+static inline uint32_t grid_kind_of(uint32_t contact_flags)
+{
+    return (uint32_t)((contact_flags & GRID_CONTACT_TURNS) != 0) +
+           (uint32_t)((contact_flags & GRID_CONTACT_TWO_POINTS) != 0);
+}
+
+enum {
+    GRID_SLOT_UNITS = sizeof(grid_twist) / GRID_UNIT
 };
 
 typedef float grid_floats[GRID_LANES];
@@ -74,11 +93,12 @@ typedef struct grid_row {
 
 /// Contacts that share no dynamic body. Each kind uses a longer part of it than the one before.
 typedef struct grid_batch {
-    _Alignas(32) uint32_t kind;
+    _Alignas(32) uint32_t count; ///< Of lanes in use.
+    uint32_t kind;
     uint32_t bounces;
-    _Alignas(32) uint32_t links[GRID_LANES]; ///< SW_NO_ID in an empty lane.
-    uint32_t read_a[GRID_LANES], read_b[GRID_LANES];
-    uint32_t write_a[GRID_LANES], write_b[GRID_LANES]; ///< A spare slot, unless dynamic.
+    _Alignas(32) uint32_t contacts[GRID_LANES];
+    uint32_t read_a[GRID_LANES], read_b[GRID_LANES];   ///< Offsets of slots.
+    uint32_t write_a[GRID_LANES], write_b[GRID_LANES]; ///< A spare slot's, unless dynamic.
     grid_floats normal_x, normal_y, inverse_mass_a, inverse_mass_b;
     grid_floats rate, firmness; ///< As in grid_softness.
     grid_floats total;          ///< The normal impulse so far in this step.
@@ -99,17 +119,46 @@ enum {
 /// Overlaps part no faster than this.
 #define GRID_MAX_PUSH 3.0f
 
+/// What is the same for every contact of a step.
+typedef struct grid_tuning {
+    grid_softness between_bodies, against_ground;
+    float warmth; ///< Scales the last step's impulses to this step's substep.
+} grid_tuning;
+
+/// What touch() made of a strip of pairs, as a bit for each.
+typedef struct grid_verdict {
+    uint64_t touching; ///< Awake balls, whose contact is written but for its past.
+    uint64_t others;   ///< Not for this kernel to judge.
+} grid_verdict;
+
+/// Ranges start at a multiple of GRID_LANES, except for scan_cells() and the slots'.
 typedef struct grid_kernels {
-    /// Pairs of small shapes, each found from the one that is sorted first.
+    /// Bounds a chunk of awake shapes.
+    void (*bound)(const grid_world *world, uint32_t chunk);
+    /// Gives each awake shape its key, in the order of `movers`.
+    void (*find_keys)(const grid_world *world, uint32_t begin, uint32_t end);
+    /// Fills the cells' boxes and keys from their sorted shapes.
+    void (*fill_cells)(const grid_world *world, uint32_t begin, uint32_t end);
+    /// Pairs of small shapes, each found from the one that is sorted first; a strip at most.
     void (*scan_cells)(const grid_cells *cells, uint32_t begin, uint32_t end, grid_sink *sink);
-    /// Pairs with a tree's shapes, which come first in them. `begin` is a multiple of GRID_LANES.
+    /// Pairs with a tree's shapes, which come first in them.
     void (*scan_tree)(const grid_cells *cells, const grid_tree *tree, uint32_t begin, uint32_t end,
                       grid_sink *sink);
+    /// Collides up to GRID_STRIP pairs. `contacts` has room for a whole strip.
+    grid_verdict (*touch)(const grid_world *world, const sw_provider_pair *pairs, uint32_t count,
+                          grid_contact *contacts);
+    void (*load_slots)(const grid_world *world, uint32_t begin, uint32_t end);
+    /// Fills a batch from its `count`, `contacts` and slots to read.
+    void (*load_batch)(const grid_world *world, const grid_tuning *tuning, uint32_t spare_slot,
+                       grid_batch *batch);
     /// These two take an even number of slots.
     void (*accelerate)(const grid_slots *slots, uint32_t begin, uint32_t end);
     void (*advance)(const grid_slots *slots, uint32_t begin, uint32_t end, float substep);
     void (*solve)(uint32_t pass, const grid_slots *slots, grid_batch *batches, uint32_t count,
                   float substep);
+    /// Ends the step for a strip of awake bodies, but leaves the poses of those that it marks in
+    /// `world->fast`. Returns whether any is ready to rest.
+    bool (*move)(const grid_world *world, uint32_t strip);
 } grid_kernels;
 
 extern const grid_kernels grid_scalar_kernels, grid_base_kernels, grid_avx2_kernels;

@@ -1,5 +1,6 @@
 // The kernels in AVX2, which are used only where the processor has it.
-#include "kernels.h"
+// Shared headers come first, so that their functions stay fit for any processor.
+#include "bodies.h"
 
 #ifdef GRID_HAS_AVX2
 
@@ -14,13 +15,12 @@
 
 #define WIDTH 8
 
-#include "lanes_scan.h"
-#include "lanes_solve.h"
+#include "lanes_all.h"
 
 #ifdef __clang__
 #pragma clang attribute pop
 #endif
 
-const grid_kernels grid_avx2_kernels = {scan_cells, scan_tree, accelerate, advance, solve};
+const grid_kernels grid_avx2_kernels = ALL_KERNELS;
 
 #endif

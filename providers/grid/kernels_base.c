@@ -5,7 +5,6 @@
 #define WIDTH 1
 #endif
 
-#include "lanes_scan.h"
-#include "lanes_solve.h"
+#include "lanes_all.h"
 
-const grid_kernels grid_base_kernels = {scan_cells, scan_tree, accelerate, advance, solve};
+const grid_kernels grid_base_kernels = ALL_KERNELS;

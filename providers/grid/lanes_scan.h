@@ -1,4 +1,4 @@
-// The broad phase's loops, compiled once for each width.
+// The search for boxes that meet.
 #ifndef GRID_LANES_SCAN_H
 #define GRID_LANES_SCAN_H
 
@@ -24,52 +24,93 @@ LANE_FN void add_pairs(const grid_cells *cells, uint32_t shape, uint32_t at, uin
     }
 }
 
-LANE_FN void scan_range(const grid_cells *cells, uint32_t shape, const wide_box *box, uint32_t at,
-                        uint32_t end, grid_sink *sink)
+// Which of the GRID_LANES boxes from `at` on met a shape's. Whether any does is a coin toss, so the
+// scan notes these without a branch, and they are turned into pairs afterwards.
+typedef struct hits {
+    uint32_t index, at, bits;
+} hits;
+
+enum {
+    MAX_HITS = 4 * GRID_STRIP
+};
+
+static void flush_hits(const uint32_t *shapes, hits *list, const hits *end, grid_sink *out)
 {
-    // Most ranges are short or empty, and testing one vector anyway is cheaper than a branch.
-    for (; end - at > WIDTH; at += WIDTH) {
-        add_pairs(cells, shape, at, meeting(cells, at, box), sink);
+    grid_sink sink = *out;
+    while (list < end) {
+        uint32_t bits = list->bits;
+        grid_sink_add(&sink, shapes[list->index], shapes[list->at + (uint32_t)__builtin_ctz(bits)]);
+        list->bits = bits & (bits - 1);
+        list += list->bits == 0;
     }
-    add_pairs(cells, shape, at, meeting(cells, at, box) & ((1U << (end - at)) - 1), sink);
+    *out = sink;
+}
+
+LANE_FN hits *note_hits(const grid_cells *cells, uint32_t index, const wide_box *box, uint32_t at,
+                        uint32_t count, hits *next)
+{
+    static const uint8_t masks[GRID_LANES + 1] = {0, 1, 3, 7, 15, 31, 63, 127, 255};
+    uint32_t bits = meeting(cells, at, box);
+    for (uint32_t lane = WIDTH; lane < GRID_LANES && lane < count; lane += WIDTH) {
+        bits |= meeting(cells, at + lane, box) << lane;
+    }
+    *next = (hits){index, at, bits & masks[count]};
+    return next + (next->bits != 0);
+}
+
+LANE_FN hits *scan_range(const grid_cells *cells, uint32_t index, const wide_box *box, uint32_t at,
+                         uint32_t end, hits *list, hits *next, grid_sink *sink)
+{
+    for (; __builtin_expect(end - at > GRID_LANES, 0); at += GRID_LANES) {
+        next = note_hits(cells, index, box, at, GRID_LANES, next);
+        if (next > list + GRID_STRIP) {
+            flush_hits(cells->shapes, list, next, sink);
+            next = list;
+        }
+    }
+    return note_hits(cells, index, box, at, end - at, next);
+}
+
+LANE_FN wide_box sorted_box(const grid_cells *cells, size_t index)
+{
+    return (wide_box){splat(cells->min_x[index]), splat(cells->min_y[index]),
+                      splat(cells->max_x[index]), splat(cells->max_y[index])};
 }
 
 // Near the end of the table, neighbouring keys are no longer neighbours in memory.
-static void scan_wrapped(const grid_cells *cells, uint32_t index, const wide_box *box,
-                         grid_sink *sink)
+static void scan_wrapped(const grid_cells *cells, uint32_t index, hits *list, grid_sink *sink)
 {
-    uint32_t key = cells->keys[index];
-    uint32_t shape = cells->shapes[index];
-    const uint32_t ahead[] = {1, cells->columns - 1, cells->columns, cells->columns + 1};
-    scan_range(cells, shape, box, index + 1, cells->starts[key + 1], sink);
-    for (int i = 0; i < 4; i++) {
-        const uint32_t *start = &cells->starts[(key + ahead[i]) & cells->mask];
-        scan_range(cells, shape, box, start[0], start[1], sink);
+    const uint32_t ahead[] = {0, 1, cells->columns - 1, cells->columns, cells->columns + 1};
+    wide_box box = sorted_box(cells, index);
+    hits *next = list;
+    for (int i = 0; i < 5; i++) {
+        const uint32_t *start = &cells->starts[(cells->keys[index] + ahead[i]) & cells->mask];
+        next = scan_range(cells, index, &box, i ? start[0] : index + 1, start[1], list, next, sink);
     }
+    flush_hits(cells->shapes, list, next, sink);
 }
 
-static void scan_cells(const grid_cells *shared, uint32_t begin, uint32_t end, grid_sink *out)
+// A shape can meet those after it in its cell and the next, and those in three cells of the next
+// row: two ranges of the sorted shapes. This takes at most GRID_STRIP shapes.
+static void scan_cells(const grid_cells *shared, uint32_t begin, uint32_t end, grid_sink *sink)
 {
-    // Copies, which the compiler knows that no pair overwrites.
+    // A copy, which the compiler knows that nothing overwrites.
     const grid_cells cells = *shared;
-    grid_sink sink = *out;
-    for (uint32_t i = begin; i < end; i++) {
-        wide_box box = {splat(cells.min_x[i]), splat(cells.min_y[i]), splat(cells.max_x[i]),
-                        splat(cells.max_y[i])};
-        uint32_t key = cells.keys[i];
-        uint32_t below = key + cells.columns;
-        if (below + 2 > cells.key_count) {
-            wide_box same = box;
-            *out = sink;
-            scan_wrapped(shared, i, &same, out);
-            sink = *out;
-            continue;
-        }
-        uint32_t shape = cells.shapes[i];
-        scan_range(&cells, shape, &box, i + 1, cells.starts[key + 2], &sink);
-        scan_range(&cells, shape, &box, cells.starts[below - 1], cells.starts[below + 2], &sink);
+    hits list[MAX_HITS];
+    hits *next = list;
+    uint32_t unwrapped = grid_fewer(end, cells.starts[cells.key_count - cells.columns - 1]);
+    uint32_t i = begin;
+    for (; i < unwrapped; i++) {
+        wide_box box = sorted_box(&cells, i);
+        const uint32_t *own = &cells.starts[cells.keys[i]];
+        const uint32_t *below = own + cells.columns;
+        next = scan_range(&cells, i, &box, i + 1, own[2], list, next, sink);
+        next = scan_range(&cells, i, &box, below[-1], below[2], list, next, sink);
     }
-    *out = sink;
+    flush_hits(cells.shapes, list, next, sink);
+    for (; i < end; i++) {
+        scan_wrapped(shared, i, list, sink);
+    }
 }
 
 // Neighbours take much the same way down a tree, so GRID_LANES of them go together.

@@ -1,4 +1,4 @@
-// The contact solver's loops, compiled once for each width.
+// The contact solver's loops. A twist's angle is the `z` of its quad.
 //
 // Each row keeps one speed, n·(vB - vA) + armB·wB - armA·wA, from falling below a bound. The same
 // expression over the bodies' shifts gives the change in separation since the collision pass.
@@ -46,19 +46,19 @@ typedef struct slice {
     grid_batch *batch;
     size_t lane;
     bool turns;
-    wide_twist a, b;
+    wide_quad a, b;
     wide normal_x, normal_y;
 } slice;
 
 #define AT(field) ((field) + s->lane)
 
-LANE_FN wide along_normal(const slice *s, const grid_row *row, wide_twist a, wide_twist b)
+LANE_FN wide along_normal(const slice *s, const grid_row *row, wide_quad a, wide_quad b)
 {
     wide linear = s->normal_x * (b.x - a.x) + s->normal_y * (b.y - a.y);
     if (!s->turns) {
         return linear;
     }
-    return linear + (load(AT(row->arm_b)) * b.angle - load(AT(row->arm_a)) * a.angle);
+    return linear + (load(AT(row->arm_b)) * b.z - load(AT(row->arm_a)) * a.z);
 }
 
 LANE_FN void apply(slice *s, wide x, wide y, const float *arm_a, const float *arm_b, wide impulse)
@@ -70,8 +70,8 @@ LANE_FN void apply(slice *s, wide x, wide y, const float *arm_a, const float *ar
     s->b.x += on_b * x;
     s->b.y += on_b * y;
     if (s->turns) {
-        s->a.angle -= impulse * (load(AT(s->batch->inverse_inertia_a)) * load(AT(arm_a)));
-        s->b.angle += impulse * (load(AT(s->batch->inverse_inertia_b)) * load(AT(arm_b)));
+        s->a.z -= impulse * (load(AT(s->batch->inverse_inertia_a)) * load(AT(arm_a)));
+        s->b.z += impulse * (load(AT(s->batch->inverse_inertia_b)) * load(AT(arm_b)));
     }
 }
 
@@ -100,7 +100,7 @@ LANE_FN wide push_row(slice *s, grid_row *row, float rate)
     return impulse;
 }
 
-LANE_FN wide relax_row(slice *s, grid_row *row, wide_twist shift_a, wide_twist shift_b, float rate)
+LANE_FN wide relax_row(slice *s, grid_row *row, wide_quad shift_a, wide_quad shift_b, float rate)
 {
     wide separation = load(AT(row->start)) + along_normal(s, row, shift_a, shift_b);
     store(AT(row->separation), separation);
@@ -117,11 +117,11 @@ LANE_FN void rub(slice *s, wide pressure)
 {
     grid_batch *batch = s->batch;
     wide speed = (s->normal_x * (s->b.y - s->a.y) - s->normal_y * (s->b.x - s->a.x)) +
-                 (load(AT(batch->tangent_arm_b)) * s->b.angle -
-                  load(AT(batch->tangent_arm_a)) * s->a.angle - load(AT(batch->surface_speed)));
+                 (load(AT(batch->tangent_arm_b)) * s->b.z -
+                  load(AT(batch->tangent_arm_a)) * s->a.z - load(AT(batch->surface_speed)));
     wide bound = load(AT(batch->friction)) * pressure;
     wide old = load(AT(batch->tangent_impulse));
-    wide impulse = least(most(old - load(AT(batch->tangent_mass)) * speed, -bound), bound);
+    wide impulse = clamped(old - load(AT(batch->tangent_mass)) * speed, bound);
     store(AT(batch->tangent_impulse), impulse);
     apply_tangent(s, impulse - old);
 }
@@ -160,8 +160,8 @@ LANE_FN void push_slice(slice *s, bool two, float rate)
 
 LANE_FN void relax_slice(slice *s, bool two, const grid_twist *shifts, float rate)
 {
-    wide_twist shift_a = gather(shifts, AT(s->batch->read_a));
-    wide_twist shift_b = gather(shifts, AT(s->batch->read_b));
+    wide_quad shift_a = gather(shifts, AT(s->batch->read_a));
+    wide_quad shift_b = gather(shifts, AT(s->batch->read_b));
     wide pressure = relax_row(s, &s->batch->first, shift_a, shift_b, rate);
     if (two) {
         pressure += relax_row(s, &s->batch->second, shift_a, shift_b, rate);
@@ -207,6 +207,7 @@ LANE_FN void solve_batch(uint32_t pass, uint32_t kind, const grid_slots *slots, 
         } else {
             bounce_slice(&s, two);
         }
+        s.a.w = s.b.w = splat(0);
         scatter(velocity, batch->write_a + lane, s.a);
         scatter(velocity, batch->write_b + lane, s.b);
     }

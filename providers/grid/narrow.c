@@ -4,9 +4,7 @@
 #include "contacts.h"
 #include "manifold.h"
 
-enum {
-    PREFETCH = 8
-};
+#include <string.h>
 
 // Two shapes, the lower id first, and what is known of them so far.
 typedef struct meeting {
@@ -82,60 +80,71 @@ static void set_points(const meeting *m, grid_contact *contact)
         swg_scale(swg_add(manifold->offsets[0], manifold->offsets[manifold->count - 1]), 0.5f);
     contact->normal = normal;
     contact->point = swg_add(m->body_a->pose.position, swg_add(m->travel, middle));
-    contact->separation = least_separation(manifold);
-    contact->points[0] = (grid_point){0, 0, contact->separation + m->foreseen, 0};
-    contact->points[1] = (grid_point){0};
-    contact->tangent_arm_a = contact->tangent_arm_b = 0;
+    contact->separation = least_separation(manifold) + m->foreseen;
 
     float leverage_a = leverage_of(m->a, m->body_a);
     float leverage_b = leverage_of(m->b, m->body_b);
-    if (leverage_a + leverage_b + contact->friction == 0) {
+    float friction = m->a->friction_root * m->b->friction_root;
+    if (leverage_a + leverage_b + friction == 0) {
         return;
     }
     contact->flags |= GRID_CONTACT_TURNS;
     sw_vec2 center_a = swg_rotate(m->body_a->pose.rotation, m->body_a->center);
     sw_vec2 center_b = swg_add(m->offset, swg_rotate(m->body_b->pose.rotation, m->body_b->center));
-    contact->tangent_arm_a = swg_dot(swg_sub(middle, center_a), normal);
-    contact->tangent_arm_b = swg_dot(swg_sub(middle, center_b), normal);
-    if (leverage_a + leverage_b == 0) {
-        return;
+    grid_point points[2] = {{0, 0, contact->separation, 0}};
+    if (leverage_a + leverage_b > 0) {
+        bool two = manifold->count == 2;
+        contact->flags |= two ? GRID_CONTACT_TWO_POINTS : 0U;
+        uint32_t swapped =
+            two && swg_cross(swg_sub(manifold->offsets[1], manifold->offsets[0]), normal) < 0;
+        for (uint32_t i = 0; i < manifold->count; i++) {
+            sw_vec2 offset = manifold->offsets[i];
+            points[i ^ swapped] =
+                (grid_point){leverage_a * swg_cross(swg_sub(offset, center_a), normal),
+                             leverage_b * swg_cross(swg_sub(offset, center_b), normal),
+                             manifold->separations[i] + m->foreseen, 0};
+        }
     }
-    uint32_t swapped = 0;
-    if (manifold->count == 2) {
-        contact->flags |= GRID_CONTACT_TWO_POINTS;
-        swapped = swg_cross(swg_sub(manifold->offsets[1], manifold->offsets[0]), normal) < 0;
-    }
-    for (uint32_t i = 0; i < manifold->count; i++) {
-        sw_vec2 offset = manifold->offsets[i];
-        contact->points[i ^ swapped] =
-            (grid_point){leverage_a * swg_cross(swg_sub(offset, center_a), normal),
-                         leverage_b * swg_cross(swg_sub(offset, center_b), normal),
-                         manifold->separations[i] + m->foreseen, 0};
-    }
+    contact->separation = points[0].separation;
+    contact->grip = (grid_grip){points[0].arm_a,
+                                points[0].arm_b,
+                                friction,
+                                m->a->surface_speed + m->b->surface_speed,
+                                swg_dot(swg_sub(middle, center_a), normal),
+                                swg_dot(swg_sub(middle, center_b), normal),
+                                .second = points[1]};
 }
 
-// Which of two points is nearer to a third, along the tangent.
-static uint32_t nearer_of(const grid_point two[2], const grid_point *one)
+// Whether the second of two points is the nearer to another contact's only one, along the tangent.
+static bool second_is_nearer(const grid_grip *two, const grid_grip *one)
 {
     float along = one->arm_a + one->arm_b;
-    return fabsf(two[1].arm_a + two[1].arm_b - along) < fabsf(two[0].arm_a + two[0].arm_b - along);
+    return fabsf(two->second.arm_a + two->second.arm_b - along) <
+           fabsf(two->arm_a + two->arm_b - along);
 }
 
 // Points are matched by their order along the tangent, which holds while corners and sides trade
 // roles.
-static void inherit_impulses(grid_contact *contact, const grid_contact *old)
+static inline void inherit(grid_contact *contact, const grid_contact *old)
 {
+    contact->flags |= old->flags & GRID_CONTACT_BEGUN;
     if (swg_dot(contact->normal, old->normal) < 0.7f) {
         return;
     }
-    contact->tangent_impulse = old->tangent_impulse;
-    if (!((contact->flags ^ old->flags) & GRID_CONTACT_TWO_POINTS)) {
-        contact->points[0].impulse = old->points[0].impulse;
-        contact->points[1].impulse = old->points[1].impulse;
-    } else if (old->flags & GRID_CONTACT_TWO_POINTS) {
-        contact->points[0].impulse = old->points[nearer_of(old->points, contact->points)].impulse;
-    } else {
-        contact->points[nearer_of(contact->points, old->points)].impulse = old->points[0].impulse;
+    contact->impulse = old->impulse;
+    if (!(contact->flags & old->flags & GRID_CONTACT_TURNS)) {
+        return;
+    }
+    contact->grip.tangent_impulse = old->grip.tangent_impulse;
+    if (contact->flags & old->flags & GRID_CONTACT_TWO_POINTS) {
+        contact->grip.second.impulse = old->grip.second.impulse;
+    } else if ((old->flags & GRID_CONTACT_TWO_POINTS) &&
+               second_is_nearer(&old->grip, &contact->grip)) {
+        contact->impulse = old->grip.second.impulse;
+    } else if ((contact->flags & GRID_CONTACT_TWO_POINTS) &&
+               second_is_nearer(&contact->grip, &old->grip)) {
+        contact->impulse = 0;
+        contact->grip.second.impulse = old->impulse;
     }
 }
 
@@ -152,30 +161,31 @@ static uint32_t flags_of(const grid_world *world, const meeting *m)
 {
     uint32_t flags = side_flags(m->body_a) | side_flags(m->body_b) << 1;
     flags |= m->gap <= GRID_SLOP ? GRID_CONTACT_NEAR : 0;
+    flags |= m->foreseen != 0 ? GRID_CONTACT_FORESEEN : 0;
     flags |= grid_is_asleep(m->body_a) || grid_is_asleep(m->body_b) ? GRID_CONTACT_SLEEPER : 0;
     const grid_body *dynamic = flags & GRID_CONTACT_DYNAMIC_A ? m->body_a : m->body_b;
     return flags | (grid_is_drowsy(world, dynamic) ? GRID_CONTACT_DROWSY : 0);
 }
 
-// Finds what the pair was in the last step, and asks the host what only it knows.
-static bool is_allowed(const grid_world *world, const meeting *m, grid_contact *contact,
-                       const grid_contact **old)
+// Takes over what the pair had in the last step, and asks the host about a pair that is new.
+static inline bool recall(const grid_world *world, grid_contact *contact)
 {
     const grid_state *state = &world->state;
-    const sw_host *host = world->host;
-    contact->generations = m->a->generation + m->b->generation;
-    contact->link = grid_find_contact(&state->live, m->id_a, m->id_b, contact->generations);
-    bool known = contact->link != SW_NO_ID;
-    *old = known ? &state->live.all.items[contact->link] : NULL;
-    if (!known && state->is.parked_count) {
-        uint32_t index = grid_find_contact(&state->parked, m->id_a, m->id_b, contact->generations);
-        *old = index == SW_NO_ID ? NULL : &state->parked.all.items[index];
+    uint32_t a = contact->shape_a;
+    uint32_t b = contact->shape_b;
+    contact->link = grid_find_contact(&state->live, a, b, contact->generations);
+    if (contact->link != SW_NO_ID) {
+        inherit(contact, &state->live.all.items[contact->link]);
+        if (!state->is.refiltered) {
+            return true;
+        }
+    } else if (state->is.parked_count) {
+        uint32_t index = grid_find_contact(&state->parked, a, b, contact->generations);
+        if (index != SW_NO_ID) {
+            inherit(contact, &state->parked.all.items[index]);
+        }
     }
-    if ((!known || state->is.refiltered) && !host->may_collide(host->context, m->id_a, m->id_b)) {
-        return false;
-    }
-    return !((m->a->flags | m->b->flags) & SW_SHAPE_ONE_WAY) ||
-           host->keep_contact(host->context, m->id_a, m->id_b, m->manifold.normal);
+    return world->host->may_collide(world->host->context, a, b);
 }
 
 // A pair of which nothing is active is skipped, unless it is `waking`.
@@ -194,41 +204,48 @@ static bool collide_pair(const grid_world *world, sw_provider_pair pair, bool wa
         (grid_is_active(m.body_a) || grid_is_active(m.body_b)) == waking) {
         return false;
     }
-    const grid_contact *old;
-    if (!find_manifold(world, &m) || !is_allowed(world, &m, contact, &old)) {
+    if (!find_manifold(world, &m)) {
         return false;
     }
     contact->shape_a = m.id_a;
     contact->shape_b = m.id_b;
+    contact->generations = m.a->generation + m.b->generation;
+    contact->flags = flags_of(world, &m);
     contact->body_a = m.a->body;
     contact->body_b = m.b->body;
-    contact->flags = flags_of(world, &m);
-    contact->friction = m.a->friction_root * m.b->friction_root;
     contact->restitution = swg_max(m.a->restitution, m.b->restitution);
-    contact->surface_speed = m.a->surface_speed + m.b->surface_speed;
-    contact->tangent_impulse = contact->impulse = 0;
+    contact->impulse = contact->total = 0;
     set_points(&m, contact);
-    if (old) {
-        contact->flags |= old->flags & GRID_CONTACT_BEGUN;
-        inherit_impulses(contact, old);
-    }
-    return true;
+    return recall(world, contact) &&
+           (!((m.a->flags | m.b->flags) & SW_SHAPE_ONE_WAY) ||
+            world->host->keep_contact(world->host->context, m.id_a, m.id_b, contact->normal));
 }
 
-// Shapes and bodies lie in the order of their ids, which is no order in space.
-static void prefetch_pairs(const grid_state *state, sw_provider_pair far, sw_provider_pair near)
+// Returns the end of the contacts that it wrote.
+static grid_contact *collide_strip(const grid_world *world, const sw_provider_pair *pairs,
+                                   uint32_t count, grid_contact *out)
 {
-    const grid_shape *shapes = state->shapes.items;
-    __builtin_prefetch(&shapes[far.shape_a]);
-    __builtin_prefetch(&shapes[far.shape_b]);
-    uint32_t low = grid_fewer(far.shape_a, far.shape_b);
-    __builtin_prefetch(grid_bucket(&state->live, low, far.shape_a ^ far.shape_b ^ low));
-    const grid_body *a = &state->bodies.items[shapes[near.shape_a].body];
-    const grid_body *b = &state->bodies.items[shapes[near.shape_b].body];
-    __builtin_prefetch(a);
-    __builtin_prefetch(&a->still_time);
-    __builtin_prefetch(b);
-    __builtin_prefetch(&b->still_time);
+    grid_contact balls[GRID_STRIP];
+    grid_verdict verdict = world->kernels->touch(world, pairs, count, balls);
+    const grid_contacts *live = &world->state.live;
+    for (uint64_t bits = live->buckets.count ? verdict.touching : 0; bits; bits &= bits - 1) {
+        const grid_contact *ball = &balls[__builtin_ctzll(bits)];
+        __builtin_prefetch(grid_bucket(live, ball->shape_a, ball->shape_b));
+    }
+    for (uint64_t bits = verdict.touching | verdict.others; bits; bits &= bits - 1) {
+        int i = __builtin_ctzll(bits);
+        __builtin_prefetch(out + GRID_LANES, 1);
+        if (verdict.others >> i & 1) {
+            out += collide_pair(world, pairs[i], false, out);
+            continue;
+        }
+        memcpy(out, &balls[i], offsetof(grid_contact, grip));
+        if (balls[i].flags & GRID_CONTACT_TURNS) {
+            out->grip = balls[i].grip;
+        }
+        out += recall(world, out);
+    }
+    return out;
 }
 
 static void collide_task(uint32_t begin, uint32_t end, uint32_t worker, void *context)
@@ -238,15 +255,13 @@ static void collide_task(uint32_t begin, uint32_t end, uint32_t worker, void *co
     for (uint32_t index = begin; index < end; index++) {
         grid_chunk *chunk = &world->broad.chunks.items[index];
         const sw_provider_pair *pairs = world->broad.pairs.items + chunk->first_pair;
-        uint32_t found = 0;
-        for (uint32_t i = 0; i < chunk->pair_count; i++) {
-            if (i + 2 * PREFETCH < chunk->pair_count && world->state.live.buckets.count) {
-                prefetch_pairs(&world->state, pairs[i + 2 * PREFETCH], pairs[i + PREFETCH]);
-            }
-            found += collide_pair(world, pairs[i], false,
-                                  &world->found.all.items[chunk->first_contact + found]);
+        grid_contact *first = world->found.all.items + chunk->first_contact;
+        grid_contact *out = first;
+        for (uint32_t i = 0; i < chunk->pair_count; i += GRID_STRIP) {
+            out =
+                collide_strip(world, pairs + i, grid_fewer(chunk->pair_count - i, GRID_STRIP), out);
         }
-        chunk->contact_count = found;
+        chunk->contact_count = (uint32_t)(out - first);
     }
 }
 
@@ -260,8 +275,8 @@ bool grid_find_contacts(grid_world *world)
         room += chunks[i].pair_count;
         world->dropped += chunks[i].dropped;
     }
-    if (!GRID_SCRATCH(world->heap, world->found.all, room) ||
-        !GRID_SCRATCH(world->heap, world->found_order, room)) {
+    if (!GRID_SCRATCH(world->heap, world->found.all, room + GRID_LANES) ||
+        !GRID_SCRATCH(world->heap, world->found_order, room + 1)) {
         return false;
     }
     grid_run(world, collide_task, chunk_count, 1, world);

@@ -66,6 +66,7 @@ static void free_contacts(const sw_allocator *heap, grid_contacts *table)
 static void free_state(const sw_allocator *heap, grid_state *state)
 {
     GRID_FREE(heap, state->bodies);
+    GRID_FREE(heap, state->annexes);
     GRID_FREE(heap, state->shapes);
     GRID_FREE(heap, state->primitives);
     GRID_FREE(heap, state->joints);
@@ -80,8 +81,8 @@ static void free_state(const sw_allocator *heap, grid_state *state)
 
 static void free_broad(const sw_allocator *heap, grid_broad *broad)
 {
-    GRID_FREE(heap, broad->proxies);
     GRID_FREE(heap, broad->boxes);
+    GRID_FREE(heap, broad->floats);
     GRID_FREE(heap, broad->words);
     GRID_FREE(heap, broad->starts);
     GRID_FREE(heap, broad->large.nodes);
@@ -100,7 +101,7 @@ static void free_graph(const sw_allocator *heap, grid_graph *graph)
     GRID_FREE(heap, graph->batches);
     GRID_FREE(heap, graph->ties);
     GRID_FREE(heap, graph->twists);
-    GRID_FREE(heap, graph->masses);
+
     GRID_FREE(heap, graph->islands);
 }
 
@@ -117,6 +118,7 @@ static void destroy_world(grid_world *world)
     GRID_FREE(heap, world->forces);
     GRID_FREE(heap, world->quotas);
     GRID_FREE(heap, world->moved);
+    GRID_FREE(heap, world->fast);
     GRID_FREE(heap, world->began);
     GRID_FREE(heap, world->ended);
     heap->release(heap->context, world, sizeof *world);

@@ -15,10 +15,10 @@ static void join_awake(grid_state *state, uint32_t id)
     grid_body *body = &state->bodies.items[id];
     body->flags |= GRID_BODY_AWAKE;
     body->still_time = 0;
-    body->place = state->awake.count;
+    grid_annex_of(state, body)->place = state->awake.count;
     state->awake.items[state->awake.count++] = id;
     state->is.reshaped |= (body->flags & GRID_BODY_RESHAPED) != 0;
-    grid_loosen(state, body);
+    grid_loosen(state, &state->annexes.items[id]);
 }
 
 void grid_wake(grid_state *state, uint32_t id)
@@ -28,7 +28,7 @@ void grid_wake(grid_state *state, uint32_t id)
         return;
     }
     while (!(body->flags & GRID_BODY_AWAKE)) {
-        uint32_t next = body->place;
+        uint32_t next = grid_annex_of(state, body)->place;
         join_awake(state, id);
         grid_rehome(state, body, GRID_HOME_MOVING);
         id = next;
@@ -39,8 +39,8 @@ void grid_wake(grid_state *state, uint32_t id)
 void grid_leave_awake(grid_state *state, const grid_body *body)
 {
     uint32_t last = state->awake.items[--state->awake.count];
-    state->awake.items[body->place] = last;
-    state->bodies.items[last].place = body->place;
+    state->awake.items[grid_annex_of(state, body)->place] = last;
+    state->annexes.items[last].place = grid_annex_of(state, body)->place;
 }
 
 // ---- Waking within a step ----
@@ -52,14 +52,14 @@ static void reach(grid_world *world, uint32_t id)
     while (grid_is_asleep(body) && !(body->flags & GRID_BODY_WAKING)) {
         body->flags |= GRID_BODY_WAKING;
         state->awake.items[state->awake.count + world->waking++] = id;
-        id = body->place;
+        id = grid_annex_of(state, body)->place;
         body = &state->bodies.items[id];
     }
 }
 
 static void reach_by_joints(grid_world *world, const grid_body *body)
 {
-    for (uint32_t end = body->first_joint; end != SW_NO_ID;) {
+    for (uint32_t end = grid_annex_of(&world->state, body)->first_joint; end != SW_NO_ID;) {
         const grid_joint *joint = &world->state.joints.items[end / 2];
         uint32_t other = grid_joint_body(joint, 1 - end % 2);
         if (other != SW_NO_ID) {
@@ -71,7 +71,7 @@ static void reach_by_joints(grid_world *world, const grid_body *body)
 
 static bool add_parked_contacts(grid_world *world, const grid_body *body)
 {
-    for (uint32_t index = body->first_parked; index != SW_NO_ID;) {
+    for (uint32_t index = grid_annex_of(&world->state, body)->first_parked; index != SW_NO_ID;) {
         const grid_contact *contact = &world->state.parked.all.items[index];
         if (grid_contact_is_current(&world->state, contact) &&
             !grid_add_contact(world, contact->shape_a, contact->shape_b)) {
@@ -186,15 +186,15 @@ static void find_islands(grid_world *world)
 }
 
 // The body starts as an island of its own.
-static void put_to_sleep(grid_world *world, uint32_t id, sw_provider_motion *motion)
+static void put_to_sleep(grid_world *world, uint32_t id, grid_motion *motion)
 {
     grid_state *state = &world->state;
     grid_body *body = &state->bodies.items[id];
     grid_leave_awake(state, body);
     body->flags &= ~(uint32_t)GRID_BODY_AWAKE;
-    body->place = id;
+    grid_annex_of(state, body)->place = id;
     body->velocity = motion->velocity = sw_v2(0, 0);
-    body->spin = motion->angular_velocity = 0;
+    body->spin = motion->spin = 0;
     motion->asleep = (body->flags & GRID_BODY_DYNAMIC) != 0;
     grid_rehome(state, body, GRID_HOME_RESTING);
 }
@@ -202,12 +202,12 @@ static void put_to_sleep(grid_world *world, uint32_t id, sw_provider_motion *mot
 static void close_islands(grid_world *world)
 {
     const grid_graph *graph = &world->graph;
-    grid_body *bodies = world->state.bodies.items;
+    grid_annex *annexes = world->state.annexes.items;
     for (uint32_t slot = graph->first_slot; slot < graph->body_of.count; slot++) {
         uint32_t root = root_of(graph->islands.items, slot);
         if (root != RESTLESS && root != slot) {
-            grid_body *first = &bodies[graph->body_of.items[root]];
-            bodies[graph->body_of.items[slot]].place = first->place;
+            grid_annex *first = &annexes[graph->body_of.items[root]];
+            annexes[graph->body_of.items[slot]].place = first->place;
             first->place = graph->body_of.items[slot];
         }
     }
@@ -216,7 +216,7 @@ static void close_islands(grid_world *world)
         uint32_t slot = link->flags & GRID_CONTACT_DYNAMIC_A ? link->slot_a : link->slot_b;
         if (root_of(graph->islands.items, slot) != RESTLESS) {
             grid_park(&world->state, &world->state.live.all.items[link->contact],
-                      &bodies[graph->body_of.items[slot]]);
+                      &annexes[graph->body_of.items[slot]]);
         }
     }
 }

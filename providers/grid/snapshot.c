@@ -14,6 +14,7 @@
 
 enum {
     BODIES,
+    ANNEXES,
     SHAPES,
     PRIMITIVES,
     JOINTS,
@@ -27,9 +28,9 @@ enum {
 };
 
 static const size_t record_sizes[SECTIONS] = {
-    sizeof(grid_body),    sizeof(grid_shape),  sizeof(sw_primitive), sizeof(grid_joint),
-    sizeof(uint32_t),     sizeof(uint32_t),    sizeof(grid_node),    sizeof(grid_node),
-    sizeof(grid_contact), sizeof(grid_contact)};
+    sizeof(grid_body),  sizeof(grid_annex),   sizeof(grid_shape),  sizeof(sw_primitive),
+    sizeof(grid_joint), sizeof(uint32_t),     sizeof(uint32_t),    sizeof(grid_node),
+    sizeof(grid_node),  sizeof(grid_contact), sizeof(grid_contact)};
 
 typedef struct header {
     uint32_t magic, revision;
@@ -51,11 +52,11 @@ static uint64_t size_of(const header *head)
 
 static void list_arrays(const grid_state *state, void *arrays[SECTIONS])
 {
-    void *all[SECTIONS] = {state->bodies.items,         state->shapes.items,
-                           state->primitives.items,     state->joints.items,
-                           state->awake.items,          state->movers.items,
-                           state->trees[0].nodes.items, state->trees[1].nodes.items,
-                           state->parked.all.items,     state->live.all.items};
+    void *all[SECTIONS] = {
+        state->bodies.items,     state->annexes.items,        state->shapes.items,
+        state->primitives.items, state->joints.items,         state->awake.items,
+        state->movers.items,     state->trees[0].nodes.items, state->trees[1].nodes.items,
+        state->parked.all.items, state->live.all.items};
     memcpy((void *)arrays, (void *)all, sizeof all);
 }
 
@@ -72,7 +73,7 @@ static void write_contacts(const grid_state *state, char *at)
         clear_word(at, offsetof(grid_contact, chain));
     }
     for (uint32_t i = 0; i < state->live_order.count; i++, at += sizeof(grid_contact)) {
-        memcpy(at, &state->live.all.items[state->live_order.items[i]], sizeof(grid_contact));
+        grid_copy_contact(at, &state->live.all.items[state->live_order.items[i]]);
         clear_word(at, offsetof(grid_contact, chain));
         clear_word(at, offsetof(grid_contact, link));
     }
@@ -83,9 +84,9 @@ static size_t save(const grid_world *world, void *buffer, size_t capacity)
     const grid_state *state = &world->state;
     header head = {MAGIC,
                    GRID_REVISION,
-                   {state->bodies.count, state->shapes.count, state->primitives.count,
-                    state->joints.count, state->awake.count, state->movers.count,
-                    state->trees[0].nodes.count, state->trees[1].nodes.count,
+                   {state->bodies.count, state->annexes.count, state->shapes.count,
+                    state->primitives.count, state->joints.count, state->awake.count,
+                    state->movers.count, state->trees[0].nodes.count, state->trees[1].nodes.count,
                     state->parked.all.count, state->live_order.count},
                    .is = state->is};
     for (int i = 0; i < 2; i++) {
@@ -118,10 +119,10 @@ static size_t save(const grid_world *world, void *buffer, size_t capacity)
 static bool make_room(const sw_allocator *heap, grid_state *to, const grid_state *old,
                       const uint32_t *counts)
 {
-    return TAKE_ROOM(bodies, counts[BODIES]) && TAKE_ROOM(awake, counts[BODIES]) &&
-           TAKE_ROOM(shapes, counts[SHAPES]) && TAKE_ROOM(movers, counts[SHAPES]) &&
-           TAKE_ROOM(primitives, counts[PRIMITIVES]) && TAKE_ROOM(joints, counts[JOINTS]) &&
-           TAKE_ROOM(trees[0].nodes, counts[FIXED_NODES]) &&
+    return TAKE_ROOM(bodies, counts[BODIES]) && TAKE_ROOM(annexes, counts[BODIES]) &&
+           TAKE_ROOM(awake, counts[BODIES]) && TAKE_ROOM(shapes, counts[SHAPES]) &&
+           TAKE_ROOM(movers, counts[SHAPES]) && TAKE_ROOM(primitives, counts[PRIMITIVES]) &&
+           TAKE_ROOM(joints, counts[JOINTS]) && TAKE_ROOM(trees[0].nodes, counts[FIXED_NODES]) &&
            TAKE_ROOM(trees[1].nodes, counts[RESTING_NODES]) &&
            TAKE_ROOM(parked.all, counts[PARKED]) && TAKE_ROOM(parked.buckets, counts[PARKED]) &&
            TAKE_ROOM(live.all, counts[LIVE]) && TAKE_ROOM(live_order, counts[LIVE]) &&
@@ -132,11 +133,11 @@ static bool make_room(const sw_allocator *heap, grid_state *to, const grid_state
 static void read_state(grid_state *state, const header *head, const char *at)
 {
     void *arrays[SECTIONS];
-    uint32_t *const counts[SECTIONS] = {&state->bodies.count,         &state->shapes.count,
-                                        &state->primitives.count,     &state->joints.count,
-                                        &state->awake.count,          &state->movers.count,
-                                        &state->trees[0].nodes.count, &state->trees[1].nodes.count,
-                                        &state->parked.all.count,     &state->live.all.count};
+    uint32_t *const counts[SECTIONS] = {
+        &state->bodies.count,     &state->annexes.count,        &state->shapes.count,
+        &state->primitives.count, &state->joints.count,         &state->awake.count,
+        &state->movers.count,     &state->trees[0].nodes.count, &state->trees[1].nodes.count,
+        &state->parked.all.count, &state->live.all.count};
     list_arrays(state, arrays);
     for (int i = 0; i < SECTIONS; at += head->counts[i] * record_sizes[i], i++) {
         *counts[i] = head->counts[i];
@@ -171,7 +172,8 @@ static sw_result restore(grid_world *world, const void *bytes, size_t size)
     }
     memcpy(&head, bytes, sizeof head);
     if (head.magic != MAGIC || head.revision != GRID_REVISION || size_of(&head) != size ||
-        head.counts[AWAKE] > head.counts[BODIES] || head.counts[MOVERS] > head.counts[SHAPES]) {
+        head.counts[ANNEXES] != head.counts[BODIES] || head.counts[AWAKE] > head.counts[BODIES] ||
+        head.counts[MOVERS] > head.counts[SHAPES]) {
         return refuse(world);
     }
     grid_state *spare = &world->spare;

@@ -20,27 +20,33 @@ enum {
     GRID_BODY_BULLET = 1 << 4,
     GRID_BODY_NEVER_SLEEP = 1 << 5,
     GRID_BODY_DAMPED = 1 << 6,
-    GRID_BODY_RESHAPED = 1 << 7, ///< `inner` and `outer` are out of date.
+    GRID_BODY_RESHAPED = 1 << 7, ///< `inner`, `outer` and GRID_BODY_BALL are out of date.
     GRID_BODY_WAKING = 1 << 8,   ///< Within a step: something has reached its island.
+    GRID_BODY_BALL = 1 << 9,     ///< Dynamic, and one plain circle of radius `inner` on its origin.
 };
 
+/// What every step reads: one cache line, which the kernels take four words at a time.
 typedef struct grid_body {
     sw_pose pose;
     sw_vec2 velocity;
     float spin;
     uint32_t flags;
-    sw_vec2 center;
-    float inverse_mass, inverse_inertia;
     float inner; ///< Half the thickness of its thinnest shape.
-    float outer; ///< How far from the centre a turn moves any surface, per radian.
+    float outer; ///< How far its shapes reach from its centre.
     float gravity_scale;
     float still_time;
+    sw_vec2 center;
+    float inverse_mass, inverse_inertia;
+} grid_body;
+
+/// The rest of a body.
+typedef struct grid_annex {
     float linear_damping, angular_damping;
     uint32_t place; ///< Awake: its index in `awake`. Otherwise the next body round its island.
     uint32_t first_shape;
     uint32_t first_joint;  ///< Twice a joint's id, plus 1 where this body is its B.
     uint32_t first_parked; ///< Asleep: its share of the island's contacts.
-} grid_body;
+} grid_annex;
 
 /// Where the broad phase keeps a shape.
 enum {
@@ -53,13 +59,14 @@ enum {
 /// Circles and boxes are held in the shape; the others have a primitive of their own.
 typedef struct grid_shape {
     uint32_t body;
-    uint32_t kind;
+    uint32_t generation; ///< Raised when the shape is destroyed, which voids its contacts.
+    float friction_root, restitution;
     sw_vec2 center;
     sw_vec2 half; ///< Of a box. A circle has its radius twice, and the others their inner radius.
+    uint32_t kind;
     uint32_t primitive;
     uint32_t flags;
-    uint32_t generation; ///< Raised when the shape is destroyed, which voids its contacts.
-    float friction_root, restitution, surface_speed;
+    float surface_speed;
     uint32_t home, place; ///< `place` is a leaf, or an index in `movers`.
     uint32_t previous, next;
 } grid_shape;
@@ -75,7 +82,8 @@ enum {
     GRID_CONTACT_MOVES_A = 1 << 7, ///< Dynamic, or kinematic and moving.
     GRID_CONTACT_MOVES_B = 1 << 8,
     GRID_CONTACT_TWO_POINTS = 1 << 9,
-    GRID_CONTACT_TURNS = 1 << 10, ///< It has friction or leverage.
+    GRID_CONTACT_TURNS = 1 << 10,    ///< It has friction or leverage.
+    GRID_CONTACT_FORESEEN = 1 << 11, ///< Its normal and point are those of an impact yet to come.
 };
 
 /// An arm is the cross product of a direction with the point's offset from a centre of mass.
@@ -85,19 +93,29 @@ typedef struct grid_point {
     float impulse; ///< Of one substep, to start the next step from.
 } grid_point;
 
+/// The part of a contact that exists only with GRID_CONTACT_TURNS.
+typedef struct grid_grip {
+    float arm_a, arm_b; ///< Of the first point.
+    float friction, surface_speed;
+    float tangent_arm_a, tangent_arm_b, tangent_impulse, unused;
+    grid_point second; ///< Further along the tangent than the first.
+    float padding[4];
+} grid_grip;
+
+/// Two cache lines, of which a frictionless contact between circles uses one.
 typedef struct grid_contact {
     uint32_t shape_a, shape_b; ///< The lower id first.
     uint32_t generations;      ///< The sum of the shapes'.
-    uint32_t chain;            ///< The next in its bucket.
     uint32_t flags;
-    uint32_t link; ///< Parked: the next in its list. Otherwise what it was in the last step.
     uint32_t body_a, body_b;
+    uint32_t link;  ///< Parked: the next in its list. Otherwise what it was in the last step.
+    uint32_t chain; ///< The next in its bucket.
     sw_vec2 normal;
-    grid_point points[2]; ///< In order along the tangent.
-    float friction, restitution, surface_speed;
-    float tangent_arm_a, tangent_arm_b, tangent_impulse;
-    sw_vec2 point; ///< This and what follows are for reports.
-    float separation, impulse;
+    float separation, impulse; ///< Of the first point.
+    sw_vec2 point;
+    float restitution;
+    float total; ///< The normal impulse of the whole step.
+    grid_grip grip;
 } grid_contact;
 
 /// Contacts, and a hash table to find them by their shapes.
@@ -150,6 +168,7 @@ typedef struct grid_scalars {
 typedef struct grid_state {
     grid_scalars is;
     GRID_ARRAY(grid_body) bodies;
+    GRID_ARRAY(grid_annex) annexes; ///< As many as there are bodies.
     GRID_ARRAY(grid_shape) shapes;
     GRID_ARRAY(sw_primitive) primitives;
     GRID_ARRAY(grid_joint) joints;
@@ -160,5 +179,10 @@ typedef struct grid_state {
     grid_ids live_order;  ///< Indices into `live`.
     grid_contacts parked; ///< Those of sleepers, which no step looks at.
 } grid_state;
+
+static inline grid_annex *grid_annex_of(const grid_state *state, const grid_body *body)
+{
+    return &state->annexes.items[body - state->bodies.items];
+}
 
 #endif

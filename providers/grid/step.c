@@ -8,6 +8,7 @@
 #include "narrow.h"
 #include "sleep.h"
 #include "solver.h"
+#include "sweep.h"
 
 // Milliseconds since `*since`, which becomes now.
 static float lap(const grid_world *world, double *since)
@@ -18,18 +19,28 @@ static float lap(const grid_world *world, double *since)
     return (float)ms;
 }
 
+static uint32_t count_drowsy_contacts(const grid_world *world)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; world->drowsy_shapes && i < world->graph.links.count; i++) {
+        count += (world->graph.links.items[i].flags & GRID_CONTACT_DROWSY) != 0;
+    }
+    return count;
+}
+
 static bool reserve_results(grid_world *world, bool has_forces)
 {
     grid_state *state = &world->state;
     size_t awake = (size_t)state->awake.count + world->waking;
     bool any_loose = world->waking || state->is.first_loose != SW_NO_ID;
     size_t old = (size_t)state->live_order.count + (any_loose ? state->is.parked_count : 0);
-    return GRID_SCRATCH(world->heap, world->moved, awake) &&
+    return GRID_SCRATCH(world->heap, world->moved, awake + GRID_LANES) &&
+           GRID_SCRATCH(world->heap, world->fast, awake / GRID_STRIP + 1) &&
            GRID_SCRATCH(world->heap, world->forces, has_forces ? awake : 0) &&
            GRID_SCRATCH(world->heap, world->began, (size_t)world->graph.links.count + 1) &&
            GRID_SCRATCH(world->heap, world->ended, old + 1) &&
            grid_tree_reserve(world->heap, &state->trees[GRID_HOME_RESTING], world->drowsy_shapes) &&
-           grid_reserve_parked(world, world->drowsy_contacts);
+           grid_reserve_parked(world, count_drowsy_contacts(world));
 }
 
 // All that can fail.
@@ -67,9 +78,10 @@ sw_result grid_step(grid_world *world, float dt, sw_span forces, sw_provider_rep
     grid_take_forces(world, forces);
     grid_solve(world);
     grid_report_begins(world);
+    bool any_ready = grid_move_bodies(world);
     world->solve_ms = lap(world, &clock);
 
-    bool any_ready = grid_move_bodies(world);
+    grid_sweep_bodies(world);
     world->continuous_ms = lap(world, &clock);
     grid_finish_waking(world);
     if (any_ready) {

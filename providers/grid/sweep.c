@@ -4,6 +4,10 @@
 #include "broad.h"
 #include "detail.h"
 
+enum {
+    BUSY_STRIPS = 8 ///< Strips with something to sweep that make a task worth starting.
+};
+
 // One shape of a body on its way, and the earliest stop found for that body so far.
 typedef struct sweeper {
     const grid_world *world;
@@ -74,7 +78,7 @@ static sw_pose sweep_shapes(const grid_world *world, const grid_body *body, sw_p
     sweeper s = {world, {body->pose, to, body->center}, .fraction = 1, .stop = to};
     // How far a point's arc strays from its chord: under half of 1 - cos, up to SW_MAX_TURN.
     float bulge = body->outer * (1 - swg_rot_between(body->pose.rotation, to.rotation).c) / 2;
-    for (s.shape = body->first_shape; s.shape != SW_NO_ID;) {
+    for (s.shape = grid_annex_of(state, body)->first_shape; s.shape != SW_NO_ID;) {
         const grid_shape *shape = &state->shapes.items[s.shape];
         sw_aabb box =
             swg_aabb_union(grid_bounds(state, shape, body->pose), grid_bounds(state, shape, to));
@@ -90,11 +94,48 @@ static sw_pose sweep_shapes(const grid_world *world, const grid_body *body, sw_p
     return s.stop;
 }
 
-sw_pose grid_sweep(const grid_world *world, uint32_t id, sw_pose to)
+static void sweep_marked(const grid_world *world, uint32_t begin, uint32_t end, uint32_t bullet)
 {
-    const grid_body *body = &world->state.bodies.items[id];
-    if (body->flags & GRID_BODY_BULLET) {
-        to = sweep_shapes(world, body, to, true);
+    for (uint32_t strip = begin; strip < end; strip++) {
+        for (uint64_t bits = world->fast.items[strip]; bits; bits &= bits - 1) {
+            grid_motion *motion =
+                &world->moved.items[strip * GRID_STRIP + (uint32_t)__builtin_ctzll(bits)];
+            grid_body *body = &world->state.bodies.items[motion->body];
+            if ((body->flags & GRID_BODY_BULLET) == bullet) {
+                sw_pose to = bullet ? sweep_shapes(world, body, motion->pose, true) : motion->pose;
+                body->pose = motion->pose = sweep_shapes(world, body, to, false);
+                world->fast.items[strip] ^= bits & (0 - bits);
+            }
+        }
     }
-    return sweep_shapes(world, body, to, false);
+}
+
+static void sweep_task(uint32_t begin, uint32_t end, uint32_t worker, void *world)
+{
+    (void)worker;
+    sweep_marked(world, begin, end, 0);
+}
+
+static void bullet_task(uint32_t begin, uint32_t end, uint32_t worker, void *world)
+{
+    (void)worker;
+    sweep_marked(world, begin, end, GRID_BODY_BULLET);
+}
+
+static void run_marked(grid_world *world, sw_task_fn *task)
+{
+    uint32_t busy = 0;
+    for (uint32_t strip = 0; strip < world->fast.count; strip++) {
+        busy += world->fast.items[strip] != 0;
+    }
+    if (busy) {
+        grid_run(world, task, world->fast.count, BUSY_STRIPS * world->fast.count / busy, world);
+    }
+}
+
+// Bullets go last, and are swept against where the others have ended.
+void grid_sweep_bodies(grid_world *world)
+{
+    run_marked(world, sweep_task);
+    run_marked(world, bullet_task);
 }

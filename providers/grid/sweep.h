@@ -4,8 +4,8 @@
 
 #include "world.h"
 
-/// Where a body that is bound for `to` stops. It keeps its velocity, and the next step's contact
-/// deals with the impact. Reads no moving body, unless this is a bullet and that is not.
-sw_pose grid_sweep(const grid_world *world, uint32_t id, sw_pose to);
+/// Moves the bodies marked in `world->fast` as far as they get. One that is stopped keeps its
+/// velocity, and the next step's contact deals with the impact.
+void grid_sweep_bodies(grid_world *world);
 
 #endif

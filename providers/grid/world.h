@@ -8,16 +8,8 @@
 #include "kernels.h"
 #include "state.h"
 
-typedef struct sw_backend grid_world;
-
 /// Raised whenever results, or the layout of a snapshot, change.
 #define GRID_REVISION 1U
-
-/// An awake shape's box, before sorting.
-typedef struct grid_proxy {
-    sw_aabb box;
-    uint32_t shape, key;
-} grid_proxy;
 
 enum {
     GRID_CHUNK = 512
@@ -34,8 +26,8 @@ typedef struct grid_chunk {
 } grid_chunk;
 
 typedef struct grid_broad {
-    GRID_ARRAY(grid_proxy) proxies;
-    GRID_ARRAY(float) boxes; ///< This and `words` hold the arrays of `cells`.
+    GRID_ARRAY(sw_aabb) boxes; ///< By shape, for those awake.
+    GRID_ARRAY(float) floats;  ///< This and `words` hold the arrays of `cells`.
     grid_ids words, starts;
     grid_cells cells;
     grid_tree large;
@@ -64,10 +56,6 @@ typedef struct grid_rounds {
     uint32_t taken, next;
 } grid_rounds;
 
-typedef struct grid_mass {
-    float linear, angular; ///< Inverses.
-} grid_mass;
-
 /// A joint in this step.
 typedef struct grid_tie {
     uint32_t joint;
@@ -88,7 +76,7 @@ typedef struct grid_graph {
     GRID_ARRAY(grid_batch) batches;
     GRID_ARRAY(grid_tie) ties;
     GRID_ARRAY(grid_twist) twists; ///< Holds the arrays of `slots`.
-    GRID_ARRAY(grid_mass) masses;
+
     grid_slots slots;
     grid_ids islands;
 } grid_graph;
@@ -97,6 +85,17 @@ typedef struct grid_graph {
 typedef struct grid_quota {
     uint32_t tier, pairs, contacts;
 } grid_quota;
+
+/// An sw_provider_motion, padded to whole units.
+typedef struct grid_motion {
+    sw_pose pose;
+    sw_vec2 velocity;
+    float spin;
+    uint32_t body, asleep, unused;
+} grid_motion;
+
+_Static_assert(offsetof(grid_motion, asleep) == offsetof(sw_provider_motion, asleep),
+               "the host reads one as the other");
 
 struct sw_backend {
     grid_state state;
@@ -113,12 +112,13 @@ struct sw_backend {
     grid_ids found_order;
     GRID_ARRAY(uint8_t) kept; ///< By `live` contact: it was found again.
     uint32_t waking;          ///< Bodies in `awake` past its count, which this step wakes.
-    uint32_t drowsy_shapes, drowsy_contacts;
+    uint32_t drowsy_shapes;
     grid_graph graph;
     GRID_ARRAY(grid_twist) forces; ///< By place in `awake`, or none.
+    GRID_ARRAY(uint64_t) fast;     ///< A bit for each place in `awake` that needs a sweep.
     GRID_ARRAY(grid_quota) quotas; ///< By body.
 
-    GRID_ARRAY(sw_provider_motion) moved;
+    GRID_ARRAY(grid_motion) moved;
     GRID_ARRAY(sw_provider_contact) began;
     GRID_ARRAY(sw_provider_pair) ended;
     float broad_ms, narrow_ms, solve_ms, continuous_ms;
@@ -148,6 +148,12 @@ static inline void grid_run(const grid_world *world, sw_task_fn *task, uint32_t 
 static inline uint32_t grid_fewer(uint32_t a, uint32_t b)
 {
     return a < b ? a : b;
+}
+
+/// A mask of 1 to 64 bits.
+static inline uint64_t grid_low_bits(uint32_t count)
+{
+    return UINT64_MAX >> (64 - count);
 }
 
 sw_result grid_step(grid_world *world, float dt, sw_span forces, sw_provider_report *report);

@@ -1,0 +1,17 @@
+// Every kernel, at the WIDTH that the including file defines.
+#ifndef GRID_LANES_ALL_H
+#define GRID_LANES_ALL_H
+
+#include "lanes_bodies.h"
+#include "lanes_boxes.h"
+#include "lanes_contacts.h"
+#include "lanes_scan.h"
+#include "lanes_solve.h"
+
+#define ALL_KERNELS                                                                         \
+    {                                                                                       \
+        bound, find_keys, fill_cells, scan_cells, scan_tree, touch, load_slots, load_batch, \
+            accelerate, advance, solve, move                                                \
+    }
+
+#endif
