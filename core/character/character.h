@@ -17,9 +17,6 @@ void swi_character_reset(sw_world *world, uint32_t body);
 /// The character's body is being destroyed.
 void swi_character_forget(sw_world *world, uint32_t body);
 
-/// The shape that the character stands on, or SWI_NONE.
-uint32_t swi_character_ground(const sw_world *world, uint32_t body);
-
 /// For saves and snapshots. Reading is into a world that has its bodies and shapes, and no
 /// characters; the bytes are untrusted.
 void swi_characters_write(const sw_world *world, swi_writer *writer);

@@ -1,0 +1,391 @@
+// Describes a world as figures. It reads only the core's own records, never the provider.
+#include "contact/pairs.h"
+#include "tilemap/tilemap.h"
+#include "world/body.h"
+#include "world/call.h"
+#include "world/piece.h"
+#include "world/shape.h"
+
+#include <swivel/debug.h>
+
+#include <float.h>
+
+#define DEBUG_DRAW_V1_SIZE (offsetof(sw_debug_draw, view) + sizeof(sw_aabb))
+#define NORMAL_LENGTH 0.25f // Metres.
+#define AXIS_LENGTH 0.5f
+#define EXTENT_MARGIN 2.0f
+#define MOST_GRID_LINES 1024.0f // Each way; more could not be told apart.
+
+#define GRID_COLOR 0x2C3644
+#define AABB_COLOR 0xC678DD
+#define JOINT_COLOR 0x56D6E0
+#define CONTACT_COLOR 0xFF5C5C
+
+static const uint32_t look_colors[] = {
+    [SW_LOOK_STATIC] = 0x7FC98A,   [SW_LOOK_KINEMATIC] = 0x6FA8FF, [SW_LOOK_DYNAMIC] = 0xFFB45E,
+    [SW_LOOK_SLEEPING] = 0x8F98A8, [SW_LOOK_CHARACTER] = 0xFF8AD0, [SW_LOOK_TRIGGER] = 0xF2E65C,
+    [SW_LOOK_ONE_WAY] = 0x4FD6B8,
+};
+
+typedef struct painter {
+    const sw_world *world;
+    sw_debug_draw def;
+    sw_aabb view;
+    sw_aabb extent; ///< How far endless things are drawn.
+    swi_float_mode host_mode;
+} painter;
+
+static void emit(const painter *paint, sw_figure figure, uint32_t kind, const sw_vec2 *points,
+                 uint32_t count)
+{
+    figure.kind = kind;
+    figure.points = points;
+    figure.point_count = count;
+    swi_float_mode_leave(paint->host_mode);
+    paint->def.draw(paint->def.context, &figure);
+    swi_float_mode_enter();
+}
+
+static void emit_line(const painter *paint, sw_figure figure, sw_vec2 a, sw_vec2 b)
+{
+    emit(paint, figure, SW_FIGURE_LINE, (const sw_vec2[]){a, b}, 2);
+}
+
+static sw_figure plain_figure(uint32_t part, uint32_t color)
+{
+    return (sw_figure){.pose = swg_pose_at(sw_v2(0, 0)), .part = part, .color = color};
+}
+
+static bool is_endless(const swi_shape *shape)
+{
+    return shape->type == SW_GEOMETRY_PLANE || shape->type == SW_GEOMETRY_RING;
+}
+
+// ---- Shapes and tiles ----
+
+static uint32_t look_of(const sw_world *world, const swi_shape *shape)
+{
+    uint32_t flags = world->motions.items[shape->body].flags;
+    if (shape->flags & SW_SHAPE_TRIGGER) {
+        return SW_LOOK_TRIGGER;
+    }
+    if (flags & SWI_BODY_DYNAMIC) {
+        return flags & SWI_BODY_ASLEEP ? SW_LOOK_SLEEPING : SW_LOOK_DYNAMIC;
+    }
+    if (flags & SWI_BODY_CHARACTER) {
+        return SW_LOOK_CHARACTER;
+    }
+    if (shape->flags & SW_SHAPE_ONE_WAY) {
+        return SW_LOOK_ONE_WAY;
+    }
+    return flags & SWI_BODY_KINEMATIC ? SW_LOOK_KINEMATIC : SW_LOOK_STATIC;
+}
+
+static sw_figure shape_figure(const sw_world *world, uint32_t part, uint32_t id)
+{
+    const swi_shape *shape = &world->shapes.items[id];
+    uint32_t look = look_of(world, shape);
+    return (sw_figure){.body = swi_body_id(world, shape->body),
+                       .shape = swi_shape_id(world, id),
+                       .pose = world->motions.items[shape->body].pose,
+                       .part = part,
+                       .look = look,
+                       .color = look_colors[look]};
+}
+
+static void draw_plane(const painter *paint, sw_figure figure, const sw_primitive *plane)
+{
+    sw_vec2 middle = swg_lerp(paint->extent.min, paint->extent.max, 0.5f);
+    float reach = 0.5f * swg_length(swg_sub(paint->extent.max, paint->extent.min));
+    sw_vec2 along = swg_perp(plane->normals[0]);
+    float nearest = swg_dot(swg_sub(swg_to_local(figure.pose, middle), plane->points[0]), along);
+    emit_line(paint, figure, swg_add_scaled(plane->points[0], along, nearest - reach),
+              swg_add_scaled(plane->points[0], along, nearest + reach));
+}
+
+static uint32_t figure_kind(const sw_primitive *primitive)
+{
+    switch (primitive->kind) {
+    case SW_PRIMITIVE_CIRCLE:
+        return SW_FIGURE_CIRCLE;
+    case SW_PRIMITIVE_RING:
+        return SW_FIGURE_RING;
+    case SW_PRIMITIVE_CAPSULE:
+    case SW_PRIMITIVE_EDGE:
+        return primitive->radius > 0 ? SW_FIGURE_CAPSULE : SW_FIGURE_LINE;
+    default:
+        return SW_FIGURE_POLYGON;
+    }
+}
+
+static void draw_shape(const painter *paint, uint32_t shape)
+{
+    const sw_world *world = paint->world;
+    sw_figure figure = shape_figure(world, SW_DRAW_SHAPES, shape);
+    SWI_EACH_PIECE (world, shape, piece) {
+        if (!(world->pieces.items[piece].flags & SWI_PIECE_QUERIED) ||
+            !swg_aabb_meet(swi_piece_bounds(world, piece), paint->view)) {
+            continue;
+        }
+        sw_primitive primitive;
+        swi_piece_primitive(world, piece, &primitive);
+        figure.radius = primitive.radius;
+        if (primitive.kind == SW_PRIMITIVE_PLANE) {
+            draw_plane(paint, figure, &primitive);
+        } else {
+            emit(paint, figure, figure_kind(&primitive), primitive.points, primitive.count);
+        }
+    }
+}
+
+static void draw_tile_edge(void *context, uint32_t shape, sw_vec2 a, sw_vec2 b)
+{
+    const painter *paint = context;
+    emit_line(paint, shape_figure(paint->world, SW_DRAW_TILES, shape), a, b);
+}
+
+static void draw_tiles(painter *paint)
+{
+    const sw_world *world = paint->world;
+    for (uint32_t body = 0; world->tilemaps && body < world->motions.count; body++) {
+        if (swi_is_enabled(world, body) && (world->motions.items[body].flags & SWI_BODY_TILEMAP)) {
+            swi_tilemap_outline(world, body, paint->extent, draw_tile_edge, paint);
+        }
+    }
+}
+
+static void draw_aabb(const painter *paint, uint32_t id)
+{
+    const sw_world *world = paint->world;
+    if (is_endless(&world->shapes.items[id])) {
+        return;
+    }
+    sw_aabb box = swi_shape_bounds(world, id);
+    if (swg_aabb_meet(box, paint->view)) {
+        sw_figure figure = plain_figure(SW_DRAW_AABBS, AABB_COLOR);
+        figure.body = swi_body_id(world, world->shapes.items[id].body);
+        figure.shape = swi_shape_id(world, id);
+        const sw_vec2 corners[] = {
+            box.min, {box.max.x, box.min.y}, box.max, {box.min.x, box.max.y}};
+        emit(paint, figure, SW_FIGURE_POLYGON, corners, 4);
+    }
+}
+
+// Body by body, so that a caller can collect each one's figures in a row.
+static void each_shape(const painter *paint, void (*draw)(const painter *paint, uint32_t shape))
+{
+    const sw_world *world = paint->world;
+    for (uint32_t body = 0; body < world->motions.count; body++) {
+        if (!swi_is_enabled(world, body)) {
+            continue;
+        }
+        SWI_EACH_SHAPE (world, body, shape) {
+            if (world->shapes.items[shape].type != SW_GEOMETRY_TILES) {
+                draw(paint, shape);
+            }
+        }
+    }
+}
+
+// ---- Joints, contacts and the grid ----
+
+static sw_aabb box_round(sw_vec2 a, sw_vec2 b)
+{
+    return swg_aabb_union((sw_aabb){a, a}, (sw_aabb){b, b});
+}
+
+static void draw_joint(const painter *paint, const swi_joint *joint)
+{
+    const sw_world *world = paint->world;
+    uint32_t a = joint->tie.bodies[0];
+    uint32_t b = joint->tie.bodies[1];
+    if (!swi_is_enabled(world, b) || (a != SWI_NONE && !swi_is_enabled(world, a))) {
+        return;
+    }
+    sw_pose pose_a = a == SWI_NONE ? swg_pose_at(joint->target) : world->motions.items[a].pose;
+    sw_pose pose_b = world->motions.items[b].pose;
+    sw_vec2 anchor_a = a == SWI_NONE ? joint->target : swg_to_world(pose_a, joint->anchor_a);
+    sw_vec2 anchor_b = swg_to_world(pose_b, joint->anchor_b);
+    // A static body's origin may be anywhere, so no line leads to it.
+    sw_vec2 start = a == SWI_NONE || swi_is_static(world, a) ? anchor_a : pose_a.position;
+    sw_vec2 end = swi_is_static(world, b) ? anchor_b : pose_b.position;
+    sw_aabb bounds = swg_aabb_union(box_round(start, end), box_round(anchor_a, anchor_b));
+    if (!swg_aabb_meet(swg_aabb_grow(bounds, AXIS_LENGTH * world->meter), paint->view)) {
+        return;
+    }
+    sw_figure figure = plain_figure(SW_DRAW_JOINTS, JOINT_COLOR);
+    figure.body = swi_body_id(world, b);
+    emit(paint, figure, SW_FIGURE_LINE, (const sw_vec2[]){start, anchor_a, anchor_b, end}, 4);
+    if (joint->type == SW_JOINT_PRISMATIC || joint->type == SW_JOINT_WHEEL) {
+        sw_vec2 axis = swg_rotate(pose_a.rotation, swg_normalize(joint->axis));
+        bool limited = joint->flags & SW_JOINT_LIMIT;
+        float half = AXIS_LENGTH * world->meter;
+        emit_line(paint, figure, swg_add_scaled(anchor_a, axis, limited ? joint->lower : -half),
+                  swg_add_scaled(anchor_a, axis, limited ? joint->upper : half));
+    }
+    emit(paint, figure, SW_FIGURE_POINT, &anchor_a, 1);
+    emit(paint, figure, SW_FIGURE_POINT, &anchor_b, 1);
+}
+
+static void draw_joints(const painter *paint)
+{
+    for (uint32_t i = 0; i < paint->world->joints.count; i++) {
+        if (paint->world->joints.items[i].flags & SWI_ALIVE) {
+            draw_joint(paint, &paint->world->joints.items[i]);
+        }
+    }
+}
+
+static void draw_contact(const painter *paint, uint32_t pair)
+{
+    sw_event contact = swi_pair_describe(paint->world, pair);
+    sw_vec2 tip =
+        swg_add_scaled(contact.point, contact.normal, NORMAL_LENGTH * paint->world->meter);
+    if (!swg_is_zero(contact.normal) && swg_aabb_meet(box_round(contact.point, tip), paint->view)) {
+        sw_figure figure = plain_figure(SW_DRAW_CONTACTS, CONTACT_COLOR);
+        figure.body = contact.body_b;
+        emit_line(paint, figure, contact.point, tip);
+        emit(paint, figure, SW_FIGURE_POINT, &contact.point, 1);
+    }
+}
+
+static void draw_contacts(const painter *paint)
+{
+    const sw_world *world = paint->world;
+    for (uint32_t body = 0; world->pairs && body < world->motions.count; body++) {
+        if (!swi_is_enabled(world, body)) {
+            continue;
+        }
+        SWI_EACH_PAIR (world, body, id) {
+            const swi_pair *pair = &world->pairs->pairs.items[id];
+            if (pair->tie.bodies[1] == body && (pair->flags & SWI_PAIR_ENTERED)) {
+                draw_contact(paint, id);
+            }
+        }
+    }
+}
+
+static void draw_grid(const painter *paint)
+{
+    float cell = paint->world->owner.profile.cell_size;
+    sw_aabb box = paint->extent;
+    sw_vec2 size = swg_sub(box.max, box.min);
+    if (!(cell > 0) || swg_max(size.x, size.y) > MOST_GRID_LINES * cell) {
+        return;
+    }
+    sw_figure figure = plain_figure(SW_DRAW_GRID, GRID_COLOR);
+    sw_vec2 first = {ceilf(box.min.x / cell), ceilf(box.min.y / cell)};
+    for (int i = 0; i <= (int)MOST_GRID_LINES; i++) {
+        sw_vec2 at = {(first.x + (float)i) * cell, (first.y + (float)i) * cell};
+        if (at.x <= box.max.x) {
+            emit_line(paint, figure, sw_v2(at.x, box.min.y), sw_v2(at.x, box.max.y));
+        }
+        if (at.y <= box.max.y) {
+            emit_line(paint, figure, sw_v2(box.min.x, at.y), sw_v2(box.max.x, at.y));
+        }
+    }
+}
+
+// ---- The call ----
+
+static sw_aabb body_extent(const sw_world *world, uint32_t body)
+{
+    sw_pose pose = world->motions.items[body].pose;
+    sw_aabb extent = {pose.position, pose.position};
+    sw_aabb cells;
+    if ((world->motions.items[body].flags & SWI_BODY_TILEMAP) &&
+        swi_tilemap_bounds(world, body, &cells)) {
+        extent = swg_aabb_union(extent, cells);
+    }
+    SWI_EACH_SHAPE (world, body, id) {
+        const swi_shape *shape = &world->shapes.items[id];
+        if (!is_endless(shape) && shape->type != SW_GEOMETRY_TILES) {
+            extent = swg_aabb_union(extent, swi_shape_bounds(world, id));
+        }
+    }
+    return extent;
+}
+
+static sw_aabb world_extent(const sw_world *world)
+{
+    sw_aabb extent = {{0, 0}, {0, 0}};
+    bool first = true;
+    for (uint32_t body = 0; body < world->motions.count; body++) {
+        if (swi_is_enabled(world, body)) {
+            sw_aabb own = body_extent(world, body);
+            extent = first ? own : swg_aabb_union(extent, own);
+            first = false;
+        }
+    }
+    return swg_aabb_grow(extent, EXTENT_MARGIN * world->meter);
+}
+
+void sw_debug_draw_init(sw_debug_draw *draw, size_t size)
+{
+    static const sw_debug_draw defaults = {.parts =
+                                               SW_DRAW_SHAPES | SW_DRAW_TILES | SW_DRAW_JOINTS};
+    swi_init_struct(draw, size, &defaults, sizeof defaults);
+}
+
+static sw_result begin_painting(painter *paint, const sw_debug_draw *given)
+{
+    sw_debug_draw *def = &paint->def;
+    SWI_TRY(swi_read_struct("sw_debug_draw", given, def, DEBUG_DRAW_V1_SIZE, sizeof *def));
+    SWI_TRY(swi_check_flags("parts", def->parts, SW_DRAW_ALL));
+    sw_aabb view = def->view;
+    if (!def->draw) {
+        return sw_fail(SW_ERR_INVALID, "draw is NULL; give the function that draws a figure");
+    }
+    if (!(view.min.x <= view.max.x && view.min.y <= view.max.y)) {
+        return sw_fail(
+            SW_ERR_INVALID, "view runs from (%g, %g) to (%g, %g); its min must not pass its max",
+            (double)view.min.x, (double)view.min.y, (double)view.max.x, (double)view.max.y);
+    }
+    if (swg_is_zero(view.min) && swg_is_zero(view.max)) {
+        paint->view = (sw_aabb){{-FLT_MAX, -FLT_MAX}, {FLT_MAX, FLT_MAX}};
+        paint->extent = world_extent(paint->world);
+        return SW_OK;
+    }
+    float far = 2 * SWI_BOUNDS * paint->world->meter;
+    paint->view = view;
+    paint->extent = (sw_aabb){{swg_clamp(view.min.x, -far, far), swg_clamp(view.min.y, -far, far)},
+                              {swg_clamp(view.max.x, -far, far), swg_clamp(view.max.y, -far, far)}};
+    return SW_OK;
+}
+
+static void paint_parts(painter *paint)
+{
+    uint32_t parts = paint->def.parts;
+    if (parts & SW_DRAW_GRID) {
+        draw_grid(paint);
+    }
+    if (parts & SW_DRAW_TILES) {
+        draw_tiles(paint);
+    }
+    if (parts & SW_DRAW_SHAPES) {
+        each_shape(paint, draw_shape);
+    }
+    if (parts & SW_DRAW_AABBS) {
+        each_shape(paint, draw_aabb);
+    }
+    if (parts & SW_DRAW_JOINTS) {
+        draw_joints(paint);
+    }
+    if (parts & SW_DRAW_CONTACTS) {
+        draw_contacts(paint);
+    }
+}
+
+sw_result sw_world_draw(const sw_world *world, const sw_debug_draw *draw)
+{
+    SWI_TRY(swi_check_world(world));
+    painter paint = {.world = world,
+                     .def = sw_debug_draw_default(NULL, NULL),
+                     .host_mode = swi_float_mode_enter()};
+    sw_result result = begin_painting(&paint, draw);
+    if (result == SW_OK) {
+        paint_parts(&paint);
+    }
+    swi_float_mode_leave(paint.host_mode);
+    return result;
+}
