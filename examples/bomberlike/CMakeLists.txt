@@ -1,0 +1,21 @@
+if(NOT TARGET swivel_assets)
+    message(STATUS "Swivel: Bomberlike is skipped; it needs the assets library")
+    return()
+endif()
+
+# The map becomes the bytes of an array.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS arena.json)
+file(READ arena.json map HEX)
+string(REGEX REPLACE ".." "0x\\0," map "${map}")
+file(CONFIGURE OUTPUT arena.inc CONTENT "${map}\n")
+
+add_executable(bomberlike arena.c bot.c game.c headless.c main.c pieces.c rules.c)
+swivel_source_settings(bomberlike)
+target_include_directories(bomberlike PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(bomberlike PRIVATE swivel::assets m)
+add_dependencies(bomberlike swivel_providers)
+if(TARGET swivel_window)
+    target_sources(bomberlike PRIVATE view.c)
+    target_compile_definitions(bomberlike PRIVATE HAS_WINDOW)
+    target_link_libraries(bomberlike PRIVATE swivel_window)
+endif()
