@@ -40,8 +40,9 @@ static void known_or_guessed(void *context, const game *game, uint8_t buttons[PL
     record *present = record_of(peer, peer->tick);
     const record *last = record_of(peer, peer->tick - 1);
     for (int i = 0; i < PLAYERS; i++) {
-        bool known = present->arrives[i] <= peer->now;
-        buttons[i] = present->used[i] = known ? present->pressed[i] : last->used[i] & ~BUTTON_BOMB;
+        uint8_t guess = (uint8_t)(last->used[i] & ~BUTTON_BOMB);
+        present->used[i] = present->arrives[i] <= peer->now ? present->pressed[i] : guess;
+        buttons[i] = present->used[i];
     }
 }
 
