@@ -67,11 +67,14 @@ sw_result swi_fetch_velocity(swi_physics *physics, uint32_t slot)
 
 // ---- Motion ----
 
+// A body that has not turned keeps its angle exactly, as does one that has reached its target.
 static float angle_after(const sw_moved_body *moved, const swi_body_link *link)
 {
-    return swg_rot_equal(moved->previous.rotation, moved->pose.rotation)
-               ? link->transform.angle
-               : swg_angle(moved->pose.rotation);
+    sw_rot rotation = moved->pose.rotation;
+    bool kept = (link->flags & SWI_LINK_TYPE) == SW_BODY_KINEMATIC
+                    ? swg_rot_equal(swg_rot(link->transform.angle), rotation)
+                    : swg_rot_equal(moved->previous.rotation, rotation);
+    return kept ? link->transform.angle : swg_angle(rotation);
 }
 
 // The hot loop of the ECS. It has the columns in locals, and leaves the rare cases to the calls

@@ -34,15 +34,31 @@ static sw_result import(void *context, sw_ecs *ecs)
     return swi_import_focuses(context);
 }
 
+static uint64_t steps_taken(const sw_world *world)
+{
+    sw_profile profile = {0};
+    sw_world_get_profile(world, &profile, sizeof profile);
+    return profile.steps;
+}
+
 static sw_result step(void *context, sw_ecs *ecs)
 {
-    // What was written after the import still belongs to this step.
+    // A step can fail after it has moved the bodies. The tick that resumes must not take another.
     swi_physics *physics = context;
-    SWI_TRY(import(physics, ecs));
+    if (physics->failed_late) {
+        physics->failed_late = false;
+        return SW_OK;
+    }
+    SWI_TRY(import(physics, ecs)); // What was written since the import belongs to this step too.
+
+    uint64_t before = steps_taken(physics->world);
     physics->stepping = physics->unexported = true;
     sw_result result = swi_world_step_managed(physics->world, swi_time(ecs)->step);
     physics->stepping = false;
-    physics->unexported &= result == SW_OK;
+    if (result != SW_OK) {
+        physics->failed_late = steps_taken(physics->world) != before;
+        physics->unexported &= physics->failed_late;
+    }
     return result;
 }
 
@@ -134,7 +150,7 @@ static sw_result restore(void *context, const void *bytes, size_t size)
     sw_result result = sw_world_restore(physics->world, bytes, size);
     swi_world_set_managed(physics->world, true);
     if (result == SW_OK) {
-        physics->unexported = physics->showing = false;
+        physics->failed_late = physics->unexported = physics->showing = false;
         physics->shown.count = 0;
     }
     return result;

@@ -80,6 +80,7 @@ typedef struct swi_physics {
     sw_world *world;
     uint32_t first_watch;
     bool stepping;
+    bool failed_late; ///< This tick's step was taken, though it failed.
     bool unexported; ///< The components do not show the last step's motion yet.
     bool showing;    ///< Transforms are interpolated, by `alpha`.
     float alpha;

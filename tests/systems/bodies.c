@@ -73,6 +73,10 @@ START_TEST(kinematic_transform_is_a_target_that_carries)
     ck_assert_float_eq(position_of(ecs, lift).x, 1);
     ck_assert_float_eq(velocity_of(ecs, lift).x, 0);
 
+    EDIT(sw_transform, ecs, lift, SW_TRANSFORM)->angle = 7;
+    tick(ecs, 1, 0);
+    ck_assert_float_eq(EDIT(sw_transform, ecs, lift, SW_TRANSFORM)->angle, 7);
+
     must(sw_physics_teleport(ecs, lift, sw_v2(20, 0), 0));
     assert_entity(look_down(ecs, 20).entity, lift);
     ck_assert_float_eq(position_of(ecs, lift).x, 20);
