@@ -81,8 +81,8 @@ typedef struct swi_physics {
     uint32_t first_watch;
     bool stepping;
     bool failed_late; ///< This tick's step was taken, though it failed.
-    bool unexported; ///< The components do not show the last step's motion yet.
-    bool showing;    ///< Transforms are interpolated, by `alpha`.
+    bool unexported;  ///< The components do not show the last step's motion yet.
+    bool showing;     ///< Transforms are interpolated, by `alpha`.
     float alpha;
     SWI_ARRAY(swi_shown) shown;
     sw_debug_draw draw;

@@ -75,12 +75,14 @@ static square *under(board *board, const game *game, sw_entity entity)
 
 static void see_bombs(board *board, const game *game)
 {
-    EACH (game->ecs, entity, game->bomb) {
+    EACH(game->ecs, entity, game->bomb)
+    {
         under(board, game, entity)->content = BOMB;
         under(board, game, entity)->range =
             ((const bomb *)sw_ecs_get(game->ecs, entity, game->bomb))->range;
     }
-    EACH (game->ecs, entity, game->bomb) {
+    EACH(game->ecs, entity, game->bomb)
+    {
         const bomb *each = sw_ecs_get(game->ecs, entity, game->bomb);
         int32_t ticks = (int32_t)(each->fuse * TICKS_PER_SECOND);
         if (ticks < under(board, game, entity)->danger) {
@@ -99,17 +101,21 @@ static void see(board *board, const game *game)
             *at(board, cell) = (square){wall ? WALL : FLOOR, NEVER, 0, 0};
         }
     }
-    EACH (game->ecs, entity, game->gift) {
+    EACH(game->ecs, entity, game->gift)
+    {
         under(board, game, entity)->content = GIFT;
     }
-    EACH (game->ecs, entity, game->brick) {
+    EACH(game->ecs, entity, game->brick)
+    {
         under(board, game, entity)->content = BRICK;
     }
     see_bombs(board, game);
-    EACH (game->ecs, entity, game->flame) {
+    EACH(game->ecs, entity, game->flame)
+    {
         under(board, game, entity)->danger = 0;
     }
-    EACH (game->ecs, entity, game->player) {
+    EACH(game->ecs, entity, game->player)
+    {
         const player *each = sw_ecs_get(game->ecs, entity, game->player);
         under(board, game, entity)->people |= 1U << each->number;
     }
@@ -234,7 +240,8 @@ void bots_play(void *context, const game *game, uint8_t buttons[PLAYERS])
     board board = {0};
     see(&board, game);
     memset(buttons, 0, PLAYERS);
-    EACH (game->ecs, entity, game->player) {
+    EACH(game->ecs, entity, game->player)
+    {
         const player *self = sw_ecs_get(game->ecs, entity, game->player);
         int32_t *first_direction = &bots->first_direction[self->number];
         if (roll(&bots->dice, 2 * TICKS_PER_SECOND) == 0) {

@@ -1,8 +1,8 @@
 // Matches of bots, played straight or as one peer of a rollback network would see them.
 //
 // With rollback there are two games. The bots play the first, as distant players would. The second
-// gets their buttons late, guesses meanwhile, and rolls back when it guessed wrong. It is the second
-// whose result is printed.
+// gets their buttons late, guesses meanwhile, and rolls back when it guessed wrong. It is the
+// second whose result is printed.
 #include "bot.h"
 #include "modes.h"
 

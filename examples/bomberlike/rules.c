@@ -85,7 +85,8 @@ static sw_result referee(void *context, sw_ecs *ecs)
 {
     game *game = context;
     int32_t standing = 0, last = -1;
-    EACH (ecs, entity, game->player) {
+    EACH(ecs, entity, game->player)
+    {
         standing++;
         last = ((const player *)sw_ecs_get(ecs, entity, game->player))->number;
     }
@@ -109,7 +110,8 @@ static sw_result read_input(void *context, sw_ecs *ecs)
 static sw_result walk(void *context, sw_ecs *ecs)
 {
     game *game = context;
-    EACH (ecs, entity, game->player) {
+    EACH(ecs, entity, game->player)
+    {
         player *self = sw_ecs_edit(ecs, entity, game->player);
         const int32_t was_facing = self->facing;
         sw_character_state state = {0};
@@ -127,7 +129,8 @@ static sw_result walk(void *context, sw_ecs *ecs)
 static int32_t bombs_of(const game *game, int32_t number)
 {
     int32_t count = 0;
-    EACH (game->ecs, entity, game->bomb) {
+    EACH(game->ecs, entity, game->bomb)
+    {
         count += ((const bomb *)sw_ecs_get(game->ecs, entity, game->bomb))->owner == number;
     }
     return count;
@@ -144,7 +147,8 @@ static sw_result let_players_leave(sw_ecs *ecs, sw_entity bomb, sw_vec2 center)
     TRY(sw_physics_body(ecs, bomb, &body));
     TRY(sw_physics_query_overlap(ecs, &cell, center, &filter, SW_BUFFER(hits, PLAYERS), &count));
     for (uint32_t i = 0; i < count; i++) {
-        TRY(sw_body_set_ignored(sw_physics_world(ecs), body, hits[i].body, SW_IGNORE_UNTIL_SEPARATED));
+        TRY(sw_body_set_ignored(sw_physics_world(ecs), body, hits[i].body,
+                                SW_IGNORE_UNTIL_SEPARATED));
     }
     return SW_OK;
 }
@@ -153,7 +157,8 @@ static sw_result drop_bombs(void *context, sw_ecs *ecs)
 {
     game *game = context;
     sw_query_filter filter = only(SW_LAYER(LAYER_BOMB));
-    EACH (ecs, entity, game->player) {
+    EACH(ecs, entity, game->player)
+    {
         const player *self = sw_ecs_get(ecs, entity, game->player);
         if (!(game->buttons[self->number] & BUTTON_BOMB) ||
             bombs_of(game, self->number) >= self->bombs) {
@@ -179,7 +184,8 @@ static sw_result touch(void *context, sw_ecs *ecs)
     sw_span events = sw_physics_events(ecs);
     for (uint32_t i = 0; i < events.count; i++) {
         const sw_entity_event *event = SW_AT(sw_entity_event, events, i);
-        player *who = sw_ecs_enabled(ecs, event->b) ? sw_ecs_edit(ecs, event->b, game->player) : NULL;
+        player *who =
+            sw_ecs_enabled(ecs, event->b) ? sw_ecs_edit(ecs, event->b, game->player) : NULL;
         const int32_t *gift = sw_ecs_get(ecs, event->a, game->gift);
         if (who && event->kind == SW_EVENT_TRIGGER_ENTER) {
             score_of(game)->deaths++;
@@ -204,7 +210,8 @@ static sw_result strike(game *game, sw_entity target)
         other->fuse = 0;
         score_of(game)->chains++;
     }
-    if (sw_ecs_has(game->ecs, target, game->brick) && !sw_ecs_has(game->ecs, target, game->lifetime)) {
+    if (sw_ecs_has(game->ecs, target, game->brick) &&
+        !sw_ecs_has(game->ecs, target, game->lifetime)) {
         float burns_for = FLAME_SECONDS;
         return SW_SET(game->ecs, target, game->lifetime, burns_for);
     }
@@ -291,10 +298,11 @@ sw_result add_rules(game *game)
         every_tick(game, SW_PHASE_BEFORE_UPDATE, "drop", "walk", drop_bombs),
         every_tick(game, SW_PHASE_UPDATE, "touch", NULL, touch),
         delayed(game, SW_PHASE_UPDATE, "expire", "touch", game->lifetime, 0, expire),
-        delayed(game, SW_PHASE_UPDATE, "fuses", "expire", game->bomb, offsetof(bomb, fuse), explode),
+        delayed(game, SW_PHASE_UPDATE, "fuses", "expire", game->bomb, offsetof(bomb, fuse),
+                explode),
         every_tick(game, SW_PHASE_AFTER_UPDATE, "referee", NULL, referee),
-        delayed(game, SW_PHASE_AFTER_UPDATE, "clock", "referee", game->score, offsetof(score, clock),
-                call_a_draw),
+        delayed(game, SW_PHASE_AFTER_UPDATE, "clock", "referee", game->score,
+                offsetof(score, clock), call_a_draw),
         delayed(game, SW_PHASE_AFTER_UPDATE, "rounds", "clock", game->score,
                 offsetof(score, interval), start_next_round),
     };

@@ -25,7 +25,8 @@ typedef struct view {
 
 static void keys_and_bots(void *context, const game *game, uint8_t buttons[PLAYERS])
 {
-    static const int keys[4][2] = {{KEY_RIGHT, 'd'}, {KEY_DOWN, 's'}, {KEY_LEFT, 'a'}, {KEY_UP, 'w'}};
+    static const int keys[4][2] = {
+        {KEY_RIGHT, 'd'}, {KEY_DOWN, 's'}, {KEY_LEFT, 'a'}, {KEY_UP, 'w'}};
     view *view = context;
     bots_play(&view->bots, game, buttons);
     buttons[0] = view->bomb_pressed ? BUTTON_BOMB : 0;
@@ -95,7 +96,8 @@ static void draw_gift(window *win, sw_vec2 center, int32_t gives)
 
 static void draw_flames(window *win, const game *game, float size, uint32_t color)
 {
-    EACH (game->ecs, entity, game->flame) {
+    EACH(game->ecs, entity, game->flame)
+    {
         float left = *(const float *)sw_ecs_get(game->ecs, entity, game->lifetime) / FLAME_SECONDS;
         window_circle(win, position_of(game, entity), size * (0.6f + 0.4f * left), color);
     }
@@ -103,8 +105,8 @@ static void draw_flames(window *win, const game *game, float size, uint32_t colo
 
 static void draw_player(window *win, sw_vec2 center, const player *who)
 {
-    sw_vec2 gaze = sw_v2((float)directions[who->facing].column * 3,
-                         (float)directions[who->facing].row * 3);
+    sw_vec2 gaze =
+        sw_v2((float)directions[who->facing].column * 3, (float)directions[who->facing].row * 3);
     window_circle(win, shifted(center, 0, 2), PLAYER_SIZE / 2, window_fade(0x000000, 0.35f));
     window_circle(win, center, PLAYER_SIZE / 2 - 1, colors[who->number]);
     for (int side = -1; side <= 1; side += 2) {
@@ -116,24 +118,30 @@ static void draw_player(window *win, sw_vec2 center, const player *who)
 static void draw_pieces(window *win, const game *game)
 {
     const sw_ecs *ecs = game->ecs;
-    EACH (ecs, entity, game->gift) {
-        draw_gift(win, position_of(game, entity), *(const int32_t *)sw_ecs_get(ecs, entity, game->gift));
+    EACH(ecs, entity, game->gift)
+    {
+        draw_gift(win, position_of(game, entity),
+                  *(const int32_t *)sw_ecs_get(ecs, entity, game->gift));
     }
-    EACH (ecs, entity, game->brick) {
+    EACH(ecs, entity, game->brick)
+    {
         draw_brick(win, position_of(game, entity), sw_ecs_get(ecs, entity, game->lifetime));
     }
-    EACH (ecs, entity, game->shard) {
+    EACH(ecs, entity, game->shard)
+    {
         float left = *(const float *)sw_ecs_get(ecs, entity, game->lifetime);
         window_box(win, position_of(game, entity), sw_v2(6, 6), window_fade(0xD9925F, left));
     }
-    EACH (ecs, entity, game->bomb) {
+    EACH(ecs, entity, game->bomb)
+    {
         float fuse = ((const bomb *)sw_ecs_get(ecs, entity, game->bomb))->fuse;
         draw_bomb(win, position_of(game, entity), 12 + sinf(fuse * 12),
                   window_blend(0x171A22, 0xC22B2B, fuse < 0.8f ? 1 - fuse / 0.8f : 0));
     }
     draw_flames(win, game, 19, 0xF2622E);
     draw_flames(win, game, 13, 0xFFD35A);
-    EACH (ecs, entity, game->player) {
+    EACH(ecs, entity, game->player)
+    {
         draw_player(win, position_of(game, entity), sw_ecs_get(ecs, entity, game->player));
     }
 }
@@ -165,7 +173,8 @@ static void draw_bars(window *win, const game *game)
         window_text_centered(win, place, 2, colors[i], "%s %d", names[i], score->wins[i]);
     }
     if (score->clock >= 0) {
-        window_text_centered(win, sw_v2(size.x / 2, BAR / 2), 3, INK, "%.0f", (double)ceilf(score->clock));
+        window_text_centered(win, sw_v2(size.x / 2, BAR / 2), 3, INK, "%.0f",
+                             (double)ceilf(score->clock));
     }
     window_text_centered(win, sw_v2(size.x / 2, size.y - BAR / 2), 1, FAINT_INK,
                          "Arrows or WASD walk  Space bomb  Enter pause  P provider: %s  %s",
@@ -209,7 +218,8 @@ static sw_result read_keys(view *view)
     }
     view->bomb_pressed |= time->scale != 0 && window_pressed(view->window, ' ');
     if (window_pressed(view->window, 'p')) {
-        return sw_physics_switch(ecs, window_next_provider(sw_world_provider(sw_physics_world(ecs)), 0));
+        return sw_physics_switch(ecs,
+                                 window_next_provider(sw_world_provider(sw_physics_world(ecs)), 0));
     }
     return SW_OK;
 }
@@ -218,7 +228,8 @@ static sw_result play(view *view, const arena *arena, const options *options)
 {
     TRY(game_create(&view->game, arena, options->provider, options->seed, keys_and_bots, view));
     sw_system_def board = sw_system_def_default("board", SW_PHASE_RENDER, draw_board, view);
-    sw_system_def interface = sw_system_def_default("interface", SW_PHASE_RENDER, draw_interface, view);
+    sw_system_def interface =
+        sw_system_def_default("interface", SW_PHASE_RENDER, draw_interface, view);
     interface.after = SW_SYSTEM_DEBUG_DRAW;
     TRY(sw_ecs_add_system(view->game.ecs, &board));
     TRY(sw_ecs_add_system(view->game.ecs, &interface));

@@ -105,8 +105,8 @@ static void get_moved_poses(sw_pose *poses)
 static float cast_ray(bench_ray ray)
 {
     sw_entity_hit hit;
-    bench_check(sw_physics_query_ray(ecs, sw_ray_make(ray.origin, ray.translation, BENCH_RAY_LENGTH),
-                                     NULL, &hit, sizeof hit));
+    bench_check(sw_physics_query_ray(
+        ecs, sw_ray_make(ray.origin, ray.translation, BENCH_RAY_LENGTH), NULL, &hit, sizeof hit));
     return hit.flags ? hit.distance / BENCH_RAY_LENGTH : -1;
 }
 

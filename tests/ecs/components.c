@@ -7,7 +7,7 @@ START_TEST(despawned_entity_is_refused_though_its_slot_is_reused)
     sw_entity old = spawn_with(ecs, health, 1);
     assert_ok(sw_ecs_despawn(ecs, old));
     sw_entity new = spawn_with(ecs, armour, 2);
-    ck_assert_uint_eq((uint32_t)old.bits, (uint32_t)new.bits);
+    ck_assert_uint_eq((uint32_t)old.bits, (uint32_t) new.bits);
     ck_assert(!sw_ecs_exists(ecs, old));
     ck_assert_ptr_null(sw_ecs_get(ecs, old, armour));
     ck_assert(!sw_ecs_has(ecs, new, health));
@@ -92,7 +92,9 @@ END_TEST
 
 START_TEST(iteration_equals_brute_force_through_random_changes)
 {
-    enum { COUNT = 9000 };
+    enum {
+        COUNT = 9000
+    };
     static sw_entity entities[COUNT];
     sw_ecs *ecs = make_ecs(NULL);
     uint32_t seed = 7 + (uint32_t)_i;

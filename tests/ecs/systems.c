@@ -23,7 +23,8 @@ static sw_system_def tracer(const char *name, uint32_t phase)
     return sw_system_def_default(name, phase, leave_trail, (void *)name);
 }
 
-static void add(sw_ecs *ecs, const char *name, uint32_t phase, const char *after, const char *before)
+static void add(sw_ecs *ecs, const char *name, uint32_t phase, const char *after,
+                const char *before)
 {
     sw_system_def def = tracer(name, phase);
     def.after = after;
@@ -83,7 +84,8 @@ START_TEST(ordering_errors_name_the_systems)
 
     assert_ok(sw_ecs_remove_system(ecs, "think"));
     add(ecs, "think", SW_PHASE_RENDER, NULL, NULL);
-    assert_refused(sw_ecs_tick(ecs), SW_ERR_INVALID, "\"think\" (Render) cannot run before \"walk\"");
+    assert_refused(sw_ecs_tick(ecs), SW_ERR_INVALID,
+                   "\"think\" (Render) cannot run before \"walk\"");
     ck_assert_str_eq(trail, "");
     ck_assert_uint_eq(clock_of(ecs)->tick, 0);
     sw_ecs_destroy(ecs);

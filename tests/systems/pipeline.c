@@ -19,7 +19,8 @@ START_TEST(failed_install_leaves_no_trace)
     def.provider = "nonesuch";
     assert_refused(sw_physics_install(ecs, &def), SW_ERR_NOT_FOUND, "nonesuch");
     assert_refused(sw_physics_import(ecs), SW_ERR_STATE, "sw_physics_install");
-    assert_refused(sw_ecs_set(ecs, SW_SINGLETON, SW_TRANSFORM, NULL, 0), SW_ERR_NOT_FOUND, "install");
+    assert_refused(sw_ecs_set(ecs, SW_SINGLETON, SW_TRANSFORM, NULL, 0), SW_ERR_NOT_FOUND,
+                   "install");
     ck_assert_uint_eq(checksum_of(ecs), before);
 
     sw_provider_info info;
@@ -62,8 +63,9 @@ START_TEST(game_systems_sit_round_import_step_and_export)
     for (uint32_t i = 0; i < count; i++) {
         snprintf(order + strlen(order), sizeof order - strlen(order), "%s ", names[i]);
     }
-    ck_assert_str_eq(order, "swivel.ready a0 swivel.pick_up a1 z2 swivel.import a3 z4 swivel.step a5 "
-                            "z6 swivel.export a7 swivel.interpolate swivel.debug_draw ");
+    ck_assert_str_eq(order,
+                     "swivel.ready a0 swivel.pick_up a1 z2 swivel.import a3 z4 swivel.step a5 "
+                     "z6 swivel.export a7 swivel.interpolate swivel.debug_draw ");
     tick(ecs, 1, 0);
     sw_ecs_destroy(ecs);
 }
@@ -93,7 +95,8 @@ START_TEST(write_in_any_phase_is_kept)
     };
     sw_ecs *ecs = make_stage("grid", -10);
     sw_entity ball = add_entity(ecs, SW_BODY_DYNAMIC, 0, 0, sw_circle(1));
-    add_system(ecs, "put", places[_i].phase, places[_i].after, places[_i].before, put_at_fifty, &ball);
+    add_system(ecs, "put", places[_i].phase, places[_i].after, places[_i].before, put_at_fifty,
+               &ball);
     tick(ecs, 3, 0);
     ck_assert_float_eq_tol(position_of(ecs, ball).x, places[_i].x, 1e-3f);
     sw_ecs_destroy(ecs);

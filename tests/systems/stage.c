@@ -34,8 +34,8 @@ sw_entity add_floor(sw_ecs *ecs)
     return add_entity(ecs, SW_BODY_STATIC, 0, -0.5f, sw_box(40, 1));
 }
 
-void add_system(sw_ecs *ecs, const char *name, uint32_t phase, const char *after, const char *before,
-                sw_system_fn *run, void *context)
+void add_system(sw_ecs *ecs, const char *name, uint32_t phase, const char *after,
+                const char *before, sw_system_fn *run, void *context)
 {
     sw_system_def def = sw_system_def_default(name, phase, run, context);
     def.after = after;

@@ -18,8 +18,8 @@ sw_entity add_entity(sw_ecs *ecs, uint32_t type, float x, float y, sw_geometry g
 /// Its top is at y = 0.
 sw_entity add_floor(sw_ecs *ecs);
 
-void add_system(sw_ecs *ecs, const char *name, uint32_t phase, const char *after, const char *before,
-                sw_system_fn *run, void *context);
+void add_system(sw_ecs *ecs, const char *name, uint32_t phase, const char *after,
+                const char *before, sw_system_fn *run, void *context);
 
 /// Returns how many events of `kinds` those ticks raised.
 int tick(sw_ecs *ecs, int ticks, uint32_t kinds);
