@@ -1,0 +1,34 @@
+// Tests of the providers that wrap a third-party engine.
+#ifndef TEST_ENGINES_H
+#define TEST_ENGINES_H
+
+#include "support.h"
+
+#include <swivel/swivel.h>
+
+#include <math.h>
+
+extern const char *const engines[];
+extern const int engine_count;
+
+/// In the test, `engines[_i]` is the provider.
+#define add_engine_test(tcase, test) tcase_add_loop_test(tcase, test, 0, engine_count)
+
+/// A static slab, 200 m wide, whose top is at y = 0.
+sw_body_id add_floor(sw_world *world);
+sw_body_def def_of(const sw_world *world, sw_body_id body);
+sw_settings settings_of(const sw_world *world);
+void set_material(sw_world *world, sw_body_id body, float friction, float restitution);
+
+void add_joint_cases(Suite *suite);
+void add_motion_cases(Suite *suite);
+void add_process_cases(Suite *suite);
+void add_scale_cases(Suite *suite);
+void add_stress_cases(Suite *suite);
+
+/// From now until captured_output(), all that the process prints goes to a file.
+void capture_output(void);
+/// The number of bytes that were printed, of which the first go to `text`.
+long captured_output(char *text, size_t size);
+
+#endif

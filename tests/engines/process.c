@@ -1,0 +1,196 @@
+// What an engine shares across a process: its tables, its threads and standard output.
+#define _POSIX_C_SOURCE 200809L
+#include "engines.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum {
+    THREADS = 4
+};
+
+typedef struct run {
+    const char *provider;
+    uint32_t threads;
+    uint64_t hash; ///< Of every event and pose; 0 if a call failed.
+} run;
+
+static uint64_t mix(uint64_t hash, const void *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++) {
+        hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001B3);
+    }
+    return hash;
+}
+
+static bool drop(sw_world *world, uint32_t type, sw_vec2 position, sw_geometry geometry)
+{
+    sw_body_def def = sw_body_def_default();
+    def.type = type;
+    def.position = position;
+    sw_shape_def shape = sw_shape_def_default(geometry);
+    shape.material.restitution = 0.3f;
+    sw_body_id body;
+    return sw_body_create(world, &def, &body) == SW_OK &&
+           sw_shape_create(world, body, &shape, NULL) == SW_OK;
+}
+
+static uint64_t hash_step(const sw_world *world, uint64_t hash)
+{
+    sw_span moved = sw_world_moved_bodies(world);
+    for (uint32_t i = 0; i < moved.count; i++) {
+        hash = mix(hash, &SW_AT(sw_moved_body, moved, i)->pose, sizeof(sw_pose));
+    }
+    sw_span events = sw_world_events(world);
+    for (uint32_t i = 0; i < events.count; i++) {
+        const sw_event *event = SW_AT(sw_event, events, i);
+        uint64_t facts[] = {event->kind, SW_PORTABLE(event->body_a), SW_PORTABLE(event->body_b)};
+        hash = mix(mix(hash, facts, sizeof facts), &event->impulse, sizeof event->impulse);
+    }
+    return hash;
+}
+
+// Asserts nothing, since it also runs on other threads.
+static void *run_pile(void *context)
+{
+    run *job = context;
+    sw_settings settings = sw_settings_default(1);
+    sw_world_def def = sw_world_def_default();
+    def.provider = job->provider;
+    def.settings = &settings;
+    def.threads = job->threads;
+    sw_world *world;
+    bool ok = sw_world_create(&def, &world) == SW_OK &&
+              drop(world, SW_BODY_STATIC, sw_v2(0, 1), sw_box(100, 1));
+    uint32_t seed = 3;
+    for (int i = 0; ok && i < 150; i++) {
+        sw_vec2 position = {random_in(&seed, -3, 3), -0.05f * (float)i};
+        ok = drop(world, SW_BODY_DYNAMIC, position, i % 2 ? sw_circle(0.2f) : sw_box(0.4f, 0.3f));
+    }
+    uint64_t hash = 1;
+    for (int tick = 0; ok && tick < 90; tick++) {
+        ok = sw_world_step(world, TICK) == SW_OK;
+        hash = hash_step(world, hash);
+    }
+    sw_world_destroy(world);
+    job->hash = ok ? hash : 0;
+    return NULL;
+}
+
+START_TEST(worlds_on_many_threads_each_give_what_one_gives_alone)
+{
+    run runs[THREADS];
+    pthread_t threads[THREADS];
+    for (int i = 0; i < THREADS; i++) {
+        runs[i] = (run){engines[_i], 1, 0};
+        ck_assert_int_eq(pthread_create(&threads[i], NULL, run_pile, &runs[i]), 0);
+    }
+    for (int i = 0; i < THREADS; i++) {
+        pthread_join(threads[i], NULL);
+    }
+    run alone = {engines[_i], 1, 0};
+    run_pile(&alone);
+    ck_assert_uint_ne(alone.hash, 0);
+    for (int i = 0; i < THREADS; i++) {
+        ck_assert_uint_eq(runs[i].hash, alone.hash);
+    }
+}
+END_TEST
+
+START_TEST(a_pool_of_threads_changes_no_result)
+{
+    run alone = {engines[_i], 1, 0};
+    run pooled = {engines[_i], 2, 0};
+    run_pile(&alone);
+    run_pile(&pooled);
+    ck_assert_uint_ne(alone.hash, 0);
+    ck_assert_uint_eq(pooled.hash, alone.hash);
+}
+END_TEST
+
+START_TEST(every_option_changes_the_motion)
+{
+    sw_provider_info info;
+    assert_ok(sw_provider_find(engines[_i], &info, sizeof info));
+    run plain = {engines[_i], 1, 0};
+    run_pile(&plain);
+    for (uint32_t i = 0; i < info.options.count; i++) {
+        const sw_option *option = SW_AT(sw_option, info.options, i);
+        if (strstr(option->name, "joint")) {
+            continue; // A pile has none.
+        }
+        char provider[100];
+        snprintf(provider, sizeof provider, "%s:%s=%g", engines[_i], option->name,
+                 option->type == SW_OPTION_NUMBER ? option->max : option->min);
+        run tuned = {provider, 1, 0};
+        run_pile(&tuned);
+        ck_assert_msg(tuned.hash != 0 && tuned.hash != plain.hash, "%s did nothing", provider);
+    }
+}
+END_TEST
+
+typedef struct chatter {
+    atomic_bool stop;
+    atomic_long bytes;
+} chatter;
+
+static void *chat(void *context)
+{
+    chatter *talk = context;
+    while (!talk->stop) {
+        talk->bytes += fputc('x', stdout) == 'x';
+        talk->bytes += write(STDOUT_FILENO, "x", 1);
+    }
+    return NULL;
+}
+
+START_TEST(the_first_world_prints_nothing_and_loses_no_other_output)
+{
+    chatter talk = {false, 0};
+    pthread_t thread;
+    capture_output();
+    ck_assert_int_eq(pthread_create(&thread, NULL, chat, &talk), 0);
+    while (talk.bytes == 0) {
+    }
+    sw_world_destroy(make_world(engines[_i], -10));
+    talk.stop = true;
+    pthread_join(thread, NULL);
+    char text[2];
+    ck_assert_int_eq(captured_output(text, sizeof text), talk.bytes);
+    ck_assert(!ferror(stdout));
+}
+END_TEST
+
+START_TEST(worlds_past_the_limit_are_refused_until_one_goes)
+{
+    sw_provider_info info;
+    assert_ok(sw_provider_find(engines[_i], &info, sizeof info));
+    sw_world *worlds[130];
+    uint32_t count = info.max_worlds > 0 ? info.max_worlds : 130;
+    for (uint32_t i = 0; i < count; i++) {
+        worlds[i] = make_world(engines[_i], 0);
+    }
+    if (info.max_worlds > 0) {
+        sw_world_def def = sw_world_def_default();
+        def.provider = engines[_i];
+        assert_refused(sw_world_create(&def, &worlds[count]), SW_ERR_LIMIT, "128");
+        sw_world_destroy(worlds[0]);
+        worlds[0] = make_world(engines[_i], 0);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        sw_world_destroy(worlds[i]);
+    }
+}
+END_TEST
+
+void add_process_cases(Suite *suite)
+{
+    TCase *tcase = add_case(suite, "process");
+    add_engine_test(tcase, worlds_on_many_threads_each_give_what_one_gives_alone);
+    add_engine_test(tcase, a_pool_of_threads_changes_no_result);
+    add_engine_test(tcase, every_option_changes_the_motion);
+    add_engine_test(tcase, the_first_world_prints_nothing_and_loses_no_other_output);
+    add_engine_test(tcase, worlds_past_the_limit_are_refused_until_one_goes);
+}
