@@ -15,11 +15,11 @@ enum {
 };
 
 static const sw_option options[OPTION_COUNT] = {
-    {"velocityIterations", "Passes of the velocity solver at 4 substeps; scales with them.", 8, 1,
+    {"velocity_iterations", "Passes of the velocity solver at 4 substeps; scales with them.", 8, 1,
      1000, SW_OPTION_INTEGER, 0},
-    {"positionIterations", "Passes of the position solver at 4 substeps; scales with them.", 3, 1,
+    {"position_iterations", "Passes of the position solver at 4 substeps; scales with them.", 3, 1,
      1000, SW_OPTION_INTEGER, 0},
-    {"warmStarting", "Start each solve from the last one's impulses.", 1, 0, 1, SW_OPTION_BOOL, 0},
+    {"warm_starting", "Start each solve from the last one's impulses.", 1, 0, 1, SW_OPTION_BOOL, 0},
 };
 
 // Box2D fills an unguarded table when it makes its first contact.

@@ -18,15 +18,15 @@ enum {
 };
 
 static const sw_option options[OPTION_COUNT] = {
-    [CONTACT_HERTZ] = {"contactHertz", "Stiffness of contacts; at most 1/8 of the substep rate.",
+    [CONTACT_HERTZ] = {"contact_hertz", "Stiffness of contacts; at most 1/8 of the substep rate.",
                        30, 1, 1000, SW_OPTION_NUMBER, 0},
-    [CONTACT_DAMPING] = {"contactDamping", "Damping ratio of contacts; lower ends overlap sooner.",
+    [CONTACT_DAMPING] = {"contact_damping", "Damping ratio of contacts; lower ends overlap sooner.",
                          10, 0, 100, SW_OPTION_NUMBER, 0},
-    [PUSH_SPEED] = {"pushSpeed", "The fastest that overlap is pushed apart, in m/s.", 3, 0, 1000,
+    [PUSH_SPEED] = {"push_speed", "The fastest that overlap is pushed apart, in m/s.", 3, 0, 1000,
                     SW_OPTION_NUMBER, 0},
-    [SLEEP_SPEED] = {"sleepSpeed", "A body slower than this counts as resting, in m/s.", 0.05, 0,
+    [SLEEP_SPEED] = {"sleep_speed", "A body slower than this counts as resting, in m/s.", 0.05, 0,
                      100, SW_OPTION_NUMBER, 0},
-    [WARM_STARTING] = {"warmStarting", "Start each solve from the last one's impulses.", 1, 0, 1,
+    [WARM_STARTING] = {"warm_starting", "Start each solve from the last one's impulses.", 1, 0, 1,
                        SW_OPTION_BOOL, 0},
 };
 

@@ -15,11 +15,11 @@ static const sw_option options[OPTION_COUNT] = {
                     1000, SW_OPTION_INTEGER, 0},
     [SLOP] = {"slop", "The gap at which shapes meet, and how far they then sink, in m.", 0.005,
               0.0005, 0.02, SW_OPTION_NUMBER, 0},
-    [CONTACT_CORRECTION] = {"contactCorrection", "The share of overlap removed in 1/60 s.", 0.1,
+    [CONTACT_CORRECTION] = {"contact_correction", "The share of overlap removed in 1/60 s.", 0.1,
                             0.01, 0.9, SW_OPTION_NUMBER, 0},
-    [JOINT_CORRECTION] = {"jointCorrection", "The share of a joint's error removed in 1/60 s.", 0.2,
-                          0.01, 0.9, SW_OPTION_NUMBER, 0},
-    [SLEEP_SPEED] = {"sleepSpeed", "A body slower than this counts as resting, in m/s.", 0.05,
+    [JOINT_CORRECTION] = {"joint_correction", "The share of a joint's error removed in 1/60 s.",
+                          0.2, 0.01, 0.9, SW_OPTION_NUMBER, 0},
+    [SLEEP_SPEED] = {"sleep_speed", "A body slower than this counts as resting, in m/s.", 0.05,
                      0.0001, 100, SW_OPTION_NUMBER, 0},
 };
 
