@@ -64,7 +64,7 @@ static void describe_machine(char *text, size_t size)
 static char *make_label(const comparison *all, const char *provider, const char *name)
 {
     const char *slash = strrchr(provider, '/');
-    const char *options = strchr(slash ? slash : provider, ':');
+    const char *options = name == provider ? NULL : strchr(slash ? slash : provider, ':');
     char label[512];
     snprintf(label, sizeof label, "%s%s", name, options ? options : "");
     size_t number = 1;
@@ -76,10 +76,28 @@ static char *make_label(const comparison *all, const char *provider, const char 
     return copy_text(label);
 }
 
-static int enter(comparison *all, const char *provider)
+static void ignore_progress(void *context, uint32_t step)
 {
-    entrant it = {.provider = provider};
-    sw_result result = sw_provider_find(provider, &it.info, sizeof it.info);
+    (void)context;
+    (void)step;
+}
+
+static bool survives_loading(const schedule *plan, const char *provider)
+{
+    trial_def def = {.kind = TRIAL_FIND, .session.provider = provider, .time_limit = plan->common.time_limit};
+    trial found;
+    trial_run_apart(&def, ignore_progress, NULL, &found);
+    trial_free(&found);
+    return found.facts.ending == ENDED_WELL;
+}
+
+static int enter(schedule *plan, const char *provider)
+{
+    comparison *all = &plan->all;
+    // One that does not survive stays in, to fail in its rows.
+    entrant it = {.provider = provider,
+                  .info = {.name = provider, .engine = "unknown", .notes = "", .path = ""}};
+    sw_result result = survives_loading(plan, provider) ? sw_provider_find(provider, &it.info, sizeof it.info) : SW_OK;
     if (result != SW_OK) {
         return complain_of(result);
     }
@@ -91,7 +109,7 @@ static int enter(comparison *all, const char *provider)
     return STATUS_DONE;
 }
 
-static int enter_all_found(comparison *all)
+static int enter_all_found(schedule *plan)
 {
     sw_provider_info *found;
     uint32_t count;
@@ -99,24 +117,24 @@ static int enter_all_found(comparison *all)
     int status = result == SW_OK ? STATUS_DONE : complain_of(result);
     for (uint32_t i = 0; i < count && status == STATUS_DONE; i++) {
         status = found[i].name
-                     ? enter(all, found[i].name)
+                     ? enter(plan, found[i].name)
                      : complain(STATUS_DONE, "refused %s: %s", found[i].path, found[i].refusal);
     }
     free(found);
-    if (status == STATUS_DONE && all->entrants.count == 0) {
+    if (status == STATUS_DONE && plan->all.entrants.count == 0) {
         return complain(STATUS_FAILED, "no provider was found; see swivel providers");
     }
     return status;
 }
 
-static int enter_chosen(comparison *all, const word_list *lists)
+static int enter_chosen(schedule *plan, const word_list *lists)
 {
     int status = STATUS_DONE;
     for (size_t i = 0; i < lists->count; i++) {
         for (char *rest = lists->items[i]; rest && status == STATUS_DONE;) {
             const char *name = strsep(&rest, ",");
             name += strspn(name, " ");
-            status = name[0] ? enter(all, name)
+            status = name[0] ? enter(plan, name)
                              : complain(STATUS_USAGE,
                                         "--providers has an empty name; write it as grid,box2d");
         }
@@ -379,7 +397,7 @@ int command_compare(int argc, char **argv)
     plan.common.wall_clock = all->wall_clock = all->wall_clock || all->threads > 1;
     plan.common.session.threads = all->threads;
     describe_machine(all->machine, sizeof all->machine);
-    status = providers.count > 0 ? enter_chosen(all, &providers) : enter_all_found(all);
+    status = providers.count > 0 ? enter_chosen(&plan, &providers) : enter_all_found(&plan);
     if (status == STATUS_DONE) {
         add_contests(&plan, &files);
         status = run_all(&plan);

@@ -247,6 +247,11 @@ static void note_result(sw_result result, trial_facts *facts)
 void trial_run(const trial_def *def, volatile uint32_t *progress, trial *out)
 {
     *out = (trial){0};
+    if (def->kind == TRIAL_FIND) {
+        sw_provider_info info;
+        sw_provider_find(def->session.provider, &info, sizeof info);
+        return;
+    }
     stopwatch watch = {.clock = def->wall_clock ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID};
     session_def opening = def->session;
     opening.zone = def->kind == TRIAL_TIME ? time_provider : NULL;
