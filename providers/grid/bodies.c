@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-// Planes and rings are endless, but nothing lives beyond this.
+// Planes are endless, but nothing lives beyond this.
 #define WORLD_EDGE 1e6f
 
 static void set_mass(grid_body *body, const sw_provider_body *def)

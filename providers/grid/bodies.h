@@ -49,7 +49,7 @@ static inline sw_aabb grid_bounds(const grid_state *state, const grid_shape *sha
         float c = fabsf(pose.rotation.c);
         float s = fabsf(pose.rotation.s);
         half = sw_v2(c * half.x + s * half.y, s * half.x + c * half.y);
-    } else if (shape->kind != SW_PRIMITIVE_CIRCLE) {
+    } else if (shape->kind != SW_PRIMITIVE_CIRCLE && shape->kind != SW_PRIMITIVE_RING) {
         return swg_bounds(&state->primitives.items[shape->primitive], pose);
     }
     sw_vec2 center = swg_to_world(pose, shape->center);

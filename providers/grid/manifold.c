@@ -123,7 +123,8 @@ static void collide_boxes(const solid *a, const solid *b, float margin, grid_man
 static void collide_any(const grid_state *state, const grid_shape *a, sw_pose pose_a,
                         const grid_shape *b, sw_pose pose_b, float margin, grid_manifold *out)
 {
-    if (a->kind >= SW_PRIMITIVE_EDGE && b->kind >= SW_PRIMITIVE_EDGE) {
+    if ((a->kind >= SW_PRIMITIVE_EDGE && b->kind >= SW_PRIMITIVE_EDGE) ||
+        grid_is_beyond_ring(a, pose_a, b, pose_b) || grid_is_beyond_ring(b, pose_b, a, pose_a)) {
         return;
     }
     sw_primitive room_a;

@@ -16,4 +16,13 @@ void grid_collide(const grid_state *state, const grid_shape *a, sw_rot rotation_
                   const grid_shape *b, sw_rot rotation_b, sw_vec2 offset, float margin,
                   grid_manifold *out);
 
+/// A ring holds from the inside alone, as the chain does that stands in for it on other providers.
+static inline bool grid_is_beyond_ring(const grid_shape *ring, sw_pose ring_pose,
+                                       const grid_shape *shape, sw_pose pose)
+{
+    return ring->kind == SW_PRIMITIVE_RING &&
+           swg_length(swg_sub(swg_to_world(pose, shape->center),
+                              swg_to_world(ring_pose, ring->center))) > ring->half.x;
+}
+
 #endif

@@ -49,6 +49,7 @@ static sw_result create_world(const sw_host *host, const double *values, sw_back
     *world =
         (grid_world){.host = host, .heap = heap, .kernels = choose_kernels(values[OPTION_VECTOR])};
     grid_scalars *is = &world->state.is;
+    is->rules.substeps = 1;
     is->rules.cell_size = (float)values[OPTION_CELL_SIZE];
     is->first_free_primitive = is->first_free_parked = is->first_loose = SW_NO_ID;
     grid_tree_clear(&world->state.trees[GRID_HOME_FIXED]);

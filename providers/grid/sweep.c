@@ -3,6 +3,7 @@
 #include "bodies.h"
 #include "broad.h"
 #include "detail.h"
+#include "manifold.h"
 
 enum {
     BUSY_STRIPS = 8 ///< Strips with something to sweep that make a task worth starting.
@@ -50,6 +51,7 @@ static void try_target(void *context, uint32_t id)
     const grid_shape *target = &state->shapes.items[id];
     const grid_body *body = &state->bodies.items[target->body];
     if ((body->flags & GRID_BODY_BULLET) || shape->kind >= SW_PRIMITIVE_EDGE ||
+        grid_is_beyond_ring(target, body->pose, shape, s->path.from) ||
         !host->may_collide(host->context, id, s->shape)) {
         return;
     }
