@@ -53,7 +53,9 @@ static sw_result set_character(sw_world *world, sw_body_id id, const sw_characte
     swi_character *character = swi_character_of(world, body);
     if (character) {
         character->status |= SWI_CHARACTER_MOVED;
-        character->status |= def.mass != character->def.mass ? SWI_CHARACTER_SHIFTED : 0;
+        if (def.mass != character->def.mass) {
+            swi_body_wake(world, swi_shape_ref_body(world, character->ground.other));
+        }
         character->def = def;
     } else {
         SWI_TRY(swi_character_add(world, body, &def));

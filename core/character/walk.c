@@ -4,6 +4,7 @@
 
 #define MAX_SURFACES 4
 #define MAX_LEDGES 8
+#define MAX_STRIDES 64
 #define SLOPE_GRACE 0.001f // Radians: the limit is inclusive, whatever the rounding.
 #define UPRIGHT 0.02f      // A normal with less than this along `up` is a sheer wall's.
 #define DIAGONAL 0.7f
@@ -119,6 +120,13 @@ static bool is_walkable(const swi_walker *walker, sw_vec2 normal)
     return !walker->top_down && rise_of(walker, normal) >= walker->flattest_wall;
 }
 
+// Over a level distance of 1.
+static float steepest_rise(const swi_walker *walker)
+{
+    float cosine = walker->flattest_wall;
+    return sqrtf(swg_max(0, 1 - cosine * cosine)) / cosine;
+}
+
 // A round foot meets the edge of a step with a steep normal, yet stands on it.
 static bool is_perch(const swi_walker *walker, const swi_obstacle *hit, sw_vec2 position)
 {
@@ -164,6 +172,19 @@ static void stand_on(swi_walker *walker, const swi_obstacle *hit)
     character->flags |= SW_CHARACTER_GROUNDED | SW_CHARACTER_BELOW;
 }
 
+// To the provider a character cannot be moved, so dynamic ground needs a gap in which to start
+// rising.
+static void hover(swi_walker *walker)
+{
+    const swi_mover *mover = &walker->mover;
+    sw_vec2 start = walker->position;
+    swi_obstacle hit;
+    advance(walker, swg_scale(mover->up, swi_mover_reach(mover)), &hit);
+    float lift = rise_of(walker, swg_sub(walker->position, start));
+    bool found = find_ground(walker, lift, &hit) && lift - hit.distance > 0.1f * mover->skin;
+    walker->position = found ? swg_add_scaled(start, mover->up, lift - hit.distance) : start;
+}
+
 // Touching ground counts as standing on it; with a `drop`, the walker is also set down on it.
 static void keep_ground(swi_walker *walker, float drop)
 {
@@ -175,6 +196,9 @@ static void keep_ground(swi_walker *walker, float drop)
     }
     if (drop > 0 && hit.distance > walker->mover.tolerance) {
         walker->position = swg_add_scaled(walker->position, walker->mover.up, -hit.distance);
+    }
+    if (hit.distance == 0 && swi_is_dynamic(walker->mover.world, hit.body)) {
+        hover(walker);
     }
     stand_on(walker, &hit);
 }
@@ -263,23 +287,24 @@ typedef struct slide_result {
     swi_obstacle wall; ///< The last.
 } slide_result;
 
-static slide_result slide(swi_walker *walker, sw_vec2 wanted)
+// Climbs at most `stride` across at a time, and then returns what is left of `wanted`.
+static sw_vec2 slide_once(swi_walker *walker, sw_vec2 wanted, float stride, slide_result *result)
 {
-    slide_result result = {.met_ground = false};
     sw_vec2 translation = wanted;
     sw_vec2 last_normal = {0, 0};
+    float share = 1; // Of `wanted` that `translation` stands for.
     swi_obstacle hit;
     for (int surface = 0; advance(walker, translation, &hit); surface++) {
         bool perched = !is_walkable(walker, hit.normal) && is_perch(walker, &hit, walker->position);
         bool climbing = perched && swg_dot(level_part(walker, wanted), hit.normal) < 0;
         bool is_ground = is_walkable(walker, hit.normal) || (perched && !climbing);
         report(walker, &hit, is_ground);
-        result.met_ground |= is_ground;
+        result->met_ground |= is_ground;
         if (!is_ground) {
-            result.met_wall = true;
-            result.wall = hit;
+            result->met_wall = true;
+            result->wall = hit;
         }
-        wanted = swg_scale(wanted, 1 - hit.distance / swg_length(translation));
+        wanted = swg_scale(wanted, 1 - share * hit.distance / swg_length(translation));
         translation = deflect(walker, wanted, hit.normal, is_ground);
         // In a corner, sliding along one surface leads into the other, or back the way it came.
         bool cornered = hit.distance <= walker->mover.tolerance &&
@@ -287,9 +312,32 @@ static slide_result slide(swi_walker *walker, sw_vec2 wanted)
         bool backward = !is_ground && swg_dot(translation, wanted) < 0 && surface > 0;
         if (surface == MAX_SURFACES || cornered || backward ||
             (climbing && rise_of(walker, wanted) <= 0)) {
-            break;
+            return sw_v2(0, 0);
         }
+        float across = swg_length(level_part(walker, translation));
+        bool ascends = is_ground && rise_of(walker, translation) > walker->mover.skin;
+        share = ascends && across > stride ? stride / across : 1;
+        translation = swg_scale(translation, share);
         last_normal = hit.normal;
+    }
+    return swg_scale(wanted, 1 - share);
+}
+
+// A slope is climbed in strides, each ending on the ground. Followed in one straight line, it would
+// throw the walker off its crest and over whatever lies beyond.
+static slide_result slide(swi_walker *walker, sw_vec2 wanted)
+{
+    const swi_mover *mover = &walker->mover;
+    slide_result result = {.met_ground = false};
+    sw_vec2 side = swg_perp(mover->up);
+    float width = swi_mover_extent(mover, side) + swi_mover_extent(mover, swg_neg(side));
+    float stride = swg_max(width / 8, 2 * fabsf(swg_dot(wanted, side)) / MAX_STRIDES);
+    for (int i = 0; i < MAX_STRIDES && !swg_is_zero(wanted); i++) {
+        wanted = slide_once(walker, wanted, stride, &result);
+        swi_obstacle hit;
+        if (!swg_is_zero(wanted) && find_ground(walker, stride * steepest_rise(walker), &hit)) {
+            walker->position = swg_add_scaled(walker->position, mover->up, -hit.distance);
+        }
     }
     return result;
 }
@@ -397,9 +445,8 @@ static float snap_over(const swi_walker *walker, sw_vec2 displacement)
     if (snap != SW_AUTO) {
         return snap;
     }
-    float cosine = walker->flattest_wall;
-    float tangent = sqrtf(swg_max(0, 1 - cosine * cosine)) / cosine;
-    return swg_length(level_part(walker, displacement)) * tangent + swi_mover_reach(&walker->mover);
+    float across = swg_length(level_part(walker, displacement));
+    return across * steepest_rise(walker) + swi_mover_reach(&walker->mover);
 }
 
 static bool is_grounded(const swi_walker *walker)
@@ -444,8 +491,14 @@ void swi_walker_ride(swi_walker *walker, sw_vec2 point)
 {
     swi_ground *ground = &walker->character.ground;
     sw_vec2 translation = swg_sub(point, ground->point);
+    uint32_t carrier = swi_shape_ref_body(walker->mover.world, ground->other);
+    // Following every tremor of a body at rest would keep it awake.
+    if (swi_is_dynamic(walker->mover.world, carrier) &&
+        swg_length(translation) <= walker->mover.tolerance) {
+        return;
+    }
     ground->point = point;
-    walker->carrier = swi_shape_ref_body(walker->mover.world, ground->other);
+    walker->carrier = carrier;
     swi_obstacle hit;
     for (int surface = 0; surface < 2 && advance(walker, translation, &hit); surface++) {
         float left = 1 - hit.distance / swg_length(translation);
@@ -519,6 +572,11 @@ sw_result swi_walker_commit(const swi_walker *walker, sw_world *world)
     if (!swg_equal(walker->position, world->motions.items[body].pose.position)) {
         SWI_TRY(swi_body_slide(world, body, walker->position));
     }
-    *swi_character_of(world, body) = walker->character;
+    swi_character *stored = swi_character_of(world, body);
+    if (stored->def.mass > 0 &&
+        stored->ground.other.index != walker->character.ground.other.index) {
+        swi_body_wake(world, swi_shape_ref_body(world, stored->ground.other));
+    }
+    *stored = walker->character;
     return SW_OK;
 }
