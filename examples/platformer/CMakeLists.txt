@@ -1,0 +1,27 @@
+if(NOT TARGET swivel_assets)
+    message(STATUS "Swivel: the platformer is skipped; it needs the assets library")
+    return()
+endif()
+
+# The level goes into the program, which then runs from anywhere.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS level.tmx)
+file(READ level.tmx level HEX)
+string(REGEX REPLACE "(..)" "0x\\1," level "${level}")
+file(CONFIGURE OUTPUT level.inc CONTENT "${level}\n")
+
+add_executable(platformer game.c level.c main.c script.c)
+swivel_source_settings(platformer)
+target_include_directories(platformer PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(platformer PRIVATE swivel::swivel swivel::assets m)
+add_dependencies(platformer swivel_providers)
+if(TARGET swivel_window)
+    target_sources(platformer PRIVATE art.c screen.c)
+    target_link_libraries(platformer PRIVATE swivel_window)
+    target_compile_definitions(platformer PRIVATE HAS_WINDOW)
+endif()
+
+get_property(providers GLOBAL PROPERTY SWIVEL_PROVIDERS)
+foreach(provider IN LISTS providers)
+    add_test(NAME platformer-${provider} COMMAND platformer --headless --provider ${provider})
+    set_tests_properties(platformer-${provider} PROPERTIES FAIL_REGULAR_EXPRESSION "[1-9][0-9]* falls")
+endforeach()
