@@ -363,6 +363,18 @@ static void wheel_spins_freely_on_its_suspension(scene *s)
     expect_at(s, stopped, 5, -0.4f, CONTACT);
 }
 
+static void wheel_that_cannot_turn_still_rides_its_axis(scene *s)
+{
+    start(s, GRAVITY);
+    sw_body_id wheel = CRATE(s, .mass = 2);
+    sw_joint_def def = limited(pinned(s, SW_JOINT_WHEEL, origin, wheel), -1, 1);
+    def.axis = sw_v2(0.6f, 0.8f);
+    sw_joint_id joint = join(s, driven(def, 5, 1));
+    run(s, 90);
+    expect_at(s, wheel, -0.6f, -0.8f, CONTACT);
+    expect_near(s, "the force", joint_state(s, joint).force, 20, 1);
+}
+
 static void car_drives_at_the_speed_of_its_wheels(scene *s)
 {
     start(s, GRAVITY);
@@ -493,6 +505,7 @@ static const scene_case cases[] = {
     CASE(slider_spring_sags_under_its_load, SW_CAP_PRISMATIC_JOINT),
     CASE(slider_axis_turns_with_its_first_body, SW_CAP_PRISMATIC_JOINT | SW_CAP_ROTATION),
     CASE(wheel_spins_freely_on_its_suspension, SW_CAP_WHEEL_JOINT | SW_CAP_ROTATION),
+    CASE(wheel_that_cannot_turn_still_rides_its_axis, SW_CAP_WHEEL_JOINT),
     CASE(car_drives_at_the_speed_of_its_wheels,
          SW_CAP_WHEEL_JOINT | SW_CAP_ROTATION | SW_CAP_CIRCLE),
     CASE(weld_bears_a_cantilever_and_reports_its_load, SW_CAP_WELD_JOINT | SW_CAP_ROTATION),
