@@ -6,6 +6,7 @@
 #include "platform/module.h"
 #include "platform/platform.h"
 
+#include <fenv.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,16 +31,26 @@ static struct {
     _Atomic uint32_t worlds_created;
 } registry;
 
-// A plugin's start-up code may change the floating-point mode, as -ffast-math's does.
-static swi_float_mode enter(void)
+// A plugin's start-up code may change the floating-point mode, as -ffast-math's does. The C
+// environment covers units that Swivel never computes on, such as x87.
+typedef struct host_mode {
+    fenv_t environment;
+    swi_float_mode mode;
+} host_mode;
+
+static host_mode enter(void)
 {
     swi_lock_acquire(&registry.lock);
-    return swi_float_mode_enter();
+    host_mode host;
+    fegetenv(&host.environment);
+    host.mode = swi_float_mode_enter();
+    return host;
 }
 
-static sw_result leave(swi_float_mode mode, sw_result result)
+static sw_result leave(host_mode host, sw_result result)
 {
-    swi_float_mode_leave(mode);
+    fesetenv(&host.environment);
+    swi_float_mode_leave(host.mode);
     swi_lock_release(&registry.lock);
     return result;
 }
@@ -378,15 +389,15 @@ static sw_result find_by_path(const char *path, const swi_record **out)
 sw_result swi_registry_find(const char *name_or_path, const swi_record **out)
 {
     bool is_path = strpbrk(name_or_path, SWI_SLASHES) || has_module_suffix(name_or_path);
-    swi_float_mode mode = enter();
-    return leave(mode, is_path ? find_by_path(name_or_path, out) : find_by_name(name_or_path, out));
+    host_mode host = enter();
+    return leave(host, is_path ? find_by_path(name_or_path, out) : find_by_name(name_or_path, out));
 }
 
 sw_result swi_registry_list(swi_records *out)
 {
     search self = {0};
-    swi_float_mode mode = enter();
-    sw_result result = leave(mode, search_everywhere(&self));
+    host_mode host = enter();
+    sw_result result = leave(host, search_everywhere(&self));
     *out = self.seen;
     self.seen = (swi_records){0};
     end_search(&self);
@@ -413,8 +424,8 @@ static sw_result add_folder(const char *folder)
 sw_result sw_provider_add_folder(const char *folder)
 {
     SWI_TRY(swi_check_pointer("folder", folder));
-    swi_float_mode mode = enter();
-    return leave(mode, add_folder(folder));
+    host_mode host = enter();
+    return leave(host, add_folder(folder));
 }
 
 static sw_result register_entry(sw_provider_entry_fn *entry)
@@ -443,8 +454,8 @@ sw_result sw_provider_register(sw_provider_entry_fn *entry)
     if (!entry) {
         return swi_check_pointer("entry", NULL);
     }
-    swi_float_mode mode = enter();
-    return leave(mode, register_entry(entry));
+    host_mode host = enter();
+    return leave(host, register_entry(entry));
 }
 
 uint32_t swi_next_world_serial(void)

@@ -368,7 +368,7 @@ static void solve(sw_backend *world, contact *self, float speed)
 // push is taken back so that it adds no energy, and what struck hard enough bounces.
 static float parting_speed(const sw_backend *world, const contact *self, float dt, bool moved)
 {
-    if (moved && self->struck && self->approach_speed > world->settings.restitution_threshold) {
+    if (moved && self->approach_speed > world->settings.restitution_threshold) {
         return self->approach_speed *
                fmaxf(world->shapes.items[self->pair.shape_a].material.restitution,
                      world->shapes.items[self->pair.shape_b].material.restitution);
@@ -381,7 +381,9 @@ static void solve_all(sw_backend *world, float dt, bool moved)
     for (uint32_t round = 0; round < world->iterations * world->settings.substeps; round++) {
         for (uint32_t i = 0; i < world->found.count; i++) {
             contact *each = &world->found.items[i];
-            solve(world, each, parting_speed(world, each, dt, moved));
+            if (!moved || each->struck) {
+                solve(world, each, parting_speed(world, each, dt, moved));
+            }
         }
     }
 }
@@ -433,7 +435,7 @@ static void report_pairs(sw_backend *world, sw_provider_report *report)
     uint32_t began = 0;
     for (uint32_t i = 0; i < world->found.count; i++) {
         contact *each = &world->found.items[i];
-        each->touching = each->struck || each->impulse > 0 || each->gap < TOUCH_GAP;
+        each->touching = each->struck || each->gap < TOUCH_GAP;
         if (each->touching && !each->was_touching) {
             world->began.items[began++] = describe(world, each);
         }

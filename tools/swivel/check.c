@@ -29,6 +29,16 @@ static void spell(const char *name, char *out, size_t size)
     }
 }
 
+static bool is_group(const char *text)
+{
+    for (size_t i = 0; i < conformance_case_count(); i++) {
+        if (strcmp(conformance_case_at(i).group, text) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_chosen(const checker *self, conformance_case which)
 {
     char name[128];
@@ -36,7 +46,7 @@ static bool is_chosen(const checker *self, conformance_case which)
     for (size_t i = 0; i < self->patterns.count; i++) {
         char pattern[128];
         spell(self->patterns.items[i], pattern, sizeof pattern);
-        if (strcmp(which.group, pattern) == 0 || strstr(name, pattern)) {
+        if (strcmp(which.group, pattern) == 0 || (strstr(name, pattern) && !is_group(pattern))) {
             return true;
         }
     }

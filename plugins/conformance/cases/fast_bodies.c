@@ -4,7 +4,8 @@
 #define CHIP sw_box(0.2f, 0.2f)
 
 // Fires from many distances, so that the wall falls at every phase of a step.
-static void fire_at_a_wall(scene *s, sw_geometry wall, sw_geometry shot, float spin)
+static void fire_at_a_wall(scene *s, const char *what, sw_geometry wall, sw_geometry shot,
+                           float spin)
 {
     start(s, 0);
     WALL(s, .at = {20, 0}, .shape = wall);
@@ -17,7 +18,7 @@ static void fire_at_a_wall(scene *s, sw_geometry wall, sw_geometry shot, float s
     for (int step = 0; step < 30; step++) {
         run(s, 1);
         for (size_t i = 0; i < COUNT(shots); i++) {
-            expect_between(s, "a shot's place before the wall", position(s, shots[i]).x, -100, 20);
+            expect_between(s, what, position(s, shots[i]).x, -100, 20);
         }
     }
 }
@@ -35,22 +36,44 @@ static void fast_box_stops_at_the_face_of_a_thin_wall(scene *s)
 
 static void no_speed_passes_a_thin_wall(scene *s)
 {
-    fire_at_a_wall(s, sw_box(0.01f, 200), CHIP, 0);
+    fire_at_a_wall(s, "a box's place", sw_box(0.01f, 200), CHIP, 0);
 }
 
 static void no_spinning_shape_passes_a_thin_wall(scene *s)
 {
     const sw_geometry wall = sw_box(0.1f, 200);
-    fire_at_a_wall(s, wall, sw_circle(0.05f), 10);
-    fire_at_a_wall(s, wall, sw_box(0.4f, 0.2f), 10);
-    fire_at_a_wall(s, wall, sw_capsule(sw_v2(-0.2f, 0), sw_v2(0.2f, 0), 0.1f), 10);
-    fire_at_a_wall(s, sw_segment(sw_v2(0, -100), sw_v2(0, 100)), sw_circle(0.1f), 0);
+    fire_at_a_wall(s, "a ball's place", wall, sw_circle(0.05f), 10);
+    fire_at_a_wall(s, "a box's place", wall, sw_box(0.4f, 0.2f), 10);
+    fire_at_a_wall(s, "a capsule's place", wall, sw_capsule(sw_v2(-0.2f, 0), sw_v2(0.2f, 0), 0.1f),
+                   10);
+    fire_at_a_wall(s, "a ball's place before a segment", sw_segment(sw_v2(0, -100), sw_v2(0, 100)),
+                   sw_circle(0.1f), 0);
 }
 
 static void no_speed_passes_a_chain(scene *s)
 {
     const sw_vec2 face[] = {{0, 100}, {0, 2}, {0, -2}, {0, -100}};
-    fire_at_a_wall(s, sw_chain(face, COUNT(face)), CHIP, 0);
+    fire_at_a_wall(s, "a box's place", sw_chain(face, COUNT(face)), CHIP, 0);
+}
+
+static void oblique_shot_stops_at_a_short_wall(scene *s)
+{
+    start(s, 0);
+    WALL(s, .shape = sw_box(0.1f, 2));
+    // In one step it goes from below the wall's foot to above its top.
+    sw_body_id chip =
+        CRATE(s, .at = {-2, -2}, .velocity = {240, 240}, .shape = CHIP, .friction = 2);
+    run(s, 1);
+    expect_between(s, "its place before the wall", position(s, chip).x, -2, 0);
+}
+
+static void body_launched_within_a_step_stops_at_a_wall(scene *s)
+{
+    start(s, 0);
+    WALL(s, .at = {1, 0}, .shape = sw_box(0.1f, 10));
+    sw_body_id chip = CRATE(s, .shape = CHIP, .mass = 1);
+    MUST(sw_body_apply_force(s->world, chip, sw_v2(200 / TICK, 0), NULL));
+    expect_between(s, "the furthest", run_tracking(s, chip, 10).max.x, 0.8f, 1);
 }
 
 static void fast_body_bounces_at_full_speed(scene *s)
@@ -114,6 +137,8 @@ static const scene_case cases[] = {
     CASE(no_spinning_shape_passes_a_thin_wall,
          SW_CAP_CONTINUOUS | SW_CAP_ROTATION | SW_CAP_CIRCLE | SW_CAP_CAPSULE),
     CASE(no_speed_passes_a_chain, SW_CAP_CONTINUOUS | SW_CAP_CHAIN),
+    CASE(oblique_shot_stops_at_a_short_wall, SW_CAP_CONTINUOUS),
+    CASE(body_launched_within_a_step_stops_at_a_wall, SW_CAP_CONTINUOUS),
     CASE(fast_body_bounces_at_full_speed, SW_CAP_CONTINUOUS),
     CASE(sweep_obeys_the_filter, SW_CAP_CONTINUOUS),
     CASE(fast_slide_is_not_slowed_by_its_floor, SW_CAP_CONTINUOUS),

@@ -179,7 +179,8 @@ static void joined_bodies_collide_only_on_request(scene *s)
 {
     for (int collide = 0; collide < 2; collide++) {
         start(s, GRAVITY);
-        sw_joint_def def = limited(sw_joint_def_default(SW_JOINT_DISTANCE), 0, 3);
+        sw_joint_def def = limited(sw_joint_def_default(SW_JOINT_DISTANCE), 0, 5);
+        def.anchor_a = sw_v2(0, 2);
         def.body_a = WALL(s, .at = {0, 0});
         def.body_b = CRATE(s, .at = {0, 1});
         def.flags |= collide ? SW_JOINT_COLLIDE_CONNECTED : 0;

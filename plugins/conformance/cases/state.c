@@ -193,12 +193,22 @@ static void snapshot_restores_into_another_world(scene *s)
     add_heap(s, 2, 2);
     run(s, 5);
     MUST(sw_world_restore(s->world, snapshot.bytes, snapshot.size));
-    blob again = capture(s, sw_world_snapshot);
-    expect(s, again.size == snapshot.size && memcmp(again.bytes, snapshot.bytes, again.size) == 0,
-           "the same bytes from both worlds, with no addresses or padding in them");
-    free(again.bytes);
     free(snapshot.bytes);
     expect(s, run_hashing(s, 40) == first, "the same checksums in the other world");
+}
+
+static void same_calls_give_the_same_snapshot_bytes(scene *s)
+{
+    scene other = {.provider = s->provider, .capabilities = s->capabilities};
+    hash_busy_scene(s, 1, 6);
+    hash_busy_scene(&other, 1, 6);
+    blob ours = capture(s, sw_world_snapshot);
+    blob theirs = capture(&other, sw_world_snapshot);
+    bool same = ours.size == theirs.size && memcmp(ours.bytes, theirs.bytes, ours.size) == 0;
+    free(ours.bytes);
+    free(theirs.bytes);
+    finish(&other);
+    expect(s, same, "the same bytes from two worlds, with no address in them");
 }
 
 static void damaged_snapshot_changes_nothing(scene *s)
@@ -229,6 +239,7 @@ static const scene_case cases[] = {
     CASE(thread_count_changes_nothing, SW_CAP_DETERMINISTIC | SW_CAP_THREADS),
     CASE(restore_repeats_the_same_bits, SW_CAP_SNAPSHOT),
     CASE(snapshot_restores_into_another_world, SW_CAP_SNAPSHOT),
+    CASE(same_calls_give_the_same_snapshot_bytes, SW_CAP_SNAPSHOT),
     CASE(damaged_snapshot_changes_nothing, SW_CAP_SNAPSHOT),
 };
 
