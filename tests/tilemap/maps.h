@@ -1,0 +1,41 @@
+// What the tile map tests share. Worlds are in metres, with Y up, so row 0 is the lowest.
+#ifndef TEST_MAPS_H
+#define TEST_MAPS_H
+
+#include "support.h"
+
+#include <swivel/query.h>
+#include <swivel/state.h>
+#include <swivel/tilemap.h>
+
+#include <math.h>
+
+/// The kinds of every map from add_map(), and their characters in draw_row().
+enum {
+    EMPTY,   ///< .
+    FULL,    ///< #
+    ICE,     ///< i: full, with its own user data.
+    ONE_WAY, ///< -
+    OTHER,   ///< o: full, on layer 1.
+    RISING,  ///< /
+    FALLING, ///< `
+    LOW,     ///< _: the lower half.
+    LINE,    ///< ~: a segment along the top.
+    WATER,   ///< w: a trigger.
+    KIND_COUNT
+};
+
+/// Frictionless.
+sw_body_id add_map(sw_world *world, uint32_t grid, sw_vec2 cell_size);
+void draw_row(sw_world *world, sw_body_id map, int column, int row, const char *cells);
+void fill(sw_world *world, sw_body_id map, sw_cell first, uint32_t columns, uint32_t rows,
+          uint16_t kind);
+sw_tilemap_info info_of(const sw_world *world, sw_body_id map);
+sw_hit ray_hit(const sw_world *world, sw_vec2 origin, sw_vec2 direction);
+
+void add_cell_tests(Suite *suite);
+void add_body_tests(Suite *suite);
+void add_outline_tests(Suite *suite);
+void add_state_tests(Suite *suite);
+
+#endif
