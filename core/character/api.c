@@ -90,6 +90,7 @@ static sw_result remove_character(sw_world *world, sw_body_id id)
     SWI_TRY(find_character(world, id, &character));
     uint32_t body = character->body;
     swi_body_wake(world, swi_shape_ref_body(world, character->ground.other));
+    swi_character_unpin(world, character, SWI_NONE);
     swi_claims_release(world, body);
     swi_character_forget(world, body);
     record(world, SWI_OP_CHARACTER_REMOVE, id);

@@ -17,6 +17,10 @@ void swi_character_reset(sw_world *world, uint32_t body);
 /// The character's body is being destroyed.
 void swi_character_forget(sw_world *world, uint32_t body);
 
+/// Whether one is a character that stands on the other, which is dynamic. The provider must not
+/// collide them: a character cannot be moved there, so its ground could never rise.
+bool swi_character_rides(const sw_world *world, uint32_t body_a, uint32_t body_b);
+
 /// For saves and snapshots. Reading is into a world that has its bodies and shapes, and no
 /// characters; the bytes are untrusted.
 void swi_characters_write(const sw_world *world, swi_writer *writer);

@@ -153,6 +153,8 @@ static sw_result before_step(sw_world *world, swi_character *character)
         sw_pose pose = world->motions.items[ground].pose;
         character->ground.anchor = swg_to_local(pose, character->ground.point);
     }
+    bool on_dynamic = ground != SWI_NONE && swi_is_dynamic(world, ground);
+    swi_character_unpin(world, character, on_dynamic ? ground : SWI_NONE);
     for (uint32_t i = 0; character->def.push_strength > 0 && i < character->bump_count; i++) {
         SWI_TRY(push(world, character, &character->bumps[i]));
     }

@@ -69,6 +69,7 @@ static void put_character(swi_writer *writer, const swi_character *character)
     swi_put_vec2(writer, character->ground.point);
     swi_put_vec2(writer, character->ground.normal);
     swi_put_vec2(writer, character->ground.anchor);
+    swi_put_u32(writer, character->unpinned);
     swi_put_f32(writer, character->load);
     swi_put_u64(writer, character->surroundings);
     swi_put_u32(writer, character->bump_count);
@@ -97,6 +98,7 @@ static void get_progress(swi_reader *reader, float meter, swi_character *charact
     character->ground.point = get_within(reader, far);
     character->ground.normal = get_within(reader, unit);
     character->ground.anchor = get_within(reader, far);
+    character->unpinned = swi_get_u32(reader);
     character->load = swi_get_f32(reader);
     swi_expect(reader, character->load >= 0 && character->load <= SWI_HEAVIEST_LOAD);
     character->surroundings = swi_get_u64(reader);

@@ -43,11 +43,35 @@ sw_result swi_character_add(sw_world *world, uint32_t body, const sw_character_d
     }
     SWI_TRY(SWI_RESERVE_MORE(SWI_HEAP(world), world->characters->all, 1));
     uint32_t slot = world->characters->all.count++;
-    world->characters->all.items[slot] = (swi_character){.def = *def, .body = body};
+    world->characters->all.items[slot] =
+        (swi_character){.def = *def, .body = body, .unpinned = SWI_NONE};
     world->motions.items[body].flags |= SWI_BODY_CHARACTER;
     world->bodies.items[body].feature = slot;
     swi_character_reset(world, body);
     return SW_OK;
+}
+
+void swi_character_unpin(sw_world *world, swi_character *character, uint32_t ground)
+{
+    if (character->unpinned == ground) {
+        return;
+    }
+    character->unpinned = ground;
+    SWI_EACH_SHAPE (world, character->body, shape) {
+        SWI_EACH_PIECE (world, shape, piece) {
+            if (world->pieces.items[piece].flags & SWI_SENT) {
+                world->pieces.items[piece].flags |= SWI_PIECE_REFILTER | SWI_PIECE_REFILTER_NEARBY;
+                swi_mark(&world->unsent_pieces, piece);
+            }
+        }
+    }
+}
+
+bool swi_character_rides(const sw_world *world, uint32_t body_a, uint32_t body_b)
+{
+    const swi_character *a = swi_character_of(world, body_a);
+    const swi_character *b = swi_character_of(world, body_b);
+    return (a && a->unpinned == body_b) || (b && b->unpinned == body_a);
 }
 
 void swi_character_leave_ground(swi_character *character)
@@ -61,8 +85,10 @@ void swi_character_reset(sw_world *world, uint32_t body)
 {
     swi_character *character = swi_character_of(world, body);
     if (character) {
-        *character =
-            (swi_character){.def = character->def, .body = body, .status = SWI_CHARACTER_PLACED};
+        *character = (swi_character){.def = character->def,
+                                     .body = body,
+                                     .status = SWI_CHARACTER_PLACED,
+                                     .unpinned = character->unpinned};
         swi_character_leave_ground(character);
     }
 }

@@ -53,6 +53,7 @@ typedef struct swi_character {
     uint32_t flags; ///< As in sw_character_state.
     sw_vec2 motion, side_normal;
     swi_ground ground;
+    uint32_t unpinned;     ///< The body that the provider was last told not to meet, or SWI_NONE.
     float load;            ///< The share of its weight that dynamic ground bears.
     float sinking;         ///< That ground's speed along gravity, as the step began.
     uint64_t surroundings; ///< A hash of what was near, when its touches were last claimed.
@@ -89,6 +90,9 @@ sw_result swi_check_character_def(const sw_world *world, const sw_character_def 
 
 /// `def` is checked, and the body is kinematic and not yet a character.
 sw_result swi_character_add(sw_world *world, uint32_t body, const sw_character_def *def);
+
+/// Has the provider let the character and `ground` pass through each other; SWI_NONE ends that.
+void swi_character_unpin(sw_world *world, swi_character *character, uint32_t ground);
 
 void swi_character_leave_ground(swi_character *character);
 

@@ -157,32 +157,39 @@ static bool find_ground(const swi_walker *walker, float drop, swi_obstacle *hit)
     return true;
 }
 
+// A flat foot on nearly level ground bears on its middle. Otherwise its weight would jump from one
+// corner to the other with each tremor, and rock the ground for ever.
+static sw_vec2 bearing_point(const swi_walker *walker, const swi_obstacle *hit)
+{
+    const swi_mover *mover = &walker->mover;
+    if (swi_is_static(mover->world, hit->body) ||
+        fabsf(swg_cross(hit->normal, mover->up)) > UPRIGHT) {
+        return hit->point;
+    }
+    sw_vec2 along = swg_perp(hit->normal);
+    float middle = (swi_mover_extent(mover, along) - swi_mover_extent(mover, swg_neg(along))) / 2;
+    middle += swg_dot(swg_sub(walker->position, hit->point), along);
+    middle = swg_clamp(middle, -swi_obstacle_extent(mover, hit, hit->point, swg_neg(along)),
+                       swi_obstacle_extent(mover, hit, hit->point, along));
+    sw_vec2 point = swg_add_scaled(hit->point, along, middle);
+    sw_pose pose = mover->world->motions.items[hit->body].pose;
+    return swg_point_distance(&hit->primitive, pose, point) <= mover->skin ? point : hit->point;
+}
+
 static void stand_on(swi_walker *walker, const swi_obstacle *hit)
 {
     const sw_world *world = walker->mover.world;
     swi_character *character = &walker->character;
-    sw_vec2 anchor = swg_to_local(world->motions.items[hit->body].pose, hit->point);
+    sw_vec2 point = bearing_point(walker, hit);
+    sw_vec2 anchor = swg_to_local(world->motions.items[hit->body].pose, point);
     if (character->ground.other.index != hit->shape ||
         swg_length(swg_sub(anchor, character->ground.anchor)) > walker->mover.skin) {
         character->status |= SWI_CHARACTER_SHIFTED;
     }
     character->ground =
         (swi_ground){swi_shape_ref_to(world, hit->own_shape), swi_shape_ref_to(world, hit->shape),
-                     hit->point, hit->normal, anchor};
+                     point, hit->normal, anchor};
     character->flags |= SW_CHARACTER_GROUNDED | SW_CHARACTER_BELOW;
-}
-
-// To the provider a character cannot be moved, so dynamic ground needs a gap in which to start
-// rising.
-static void hover(swi_walker *walker)
-{
-    const swi_mover *mover = &walker->mover;
-    sw_vec2 start = walker->position;
-    swi_obstacle hit;
-    advance(walker, swg_scale(mover->up, swi_mover_reach(mover)), &hit);
-    float lift = rise_of(walker, swg_sub(walker->position, start));
-    bool found = find_ground(walker, lift, &hit) && lift - hit.distance > 0.1f * mover->skin;
-    walker->position = found ? swg_add_scaled(start, mover->up, lift - hit.distance) : start;
 }
 
 // Touching ground counts as standing on it; with a `drop`, the walker is also set down on it.
@@ -196,9 +203,6 @@ static void keep_ground(swi_walker *walker, float drop)
     }
     if (drop > 0 && hit.distance > walker->mover.tolerance) {
         walker->position = swg_add_scaled(walker->position, walker->mover.up, -hit.distance);
-    }
-    if (hit.distance == 0 && swi_is_dynamic(walker->mover.world, hit.body)) {
-        hover(walker);
     }
     stand_on(walker, &hit);
 }

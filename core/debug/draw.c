@@ -1,4 +1,5 @@
-// Describes a world as figures. It reads only the core's own records, never the provider.
+// Describes a world as figures. Shapes come from the core's own records, so every provider
+// gives the same picture.
 #include "contact/pairs.h"
 #include "tilemap/tilemap.h"
 #include "world/body.h"
@@ -265,9 +266,19 @@ static void draw_contacts(const painter *paint)
     }
 }
 
+static float cell_size_of(const sw_world *world)
+{
+    const swi_plugin *plugin = world->owner.provider.plugin;
+    sw_profile profile = {.cell_size = 0};
+    if (plugin->profile.read_profile) {
+        plugin->profile.read_profile(world->owner.backend, &profile);
+    }
+    return profile.cell_size * world->meter;
+}
+
 static void draw_grid(const painter *paint)
 {
-    float cell = paint->world->owner.profile.cell_size;
+    float cell = cell_size_of(paint->world);
     sw_aabb box = paint->extent;
     sw_vec2 size = swg_sub(box.max, box.min);
     if (!(cell > 0) || swg_max(size.x, size.y) > MOST_GRID_LINES * cell) {
