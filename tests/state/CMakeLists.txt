@@ -1,0 +1,3 @@
+swivel_add_test(snapshot snapshot.c)
+swivel_add_test(save save.c)
+swivel_add_test(recording recording.c)

@@ -1,0 +1,121 @@
+#include "bytes.h"
+
+START_TEST(rolling_back_repeats_every_bit_event_and_handle)
+{
+    uint32_t seed = (uint32_t)_i + 1;
+    sw_world *plain = played_world("grid", seed, 0), *rolled = played_world("grid", seed, 0);
+    for (uint32_t tick = 1; tick < 400; tick += 7) {
+        bytes snapshot = write_world(rolled, sw_world_snapshot);
+        play(rolled, seed + 99, tick, tick + 9); // A wrong prediction.
+        assert_ok(sw_world_restore(rolled, snapshot.data, snapshot.size));
+        ck_assert_uint_eq(sw_world_events(rolled).count, 0);
+        ck_assert_msg(play(rolled, seed, tick, tick + 6) == play(plain, seed, tick, tick + 6),
+                      "parted after tick %u", tick);
+        free(snapshot.data);
+    }
+    sw_world_destroy(plain);
+    sw_world_destroy(rolled);
+}
+END_TEST
+
+START_TEST(snapshot_restores_into_another_world)
+{
+    sw_world *first = played_world("grid", 5, 100), *second = make_world("grid", 0);
+    bytes snapshot = write_world(first, sw_world_snapshot);
+    assert_ok(sw_world_restore(second, snapshot.data, snapshot.size));
+    ck_assert_uint_eq(play(second, 5, 101, 200), play(first, 5, 101, 200));
+    free(snapshot.data);
+    sw_world_destroy(first);
+    sw_world_destroy(second);
+}
+END_TEST
+
+START_TEST(restore_revives_old_handles_and_voids_new_ones)
+{
+    sw_world *world = make_world("grid", -10);
+    sw_body_id old = add_body(world, SW_BODY_DYNAMIC, 0, 0, sw_circle(1));
+    bytes snapshot = write_world(world, sw_world_snapshot);
+    assert_ok(sw_body_destroy(world, old));
+    sw_body_id later = add_body(world, SW_BODY_DYNAMIC, 0, 0, sw_circle(1));
+    assert_ok(sw_world_restore(world, snapshot.data, snapshot.size));
+    ck_assert(sw_body_exists(world, old) && !sw_body_exists(world, later));
+    assert_ok(sw_body_destroy(world, old));
+    ck_assert_uint_eq(add_body(world, SW_BODY_DYNAMIC, 0, 0, sw_circle(1)).bits, later.bits);
+    free(snapshot.data);
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(damaged_snapshot_is_refused_and_changes_nothing)
+{
+    sw_world *world = played_world("grid", 3, 50), *twin = played_world("grid", 3, 60);
+    bytes snapshot = write_world(world, sw_world_snapshot);
+    play(world, 3, 51, 60);
+    for (size_t at = 0; at < snapshot.size; at += 1 + at / 16) {
+        snapshot.data[at] ^= 0x10;
+        ck_assert_int_ne(sw_world_restore(world, snapshot.data, snapshot.size), SW_OK);
+        snapshot.data[at] ^= 0x10;
+        ck_assert_int_eq(sw_world_restore(world, snapshot.data, at), SW_ERR_FORMAT);
+    }
+    ck_assert_uint_eq(play(world, 3, 61, 90), play(twin, 3, 61, 90));
+    free(snapshot.data);
+    sw_world_destroy(world);
+    sw_world_destroy(twin);
+}
+END_TEST
+
+START_TEST(snapshot_of_another_revision_is_refused)
+{
+    sw_world *world = played_world("grid", 3, 5);
+    bytes snapshot = write_world(world, sw_world_snapshot);
+    // The revision follows the head, the name's length and "grid".
+    snapshot.data[20 + 4 + sizeof "grid"]++;
+    seal(snapshot.data, snapshot.size);
+    assert_refused(sw_world_restore(world, snapshot.data, snapshot.size), SW_ERR_VERSION,
+                   "revision");
+    free(snapshot.data);
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(short_buffer_says_how_much_is_needed)
+{
+    sw_world *world = played_world("grid", 3, 5);
+    bytes snapshot = write_world(world, sw_world_snapshot);
+    size_t size;
+    assert_refused(sw_world_snapshot(world, snapshot.data, snapshot.size - 1, &size), SW_ERR_LIMIT,
+                   "larger");
+    ck_assert_uint_eq(size, snapshot.size);
+    free(snapshot.data);
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(only_providers_that_claim_it_take_snapshots)
+{
+    sw_provider_info info;
+    assert_ok(sw_provider_find(providers[_i], &info, sizeof info));
+    sw_world *world = make_world(providers[_i], 0);
+    size_t size;
+    if (info.capabilities & SW_CAP_SNAPSHOT) {
+        assert_ok(sw_world_snapshot(world, NULL, 0, &size));
+    } else {
+        assert_refused(sw_world_snapshot(world, NULL, 0, &size), SW_ERR_UNSUPPORTED, "unsupported");
+    }
+    sw_world_destroy(world);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("snapshot");
+    TCase *tcase = add_case(suite, "snapshot");
+    tcase_add_loop_test(tcase, rolling_back_repeats_every_bit_event_and_handle, 0, 4);
+    tcase_add_test(tcase, snapshot_restores_into_another_world);
+    tcase_add_test(tcase, restore_revives_old_handles_and_voids_new_ones);
+    tcase_add_test(tcase, damaged_snapshot_is_refused_and_changes_nothing);
+    tcase_add_test(tcase, snapshot_of_another_revision_is_refused);
+    tcase_add_test(tcase, short_buffer_says_how_much_is_needed);
+    add_provider_test(tcase, only_providers_that_claim_it_take_snapshots);
+    return suite;
+}
