@@ -51,19 +51,6 @@ static sw_provider_force bounded_force(const sw_world *world, uint32_t body, sw_
                                .torque = (float)(turning / (meter * meter))};
 }
 
-static sw_vec2 pull_of_sources(const sw_world *world, sw_vec2 point)
-{
-    sw_vec2 pull = {0, 0};
-    for (uint32_t i = 0; i < world->sources.count; i++) {
-        const sw_gravity_source *source = &world->sources.items[i];
-        sw_vec2 toward = swg_sub(source->position, point);
-        float distance = swg_max(swg_length(toward), source->radius);
-        float nearness = source->radius / distance;
-        pull = swg_add_scaled(pull, toward, source->strength * nearness * nearness / distance);
-    }
-    return pull;
-}
-
 // Sources act as a kick and then a drift, which keeps an orbit's energy whatever the provider's
 // substeps; a force held for the whole step would feed it.
 static bool gravity_of(const sw_world *world, uint32_t body, sw_provider_force *out)
@@ -77,7 +64,7 @@ static bool gravity_of(const sw_world *world, uint32_t body, sw_provider_force *
     if (world->sources.count == 0) {
         return false;
     }
-    sw_vec2 pull = pull_of_sources(world, swg_to_world(motion->pose, record->mass.center));
+    sw_vec2 pull = swi_pull_of_sources(world, swg_to_world(motion->pose, record->mass.center));
     *out = (sw_provider_force){
         .body = body, .kick = swg_scale(pull, record->gravity_scale * world->dt / world->meter)};
     return true;

@@ -118,6 +118,9 @@ void swi_body_add_impulse(sw_world *world, uint32_t body, sw_vec2 impulse, const
 sw_result swi_body_add_force(sw_world *world, uint32_t body, sw_vec2 force, const sw_vec2 *point,
                              float torque);
 
+/// The acceleration that the gravity sources give at a point.
+sw_vec2 swi_pull_of_sources(const sw_world *world, sw_vec2 point);
+
 /// Forgets the body's target, and stops it if it was moving toward one.
 void swi_body_cancel_target(sw_world *world, uint32_t body);
 

@@ -163,3 +163,16 @@ sw_pose swi_body_destination(const sw_world *world, uint32_t body)
     return (sw_pose){swg_add_scaled(motion->pose.position, motion->velocity, world->dt),
                      swg_rot_add(motion->pose.rotation, swg_rot(turn))};
 }
+
+sw_vec2 swi_pull_of_sources(const sw_world *world, sw_vec2 point)
+{
+    sw_vec2 pull = {0, 0};
+    for (uint32_t i = 0; i < world->sources.count; i++) {
+        const sw_gravity_source *source = &world->sources.items[i];
+        sw_vec2 toward = swg_sub(source->position, point);
+        float distance = swg_max(swg_length(toward), source->radius);
+        float nearness = source->radius / distance;
+        pull = swg_add_scaled(pull, toward, source->strength * nearness * nearness / distance);
+    }
+    return pull;
+}

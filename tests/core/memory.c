@@ -53,7 +53,16 @@ START_TEST(warm_steps_queries_and_events_allocate_nothing)
             assert_ok(sw_body_set_velocity(world, ball, sw_v2(x, random_in(&seed, -5, 5))));
         }
     }
+    // Warm means that the tables have met a busier step than any to come.
     run_ticks(world, 300, 0);
+    sw_body_id spares[70];
+    uint32_t count;
+    assert_ok(sw_world_list_bodies(world, SW_BUFFER(spares, 70), &count));
+    for (int i = 1; i < 70; i++) {
+        assert_ok(sw_body_destroy(world, spares[i]));
+    }
+    run_ticks(world, 1, 0);
+    playground_hash(world);
     long calls = heap.calls, seen = pairs.seen;
     for (int tick = 0; tick < 200; tick++) {
         run_ticks(world, 1, 0);
