@@ -83,7 +83,9 @@ static bool extend(sw_primitive *edge, const sw_primitive *next, float tolerance
     for (int end = 0; end < 2; end++) {
         sw_vec2 gap = swg_sub(next->points[1 - end], edge->points[end]);
         float rise = swg_dot(swg_sub(next->points[end], edge->points[end]), edge->normals[0]);
-        if (swg_dot(gap, gap) <= tolerance * tolerance && fabsf(rise) <= tolerance / 16) {
+        float bend = swg_dot(swg_sub(edge->ghosts[end], edge->points[end]), edge->normals[0]);
+        if (swg_dot(gap, gap) <= tolerance * tolerance && fabsf(rise) <= tolerance / 16 &&
+            bend <= tolerance) {
             edge->points[end] = next->points[end];
             edge->ghosts[end] = next->ghosts[end];
             *edge = swg_edge_primitive(edge->ghosts[0], edge->points[0], edge->points[1],

@@ -26,14 +26,15 @@ static bool add_part(gatherer *into, const sw_primitive *primitive, uint32_t rol
     return true;
 }
 
-// In an outline a segment is a hair-thin slab, so that it joins its neighbours as polygons do.
+// In an outline a segment is a hair-thin slab, so that it joins its neighbours as polygons do. It
+// is thick enough to have ends, and thin enough to lie flush with what the segment is flush with.
 static sw_primitive slab_round(const sw_primitive *segment, float tolerance)
 {
     sw_vec2 a = segment->points[0];
     sw_vec2 b = segment->points[1];
     sw_vec2 along = swg_normalize(swg_sub(b, a));
     sw_vec2 across = swg_perp(along);
-    sw_vec2 half = swg_scale(across, 1.5f * tolerance);
+    sw_vec2 half = swg_scale(across, 0.6f * tolerance);
     return (sw_primitive){
         .kind = SW_PRIMITIVE_POLYGON,
         .count = 4,

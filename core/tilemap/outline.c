@@ -176,10 +176,12 @@ static void note_cover(const subject *s, const neighbour *other, void *context)
 
 typedef struct junction {
     sw_vec2 point;
-    float way;      // 1 at the face's end, and -1 at its start.
-    float turn;     // Of `onward`: from -2, folded under the face, to 2, folded over it.
-    sw_vec2 onward; // Zero if nothing follows.
-    sw_vec2 joiner; // The heading of another solid's surface that runs in over the face, or zero.
+    float way;       // 1 at the face's end, and -1 at its start.
+    float turn;      // Of `onward`: from -2, folded under the face, to 2, folded over it.
+    sw_vec2 onward;  // Zero if nothing follows.
+    sw_vec2 joiner;  // The heading of another solid's surface that runs in over the face, or zero.
+    bool under_line; // What follows is a side of a segment's slab.
+    bool goes_on;    // Some side carries straight on, though it may be covered.
 } junction;
 
 static void consider_side(const subject *s, const neighbour *other, uint32_t side, junction *j)
@@ -207,9 +209,11 @@ static void consider_side(const subject *s, const neighbour *other, uint32_t sid
     }
     // A wall that only some bodies meet must not take the corner away from the others.
     float turn = outward >= 0 ? 1 - ahead : ahead - 1;
+    j->goes_on |= ahead > 0.9999f && ends > 4 * tolerance;
     if (ends > tolerance && ahead > -0.9999f && turn > j->turn && !(foreign && turn > 0.5f)) {
         j->turn = turn;
         j->onward = heading;
+        j->under_line = other->part->roles == SWI_PART_OUTLINED;
     }
 }
 
@@ -220,8 +224,15 @@ static void note_junction(const subject *s, const neighbour *other, void *contex
     }
 }
 
-// Gives the ghost beyond `*end`. Where two solids that cannot hide each other lie flush, the face
-// between them is cut back from the surface, so that what slides across passes over it.
+// Whether a surface runs across the end of the face, too near for what slides on it to clear the
+// face: a segment's, or that of two flush solids which cannot hide each other.
+static bool ends_at_seam(const junction *j)
+{
+    return j->turn > 0.1f ? j->under_line && !j->goes_on
+                          : j->turn < -0.1f && swg_dot(j->joiner, j->onward) > 0.5f;
+}
+
+// Gives the ghost beyond `*end`, and cuts the face back from a seam.
 static sw_vec2 finish_end(const subject *s, sw_vec2 *end, float way, float length)
 {
     const sw_world *world = s->tracer->world;
@@ -235,8 +246,7 @@ static sw_vec2 finish_end(const subject *s, sw_vec2 *end, float way, float lengt
     }
     if (swg_is_zero(j.onward)) {
         j.onward = swg_normalize(swg_sub(swg_scale(straight, -1), s->normal));
-    } else if (j.turn < -0.1f && swg_dot(j.joiner, j.onward) > 0.5f &&
-               !is_one_way(world, s->kind->shape)) {
+    } else if (ends_at_seam(&j) && !is_one_way(world, s->kind->shape)) {
         *end = swg_add_scaled(*end, straight, -swg_min(SEAM_INSET * world->meter, length * 0.4f));
         j.onward = straight;
     }

@@ -1,8 +1,8 @@
 // What tile maps do before each step. The cost follows awake bodies and edits, never a map's size.
 #include "tilemap/chunks.h"
 #include "world/body.h"
-#include "world/rules.h"
 #include "world/piece.h"
+#include "world/rules.h"
 #include "world/shape.h"
 
 #include <string.h>

@@ -3,6 +3,8 @@
 #include "assets/tiled/reader.h"
 
 #include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 #include <zlib.h>
 #include <zstd.h>
@@ -39,17 +41,21 @@ typedef struct block {
     size_t count;
 } block;
 
-static void refuse(const block *b, sw_result code, const char *cause)
+SW_PRINTF(3, 4) static void refuse(const block *b, sw_result code, const char *format, ...)
 {
+    char cause[300];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
     swi_node_fail(b->node, b->field, code, "layer \"%.60s\": %s", b->layer, cause);
 }
 
 static bool expect_cells(const block *b, uint64_t found)
 {
     if (found != b->count) {
-        sw_fail(SW_ERR_FORMAT, "the data has %llu cells, but %u by %u needs %zu",
-                (unsigned long long)found, b->chunk->columns, b->chunk->rows, b->count);
-        refuse(b, SW_ERR_FORMAT, sw_last_error());
+        refuse(b, SW_ERR_FORMAT, "the data has %llu cells, but %u by %u needs %zu",
+               (unsigned long long)found, b->chunk->columns, b->chunk->rows, b->count);
     }
     return swi_node_ok(b->node);
 }
@@ -58,7 +64,7 @@ static uint32_t *make_room(const block *b)
 {
     uint32_t *gids = swi_arena_allocate(&b->reader->result->arena, b->count, sizeof *gids);
     if (!gids) {
-        refuse(b, SW_ERR_MEMORY, sw_last_error());
+        refuse(b, SW_ERR_MEMORY, "%s", sw_last_error());
     }
     b->chunk->gids = gids;
     return gids;
@@ -93,11 +99,10 @@ static uint64_t scan_csv(const block *b, const char *text, uint32_t *gids)
         bool is_ended = !*next || *next == ',' || memchr(end, '\n', (size_t)(next - end));
         if (end == text || gid > UINT32_MAX || !is_ended) {
             size_t length = strcspn(text, ",\r\n");
-            sw_fail(SW_ERR_FORMAT,
-                    "value %llu is \"%.*s\"; it must be a whole number from 0 to %u, then a comma",
-                    (unsigned long long)count + 1, (int)(length < 20 ? length : 20), text,
-                    UINT32_MAX);
-            refuse(b, SW_ERR_FORMAT, sw_last_error());
+            refuse(b, SW_ERR_FORMAT,
+                   "value %llu is \"%.*s\"; it must be a whole number from 0 to %u, then a comma",
+                   (unsigned long long)count + 1, (int)(length < 20 ? length : 20), text,
+                   UINT32_MAX);
             break;
         }
         if (gids) {
@@ -146,9 +151,8 @@ static size_t decode_base64(const block *b, const char *text, uint8_t *bytes)
             bits = bits << 6 | (uint32_t)value;
             bit_count += 6;
         } else if (!strchr("=" SPACE, *at)) {
-            sw_fail(SW_ERR_FORMAT, "character %zu of the data is not Base64",
-                    (size_t)(at - text) + 1);
-            refuse(b, SW_ERR_FORMAT, sw_last_error());
+            refuse(b, SW_ERR_FORMAT, "character %zu of the data is not Base64",
+                   (size_t)(at - text) + 1);
             break;
         }
         if (bit_count >= 8) {
@@ -161,12 +165,11 @@ static size_t decode_base64(const block *b, const char *text, uint8_t *bytes)
 
 static void refuse_stream(const block *b, const char *cause)
 {
-    sw_fail(SW_ERR_FORMAT, "the %s data is damaged, or is not of %u by %u cells: %s",
-            b->compression == ZSTD   ? "zstd"
-            : b->compression == GZIP ? "gzip"
-                                     : "zlib",
-            b->chunk->columns, b->chunk->rows, cause);
-    refuse(b, SW_ERR_FORMAT, sw_last_error());
+    refuse(b, SW_ERR_FORMAT, "the %s data is damaged, or is not of %u by %u cells: %s",
+           b->compression == ZSTD   ? "zstd"
+           : b->compression == GZIP ? "gzip"
+                                    : "zlib",
+           b->chunk->columns, b->chunk->rows, cause);
 }
 
 // Both return the bytes written.
@@ -216,9 +219,8 @@ static size_t unzstd_into(const block *b, const uint8_t *bytes, size_t size, uin
 static bool expect_bytes(const block *b, size_t size)
 {
     if (size % sizeof(uint32_t) != 0) {
-        sw_fail(SW_ERR_FORMAT, "the data has %zu bytes, but %u by %u cells need %zu", size,
-                b->chunk->columns, b->chunk->rows, b->count * sizeof(uint32_t));
-        refuse(b, SW_ERR_FORMAT, sw_last_error());
+        refuse(b, SW_ERR_FORMAT, "the data has %zu bytes, but %u by %u cells need %zu", size,
+               b->chunk->columns, b->chunk->rows, b->count * sizeof(uint32_t));
     }
     return swi_node_ok(b->node) && expect_cells(b, size / sizeof(uint32_t));
 }
@@ -274,10 +276,9 @@ static void read_block(block b, const swi_node *node, sw_tiled_chunk *chunk)
     uint64_t count = (uint64_t)chunk->columns * chunk->rows;
     uint64_t limit = b.reader->load.def.max_cells;
     if (count > limit - b.reader->cells || count > SIZE_MAX / 8) {
-        sw_fail(SW_ERR_LIMIT,
-                "%u by %u cells take the map past the limit of %llu; split it, or raise max_cells",
-                chunk->columns, chunk->rows, (unsigned long long)limit);
-        refuse(&b, SW_ERR_LIMIT, sw_last_error());
+        refuse(&b, SW_ERR_LIMIT,
+               "%u by %u cells take the map past the limit of %llu; split it, or raise max_cells",
+               chunk->columns, chunk->rows, (unsigned long long)limit);
     }
     if (!swi_node_ok(node)) {
         return;
