@@ -135,8 +135,6 @@ static impact reach_surface(const sw_primitive *surface, wide from, double radiu
 static impact ray_primitive(const sw_primitive *target, wide from, wide path)
 {
     switch (target->kind) {
-    case SW_PRIMITIVE_CIRCLE:
-        return enter_disc(minus(from, widen(target->points[0])), path, (double)target->radius);
     case SW_PRIMITIVE_BOX:
     case SW_PRIMITIVE_POLYGON:
         return ray_polygon(target, from, path);
@@ -157,13 +155,22 @@ bool swg_ray(const sw_primitive *target, sw_pose pose, sw_vec2 origin, sw_vec2 t
         return false;
     }
     wide path = widen(translation);
-    impact hit =
-        ray_primitive(target, point_in(pose, origin), unturned(rotor(pose.rotation), path));
+    wide turn = rotor(pose.rotation);
+    wide from = minus(widen(origin), widen(pose.position));
+    impact hit;
+    if (target->kind == SW_PRIMITIVE_CIRCLE) {
+        // Only its centre needs turning.
+        hit = enter_disc(minus(from, turned(turn, widen(target->points[0]))), path,
+                         (double)target->radius);
+    } else {
+        hit = ray_primitive(target, unturned(turn, from), unturned(turn, path));
+        hit.normal = turned(turn, hit.normal);
+    }
     if (!(hit.time <= 1)) {
         return false;
     }
     *out = (swg_hit){(float)hit.time + 0.0f, narrow(along(widen(origin), path, hit.time)),
-                     direction_out(pose, hit.normal)};
+                     narrow(hit.normal)};
     return true;
 }
 

@@ -114,11 +114,13 @@ static uint32_t build_node(swi_forest *forest, lot all, uint32_t height)
 
 static void build_tree(swi_forest *forest, swi_loose *boxes, uint32_t count)
 {
-    lot all = {boxes, count, count <= SWI_FANOUT ? 1 : (count - 1) / LEAF_FILL + 1};
+    lot all = {boxes, count, (count - 1) / LEAF_FILL + 1};
     uint32_t height = 0;
-    while (leaves_under(height) < all.leaves) {
+    while (leaves_under(height) * SWI_FANOUT < count) {
         height++;
     }
+    // Spare lanes are not worth another level.
+    all.leaves = all.leaves < leaves_under(height) ? all.leaves : leaves_under(height);
     swi_tree *tree = &forest->trees[boxes[0].tree];
     tree->item_count = count;
     tree->root = build_node(forest, all, height);

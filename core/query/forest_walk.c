@@ -59,63 +59,60 @@ bool swi_forest_in_box(const swi_forest *forest, sw_aabb box, swi_id_fn *visit, 
 
 // ---- Nearest first ----
 
-// How far off four lanes are: never too far, and never below 0. INFINITY if they are missed.
-typedef swi_lanes measure_fn(const void *probe, const swi_node *node, uint32_t first);
+// The bits of four lanes' distances, which are never too far and never below 0. A lane that is
+// missed or out of reach has all its bits set.
+typedef swi_lane_bits measure_fn(const void *probe, const swi_node *node, uint32_t first,
+                                 swi_lanes reach);
 
-// A node's children that are still to be visited. Each key is a distance, cut short to make room
-// for its lane in the lowest bits, so finding the least also finds whose it is.
+// A node's children that are still to be visited. A rank is the top bits of a distance, above the
+// number of its lane, so finding the least also finds whose it is.
 typedef struct frame {
-    swi_lanes keys[2];
+    swi_ranks ranks;
     const swi_node *node;
 } frame;
 
-#define NO_KEY 3e38f
+#define RANK_BITS (INT16_MAX - (SWI_FANOUT - 1))
 
-ALWAYS_INLINE frame open_node(const swi_node *node, measure_fn *measure, const void *probe)
+ALWAYS_INLINE frame open_node(const swi_node *node, measure_fn *measure, const void *probe,
+                              swi_lanes reach)
 {
-    frame opened = {.node = node};
-    for (uint32_t half = 0; half < 2; half++) {
-        swi_lanes distances = swi_lanes_min(measure(probe, node, 4 * half), swi_lanes_all(NO_KEY));
-        swi_lane_bits lanes = (swi_lane_bits){0, 1, 2, 3} + 4 * (int32_t)half;
-        opened.keys[half] = (swi_lanes)(((swi_lane_bits)distances & (INT32_MAX - 7)) | lanes);
-    }
-    return opened;
+    swi_ranks ranks = swi_ranks_of(measure(probe, node, 0, reach), measure(probe, node, 4, reach));
+    return (frame){(ranks & RANK_BITS) | (swi_ranks){0, 1, 2, 3, 4, 5, 6, 7}, node};
 }
 
-// The greatest key that is in reach.
-static inline float key_limit(float reach)
+// The least rank that is out of reach.
+static inline swi_ranks rank_limit(swi_lanes reach)
 {
-    return ((swi_lanes)((swi_lane_bits)swi_lanes_all(reach) | 7))[0];
+    return (swi_ranks_of((swi_lane_bits)reach, (swi_lane_bits)reach) & RANK_BITS) + SWI_FANOUT;
 }
 
-ALWAYS_INLINE bool walk_nearest_first(const swi_forest *forest, uint32_t root, measure_fn *measure,
+ALWAYS_INLINE bool walk_nearest_first(const swi_node *nodes, uint32_t root, measure_fn *measure,
                                       const void *probe, const float *reach, swi_id_fn *visit,
                                       void *context)
 {
     frame stack[SWI_MAX_HEIGHT + 1];
-    uint32_t depth = 0;
-    float limit = key_limit(*reach);
-    frame at = open_node(&forest->nodes.items[root], measure, probe);
+    frame *top = stack;
+    swi_lanes reaches = swi_lanes_all(*reach);
+    swi_ranks limit = rank_limit(reaches);
+    frame at = open_node(&nodes[root], measure, probe, reaches);
     for (;;) {
-        swi_lanes least = swi_lanes_least(swi_lanes_min(at.keys[0], at.keys[1]));
-        if (least[0] > limit) {
-            if (depth == 0) {
+        if (!swi_ranks_any(at.ranks < limit)) {
+            if (top == stack) {
                 return true;
             }
-            at = stack[--depth];
+            at = *--top;
             continue;
         }
-        uint32_t child = at.node->children[((swi_lane_bits)least)[0] & 7];
-        for (uint32_t half = 0; half < 2; half++) {
-            swi_lane_bits taken = (at.keys[half] == least) & (swi_lane_bits)swi_lanes_all(NO_KEY);
-            at.keys[half] = swi_lanes_max(at.keys[half], (swi_lanes)taken);
-        }
+        swi_ranks least = swi_ranks_least(at.ranks);
+        uint32_t child = at.node->children[((swi_lane_bits)least)[0] & (SWI_FANOUT - 1)];
+        at.ranks |= (at.ranks == least) & RANK_BITS;
         if (at.node->height > 0) {
-            stack[depth] = at;
-            depth += swi_lanes_mask(swi_lanes_min(at.keys[0], at.keys[1]) <= limit) != 0;
-            at = open_node(&forest->nodes.items[child], measure, probe);
+            *top = at;
+            top += swi_ranks_any(at.ranks < limit);
+            at = open_node(&nodes[child], measure, probe, reaches);
         } else if (visit(context, child)) {
-            limit = key_limit(*reach);
+            reaches = swi_lanes_all(*reach);
+            limit = rank_limit(reaches);
         } else {
             return false;
         }
@@ -127,7 +124,8 @@ ALWAYS_INLINE bool walk_trees(const swi_forest *forest, measure_fn *measure, con
 {
     for (uint32_t tree = 0; tree < SWI_FOREST_TREES; tree++) {
         uint32_t root = forest->trees[tree].root;
-        if (root && !walk_nearest_first(forest, root, measure, probe, reach, visit, context)) {
+        if (root &&
+            !walk_nearest_first(forest->nodes.items, root, measure, probe, reach, visit, context)) {
             return false;
         }
     }
@@ -163,15 +161,15 @@ static inline swi_lanes leaving(const sweep_axis *axis, const swi_node *node, ui
     return (swi_lanes_load(&node->sides[axis->far_side][first]) - axis->trailing) * axis->far_rate;
 }
 
-ALWAYS_INLINE swi_lanes measure_sweep(const void *probe, const swi_node *node, uint32_t first)
+ALWAYS_INLINE swi_lane_bits measure_sweep(const void *probe, const swi_node *node, uint32_t first,
+                                          swi_lanes reach)
 {
     const sweep_axis *x = probe;
     const sweep_axis *y = x + 1;
     swi_lanes enter = swi_lanes_max(entering(x, node, first), entering(y, node, first));
     swi_lanes leave = swi_lanes_min(leaving(x, node, first), leaving(y, node, first));
     enter = swi_lanes_max(enter, swi_lanes_all(0));
-    return swi_lanes_max(enter,
-                         (swi_lanes)((leave < enter) & (swi_lane_bits)swi_lanes_all(INFINITY)));
+    return (swi_lane_bits)enter | (swi_lanes_min(leave, reach) < enter);
 }
 
 bool swi_forest_along(const swi_forest *forest, sw_aabb box, sw_vec2 direction, const float *reach,
@@ -183,14 +181,16 @@ bool swi_forest_along(const swi_forest *forest, sw_aabb box, sw_vec2 direction, 
 }
 
 // An unused lane is so far off that its square is infinite.
-ALWAYS_INLINE swi_lanes measure_point(const void *probe, const swi_node *node, uint32_t first)
+ALWAYS_INLINE swi_lane_bits measure_point(const void *probe, const swi_node *node, uint32_t first,
+                                          swi_lanes reach)
 {
     sw_vec2 point = *(const sw_vec2 *)probe;
     swi_lanes x = swi_lanes_max(gaps_to(node, first, 0, point.x, point.x), swi_lanes_all(0));
     swi_lanes y = swi_lanes_max(gaps_to(node, first, 1, point.y, point.y), swi_lanes_all(0));
     swi_lanes squares = x * x + y * y;
-    return SHORT *
-           (swi_lanes){sqrtf(squares[0]), sqrtf(squares[1]), sqrtf(squares[2]), sqrtf(squares[3])};
+    swi_lanes distances = SHORT * (swi_lanes){sqrtf(squares[0]), sqrtf(squares[1]),
+                                              sqrtf(squares[2]), sqrtf(squares[3])};
+    return (swi_lane_bits)distances | (reach < distances);
 }
 
 bool swi_forest_near(const swi_forest *forest, sw_vec2 point, const float *reach, swi_id_fn *visit,

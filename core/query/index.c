@@ -1,6 +1,5 @@
 #include "query/index.h"
 
-#include "platform/platform.h"
 #include "world/body.h"
 #include "world/piece.h"
 
@@ -11,11 +10,6 @@ enum {
     TREE_ENDLESS
 };
 
-struct swi_index {
-    swi_forest forest;
-    swi_lock lock;
-};
-
 sw_result swi_index_reserve(sw_world *world)
 {
     if (!world->index) {
@@ -24,6 +18,8 @@ sw_result swi_index_reserve(sw_world *world)
             return SW_ERR_MEMORY;
         }
     }
+    SWI_TRY(SWI_RESERVE(SWI_HEAP(world), world->index->owners, world->pieces.capacity));
+    SWI_TRY(SWI_RESERVE(SWI_HEAP(world), world->index->only_pieces, world->bodies.capacity));
     return swi_forest_reserve(SWI_HEAP(world), &world->index->forest, world->pieces.capacity);
 }
 
@@ -31,12 +27,17 @@ void swi_index_reset(sw_world *world)
 {
     if (world->index) {
         swi_forest_clear(&world->index->forest);
+        for (uint32_t body = 0; body < world->index->only_pieces.capacity; body++) {
+            world->index->only_pieces.items[body] = 0;
+        }
     }
 }
 
 void swi_index_free(sw_world *world)
 {
     if (world->index) {
+        SWI_FREE(SWI_HEAP(world), world->index->owners);
+        SWI_FREE(SWI_HEAP(world), world->index->only_pieces);
         swi_forest_free(SWI_HEAP(world), &world->index->forest);
         swi_release(SWI_HEAP(world), world->index, sizeof *world->index);
         world->index = NULL;
@@ -64,16 +65,37 @@ static inline void refresh_piece(sw_world *world, uint32_t id)
     swi_forest_put(&world->index->forest, tree, id, swi_loosen(world, box, pose.position));
 }
 
-static void refresh_body(sw_world *world, uint32_t body)
+static inline void refresh_body(sw_world *world, uint32_t body)
 {
     // The pieces of a body that has gone, or been disabled, are stale themselves.
     if (!swi_is_enabled(world, body)) {
         return;
     }
+    uint32_t *only = &world->index->only_pieces.items[body];
+    if (*only) {
+        refresh_piece(world, *only - 1);
+        return;
+    }
+    uint32_t count = 0;
     SWI_EACH_SHAPE (world, body, shape) {
         SWI_EACH_PIECE (world, shape, piece) {
             refresh_piece(world, piece);
+            *only = count++ == 0 ? piece + 1 : 0;
         }
+    }
+}
+
+// Bodies come in any order, so their records are asked for some turns before they are needed.
+static inline void fetch_ahead(const sw_world *world, uint32_t at)
+{
+    const uint32_t lead = 8;
+    const swi_ids *list = &world->stale_bodies.list;
+    uint32_t only =
+        at + lead < list->count ? world->index->only_pieces.items[list->items[at + lead]] : 0;
+    if (only) {
+        __builtin_prefetch(&world->motions.items[list->items[at + lead]]);
+        __builtin_prefetch(&world->pieces.items[only - 1].flags);
+        __builtin_prefetch(&world->pieces.items[only - 1].b);
     }
 }
 
@@ -83,8 +105,14 @@ static void refresh(sw_world *world, bool but_movers)
     swi_marks *pieces = &world->stale_pieces;
     swi_marks *bodies = &world->stale_bodies;
     for (uint32_t i = 0; i < pieces->list.count; i++) {
-        pieces->marked.items[pieces->list.items[i]] = 0;
-        refresh_piece(world, pieces->list.items[i]);
+        uint32_t id = pieces->list.items[i];
+        const swi_piece *piece = &world->pieces.items[id];
+        pieces->marked.items[id] = 0;
+        world->index->owners.items[id] = (swi_owners){piece->shape, piece->body};
+        if (piece->flags & SWI_ALIVE) {
+            world->index->only_pieces.items[piece->body] = 0;
+        }
+        refresh_piece(world, id);
     }
     uint32_t left = 0;
     for (uint32_t i = 0; i < bodies->list.count; i++) {
@@ -92,6 +120,8 @@ static void refresh(sw_world *world, bool but_movers)
         if (but_movers && swi_has_moved(world, body)) {
             bodies->list.items[left++] = body;
         } else {
+
+            fetch_ahead(world, i);
             bodies->marked.items[body] = 0;
             refresh_body(world, body);
         }

@@ -2,8 +2,23 @@
 #ifndef SWI_INDEX_H
 #define SWI_INDEX_H
 
+#include "platform/platform.h"
 #include "query/forest.h"
 #include "query/nearby.h"
+
+/// A piece's shape and body, again. From here a search can fetch all three records at once, where
+/// it would otherwise wait for the piece before it knew the other two.
+typedef struct swi_owners {
+    uint32_t shape, body;
+} swi_owners;
+
+typedef struct swi_index {
+    swi_forest forest;
+    SWI_ARRAY(swi_owners) owners; ///< By piece.
+    /// By body: its only piece plus one, or 0 if that is not known. It saves a refresh two records.
+    swi_ids only_pieces;
+    swi_lock lock;
+} swi_index;
 
 /// Many threads may ask at once.
 const swi_forest *swi_index_current(const sw_world *world);

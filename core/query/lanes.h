@@ -56,13 +56,6 @@ static inline swi_lanes swi_lanes_min(swi_lanes a, swi_lanes b)
 #endif
 }
 
-/// The least of the four, in every lane.
-static inline swi_lanes swi_lanes_least(swi_lanes v)
-{
-    v = swi_lanes_min(v, (swi_lanes){v[2], v[3], v[0], v[1]});
-    return swi_lanes_min(v, (swi_lanes){v[1], v[0], v[3], v[2]});
-}
-
 /// A bit for each lane of a comparison.
 static inline uint32_t swi_lanes_mask(swi_lane_bits test)
 {
@@ -71,6 +64,53 @@ static inline uint32_t swi_lanes_mask(swi_lane_bits test)
 #else
     test &= (swi_lane_bits){1, 2, 4, 8};
     return (uint32_t)(test[0] | test[1] | test[2] | test[3]);
+#endif
+}
+
+/// Eight small numbers that are not negative.
+typedef int16_t swi_ranks __attribute__((vector_size(16)));
+
+/// The top halves of eight words.
+static inline swi_ranks swi_ranks_of(swi_lane_bits low, swi_lane_bits high)
+{
+    low >>= 16;
+    high >>= 16;
+#if defined(__SSE2__)
+    return (swi_ranks)_mm_packs_epi32((__m128i)low, (__m128i)high);
+#else
+    return (swi_ranks){(int16_t)low[0],  (int16_t)low[1],  (int16_t)low[2],  (int16_t)low[3],
+                       (int16_t)high[0], (int16_t)high[1], (int16_t)high[2], (int16_t)high[3]};
+#endif
+}
+
+/// The least of the eight, in every lane.
+static inline swi_ranks swi_ranks_least(swi_ranks ranks)
+{
+#if defined(__SSE2__)
+    __m128i v = (__m128i)ranks;
+    v = _mm_min_epi16(v, _mm_shuffle_epi32(v, 0x4E));
+    v = _mm_min_epi16(v, _mm_shuffle_epi32(v, 0xB1));
+    return (swi_ranks)_mm_min_epi16(v, _mm_or_si128(_mm_srli_epi32(v, 16), _mm_slli_epi32(v, 16)));
+#elif defined(__aarch64__)
+    return (swi_ranks){0} + vminvq_s16((int16x8_t)ranks);
+#else
+    int16_t least = ranks[0];
+    for (int i = 1; i < 8; i++) {
+        least = ranks[i] < least ? ranks[i] : least;
+    }
+    return (swi_ranks){0} + least;
+#endif
+}
+
+/// Whether a comparison holds in any lane.
+static inline bool swi_ranks_any(swi_ranks test)
+{
+#if defined(__SSE2__)
+    return _mm_movemask_epi8((__m128i)test) != 0;
+#else
+    uint64_t halves[2];
+    memcpy(halves, &test, sizeof halves);
+    return (halves[0] | halves[1]) != 0;
 #endif
 }
 

@@ -22,8 +22,14 @@ swi_found swi_found_piece(const sw_world *world, uint32_t piece, sw_primitive *r
 static bool pass_piece(void *context, uint32_t piece)
 {
     const walk *to = context;
+    const sw_world *world = to->world;
+    swi_owners owners = world->index->owners.items[piece];
+    __builtin_prefetch(&world->shapes.items[owners.shape].filter);
+    __builtin_prefetch(&world->shapes.items[owners.shape].generation);
+    __builtin_prefetch(&world->motions.items[owners.body]);
     sw_primitive primitive;
-    swi_found found = swi_found_piece(to->world, piece, &primitive);
+    swi_piece_primitive(world, piece, &primitive);
+    swi_found found = {owners.shape, owners.body, piece, {0, 0}, &primitive};
     return to->visit(to->context, &found);
 }
 

@@ -11,7 +11,7 @@ typedef struct ray_search {
     sw_ray ray;
 } ray_search;
 
-static sw_result check_ray(const sw_world *world, sw_ray ray)
+static inline sw_result check_ray(const sw_world *world, sw_ray ray)
 {
     // One quick test passes every good ray. NaN fails each comparison.
     float limit = SWI_QUERY_BOUNDS * world->meter;
@@ -43,13 +43,6 @@ sw_result swi_read_ray(const sw_world *world, sw_ray *ray)
     return SW_OK;
 }
 
-// A convex part misses a ray that starts in it, but the other parts of its shape must be asked.
-static bool starts_inside(const sw_world *world, const swi_found *part, sw_vec2 origin)
-{
-    return swi_has_siblings(world, part) && part->primitive->kind != SW_PRIMITIVE_EDGE &&
-           !swg_is_surface(part->primitive->kind) && swi_is_within(world, part, origin, 0, false);
-}
-
 // A ray that meets a part exactly at a corner may take either side's normal. Where a neighbour
 // covers the side that it took, as between the cells of a floor, the other is the true one.
 static void uncover_normal(const sw_world *world, const swi_found *part, sw_vec2 direction,
@@ -77,8 +70,22 @@ static void uncover_normal(const sw_world *world, const swi_found *part, sw_vec2
     }
 }
 
+// A convex part misses a ray that starts in it, but the other parts of its shape must be asked.
+static bool confirm_with_siblings(const sw_world *world, const swi_found *part, sw_ray ray,
+                                  sw_hit *hit)
+{
+    uint32_t kind = part->primitive->kind;
+    if (kind == SW_PRIMITIVE_EDGE || swg_is_surface(kind)) {
+        return true;
+    }
+    if (part->primitive->count > 2) {
+        uncover_normal(world, part, ray.direction, hit);
+    }
+    return !swi_is_within(world, part, ray.origin, 0, false);
+}
+
 // Every ray is cast at one length, so that how far it reaches cannot change a bit of the result.
-static bool test_ray(const swi_search *search, const swi_found *part, sw_hit *hit)
+static inline bool test_ray(const swi_search *search, const swi_found *part, sw_hit *hit)
 {
     sw_ray ray = ((const ray_search *)search)->ray;
     swg_hit impact;
@@ -89,17 +96,28 @@ static bool test_ray(const swi_search *search, const swi_found *part, sw_hit *hi
     hit->point = impact.point;
     hit->normal = impact.normal;
     hit->distance = impact.fraction * SWI_BEYOND;
-    if (hit->distance > search->reach || starts_inside(search->world, part, ray.origin)) {
-        return false;
-    }
-    if (part->primitive->count > 2 && swi_has_siblings(search->world, part)) {
-        uncover_normal(search->world, part, ray.direction, hit);
+    return hit->distance <= search->reach && (!swi_has_siblings(search->world, part) ||
+                                              confirm_with_siblings(search->world, part, ray, hit));
+}
+
+// As swi_keep_nearest(), with the test inline: most rays are of this kind.
+static bool keep_nearest_on_ray(void *context, const swi_found *found)
+{
+    swi_nearest *nearest = context;
+    swi_search *search = nearest->search;
+    sw_hit hit;
+    if (swi_search_admits(search, found) && test_ray(search, found, &hit)) {
+        swi_hit_name(search->world, found, &hit);
+        if (!nearest->hit.flags || swi_hit_precedes(&hit, &nearest->hit)) {
+            nearest->hit = hit;
+            search->reach = hit.distance;
+        }
     }
     return true;
 }
 
 // `ray` is checked.
-static void trace(ray_search *search, sw_ray ray, swi_found_fn *keep, void *context)
+static inline void trace(ray_search *search, sw_ray ray, swi_found_fn *keep, void *context)
 {
     search->ray = normalized(ray);
     search->base.reach = search->ray.distance;
@@ -116,7 +134,7 @@ static sw_result query_ray(const sw_world *world, sw_ray ray, const sw_query_fil
     SWI_TRY(swi_search_start(world, filter, test_ray, &search.base));
     SWI_TRY(check_ray(world, ray));
     swi_nearest nearest = {.search = &search.base};
-    trace(&search, ray, swi_keep_nearest, &nearest);
+    trace(&search, ray, keep_nearest_on_ray, &nearest);
     return swi_write_sized(out, out_size, &nearest.hit, sizeof nearest.hit);
 }
 
@@ -207,7 +225,7 @@ static sw_result query_batch(const sw_world *world, sw_span rays, const sw_query
     SWI_TRY(check_batch(world, rays, out));
     for (uint32_t i = 0; i < rays.count; i++) {
         swi_nearest nearest = {.search = &search.base};
-        trace(&search, ray_at(rays, i), swi_keep_nearest, &nearest);
+        trace(&search, ray_at(rays, i), keep_nearest_on_ray, &nearest);
         swi_buffer_write(out, i, &nearest.hit, sizeof nearest.hit);
     }
     return SW_OK;

@@ -30,7 +30,7 @@ sw_result swi_search_start(const sw_world *world, const sw_query_filter *filter,
     return swi_check_span("the filter's ignore list", out->filter.ignore, sizeof(sw_body_id));
 }
 
-static bool is_ignored(const swi_search *search, uint32_t body)
+bool swi_search_ignores(const swi_search *search, uint32_t body)
 {
     for (uint32_t i = 0; i < search->filter.ignore.count; i++) {
         sw_body_id id;
@@ -44,24 +44,13 @@ static bool is_ignored(const swi_search *search, uint32_t body)
 
 bool swi_search_part(const swi_search *search, const swi_found *part, sw_hit *hit)
 {
-    const sw_world *world = search->world;
-    const swi_shape *shape = &world->shapes.items[part->shape];
-    bool is_trigger = (shape->flags & SW_SHAPE_TRIGGER) != 0;
-    if (!(shape->filter.layers & search->filter.mask) ||
-        (is_trigger && !(search->filter.flags & SW_QUERY_TRIGGERS)) ||
-        is_ignored(search, part->body)) {
+    *hit = (sw_hit){0};
+    if (!swi_search_admits(search, part) || !search->test(search, part, hit) ||
+        hit->distance > search->reach) {
         return false;
     }
-    *hit = (sw_hit){
-        .body = swi_body_id(world, part->body),
-        .shape = swi_shape_id(world, part->shape),
-        .body_data = world->motions.items[part->body].user_data,
-        .shape_data = shape->user_data,
-        .flags = SW_HIT_FOUND | (is_trigger ? SW_HIT_TRIGGER : 0U) |
-                 (part->piece == SWI_NONE ? SW_HIT_HAS_CELL : 0U),
-        .cell = part->cell,
-    };
-    return search->test(search, part, hit) && hit->distance <= search->reach;
+    swi_hit_name(search->world, part, hit);
+    return true;
 }
 
 bool swi_hit_precedes(const sw_hit *a, const sw_hit *b)

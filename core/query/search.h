@@ -29,6 +29,30 @@ struct swi_search {
 sw_result swi_search_start(const sw_world *world, const sw_query_filter *filter, swi_test_fn *test,
                            swi_search *out);
 
+bool swi_search_ignores(const swi_search *search, uint32_t body);
+
+/// Whether the filter lets the query find this part.
+static inline bool swi_search_admits(const swi_search *search, const swi_found *part)
+{
+    const swi_shape *shape = &search->world->shapes.items[part->shape];
+    return (shape->filter.layers & search->filter.mask) &&
+           (!(shape->flags & SW_SHAPE_TRIGGER) || (search->filter.flags & SW_QUERY_TRIGGERS)) &&
+           (search->filter.ignore.count == 0 || !swi_search_ignores(search, part->body));
+}
+
+/// Fills all of `*hit` that a test does not.
+static inline void swi_hit_name(const sw_world *world, const swi_found *part, sw_hit *hit)
+{
+    const swi_shape *shape = &world->shapes.items[part->shape];
+    hit->body = swi_body_id(world, part->body);
+    hit->shape = swi_shape_id(world, part->shape);
+    hit->body_data = world->motions.items[part->body].user_data;
+    hit->shape_data = shape->user_data;
+    hit->flags = SW_HIT_FOUND | (shape->flags & SW_SHAPE_TRIGGER ? SW_HIT_TRIGGER : 0U) |
+                 (part->piece == SWI_NONE ? SW_HIT_HAS_CELL : 0U);
+    hit->cell = part->cell;
+}
+
 /// Applies the filter and the test, and fills all of `*hit`.
 bool swi_search_part(const swi_search *search, const swi_found *part, sw_hit *hit);
 

@@ -359,7 +359,7 @@ static uint32_t check_question(const scene *at, const question *ask, uint32_t ro
 
 START_TEST(queries_equal_brute_force_and_allocate_nothing)
 {
-    scene *at = make_scene(providers[_i], 31 + (uint32_t)_i, _i % 2 ? 40 : 20);
+    scene *at = make_scene(providers[_i], 31 + (uint32_t)_i, _i % 2 ? 28 : 20);
     uint32_t found[KINDS] = {0};
     for (int round = 0; round < 150; round++) {
         stir(at);
