@@ -1,6 +1,7 @@
 #include "step/link.h"
 
 #include "base/args.h"
+#include "character/character.h"
 #include "contact/one_way.h"
 #include "platform/platform.h"
 #include "world/rules.h"
@@ -21,8 +22,13 @@ static bool has_pieces(const sw_world *world, uint32_t a, uint32_t b)
 static bool may_collide(void *context, uint32_t a, uint32_t b)
 {
     const sw_world *world = ((const swi_link *)context)->world;
-    return has_pieces(world, a, b) &&
-           swi_shapes_meet(world, world->pieces.items[a].shape, world->pieces.items[b].shape);
+    if (!has_pieces(world, a, b)) {
+        return false;
+    }
+    // A character would be an immovable lid on the dynamic body that it stands on.
+    const swi_piece *first = &world->pieces.items[a], *second = &world->pieces.items[b];
+    return swi_shapes_meet(world, first->shape, second->shape) &&
+           !(world->characters && swi_character_rides(world, first->body, second->body));
 }
 
 static bool keep_contact(void *context, uint32_t a, uint32_t b, sw_vec2 normal)

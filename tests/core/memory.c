@@ -166,6 +166,8 @@ START_TEST(memory_stays_flat_while_bodies_come_and_go)
     assert_ok(sw_shape_create(world, add_body(world, SW_BODY_STATIC, 0, -0.5f, sw_box(40, 1)),
                               &zone, NULL));
     for (long step = 0; step < steps; step++) {
+        // The load repeats, so that any growth is a leak rather than a rare crowd of contacts.
+        seed = step % (10L * LIVE) == 0 ? 1 : seed;
         sw_body_id *slot = &bodies[step % LIVE];
         sw_body_def def = sw_body_def_default();
         def.type = SW_BODY_DYNAMIC;
@@ -182,8 +184,7 @@ START_TEST(memory_stays_flat_while_bodies_come_and_go)
     }
     printf("soak: %ld bytes after %ld steps, and %ld after %ld\n", settled, steps / 10, heap.bytes,
            steps);
-    // A table may still grow once, for a rare crowd of contacts.
-    ck_assert_int_le(heap.bytes, settled + settled / 4);
+    ck_assert_int_eq(heap.bytes, settled);
     sw_world_destroy(world);
 }
 END_TEST
