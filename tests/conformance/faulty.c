@@ -113,6 +113,14 @@ static sw_result step(sw_backend *world, float dt, sw_span forces, sw_provider_r
     return result;
 }
 
+static void read_contacts(const sw_backend *world, sw_span pairs, sw_buffer out)
+{
+    sound->read_contacts(world, pairs, out);
+    for (size_t i = 0; i < pairs.count; i++) {
+        spoil_contact((sw_provider_contact *)((char *)out.items + i * out.stride));
+    }
+}
+
 const IPhysicsProvider *SW_PROVIDER_ENTRY_NAME(uint32_t host_abi_major)
 {
     static struct {
@@ -129,6 +137,7 @@ const IPhysicsProvider *SW_PROVIDER_ENTRY_NAME(uint32_t host_abi_major)
     table->create_world = create_world;
     table->create_shape = create_shape;
     table->step = step;
+    table->read_contacts = read_contacts;
     if (strncmp(fault(), "claim-", 6) == 0) {
         table->capabilities = strtoull(fault() + 6, NULL, 10);
     } else if (has("newer")) {

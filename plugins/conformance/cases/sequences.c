@@ -5,10 +5,12 @@
 #include <swivel/layers.h>
 #include <swivel/tilemap.h>
 
+#include <stdio.h>
+
 enum {
     SLOTS = 24,
     STEPS = 240,
-    SEEDS = 6
+    SEEDS = 12
 };
 
 typedef struct player {
@@ -194,7 +196,9 @@ static void play_sequence(scene *s, uint32_t seed, bool from_listeners)
         }
     }
     run(s, 2);
-    expect_count(s, "pairs that never left", (long)count_open_pairs(s), 0);
+    char what[64];
+    (void)snprintf(what, sizeof what, "pairs that never left, with seed %u", seed);
+    expect_count(s, what, (long)count_open_pairs(s), 0);
 }
 
 static void enters_and_exits_pair_up_over_random_calls(scene *s)

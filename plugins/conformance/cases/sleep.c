@@ -80,6 +80,36 @@ static void losing_its_support_wakes_a_whole_stack(scene *s)
     }
 }
 
+// Each crate is disturbed a step later than the last, so one is just about to fall asleep.
+static void body_on_the_brink_of_sleep_does_not_hang_in_the_air(scene *s)
+{
+    for (int way = 0; way < 3; way++) {
+        start(s, GRAVITY);
+        sw_body_id shelves[40];
+        sw_body_id crates[COUNT(shelves)];
+        for (size_t i = 0; i < COUNT(crates); i++) {
+            shelves[i] = WALL(s, .at = {3 * (float)i, -0.5f});
+            crates[i] = CRATE(s, .at = {3 * (float)i, 0.5f});
+        }
+        run(s, 20);
+        for (size_t i = 0; i < COUNT(crates); i++) {
+            if (way == 0) {
+                MUST(sw_body_teleport(s->world, crates[i], sw_v2(3 * (float)i, -5), 0));
+            } else if (way == 1) {
+                MUST(sw_body_teleport(s->world, shelves[i], sw_v2(3 * (float)i, 5), 0));
+            } else {
+                MUST(sw_body_destroy(s->world, shelves[i]));
+            }
+            run(s, 1);
+        }
+        run(s, 5);
+        for (size_t i = 0; i < COUNT(crates); i++) {
+            expect_velocity(s, crates[i], 0, -GRAVITY * TICK * (float)(45 - i), 0.02f);
+        }
+        expect_count(s, "touching pairs", (long)count_open_pairs(s), 0);
+    }
+}
+
 static void push_or_new_gravity_wakes_a_sleeper(scene *s)
 {
     bed stack = start_asleep(s);
@@ -185,6 +215,7 @@ static const scene_case cases[] = {
     CASE(sleep_can_be_forbidden, SW_CAP_SLEEP),
     CASE(moving_body_does_not_sleep, SW_CAP_SLEEP),
     CASE(losing_its_support_wakes_a_whole_stack, SW_CAP_SLEEP),
+    CASE(body_on_the_brink_of_sleep_does_not_hang_in_the_air, SW_CAP_SLEEP),
     CASE(push_or_new_gravity_wakes_a_sleeper, SW_CAP_SLEEP),
     CASE(blow_wakes_a_sleeper_and_shares_momentum, SW_CAP_SLEEP),
     CASE(kinematic_body_that_starts_to_move_wakes_its_load, SW_CAP_SLEEP),
