@@ -64,7 +64,7 @@ static void draw_sky(window *win, float scroll)
         window_circle(win, beside(at, -0.7f * puff, -0.7f * puff), 1.3f * puff, 0xF4FAFE);
         window_circle(win, beside(at, puff, -0.5f * puff), puff, 0xF4FAFE);
     }
-    draw_hills(win, 0.15f * scroll, 0.58f, 0.07f, 0xB2D8E4);
+    draw_hills(win, 0.15f * scroll, 0.58f, 0.07f, 0x9CC6DE);
     draw_hills(win, 0.35f * scroll, 0.74f, 0.05f, 0x93C9B4);
 }
 
