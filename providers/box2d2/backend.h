@@ -90,8 +90,8 @@ struct sw_backend {
     b2Profile times{};
     double velocity_iterations = 0, position_iterations = 0;
     bool warm_starting = true;
-    bool cold = false;       ///< The last impulses would be a wild guess for the next step.
-    bool refiltered = false; ///< Since the last step.
+    bool cold = false;          ///< The last impulses would be a wild guess for the next step.
+    bool pairs_missing = false; ///< Some that are now allowed have no contact.
     uint32_t steps = 0, shapes_made = 0;
     uint32_t damped_bodies = 0, one_way_shapes = 0;
     float h = 0;                       ///< The length of Box2D's last step.

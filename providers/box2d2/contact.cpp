@@ -177,7 +177,7 @@ void read_contacts(const sw_backend *backend, sw_span pairs, sw_buffer out)
             if (found.separation < least) {
                 least = found.separation;
                 found.impulse = entry->impulse;
-                *swp_contact_at(out, i) = found;
+                swp_give_contact(out, i, &found);
             }
         });
     }

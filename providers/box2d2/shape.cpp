@@ -9,8 +9,9 @@ namespace box2d2
 
 constexpr float SKIN = 0.5f * b2_linearSlop;
 constexpr float INSET = b2_polygonRadius - SKIN;
-// A sweep stops with the cores 6.25 mm apart, and lets go of shapes that do not touch there.
-constexpr float LEAST_RADIUS = 0.0035f;
+// A sweep stops shapes whose cores come within 6.25 mm. Two at rest must stay clear of that, or
+// they are swept in every step and never sleep.
+constexpr float LEAST_RADIUS = 0.006f;
 // How far insetting may pull back a sharp corner.
 constexpr float MOST_RETREAT = 0.02f;
 constexpr float SHORTEST_SEGMENT = 0.0005f;
@@ -94,15 +95,47 @@ static sw_primitive barrel(const sw_primitive &capsule, float radius)
     return box;
 }
 
+static sw_vec2 face_of(sw_vec2 from, sw_vec2 to)
+{
+    return swg_neg(swg_perp(swg_normalize(swg_sub(to, from))));
+}
+
+// An edge has a back, so it can be inset like a polygon's side. Its neighbours find the same
+// corners, unless they are too short or too sharp for it.
 static void add_edge(builder &out, const sw_primitive &source)
 {
-    b2EdgeShape edge;
-    if (source.kind == SW_PRIMITIVE_EDGE) {
-        edge.SetOneSided(to_b2(swp_ghost(&source, 0)), to_b2(source.points[0]),
-                         to_b2(source.points[1]), to_b2(swp_ghost(&source, 1)));
-    } else {
-        edge.SetTwoSided(to_b2(source.points[0]), to_b2(source.points[1]));
+    constexpr float inset = LEAST_RADIUS - SKIN;
+    sw_vec2 points[] = {swp_ghost(&source, 0), source.points[0], source.points[1],
+                        swp_ghost(&source, 1)};
+    sw_vec2 shifts[] = {mitre(face_of(points[0], points[1]), source.normals[0]),
+                        mitre(source.normals[0], face_of(points[2], points[3]))};
+    float length = swg_length(swg_sub(points[2], points[1]));
+    for (int end = 0; end < 2; end++) {
+        float slide = inset * fabsf(swg_cross(shifts[end], source.normals[0]));
+        if (slide > swg_min(0.25f * length, MOST_RETREAT) ||
+            swg_dot(shifts[end], source.normals[0]) < 0.5f) {
+            shifts[end] = source.normals[0];
+        }
     }
+    b2Vec2 moved[4];
+    for (int i = 0; i < 4; i++) {
+        moved[i] = to_b2(swg_add_scaled(points[i], shifts[i / 2], -inset));
+    }
+    // Box2D aborts on an edge that has rounded to a point.
+    if (b2DistanceSquared(moved[1], moved[2]) < 1e-12f) {
+        add_circle(out, source.points[0], 0);
+        return;
+    }
+    b2EdgeShape edge;
+    edge.SetOneSided(moved[0], moved[1], moved[2], moved[3]);
+    edge.m_radius = LEAST_RADIUS;
+    out.add(edge, SKIN);
+}
+
+static void add_segment(builder &out, const sw_primitive &source)
+{
+    b2EdgeShape edge;
+    edge.SetTwoSided(to_b2(source.points[0]), to_b2(source.points[1]));
     edge.m_radius = LEAST_RADIUS;
     out.add(edge, LEAST_RADIUS);
 }
@@ -113,7 +146,7 @@ static void add_capsule(builder &out, const sw_primitive &source)
     if (swg_length(swg_sub(source.points[1], source.points[0])) < SHORTEST_SEGMENT) {
         add_circle(out, swp_middle(&source), source.radius);
     } else if (source.radius == 0 && out.on->GetType() != b2_dynamicBody) {
-        add_edge(out, source);
+        add_segment(out, source);
     } else if (source.radius < LEAST_RADIUS) {
         add_polygon(out, barrel(source, swg_max(source.radius, SHORTEST_SEGMENT)));
     } else {
@@ -133,11 +166,7 @@ static void add_primitive(builder &out, const sw_primitive &source)
         add_capsule(out, source);
         break;
     case SW_PRIMITIVE_EDGE:
-        if (swg_length(swg_sub(source.points[1], source.points[0])) > 1e-9f) {
-            add_edge(out, source);
-        } else {
-            add_circle(out, source.points[0], 0);
-        }
+        add_edge(out, source);
         break;
     default:
         add_polygon(out, source);
@@ -213,7 +242,7 @@ void refilter(sw_backend *backend, uint32_t id, bool /*nearby*/)
             fixture->Refilter();
         }
     }
-    backend->refiltered = true;
+    backend->pairs_missing = true;
 }
 
 // Box2D searches a body's fixtures for the one to remove, so that waits until it is known whether
@@ -241,13 +270,14 @@ static void remove_fixtures(body &parent, const shape &record)
 }
 
 // A dynamic body adds up its mass again after each removal, and a kinematic one does not.
-static void remove_shapes(const sw_backend *backend, body &parent, const uint32_t *ids)
+static void remove_shapes(sw_backend *backend, body &parent, const uint32_t *ids)
 {
     constexpr uint32_t MANY = 256;
     bool dynamic = parent.handle->GetType() == b2_dynamicBody;
     b2Vec2 velocity = parent.handle->GetLinearVelocity();
     if (dynamic && parent.dead_shapes > MANY) {
         parent.handle->SetType(b2_kinematicBody);
+        backend->pairs_missing = true;
     }
     for (uint32_t i = 0; i < parent.dead_shapes; i++) {
         remove_fixtures(parent, shape_at(backend, ids[i]));

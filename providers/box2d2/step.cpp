@@ -171,10 +171,10 @@ sw_result step(sw_backend *backend, float dt, sw_span forces, sw_provider_report
         return result;
     }
     bury_shapes(backend);
-    if (backend->refiltered) {
+    if (backend->pairs_missing) {
         // Box2D would look for the newly allowed pairs only after the step.
         const_cast<b2ContactManager &>(backend->world.GetContactManager()).FindNewContacts();
-        backend->refiltered = false;
+        backend->pairs_missing = false;
     }
     limits most = {backend->base.settings.max_speed, SW_MAX_TURN / dt};
     limits pushed = apply_forces(backend, forces);

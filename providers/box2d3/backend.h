@@ -8,6 +8,19 @@
 
 #include <box2d/box2d.h>
 
+enum {
+STATIC_CATEGORY = 1,
+MOVING_CATEGORY = 2
+};
+
+/// A dynamic body's newest thin shape.
+typedef struct speck {
+uint32_t shape;
+float core;
+b2Vec2 middle; ///< In the body's frame.
+b2Vec2 last; ///< Where that was, in the world, after the last step.
+} speck;
+
 typedef struct body {
     b2BodyId handle;
     uint32_t type;
@@ -15,12 +28,14 @@ typedef struct body {
     b2MassData mass;
     float linear_damping, angular_damping;
     swp_carriers carriers;
+speck speck;
 } body;
 
 typedef struct shape {
     b2ShapeId handle;
     uint32_t body;
     uint32_t carrier;
+    float skin; ///< How far Box2D's surface lies outside the true one.
     bool is_edge;
 } shape;
 
@@ -34,8 +49,9 @@ typedef struct joint {
 typedef struct owner {
     uint32_t id;
     uint16_t generation;
-    bool known;
-    bool resting; ///< A kinematic body with no velocity.
+    bool known : 1;
+bool resting : 1; ///< A kinematic body with no velocity.
+bool has_speck : 1;
 } owner;
 
 typedef struct task {
@@ -55,7 +71,7 @@ struct sw_backend {
     swp_array body_owners, shape_owners;
     swp_array stale_bodies; ///< Of ids.
     swp_array dead_chains;  ///< Of b2ChainId.
-    uint32_t damped_bodies;
+    uint32_t damped_bodies, ropes;
     uint32_t static_shapes, new_static_shapes;
     float sleep_speed;
     float dt, substep; ///< That springs and damping are tuned for; 0 before the first step.
@@ -126,6 +142,12 @@ void box2d3_refilter(sw_backend *backend, uint32_t id, bool nearby);
 void box2d3_destroy_shape(sw_backend *backend, uint32_t id);
 void box2d3_settle_shapes(sw_backend *backend);
 
+// speck.c
+void box2d3_watch_speck(const sw_backend *backend, uint32_t id, const sw_primitive *primitive);
+void box2d3_forget_speck(const sw_backend *backend, uint32_t id);
+/// Takes the pose that the step gave, and returns the one that the body has.
+b2Transform box2d3_follow_speck(const sw_backend *backend, body *record, b2Transform pose);
+
 // contact.c
 bool box2d3_filter(b2ShapeId a, b2ShapeId b, void *context);
 bool box2d3_pre_solve(b2ShapeId a, b2ShapeId b, b2Manifold *manifold, void *context);
@@ -135,6 +157,7 @@ void box2d3_read_contacts(const sw_backend *backend, sw_span pairs, sw_buffer ou
 // joint.c
 extern const sw_joints_extension box2d3_joints;
 void box2d3_tune_springs(sw_backend *backend);
+void box2d3_free_ropes(const sw_backend *backend);
 
 // step.c
 void box2d3_lend_tasks(sw_backend *backend, b2WorldDef *def);

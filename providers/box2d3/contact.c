@@ -42,7 +42,7 @@ static void add_response(const body *record, b2Vec2 arm, b2Vec2 normal, float *s
 }
 
 // Box2D's total counts each substep both before and after it relaxes. That is twice a steady load,
-// but between once and twice an impact, which the change of momentum then pins down.
+// but no fixed multiple of an impact, which is better told by the change of momentum.
 static float impulse_of(const sw_backend *backend, sw_provider_pair pair,
                         const b2Manifold *manifold)
 {
@@ -65,7 +65,12 @@ static float impulse_of(const sw_backend *backend, sw_provider_pair pair,
                  &ease);
     add_response(body_at(backend, shape_at(backend, pair.shape_b)->body),
                  b2Lerp(first->anchorB, last->anchorB, share), manifold->normal, &after, &ease);
-    return swg_clamp((after - before) / ease, total / 2, total);
+    float impact = (after - before) / ease;
+if (impact < total / 4) {
+return total / 2; // Mostly a load that passes through the two bodies.
+}
+// A bounce is in the last substep's impulse alone.
+return swg_min(impact, total + first->normalImpulse + last->normalImpulse);
 }
 
 static sw_provider_contact describe(const sw_backend *backend, sw_provider_pair pair,
@@ -78,7 +83,8 @@ static sw_provider_contact describe(const sw_backend *backend, sw_provider_pair 
         .shape_b = pair.shape_b,
         .point = from_b2(b2Lerp(first->point, last->point, 0.5f)),
         .normal = from_b2(manifold->normal),
-        .separation = swg_min(first->separation, last->separation),
+        .separation = swg_min(first->separation, last->separation) +
+                      shape_at(backend, pair.shape_a)->skin + shape_at(backend, pair.shape_b)->skin,
         .impulse = impulse_of(backend, pair, manifold),
     };
 }
@@ -120,7 +126,10 @@ static bool read_contact(const sw_backend *backend, sw_provider_pair pair, sw_pr
 void box2d3_read_contacts(const sw_backend *backend, sw_span pairs, sw_buffer out)
 {
     for (uint32_t i = 0; i < pairs.count; i++) {
-        read_contact(backend, *SW_AT(sw_provider_pair, pairs, i), swp_contact_at(out, i));
+        sw_provider_contact contact;
+        if (read_contact(backend, *SW_AT(sw_provider_pair, pairs, i), &contact)) {
+            swp_give_contact(out, i, &contact);
+        }
     }
 }
 

@@ -91,6 +91,12 @@ static void tune_distance(b2JointId handle, const sw_provider_joint *def, float 
     b2DistanceJoint_SetSpringDampingRatio(handle, def->damping_ratio);
 }
 
+// A part of a distance joint that is switched off would apply its last impulse for ever.
+static void clear_impulses(const joint *record)
+{
+    b2DistanceJoint_SetLength(record->handle, b2DistanceJoint_GetLength(record->handle));
+}
+
 // The three joints with a limit, a motor and a spring name their setters alike.
 #define TUNE(kind, effort, handle, def, hertz, lower, upper)        \
     do {                                                            \
@@ -147,6 +153,43 @@ void box2d3_tune_springs(sw_backend *backend)
     }
 }
 
+static bool is_rope(const sw_provider_joint *def)
+{
+    return def->type == SW_JOINT_DISTANCE && (def->flags & SW_JOINT_LIMIT) && def->lower == 0;
+}
+
+static b2Vec2 anchor_velocity(const sw_backend *backend, uint32_t id, sw_vec2 anchor)
+{
+    return b2Body_GetLocalPointVelocity(body_at(backend, id)->handle, to_b2(anchor));
+}
+
+// Box2D's range never starts below 5 mm, which would stop a rope's end from passing its other end.
+// So the range is lifted for each step in which they might meet.
+static void free_rope(const sw_backend *backend, const joint *record)
+{
+    const sw_provider_joint *def = &record->def;
+    float speed = b2Distance(anchor_velocity(backend, def->body_a, def->anchor_a),
+                             anchor_velocity(backend, def->body_b, def->anchor_b));
+    float length = b2DistanceJoint_GetCurrentLength(record->handle);
+    bool passing = length < swg_min(2 * (speed * backend->dt + SHORTEST_LENGTH), 0.5f * def->upper);
+    if (passing == b2DistanceJoint_IsLimitEnabled(record->handle)) {
+        clear_impulses(record);
+        b2DistanceJoint_EnableLimit(record->handle, !passing);
+    }
+}
+
+void box2d3_free_ropes(const sw_backend *backend)
+{
+    for (uint32_t id = 0; backend->ropes > 0 && id < backend->joints.count; id++) {
+        const joint *record = joint_at(backend, id);
+        if (B2_IS_NON_NULL(record->handle) && is_rope(&record->def) &&
+            (b2Body_IsAwake(body_at(backend, record->def.body_a)->handle) ||
+             b2Body_IsAwake(body_at(backend, record->def.body_b)->handle))) {
+            free_rope(backend, record);
+        }
+    }
+}
+
 static sw_result create_joint(sw_backend *backend, uint32_t id, const sw_provider_joint *def)
 {
     joint *record = SWP_REACH(joint, backend->joints, id);
@@ -154,12 +197,14 @@ static sw_result create_joint(sw_backend *backend, uint32_t id, const sw_provide
         return swp_no_memory(backend->base.host);
     }
     *record = (joint){create_in_engine(backend, def), *def};
+    backend->ropes += is_rope(def);
     tune(backend, record);
     return SW_OK;
 }
 
 static void destroy_joint(sw_backend *backend, uint32_t id)
 {
+    backend->ropes -= is_rope(&joint_at(backend, id)->def);
     b2DestroyJoint(joint_at(backend, id)->handle);
     joint_at(backend, id)->handle = b2_nullJointId;
 }
@@ -168,10 +213,10 @@ static sw_result update_joint(sw_backend *backend, uint32_t id, const sw_provide
 {
     joint *record = joint_at(backend, id);
     if (def->type == SW_JOINT_DISTANCE && def->flags != record->def.flags) {
-        // The part that is switched off would otherwise apply its last impulse for ever. Setting
-        // the length clears them all.
-        b2DistanceJoint_SetLength(record->handle, swg_max(def->length, SHORTEST_LENGTH));
+        clear_impulses(record);
     }
+    backend->ropes -= is_rope(&record->def);
+    backend->ropes += is_rope(def);
     record->def = *def;
     tune(backend, record);
     return SW_OK;

@@ -2,7 +2,8 @@
 
 // Box2D refuses a segment that is no longer than its slop.
 #define SHORTEST_SEGMENT 0.0051f
-#define MOVING_SEGMENT_RADIUS 0.0025f
+// Two segments never collide, and soft contacts would let a thinner shape be pressed through one.
+#define LEAST_CORE 0.0025f
 
 // Box2D's belts run toward negative angles.
 static b2SurfaceMaterial surface_of(const sw_material *material)
@@ -17,7 +18,9 @@ static b2SurfaceMaterial surface_of(const sw_material *material)
 // Filled in by hand: Box2D's hull would weld close points, and turn a sliver into a square.
 static b2ShapeId create_polygon(b2BodyId on, const b2ShapeDef *def, const sw_primitive *primitive)
 {
-    b2Polygon polygon = {.centroid = to_b2(swp_middle(primitive)), .count = (int)primitive->count};
+    b2Polygon polygon = {.centroid = to_b2(swp_middle(primitive)),
+                         .radius = primitive->radius,
+                         .count = (int)primitive->count};
     for (uint32_t i = 0; i < primitive->count; i++) {
         polygon.vertices[i] = to_b2(primitive->points[i]);
         polygon.normals[i] = to_b2(primitive->normals[i]);
@@ -25,19 +28,14 @@ static b2ShapeId create_polygon(b2BodyId on, const b2ShapeDef *def, const sw_pri
     return b2CreatePolygonShape(on, def, &polygon);
 }
 
-// Two segments never collide in Box2D, so one on a dynamic body becomes a thin capsule.
 static b2ShapeId create_capsule(b2BodyId on, const b2ShapeDef *def, const sw_primitive *primitive)
 {
-    b2Capsule capsule = {to_b2(primitive->points[0]), to_b2(primitive->points[1]),
-                         primitive->radius};
-    if (capsule.radius == 0) {
-        if (b2Body_GetType(on) != b2_dynamicBody &&
-            b2Distance(capsule.center1, capsule.center2) > SHORTEST_SEGMENT) {
-            return b2CreateSegmentShape(on, def, &(b2Segment){capsule.center1, capsule.center2});
-        }
-        capsule.radius = MOVING_SEGMENT_RADIUS;
+    b2Vec2 a = to_b2(primitive->points[0]);
+    b2Vec2 b = to_b2(primitive->points[1]);
+    if (primitive->radius == 0 && b2Distance(a, b) > SHORTEST_SEGMENT) {
+        return b2CreateSegmentShape(on, def, &(b2Segment){a, b});
     }
-    return b2CreateCapsuleShape(on, def, &capsule);
+    return b2CreateCapsuleShape(on, def, &(b2Capsule){a, b, primitive->radius});
 }
 
 // The first and last points of an open chain are ghosts, so four points make one edge.
@@ -48,6 +46,7 @@ static b2ShapeId create_edge(b2BodyId on, const b2ShapeDef *def, const sw_primit
     b2ChainDef chain = b2DefaultChainDef();
     chain.points = points;
     chain.count = 4;
+chain.filter = def->filter;
     chain.materials = &def->material;
     chain.materialCount = 1;
     b2ShapeId handle;
@@ -63,6 +62,7 @@ static b2ShapeId create_in_engine(b2BodyId on, const sw_provider_shape *source)
     b2ShapeDef def = b2DefaultShapeDef();
     def.material = surface_of(&source->material);
     def.density = 0;
+def.filter.categoryBits = b2Body_GetType(on) == b2_staticBody ? STATIC_CATEGORY : MOVING_CATEGORY;
     def.updateBodyMass = false;
     def.enableContactEvents = true;
     def.enablePreSolveEvents = source->flags & SW_SHAPE_ONE_WAY;
@@ -125,8 +125,13 @@ sw_result box2d3_create_shape(sw_backend *backend, uint32_t id, const sw_provide
     if (!record || (is_static && !swp_carriers_take(&parent->carriers, &slot))) {
         return swp_no_memory(backend->base.host);
     }
+    float skin =
+        parent->type == SW_BODY_DYNAMIC ? swg_max(LEAST_CORE - swp_core(&def->primitive), 0) : 0;
+    sw_provider_shape padded = *def;
+    padded.primitive.radius += skin;
     *record = (shape){
-        .handle = create_in_engine(carrier_of(backend, parent, slot), def),
+        .handle = create_in_engine(carrier_of(backend, parent, slot), &padded),
+        .skin = skin,
         .body = def->body,
         .carrier = slot,
         .is_edge = def->primitive.kind == SW_PRIMITIVE_EDGE,
@@ -140,6 +145,7 @@ sw_result box2d3_create_shape(sw_backend *backend, uint32_t id, const sw_provide
     }
     *entry = (owner){.id = id, .generation = record->handle.generation, .known = true};
     box2d3_mark_stale(backend, def->body);
+box2d3_watch_speck(backend, id, &def->primitive);
     return SW_OK;
 }
 
@@ -170,6 +176,7 @@ void box2d3_destroy_shape(sw_backend *backend, uint32_t id)
     SWP_AT(owner, backend->shape_owners, record->handle.index1)->known = false;
     destroy_in_engine(backend, record);
     box2d3_mark_stale(backend, record->body);
+box2d3_forget_speck(backend, id);
 }
 
 void box2d3_settle_shapes(sw_backend *backend)

@@ -78,8 +78,12 @@ static void report_bodies(sw_backend *backend)
         if (!entry || entry->resting) {
             continue;
         }
-        *swp_report_motion(&backend->base) = (sw_provider_motion){
-            .pose = {from_b2(event->transform.p), {event->transform.q.c, event->transform.q.s}},
+        b2Transform pose = event->transform;
+if (entry->has_speck) {
+pose = box2d3_follow_speck(backend, body_at(backend, entry->id), pose);
+}
+*swp_report_motion(&backend->base) = (sw_provider_motion){
+.pose = {from_b2(pose.p), {pose.q.c, pose.q.s}},
             .velocity = swp_cap_speed(from_b2(b2Body_GetLinearVelocity(handle)), max_speed),
             .angular_velocity = swg_clamp(b2Body_GetAngularVelocity(handle), -max_spin, max_spin),
             .body = entry->id,
@@ -97,6 +101,7 @@ sw_result box2d3_step(sw_backend *backend, float dt, sw_span forces, sw_provider
     box2d3_settle_shapes(backend);
     box2d3_measure_bodies(backend);
     tune_for(backend, dt);
+    box2d3_free_ropes(backend);
     apply_forces(backend, forces);
     b2World_Step(backend->world, dt, (int)backend->base.settings.substeps);
     report_bodies(backend);

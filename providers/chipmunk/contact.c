@@ -1,22 +1,55 @@
 // An arbiter's user data is set while its pair is reported as touching.
 #include "backend.h"
 
-// A contact across an edge's end belongs to the next edge, and one on its back to none.
-static bool is_behind(const shape *record, const cpShape *native, cpVect outward)
+#include "geometry/geometry.h"
+
+// The cosine between two normals that are as good as the same.
+#define ALIGNED 0.9999
+
+static bool is_on_face(const cpShape *edge, cpVect outward)
 {
-    if (!record->is_edge) {
-        return false;
-    }
-    cpVect face = cpTransformVect(native->body->transform, to_cp(record->primitive.normals[0]));
-    return cpvdot(face, outward) < 1e-3;
+    cpVect face = to_cp(shape_of(edge)->primitive.normals[0]);
+    return cpvdot(cpTransformVect(edge->body->transform, face), outward) > ALIGNED;
 }
 
-static bool holds(const sw_backend *backend, const cpArbiter *arbiter)
+// Keeps the arbiter's number of points, and with it their warm start.
+static void replace_points(cpArbiter *arbiter, const swg_manifold *manifold, cpVect origin)
+{
+    cpFloat skins = shape_of(arbiter->a)->skin + shape_of(arbiter->b)->skin;
+    uint32_t deepest = manifold->count == 2 && manifold->points[1].separation < manifold->points[0].separation;
+    arbiter->n = to_cp(manifold->normal);
+    for (int i = 0; i < arbiter->count; i++) {
+        uint32_t from = arbiter->count == 2 && manifold->count == 2 ? (uint32_t)i : deepest;
+        cpVect point = cpvadd(origin, to_cp(manifold->points[from].offset));
+        cpVect half = cpvmult(arbiter->n, 0.5 * (manifold->points[from].separation - skins));
+        arbiter->contacts[i].r1 = cpvsub(cpvsub(point, half), arbiter->body_a->p);
+        arbiter->contacts[i].r2 = cpvsub(cpvadd(point, half), arbiter->body_b->p);
+    }
+}
+
+// Chipmunk's segments are two-sided, and its test for their seams turns on rounding. So a contact
+// that is not squarely on an edge's face is looked at again, with the ghosts.
+static bool meets_edge(cpArbiter *arbiter)
 {
     const shape *a = shape_of(arbiter->a);
     const shape *b = shape_of(arbiter->b);
-    if (is_behind(a, arbiter->a, arbiter->n) || is_behind(b, arbiter->b, cpvneg(arbiter->n)) ||
-        !swp_may_collide(&backend->base, a->id, b->id)) {
+    if (a->is_edge ? is_on_face(arbiter->a, arbiter->n) : is_on_face(arbiter->b, cpvneg(arbiter->n))) {
+        return true;
+    }
+    cpVect origin = cpBodyGetPosition(arbiter->body_a);
+    float skins = a->skin + b->skin;
+    swg_manifold manifold = swg_collide(&a->primitive, pose_of(arbiter->body_a->transform, origin), &b->primitive, pose_of(arbiter->body_b->transform, origin), skins, skins);
+    if (manifold.count > 0 && cpvdot(to_cp(manifold.normal), arbiter->n) <= ALIGNED) {
+        replace_points(arbiter, &manifold, origin);
+    }
+    return manifold.count > 0;
+}
+
+static bool holds(const sw_backend *backend, cpArbiter *arbiter)
+{
+    const shape *a = shape_of(arbiter->a);
+    const shape *b = shape_of(arbiter->b);
+    if (!swp_may_collide(&backend->base, a->id, b->id) || ((a->is_edge || b->is_edge) && !meets_edge(arbiter))) {
         return false;
     }
     return !(a->one_way || b->one_way) ||
@@ -175,7 +208,8 @@ void chipmunk_read_contacts(const sw_backend *backend, sw_span pairs, sw_buffer 
         shape *b = shape_at(backend, pair->shape_b);
         const cpArbiter *arbiter = a && b ? find_arbiter(native_shape(a), native_shape(b)) : NULL;
         if (arbiter && arbiter->data && arbiter->count > 0) {
-            *swp_contact_at(out, i) = describe(arbiter);
+            sw_provider_contact contact = describe(arbiter);
+            swp_give_contact(out, i, &contact);
         }
     }
 }

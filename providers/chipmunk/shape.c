@@ -3,8 +3,6 @@
 // drawn.
 #include "backend.h"
 
-#include <float.h>
-
 enum {
     FIXED_CATEGORY = 1,
     DYNAMIC_CATEGORY = 2
@@ -30,17 +28,12 @@ static size_t native_size(const sw_primitive *primitive)
     return is_round(primitive) ? sizeof(cpCircleShape) : sizeof(cpSegmentShape);
 }
 
-static float core_of(const sw_primitive *primitive)
+// Between sides that are parallel to within rounding, Chipmunk's search for the least overlap can
+// go in circles and print a warning. So each shape is turned by its own angle, too small for a
+// float.
+static cpFloat tilt_of(const shape *record)
 {
-    if (!is_polygon(primitive)) {
-        return primitive->radius;
-    }
-    sw_vec2 middle = swp_middle(primitive);
-    float core = FLT_MAX;
-    for (uint32_t i = 0; i < primitive->count; i++) {
-        core = swg_min(core, swg_dot(primitive->normals[i], swg_sub(primitive->points[i], middle)));
-    }
-    return swg_max(core, 0);
+    return 2e-8 * ((record->id * 2654435761U) / 4294967296.0 - 0.5);
 }
 
 static void init_native(shape *record, cpBody *on)
@@ -48,9 +41,12 @@ static void init_native(shape *record, cpBody *on)
     const sw_primitive *primitive = &record->primitive;
     cpShape *native = native_shape(record);
     cpFloat radius = primitive->radius + record->skin;
+    sw_vec2 middle = swp_middle(primitive);
+    cpFloat tilt = tilt_of(record);
     cpVect points[SW_PRIMITIVE_MAX_POINTS] = {{0, 0}};
     for (uint32_t i = 0; i < primitive->count; i++) {
-        points[i] = to_cp(primitive->points[i]);
+        points[i] = cpvadd(to_cp(primitive->points[i]),
+                           cpvmult(cpvperp(to_cp(swg_sub(primitive->points[i], middle))), tilt));
     }
     if (is_polygon(primitive)) {
         cpPolyShapeInitRaw((cpPolyShape *)native, on, (int)primitive->count, points, radius);
@@ -58,10 +54,7 @@ static void init_native(shape *record, cpBody *on)
         cpCircleShapeInit((cpCircleShape *)native, on, radius, points[0]);
     } else {
         cpSegmentShapeInit((cpSegmentShape *)native, on, points[0], points[1], radius);
-        if (record->is_edge) {
-            cpSegmentShapeSetNeighbors(native, to_cp(swp_ghost(primitive, 0)),
-                                       to_cp(swp_ghost(primitive, 1)));
-        }
+        
     }
 }
 
@@ -93,7 +86,7 @@ sw_result chipmunk_create_shape(sw_backend *backend, uint32_t id, const sw_provi
     bool dynamic = parent->type == SW_BODY_DYNAMIC;
     float slop = (float)backend->slop;
     record->primitive = def->primitive;
-    record->core = core_of(&def->primitive);
+    record->core = swp_core(&def->primitive);
     // A shape thinner than the slop could sink right through a line.
     record->skin = swg_max(slop / 2, dynamic ? slop - record->core : 0);
     record->id = id;

@@ -38,6 +38,11 @@ static sw_aabb swept_bounds(const body *parent, const shape *part, const swg_swe
     return swg_aabb_grow(ends, bulge_of(path) * (parent->reach + swg_length(path->center)));
 }
 
+static sw_vec2 travel_of(const swg_sweep *path, sw_vec2 point)
+{
+    return swg_sub(swg_to_world(path->to, point), swg_to_world(path->from, point));
+}
+
 // A pair that already touches is the solver's, unless the shape's very core would go through.
 static bool find_impact(const search *state, const shape *target, const swg_sweep *target_path,
                         swg_hit *hit)
@@ -53,9 +58,13 @@ static bool find_impact(const search *state, const shape *target, const swg_swee
     }
     sw_primitive core = {.kind = SW_PRIMITIVE_CIRCLE, .count = 1, .radius = 0.25f * part->core};
     core.points[0] = swp_middle(&part->primitive);
-    return swg_time_of_impact(&target->primitive, target_path, &core, &state->path, 0, skins,
-                              hit) &&
-           hit->fraction > 0;
+    if (!swg_time_of_impact(&target->primitive, target_path, &core, &state->path, 0, skins, hit)) {
+        return false;
+    }
+    // A core that starts in the surface is stopped only if it dives, and not while it slides.
+    sw_vec2 travel = swg_sub(travel_of(&state->path, core.points[0]),
+                             travel_of(target_path, swg_to_local(target_path->from, hit->point)));
+    return hit->fraction > 0 || -swg_dot(travel, hit->normal) > core.radius + 0.25f * skins;
 }
 
 static bool is_target(const search *state, const body *other)

@@ -23,6 +23,22 @@ sw_result swp_report_open(swp_base *base, uint32_t bodies)
     return SW_OK;
 }
 
+// When a body turns non-finite the core disables it, and the step must still succeed.
+static sw_provider_contact made_finite(sw_provider_contact contact)
+{
+    if (isfinite(1e4f * (contact.point.x + contact.point.y + contact.impulse) + contact.normal.x +
+                 contact.normal.y + contact.separation)) {
+        return contact;
+    }
+    return (sw_provider_contact){contact.shape_a, contact.shape_b, .normal = {0, 1}};
+}
+
+void swp_give_contact(sw_buffer out, uint32_t index, const sw_provider_contact *contact)
+{
+    *(sw_provider_contact *)((char *)out.items + (size_t)index * out.stride) =
+        made_finite(*contact);
+}
+
 void swp_report_began(swp_base *base, const sw_provider_contact *contact)
 {
     sw_provider_contact *slot = SWP_PUSH(sw_provider_contact, base->began);
@@ -30,7 +46,7 @@ void swp_report_began(swp_base *base, const sw_provider_contact *contact)
         base->incomplete = true;
         return;
     }
-    *slot = *contact;
+    *slot = made_finite(*contact);
 }
 
 void swp_report_ended(swp_base *base, uint32_t shape_a, uint32_t shape_b)

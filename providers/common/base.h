@@ -56,10 +56,8 @@ static inline bool swp_keep_contact(const swp_base *base, uint32_t shape_a, uint
     return base->host->keep_contact(base->host->context, shape_a, shape_b, normal);
 }
 
-static inline sw_provider_contact *swp_contact_at(sw_buffer contacts, uint32_t index)
-{
-    return (sw_provider_contact *)((char *)contacts.items + (size_t)index * contacts.stride);
-}
+/// Answers for one pair of read_contacts().
+void swp_give_contact(sw_buffer out, uint32_t index, const sw_provider_contact *contact);
 
 /// An engine's iterations, given its count for the default of four substeps.
 int swp_iterations(const swp_base *base, double at_four_substeps);

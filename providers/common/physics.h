@@ -74,6 +74,20 @@ static inline sw_vec2 swp_middle(const sw_primitive *primitive)
     return swg_add_scaled(primitive->points[0], sum, 1 / (float)primitive->count);
 }
 
+/// The radius that fits in a primitive, round its middle.
+static inline float swp_core(const sw_primitive *primitive)
+{
+    if (primitive->count < 3) {
+        return primitive->radius;
+    }
+    sw_vec2 middle = swp_middle(primitive);
+    float core = INFINITY;
+    for (uint32_t i = 0; i < primitive->count; i++) {
+        core = swg_min(core, swg_dot(primitive->normals[i], swg_sub(primitive->points[i], middle)));
+    }
+    return swg_max(core, 0);
+}
+
 /// The chain's point beyond one end of an edge, straight on if the edge has none there.
 static inline sw_vec2 swp_ghost(const sw_primitive *edge, int end)
 {

@@ -123,7 +123,7 @@ START_TEST(every_option_changes_the_motion)
         }
         char provider[100];
         snprintf(provider, sizeof provider, "%s:%s=%g", engines[_i], option->name,
-                 option->type == SW_OPTION_NUMBER ? option->max : option->min);
+                 strstr(option->name, "sleep") ? option->max : option->min);
         run tuned = {provider, 1, 0};
         run_pile(&tuned);
         ck_assert_msg(tuned.hash != 0 && tuned.hash != plain.hash, "%s did nothing", provider);
