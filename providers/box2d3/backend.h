@@ -9,16 +9,16 @@
 #include <box2d/box2d.h>
 
 enum {
-STATIC_CATEGORY = 1,
-MOVING_CATEGORY = 2
+    STATIC_CATEGORY = 1,
+    MOVING_CATEGORY = 2
 };
 
 /// A dynamic body's newest thin shape.
 typedef struct speck {
-uint32_t shape;
-float core;
-b2Vec2 middle; ///< In the body's frame.
-b2Vec2 last; ///< Where that was, in the world, after the last step.
+    uint32_t shape;
+    float core;
+    b2Vec2 middle; ///< In the body's frame.
+    b2Vec2 last;   ///< Where that was, in the world, after the last step.
 } speck;
 
 typedef struct body {
@@ -28,7 +28,7 @@ typedef struct body {
     b2MassData mass;
     float linear_damping, angular_damping;
     swp_carriers carriers;
-speck speck;
+    speck speck;
 } body;
 
 typedef struct shape {
@@ -50,8 +50,8 @@ typedef struct owner {
     uint32_t id;
     uint16_t generation;
     bool known : 1;
-bool resting : 1; ///< A kinematic body with no velocity.
-bool has_speck : 1;
+    bool resting : 1; ///< A kinematic body with no velocity.
+    bool has_speck : 1;
 } owner;
 
 typedef struct task {

@@ -104,7 +104,7 @@ sw_result box2d3_update_body(sw_backend *backend, uint32_t id, uint32_t fields,
     body *record = body_at(backend, id);
     if (fields & SW_FIELD_POSE) {
         set_pose(record, def->pose);
-record->speck.last = b2Body_GetWorldPoint(record->handle, record->speck.middle);
+        record->speck.last = b2Body_GetWorldPoint(record->handle, record->speck.middle);
     }
     if (record->type == SW_BODY_DYNAMIC && (fields & SW_FIELD_MASS)) {
         set_mass(record, def);

@@ -66,11 +66,11 @@ static float impulse_of(const sw_backend *backend, sw_provider_pair pair,
     add_response(body_at(backend, shape_at(backend, pair.shape_b)->body),
                  b2Lerp(first->anchorB, last->anchorB, share), manifold->normal, &after, &ease);
     float impact = (after - before) / ease;
-if (impact < total / 4) {
-return total / 2; // Mostly a load that passes through the two bodies.
-}
-// A bounce is in the last substep's impulse alone.
-return swg_min(impact, total + first->normalImpulse + last->normalImpulse);
+    if (impact < total / 4) {
+        return total / 2; // Mostly a load that passes through the two bodies.
+    }
+    // A bounce is in the last substep's impulse alone.
+    return swg_min(impact, total + first->normalImpulse + last->normalImpulse);
 }
 
 static sw_provider_contact describe(const sw_backend *backend, sw_provider_pair pair,

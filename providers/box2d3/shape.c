@@ -46,7 +46,7 @@ static b2ShapeId create_edge(b2BodyId on, const b2ShapeDef *def, const sw_primit
     b2ChainDef chain = b2DefaultChainDef();
     chain.points = points;
     chain.count = 4;
-chain.filter = def->filter;
+    chain.filter = def->filter;
     chain.materials = &def->material;
     chain.materialCount = 1;
     b2ShapeId handle;
@@ -62,7 +62,8 @@ static b2ShapeId create_in_engine(b2BodyId on, const sw_provider_shape *source)
     b2ShapeDef def = b2DefaultShapeDef();
     def.material = surface_of(&source->material);
     def.density = 0;
-def.filter.categoryBits = b2Body_GetType(on) == b2_staticBody ? STATIC_CATEGORY : MOVING_CATEGORY;
+    def.filter.categoryBits =
+        b2Body_GetType(on) == b2_staticBody ? STATIC_CATEGORY : MOVING_CATEGORY;
     def.updateBodyMass = false;
     def.enableContactEvents = true;
     def.enablePreSolveEvents = source->flags & SW_SHAPE_ONE_WAY;
@@ -145,7 +146,7 @@ sw_result box2d3_create_shape(sw_backend *backend, uint32_t id, const sw_provide
     }
     *entry = (owner){.id = id, .generation = record->handle.generation, .known = true};
     box2d3_mark_stale(backend, def->body);
-box2d3_watch_speck(backend, id, &def->primitive);
+    box2d3_watch_speck(backend, id, &def->primitive);
     return SW_OK;
 }
 
@@ -176,7 +177,7 @@ void box2d3_destroy_shape(sw_backend *backend, uint32_t id)
     SWP_AT(owner, backend->shape_owners, record->handle.index1)->known = false;
     destroy_in_engine(backend, record);
     box2d3_mark_stale(backend, record->body);
-box2d3_forget_speck(backend, id);
+    box2d3_forget_speck(backend, id);
 }
 
 void box2d3_settle_shapes(sw_backend *backend)

@@ -36,7 +36,8 @@ void box2d3_forget_speck(const sw_backend *backend, uint32_t id)
     }
 }
 
-static float note_crossing(b2ShapeId hit, b2Vec2 point, b2Vec2 normal, float fraction, void *context)
+static float note_crossing(b2ShapeId hit, b2Vec2 point, b2Vec2 normal, float fraction,
+                           void *context)
 {
     crossing *found = context;
     const sw_backend *backend = found->backend;

@@ -79,11 +79,11 @@ static void report_bodies(sw_backend *backend)
             continue;
         }
         b2Transform pose = event->transform;
-if (entry->has_speck) {
-pose = box2d3_follow_speck(backend, body_at(backend, entry->id), pose);
-}
-*swp_report_motion(&backend->base) = (sw_provider_motion){
-.pose = {from_b2(pose.p), {pose.q.c, pose.q.s}},
+        if (entry->has_speck) {
+            pose = box2d3_follow_speck(backend, body_at(backend, entry->id), pose);
+        }
+        *swp_report_motion(&backend->base) = (sw_provider_motion){
+            .pose = {from_b2(pose.p), {pose.q.c, pose.q.s}},
             .velocity = swp_cap_speed(from_b2(b2Body_GetLinearVelocity(handle)), max_speed),
             .angular_velocity = swg_clamp(b2Body_GetAngularVelocity(handle), -max_spin, max_spin),
             .body = entry->id,

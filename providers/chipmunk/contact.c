@@ -16,7 +16,8 @@ static bool is_on_face(const cpShape *edge, cpVect outward)
 static void replace_points(cpArbiter *arbiter, const swg_manifold *manifold, cpVect origin)
 {
     cpFloat skins = shape_of(arbiter->a)->skin + shape_of(arbiter->b)->skin;
-    uint32_t deepest = manifold->count == 2 && manifold->points[1].separation < manifold->points[0].separation;
+    uint32_t deepest =
+        manifold->count == 2 && manifold->points[1].separation < manifold->points[0].separation;
     arbiter->n = to_cp(manifold->normal);
     for (int i = 0; i < arbiter->count; i++) {
         uint32_t from = arbiter->count == 2 && manifold->count == 2 ? (uint32_t)i : deepest;
@@ -33,12 +34,15 @@ static bool meets_edge(cpArbiter *arbiter)
 {
     const shape *a = shape_of(arbiter->a);
     const shape *b = shape_of(arbiter->b);
-    if (a->is_edge ? is_on_face(arbiter->a, arbiter->n) : is_on_face(arbiter->b, cpvneg(arbiter->n))) {
+    if (a->is_edge ? is_on_face(arbiter->a, arbiter->n)
+                   : is_on_face(arbiter->b, cpvneg(arbiter->n))) {
         return true;
     }
     cpVect origin = cpBodyGetPosition(arbiter->body_a);
     float skins = a->skin + b->skin;
-    swg_manifold manifold = swg_collide(&a->primitive, pose_of(arbiter->body_a->transform, origin), &b->primitive, pose_of(arbiter->body_b->transform, origin), skins, skins);
+    swg_manifold manifold =
+        swg_collide(&a->primitive, pose_of(arbiter->body_a->transform, origin), &b->primitive,
+                    pose_of(arbiter->body_b->transform, origin), skins, skins);
     if (manifold.count > 0 && cpvdot(to_cp(manifold.normal), arbiter->n) <= ALIGNED) {
         replace_points(arbiter, &manifold, origin);
     }
@@ -49,7 +53,8 @@ static bool holds(const sw_backend *backend, cpArbiter *arbiter)
 {
     const shape *a = shape_of(arbiter->a);
     const shape *b = shape_of(arbiter->b);
-    if (!swp_may_collide(&backend->base, a->id, b->id) || ((a->is_edge || b->is_edge) && !meets_edge(arbiter))) {
+    if (!swp_may_collide(&backend->base, a->id, b->id) ||
+        ((a->is_edge || b->is_edge) && !meets_edge(arbiter))) {
         return false;
     }
     return !(a->one_way || b->one_way) ||

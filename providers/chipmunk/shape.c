@@ -54,7 +54,6 @@ static void init_native(shape *record, cpBody *on)
         cpCircleShapeInit((cpCircleShape *)native, on, radius, points[0]);
     } else {
         cpSegmentShapeInit((cpSegmentShape *)native, on, points[0], points[1], radius);
-        
     }
 }
 

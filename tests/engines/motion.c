@@ -48,7 +48,8 @@ START_TEST(nothing_passes_a_wall_one_centimetre_thick)
             bodies[i] = add_body(world, SW_BODY_DYNAMIC, random_in(&seed, -3, -1),
                                  10.0f * (float)(i - 20), shots[i % 5]);
             float speed = random_in(&seed, 10, 390);
-            assert_ok(sw_body_set_velocity(world, bodies[i], sw_v2(speed, i % 2 ? 4 : 0.2f * speed)));
+            assert_ok(
+                sw_body_set_velocity(world, bodies[i], sw_v2(speed, i % 2 ? 4 : 0.2f * speed)));
         }
         run_ticks(world, 30, 0);
         for (int i = 0; i < 40; i++) {
