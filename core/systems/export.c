@@ -1,6 +1,8 @@
 // From the world to components: the bodies that moved, the events, and the contact lists.
 #include "systems/physics.h"
 
+#include <string.h>
+
 // Who hears of Swivel's own writes to a component: never the import.
 static uint64_t audience(const swi_physics *physics, sw_component component)
 {
@@ -77,44 +79,89 @@ static float angle_after(const sw_moved_body *moved, const swi_body_link *link)
     return kept ? link->transform.angle : swg_angle(rotation);
 }
 
-// The hot loop of the ECS. It has the columns in locals, and leaves the rare cases to the calls
-// above: a write that waits for the import, and a component that was removed.
+static void store_with_care(swi_physics *physics, const sw_moved_body *moved)
+{
+    swi_body_link *link = swi_link_to(physics, moved->body, moved->user_data);
+    if (link) {
+        uint32_t slot = (uint32_t)moved->user_data;
+        link->flags &= ~(uint32_t)SWI_LINK_PLACED;
+        swi_store_place(physics, slot, moved->pose.position, angle_after(moved, link));
+        swi_store_velocity(physics, slot, (sw_velocity){moved->velocity, moved->angular_velocity});
+    }
+}
+
+/// The components of 64 neighbouring slots.
+typedef struct page {
+    uint64_t plain; ///< The slots that have all three, and no write that waits for the import.
+    swi_body_link *links;
+    sw_transform *transforms;
+    sw_velocity *velocities;
+} page;
+
+static inline page open_page(const swi_physics *physics, uint32_t index)
+{
+    const swi_column *links = swi_column_of(physics->ecs, SWI_BODY_LINK);
+    const swi_column *transforms = swi_column_of(physics->ecs, SW_TRANSFORM);
+    const swi_column *velocities = swi_column_of(physics->ecs, SW_VELOCITY);
+    page page = {.plain = swi_bits_word(&links->present, index) &
+                          swi_bits_word(&transforms->present, index) &
+                          swi_bits_word(&velocities->present, index) &
+                          ~swi_bits_word(swi_marks_of(physics, SWI_WATCH_POSES), index) &
+                          ~swi_bits_word(swi_marks_of(physics, SWI_WATCH_VELOCITIES), index)};
+    if (page.plain) {
+        page.links = (swi_body_link *)links->pages.items[index];
+        page.transforms = (sw_transform *)transforms->pages.items[index];
+        page.velocities = (sw_velocity *)velocities->pages.items[index];
+    }
+    return page;
+}
+
+static inline bool has_turned(const sw_moved_body *moved)
+{
+    uint64_t before, after;
+    memcpy(&before, &moved->previous.rotation, sizeof before);
+    memcpy(&after, &moved->pose.rotation, sizeof after);
+    return before != after;
+}
+
+// The hot loop of the ECS. Bodies tend to come in the order in which they were made, so it looks a
+// page up once for each run of them.
 static void store_moved(swi_physics *physics, sw_span bodies)
 {
-    sw_ecs *ecs = physics->ecs;
-    const swi_column links = *swi_column_of(ecs, SWI_BODY_LINK);
-    const swi_column transforms = *swi_column_of(ecs, SW_TRANSFORM);
-    const swi_column velocities = *swi_column_of(ecs, SW_VELOCITY);
-    const swi_bits *written_poses = swi_marks_of(physics, SWI_WATCH_POSES);
-    const swi_bits *written_velocities = swi_marks_of(physics, SWI_WATCH_VELOCITIES);
-    const bool any_written = written_poses->count || written_velocities->count;
-    const uint64_t watches = audience(physics, SW_TRANSFORM) | audience(physics, SW_VELOCITY);
-
+    uint32_t open = SWI_NONE;
+    page page = {0};
     for (uint32_t i = 0; i < bodies.count; i++) {
         const sw_moved_body *moved = SW_AT(sw_moved_body, bodies, i);
-        uint32_t slot = (uint32_t)moved->user_data;
-        swi_body_link *link = swi_column_find(&links, slot, sizeof *link);
-        if (!link || link->body.bits != SW_PORTABLE(moved->body)) {
+        uint32_t slot = (uint32_t)moved->user_data, at = slot % SWI_PAGE;
+        if (slot / SWI_PAGE != open) {
+            open = slot / SWI_PAGE;
+            page = open_page(physics, open);
+        }
+        swi_body_link *link = page.plain >> at & 1 ? &page.links[at] : NULL;
+        if (!link || link->body.bits != SW_PORTABLE(moved->body) ||
+            (link->flags & (SWI_LINK_TYPE | SWI_LINK_PLACED)) != SW_BODY_DYNAMIC) {
+            store_with_care(physics, moved);
             continue;
         }
         sw_vec2 position = moved->pose.position;
-        float angle = angle_after(moved, link);
-        sw_velocity speed = {moved->velocity, moved->angular_velocity};
-        link->flags &= ~(uint32_t)SWI_LINK_PLACED;
-
-        sw_transform *transform = swi_column_find(&transforms, slot, sizeof *transform);
-        sw_velocity *velocity = swi_column_find(&velocities, slot, sizeof *velocity);
-        if (!transform || !velocity ||
-            (any_written &&
-             (swi_bits_has(written_poses, slot) || swi_bits_has(written_velocities, slot)))) {
-            swi_store_place(physics, slot, position, angle);
-            swi_store_velocity(physics, slot, speed);
-            continue;
+        sw_velocity velocity = {moved->velocity, moved->angular_velocity};
+        link->transform.position = page.transforms[at].position = position;
+        link->velocity.linear = page.velocities[at].linear = velocity.linear;
+        link->velocity.angular = page.velocities[at].angular = velocity.angular;
+        if (has_turned(moved)) {
+            link->transform.angle = page.transforms[at].angle = angle_after(moved, link);
         }
-        transform->position = link->transform.position = position;
-        transform->angle = link->transform.angle = angle;
-        *velocity = link->velocity = speed;
-        swi_mark_watches(ecs, slot, watches);
+    }
+}
+
+static void announce_moved(swi_physics *physics, sw_span bodies)
+{
+    uint64_t watches = audience(physics, SW_TRANSFORM) | audience(physics, SW_VELOCITY);
+    for (uint32_t i = 0; watches && i < bodies.count; i++) {
+        const sw_moved_body *moved = SW_AT(sw_moved_body, bodies, i);
+        if (swi_link_to(physics, moved->body, moved->user_data)) {
+            swi_mark_watches(physics->ecs, (uint32_t)moved->user_data, watches);
+        }
     }
 }
 
@@ -137,6 +184,7 @@ void swi_export_motion(swi_physics *physics)
         physics->unexported = false;
         swi_float_mode mode = swi_float_mode_enter();
         store_moved(physics, sw_world_moved_bodies(physics->world));
+        announce_moved(physics, sw_world_moved_bodies(physics->world));
         disable_strays(physics, sw_world_events(physics->world));
         swi_float_mode_leave(mode);
     }
