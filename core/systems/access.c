@@ -96,7 +96,7 @@ sw_result sw_physics_teleport(sw_ecs *ecs, sw_entity entity, sw_vec2 position, f
     SWI_TRY(find_target(ecs, entity, &target));
     SWI_TRY(sw_body_teleport(target.physics->world, target.link->body, position, angle));
     target.link->flags |= SWI_LINK_PLACED;
-    swi_store_place(target.physics, target.slot, position, angle);
+    SWI_TRY(swi_fetch_place(target.physics, target.slot));
     return swi_fetch_velocity(target.physics, target.slot);
 }
 

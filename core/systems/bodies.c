@@ -64,10 +64,12 @@ static sw_result place(swi_physics *physics, uint32_t slot, const sw_transform *
     swi_body_link *link = swi_link_of(physics, slot);
     if (type_of(link) == SW_BODY_KINEMATIC && !(link->flags & SWI_LINK_CHARACTER) &&
         swi_bits_has(&physics->ecs->store.enabled, slot)) {
-        return sw_body_move_to(physics->world, link->body, to->position, to->angle);
+        SWI_TRY(sw_body_move_to(physics->world, link->body, to->position, to->angle));
+    } else {
+        SWI_TRY(sw_body_teleport(physics->world, link->body, to->position, to->angle));
+        link->flags |= SWI_LINK_PLACED;
     }
-    SWI_TRY(sw_body_teleport(physics->world, link->body, to->position, to->angle));
-    link->flags |= SWI_LINK_PLACED;
+    link->rotation = swg_rot(to->angle);
     return SW_OK;
 }
 
@@ -192,6 +194,7 @@ static void link_body(swi_physics *physics, uint32_t slot, sw_body_id body, cons
     *link = (swi_body_link){.body = {SW_PORTABLE(body)},
                             .transform = *transform,
                             .velocity = {def->velocity, def->angular_velocity},
+                            .rotation = sw_rot_from_angle(def->angle),
                             .flags = def->type | flags};
     swi_touch(physics->ecs, slot, SW_TRANSFORM);
     swi_bits_add(swi_marks_of(physics, SWI_WATCH_SHAPES), slot);
@@ -261,7 +264,7 @@ static sw_result set_body(swi_physics *physics, uint32_t slot)
 
     // A kinematic body's target ends with its type, and when it is disabled.
     if (def.type != type_of(link) || ((def.flags ^ had_flags) & SW_BODY_DISABLED)) {
-        swi_store_place(physics, slot, def.position, def.angle);
+        SWI_TRY(swi_fetch_place(physics, slot));
         link->flags = (link->flags & ~(uint32_t)SWI_LINK_TYPE) | def.type | SWI_LINK_PLACED;
     }
     swi_bits_add(swi_marks_of(physics, SWI_WATCH_VELOCITIES), slot);

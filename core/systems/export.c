@@ -15,21 +15,23 @@ static uint64_t audience(const swi_physics *physics, sw_component component)
     return watches & ecs->types.items[component].watches;
 }
 
-void swi_store_place(swi_physics *physics, uint32_t slot, sw_vec2 position, float angle)
+void swi_store_place(swi_physics *physics, uint32_t slot, sw_pose pose, float angle)
 {
-    sw_transform *stored = &swi_link_of(physics, slot)->transform;
+    swi_body_link *link = swi_link_of(physics, slot);
+    sw_transform *stored = &link->transform;
     sw_transform *transform = swi_value(physics->ecs, slot, SW_TRANSFORM);
     if (transform) {
         bool marked = swi_bits_has(swi_marks_of(physics, SWI_WATCH_POSES), slot);
         if (!marked || swg_equal(transform->position, stored->position)) {
-            transform->position = position;
+            transform->position = pose.position;
         }
         if (!marked || transform->angle == stored->angle) {
             transform->angle = angle;
         }
         swi_mark_watches(physics->ecs, slot, audience(physics, SW_TRANSFORM));
     }
-    stored->position = position;
+    link->rotation = pose.rotation;
+    stored->position = pose.position;
     stored->angle = angle;
 }
 
@@ -54,7 +56,7 @@ sw_result swi_fetch_place(swi_physics *physics, uint32_t slot)
     sw_body_state state;
     SWI_TRY(
         sw_body_get_state(physics->world, swi_link_of(physics, slot)->body, &state, sizeof state));
-    swi_store_place(physics, slot, state.pose.position, state.angle);
+    swi_store_place(physics, slot, state.pose, state.angle);
     return SW_OK;
 }
 
@@ -69,14 +71,12 @@ sw_result swi_fetch_velocity(swi_physics *physics, uint32_t slot)
 
 // ---- Motion ----
 
-// A body that has not turned keeps its angle exactly, as does one that has reached its target.
-static float angle_after(const sw_moved_body *moved, const swi_body_link *link)
+static inline bool has_turned(const sw_moved_body *moved, const swi_body_link *link)
 {
-    sw_rot rotation = moved->pose.rotation;
-    bool kept = (link->flags & SWI_LINK_TYPE) == SW_BODY_KINEMATIC
-                    ? swg_rot_equal(swg_rot(link->transform.angle), rotation)
-                    : swg_rot_equal(moved->previous.rotation, rotation);
-    return kept ? link->transform.angle : swg_angle(rotation);
+    uint64_t before, after;
+    memcpy(&before, &link->rotation, sizeof before);
+    memcpy(&after, &moved->pose.rotation, sizeof after);
+    return before != after;
 }
 
 static void store_with_care(swi_physics *physics, const sw_moved_body *moved)
@@ -85,7 +85,9 @@ static void store_with_care(swi_physics *physics, const sw_moved_body *moved)
     if (link) {
         uint32_t slot = (uint32_t)moved->user_data;
         link->flags &= ~(uint32_t)SWI_LINK_PLACED;
-        swi_store_place(physics, slot, moved->pose.position, angle_after(moved, link));
+        float angle =
+            has_turned(moved, link) ? swg_angle(moved->pose.rotation) : link->transform.angle;
+        swi_store_place(physics, slot, moved->pose, angle);
         swi_store_velocity(physics, slot, (sw_velocity){moved->velocity, moved->angular_velocity});
     }
 }
@@ -116,14 +118,6 @@ static inline page open_page(const swi_physics *physics, uint32_t index)
     return page;
 }
 
-static inline bool has_turned(const sw_moved_body *moved)
-{
-    uint64_t before, after;
-    memcpy(&before, &moved->previous.rotation, sizeof before);
-    memcpy(&after, &moved->pose.rotation, sizeof after);
-    return before != after;
-}
-
 // The hot loop of the ECS. Bodies tend to come in the order in which they were made, so it looks a
 // page up once for each run of them.
 static void store_moved(swi_physics *physics, sw_span bodies)
@@ -139,7 +133,7 @@ static void store_moved(swi_physics *physics, sw_span bodies)
         }
         swi_body_link *link = page.plain >> at & 1 ? &page.links[at] : NULL;
         if (!link || link->body.bits != SW_PORTABLE(moved->body) ||
-            (link->flags & (SWI_LINK_TYPE | SWI_LINK_PLACED)) != SW_BODY_DYNAMIC) {
+            (link->flags & SWI_LINK_PLACED)) {
             store_with_care(physics, moved);
             continue;
         }
@@ -148,8 +142,9 @@ static void store_moved(swi_physics *physics, sw_span bodies)
         link->transform.position = page.transforms[at].position = position;
         link->velocity.linear = page.velocities[at].linear = velocity.linear;
         link->velocity.angular = page.velocities[at].angular = velocity.angular;
-        if (has_turned(moved)) {
-            link->transform.angle = page.transforms[at].angle = angle_after(moved, link);
+        if (has_turned(moved, link)) {
+            link->rotation = moved->pose.rotation;
+            link->transform.angle = page.transforms[at].angle = swg_angle(link->rotation);
         }
     }
 }

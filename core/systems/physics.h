@@ -34,6 +34,7 @@ typedef struct swi_body_link {
     sw_body_id body;
     sw_transform transform;
     sw_velocity velocity;
+    sw_rot rotation; ///< While the body has this one, the angle stays exactly as it was written.
     uint32_t flags;
     uint32_t reserved;
 } swi_body_link;
@@ -160,7 +161,7 @@ sw_result swi_export(swi_physics *physics);
 
 /// These store a body's state as Swivel's own write. What the game wrote and the import has not
 /// yet taken stays.
-void swi_store_place(swi_physics *physics, uint32_t slot, sw_vec2 position, float angle);
+void swi_store_place(swi_physics *physics, uint32_t slot, sw_pose pose, float angle);
 void swi_store_velocity(swi_physics *physics, uint32_t slot, sw_velocity velocity);
 sw_result swi_fetch_place(swi_physics *physics, uint32_t slot);
 sw_result swi_fetch_velocity(swi_physics *physics, uint32_t slot);

@@ -234,6 +234,13 @@ static uint8_t decide(bots *bots, const seeker *seeker, sw_vec2 position)
     return steer(position, direction);
 }
 
+// Flawless bots would draw most rounds. These tire: as the clock runs down, they miss more ticks.
+static bool dozes(bots *bots, const game *game)
+{
+    const score *score = sw_ecs_get(game->ecs, SW_SINGLETON, game->score);
+    return (float)roll(&bots->dice, 90) < ROUND_SECONDS - 20 - score->clock;
+}
+
 void bots_play(void *context, const game *game, uint8_t buttons[PLAYERS])
 {
     bots *bots = context;
@@ -249,6 +256,6 @@ void bots_play(void *context, const game *game, uint8_t buttons[PLAYERS])
         }
         sw_vec2 position = position_of(game, entity);
         seeker seeker = {&board, self, cell_at(position), *first_direction};
-        buttons[self->number] = decide(bots, &seeker, position);
+        buttons[self->number] = dozes(bots, game) ? 0 : decide(bots, &seeker, position);
     }
 }

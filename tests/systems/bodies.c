@@ -51,6 +51,12 @@ START_TEST(transform_shows_the_angle_that_the_world_has)
     float angle = EDIT(sw_transform, ecs, box, SW_TRANSFORM)->angle;
     ck_assert_float_eq(angle, state_of(sw_physics_world(ecs), body_of(ecs, box)).angle);
     ck_assert_float_eq_tol(angle, 4 - 2 * 3.14159265f, 0.02f);
+
+    // Turned behind the ECS's back, it is shown so as soon as it moves.
+    *EDIT(sw_velocity, ecs, box, SW_VELOCITY) = (sw_velocity){{1, 0}, 0};
+    must(sw_body_teleport(sw_physics_world(ecs), body_of(ecs, box), sw_v2(0, 0), 1));
+    tick(ecs, 1, 0);
+    ck_assert_float_eq_tol(EDIT(sw_transform, ecs, box, SW_TRANSFORM)->angle, 1, 1e-5f);
     sw_ecs_destroy(ecs);
 }
 END_TEST
@@ -367,6 +373,105 @@ START_TEST(joint_follows_its_component_and_goes_with_either_body)
 }
 END_TEST
 
+enum {
+    CAST = 12
+};
+
+static void change_at_random(sw_ecs *ecs, sw_entity *cast, uint32_t *seed)
+{
+    sw_entity *entity = &cast[(int)random_in(seed, 0, CAST)];
+    sw_entity other = cast[(int)random_in(seed, 0, CAST)];
+    float x = random_in(seed, -5, 5);
+    sw_transform transform = {{x, 1}, x / 2, {x < 0 ? -1 : 1, 1}};
+    sw_velocity velocity = {{x, 0}, 0};
+    sw_rigid_body body = sw_rigid_body_default((uint32_t)random_in(seed, 0, 3));
+    sw_collider collider = sw_collider_default(x < 0 ? sw_circle(0.3f) : sw_box(0.5f, 1));
+    sw_joint joint = sw_joint_default(SW_JOINT_REVOLUTE, *entity, other);
+    sw_body_id ignored;
+    switch ((int)random_in(seed, 0, 12)) {
+    case 0:
+        must(sw_ecs_despawn(ecs, *entity));
+        must(sw_ecs_spawn(ecs, entity));
+        break;
+    case 1:
+        must(SW_SET(ecs, *entity, SW_TRANSFORM, transform));
+        break;
+    case 2:
+        must(SW_SET(ecs, *entity, SW_VELOCITY, velocity));
+        break;
+    case 3:
+        must(SW_SET(ecs, *entity, SW_RIGID_BODY, body));
+        break;
+    case 4:
+        must(sw_ecs_append(ecs, *entity, SW_COLLIDER, &collider, sizeof collider));
+        break;
+    case 5:
+        must(sw_ecs_set(ecs, *entity, x < 0 ? SW_CHARACTER : SW_GRAVITY_OVERRIDE, NULL, 0));
+        break;
+    case 6:
+        must(sw_ecs_set_enabled(ecs, *entity, x > -2));
+        break;
+    case 7:
+        if (other.bits != entity->bits && sw_physics_body(ecs, *entity, &ignored) == SW_OK &&
+            sw_physics_body(ecs, other, &ignored) == SW_OK) {
+            must(SW_SET(ecs, *entity, SW_JOINT, joint));
+            must(sw_physics_import(ecs));
+        }
+        break;
+    default:
+        must(sw_ecs_remove(ecs, *entity, (sw_component)random_in(seed, SW_TRANSFORM, SW_TILE_MAP)));
+    }
+}
+
+static bool world_agrees(sw_ecs *ecs, sw_entity entity, sw_body_id body)
+{
+    const sw_world *world = sw_physics_world(ecs);
+    const sw_rigid_body *rigid = sw_ecs_get(ecs, entity, SW_RIGID_BODY);
+    const sw_transform *transform = sw_ecs_get(ecs, entity, SW_TRANSFORM);
+    bool is_character = sw_ecs_has(ecs, entity, SW_CHARACTER);
+    uint32_t type = is_character ? SW_BODY_KINEMATIC : rigid ? rigid->type : SW_BODY_STATIC, shapes;
+    sw_body_def def = sw_body_def_default();
+    must(sw_body_get(world, body, &def));
+    must(sw_body_list_shapes(world, body, (sw_buffer){0}, &shapes));
+    return def.type == type && sw_character_exists(world, body) == is_character &&
+           !(def.flags & SW_BODY_DISABLED) == sw_ecs_enabled(ecs, entity) &&
+           !(def.flags & SW_BODY_OWN_GRAVITY) == !sw_ecs_has(ecs, entity, SW_GRAVITY_OVERRIDE) &&
+           shapes == sw_ecs_list(ecs, entity, SW_COLLIDER).count &&
+           def.position.x == transform->position.x && def.position.y == transform->position.y &&
+           def.angle == transform->angle &&
+           (type == SW_BODY_STATIC || def.velocity.x == velocity_of(ecs, entity).x);
+}
+
+START_TEST(world_mirrors_the_components_through_random_changes)
+{
+    sw_ecs *ecs = make_stage(providers[_i], -1);
+    sw_entity cast[CAST];
+    for (int i = 0; i < CAST; i++) {
+        must(sw_ecs_spawn(ecs, &cast[i]));
+    }
+    uint32_t seed = 11;
+    for (int round = 0; round < 1500; round++) {
+        for (int i = 0; i < round % 8; i++) {
+            change_at_random(ecs, cast, &seed);
+        }
+        tick(ecs, 1, 0);
+        uint32_t bodies = 0;
+        for (int i = 0; i < CAST; i++) {
+            sw_body_id body;
+            bodies += sw_physics_body(ecs, cast[i], &body) == SW_OK;
+            if (body.bits && !world_agrees(ecs, cast[i], body)) {
+                ck_abort_msg("round %d: the body of entity %d differs", round, i);
+            }
+        }
+        if (profile_of(ecs).bodies != bodies ||
+            profile_of(ecs).joints != sw_ecs_count(ecs, &(sw_match){.all = {SW_JOINT}})) {
+            ck_abort_msg("round %d: the world has other bodies or joints", round);
+        }
+    }
+    sw_ecs_destroy(ecs);
+}
+END_TEST
+
 void add_body_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "bodies");
@@ -384,4 +489,5 @@ void add_body_tests(Suite *suite)
     add_provider_test(tests, character_walks_on_a_tile_map_component);
     tcase_add_test(tests, adopted_body_follows_its_entity);
     add_provider_test(tests, joint_follows_its_component_and_goes_with_either_body);
+    add_provider_test(tests, world_mirrors_the_components_through_random_changes);
 }

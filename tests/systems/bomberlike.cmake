@@ -34,9 +34,9 @@ if(NOT PROVIDER STREQUAL grid)
 endif()
 
 # Long enough for every rule to act, and for a round to end.
-play(plain 0 --ticks 6000)
+play(plain 0 --ticks 5500)
 expect("${plain}" "rounds=${some} .* chains=${some} gifts=${some} deaths=${some}")
-play(late 0 --ticks 6000 --rollback 3)
+play(late 0 --ticks 5500 --rollback 3)
 expect("${late}" "^${plain}$")
 expect("${errors}" "${some} rollbacks")
 play(late 0 --matches 2 --ticks 900 --seed 7 --rollback 12)
