@@ -64,7 +64,7 @@ sw_result sw_physics_joint(sw_ecs *ecs, sw_entity entity, sw_joint_id *out)
     SWI_TRY(swi_find_entity(ecs, entity, &slot));
     SWI_TRY(sw_physics_import(ecs));
     const swi_joint_link *link = swi_value(ecs, slot, SWI_JOINT_LINK);
-    if (!link) {
+    if (!link || !link->joint.bits) {
         sw_fail(SW_ERR_NOT_FOUND, "there is none; give the entity an SW_JOINT, and enable it");
         return swi_blame(ecs, slot, "joint", SW_ERR_NOT_FOUND);
     }

@@ -70,7 +70,8 @@ static sw_result place(swi_physics *physics, uint32_t slot, const sw_transform *
         link->flags |= SWI_LINK_PLACED;
     }
     link->rotation = swg_rot(to->angle);
-    return SW_OK;
+    // A teleport stops a character.
+    return link->flags & SWI_LINK_CHARACTER ? swi_fetch_velocity(physics, slot) : SW_OK;
 }
 
 // The transform or velocity may be what kept an entity from getting its body.
@@ -106,11 +107,17 @@ sw_result swi_import_pose(swi_physics *physics, uint32_t slot)
 
 static sw_result send_velocity(sw_world *world, swi_body_link *link, const sw_velocity *velocity)
 {
-    if (!swg_equal(velocity->linear, link->velocity.linear)) {
+    bool steered = !swg_equal(velocity->linear, link->velocity.linear);
+    bool spun = velocity->angular != link->velocity.angular;
+    if ((steered || spun) && (link->flags & SWI_LINK_CHARACTER)) {
+        return sw_fail(SW_ERR_INVALID, "a character's only shows how it moved; keep the game's own "
+                                       "elsewhere, and call sw_physics_move()");
+    }
+    if (steered) {
         SWI_TRY(sw_body_set_velocity(world, link->body, velocity->linear));
         link->velocity.linear = velocity->linear;
     }
-    if (velocity->angular != link->velocity.angular) {
+    if (spun) {
         SWI_TRY(sw_body_set_angular_velocity(world, link->body, velocity->angular));
         link->velocity.angular = velocity->angular;
     }
@@ -158,7 +165,7 @@ static sw_result import_character(swi_physics *physics, uint32_t slot)
     SWI_TRY(blame(physics, slot, "character controller",
                   sw_character_set(physics->world, link->body, &def)));
     link->flags |= SWI_LINK_CHARACTER;
-    return SW_OK;
+    return swi_fetch_velocity(physics, slot);
 }
 
 static sw_result import_marked_shapes(swi_physics *physics, uint32_t slot)

@@ -22,7 +22,8 @@ static void describe(const sw_joint *joint, sw_joint_def *def)
 sw_result swi_release_joint(swi_physics *physics, uint32_t slot)
 {
     const swi_joint_link *link = swi_value(physics->ecs, slot, SWI_JOINT_LINK);
-    sw_result result = link ? sw_joint_destroy(physics->world, link->joint) : SW_OK;
+    sw_result result =
+        link && link->joint.bits ? sw_joint_destroy(physics->world, link->joint) : SW_OK;
     if (result != SW_OK && result != SW_ERR_HANDLE) {
         return result;
     }
@@ -43,6 +44,7 @@ static sw_result find_end(swi_physics *physics, const char *name, sw_entity end,
     return SW_OK;
 }
 
+// A disabled entity gets a link with no joint, so that it too learns when an end is lost.
 static sw_result create(swi_physics *physics, uint32_t slot, const sw_joint *joint)
 {
     sw_ecs *ecs = physics->ecs;
@@ -54,9 +56,11 @@ static sw_result create(swi_physics *physics, uint32_t slot, const sw_joint *joi
     }
     SWI_TRY(find_end(physics, "b", joint->b, &def.body_b));
 
-    sw_joint_id id;
+    sw_joint_id id = {0};
     SWI_TRY(swi_reserve_value(ecs, slot, SWI_JOINT_LINK));
-    SWI_TRY(sw_joint_create(physics->world, &def, &id));
+    if (swi_bits_has(&ecs->store.enabled, slot)) {
+        SWI_TRY(sw_joint_create(physics->world, &def, &id));
+    }
     swi_joint_link *link = swi_add(ecs, slot, SWI_JOINT_LINK);
     *link = (swi_joint_link){{SW_PORTABLE(id)}, joint->a, joint->b, joint->type, 0};
     return SW_OK;
@@ -66,7 +70,7 @@ static sw_result create_or_change(swi_physics *physics, uint32_t slot, sw_joint 
 {
     const swi_joint_link *link = swi_value(physics->ecs, slot, SWI_JOINT_LINK);
     sw_joint_def def = sw_joint_def_default(joint->type);
-    if (link) {
+    if (link && link->joint.bits) {
         SWI_TRY(sw_joint_get(physics->world, link->joint, &def));
         describe(joint, &def);
         SWI_TRY(sw_joint_set(physics->world, link->joint, &def));
@@ -74,15 +78,19 @@ static sw_result create_or_change(swi_physics *physics, uint32_t slot, sw_joint 
         SWI_TRY(create(physics, slot, joint));
         link = swi_value(physics->ecs, slot, SWI_JOINT_LINK);
     }
-    // Or the next change would measure it again, stretched as it is then.
-    SWI_TRY(sw_joint_get(physics->world, link->joint, &def));
-    joint->length = def.length;
+    if (link->joint.bits) {
+        // Or the next change would measure it again, stretched as it is then.
+        SWI_TRY(sw_joint_get(physics->world, link->joint, &def));
+        joint->length = def.length;
+    }
     return SW_OK;
 }
 
-static bool is_gone(const sw_ecs *ecs, sw_entity end)
+// Whether an end was despawned, or had a body when the joint was linked and has none now.
+static bool is_lost(const swi_physics *physics, sw_entity end, bool was_linked)
 {
-    return end.bits && !sw_ecs_exists(ecs, end);
+    uint32_t slot = swi_store_slot(&physics->ecs->store, end);
+    return was_linked ? !swi_link_of(physics, slot) : end.bits && slot == SWI_NONE;
 }
 
 // The world destroys a body's joints with it. They are found in one pass, however many bodies went.
@@ -110,16 +118,16 @@ sw_result swi_import_joint(swi_physics *physics, uint32_t slot)
     }
     bool same = link && link->type == joint->type && link->a.bits == joint->a.bits &&
                 link->b.bits == joint->b.bits;
-    bool ended = (same && !sw_joint_exists(physics->world, link->joint)) ||
-                 is_gone(ecs, joint->b) ||
-                 (joint->type != SW_JOINT_TARGET && is_gone(ecs, joint->a));
-    bool enabled = swi_bits_has(&ecs->store.enabled, slot);
-    if (!same || ended || !enabled) {
+    bool ended = (same && link->joint.bits && !sw_joint_exists(physics->world, link->joint)) ||
+                 is_lost(physics, joint->b, same) ||
+                 (joint->type != SW_JOINT_TARGET && is_lost(physics, joint->a, same));
+    if (!same || ended || !swi_bits_has(&ecs->store.enabled, slot)) {
         SWI_TRY(swi_release_joint(physics, slot));
     }
     if (ended) {
         swi_remove(ecs, slot, SW_JOINT);
+        return SW_OK;
     }
-    sw_result result = enabled && !ended ? create_or_change(physics, slot, joint) : SW_OK;
+    sw_result result = create_or_change(physics, slot, joint);
     return result == SW_OK ? SW_OK : swi_blame(ecs, slot, "joint", result);
 }

@@ -40,7 +40,7 @@ typedef struct swi_body_link {
 } swi_body_link;
 
 typedef struct swi_joint_link {
-    sw_joint_id joint;
+    sw_joint_id joint; ///< Zero while the entity is disabled.
     sw_entity a, b;
     uint32_t type;
     uint32_t reserved;

@@ -433,12 +433,13 @@ static bool world_agrees(sw_ecs *ecs, sw_entity entity, sw_body_id body)
     sw_body_def def = sw_body_def_default();
     must(sw_body_get(world, body, &def));
     must(sw_body_list_shapes(world, body, (sw_buffer){0}, &shapes));
+    // One rotation can have two angles, a rounding apart.
     return def.type == type && sw_character_exists(world, body) == is_character &&
            !(def.flags & SW_BODY_DISABLED) == sw_ecs_enabled(ecs, entity) &&
            !(def.flags & SW_BODY_OWN_GRAVITY) == !sw_ecs_has(ecs, entity, SW_GRAVITY_OVERRIDE) &&
            shapes == sw_ecs_list(ecs, entity, SW_COLLIDER).count &&
            def.position.x == transform->position.x && def.position.y == transform->position.y &&
-           def.angle == transform->angle &&
+           fabsf(def.angle - transform->angle) < 1e-6f &&
            (type == SW_BODY_STATIC || def.velocity.x == velocity_of(ecs, entity).x);
 }
 
@@ -449,12 +450,14 @@ START_TEST(world_mirrors_the_components_through_random_changes)
     for (int i = 0; i < CAST; i++) {
         must(sw_ecs_spawn(ecs, &cast[i]));
     }
-    uint32_t seed = 11;
-    for (int round = 0; round < 1500; round++) {
+    uint32_t seed = 11 + (uint32_t)_i;
+    for (int round = 0; round < 2500; round++) {
         for (int i = 0; i < round % 8; i++) {
             change_at_random(ecs, cast, &seed);
         }
-        tick(ecs, 1, 0);
+        while (sw_ecs_tick(ecs) != SW_OK) {
+            ck_assert_msg(strstr(sw_last_error(), "call sw_physics_move()"), "%s", sw_last_error());
+        }
         uint32_t bodies = 0;
         for (int i = 0; i < CAST; i++) {
             sw_body_id body;
