@@ -61,9 +61,12 @@ static sw_result push(sw_world *world, const swi_character *character, const swi
 static sw_vec2 weight_pull(const sw_world *world, const swi_character *character)
 {
     const swi_body *body = &world->bodies.items[character->body];
-    return world->motions.items[character->body].flags & SW_BODY_OWN_GRAVITY
-               ? body->gravity
-               : swg_scale(world->settings.gravity, body->gravity_scale);
+    const swi_motion *motion = &world->motions.items[character->body];
+    if (motion->flags & SW_BODY_OWN_GRAVITY) {
+        return body->gravity;
+    }
+    sw_vec2 sources = swi_pull_of_sources(world, motion->pose.position);
+    return swg_scale(swg_add(world->settings.gravity, sources), body->gravity_scale);
 }
 
 static bool weighs_on(const sw_world *world, const swi_character *character, uint32_t ground)

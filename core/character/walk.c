@@ -70,9 +70,13 @@ static bool is_rider(const swi_walker *walker, uint32_t body, float rise)
 static bool is_load(const swi_walker *walker, const swi_obstacle *touch)
 {
     const swi_mover *mover = &walker->mover;
-    return !walker->top_down && swi_is_dynamic(mover->world, touch->body) &&
-           swg_dot(touch->normal, mover->up) < -DIAGONAL &&
-           swg_dot(mover->world->settings.gravity, mover->up) < 0;
+    const sw_world *world = mover->world;
+    if (walker->top_down || !swi_is_dynamic(world, touch->body) ||
+        swg_dot(touch->normal, mover->up) >= -DIAGONAL) {
+        return false;
+    }
+    sw_vec2 gravity = swg_add(world->settings.gravity, swi_pull_of_sources(world, touch->point));
+    return swg_dot(gravity, mover->up) < 0;
 }
 
 // Takes up a load that the walker meets as it sets out. False if it is an obstacle like any other.

@@ -7,9 +7,9 @@
 
 #define PI 3.14159265f
 #define SURFACE_GRAVITY 6.0f
-#define SEA_DEPTH 14.0f // In particles, once they have all landed.
+#define SEA_DEPTH 8.0f // In particles, once they have all landed.
 #define SPACING (2.5f * PARTICLE_RADIUS)
-#define ORBITING_SHARE 8 // One in this many.
+#define ORBITING_SHARE 2 // One in this many.
 #define BLAST_SPEED 14.0f
 
 static float random_unit(uint32_t *seed)
@@ -25,7 +25,7 @@ static sw_result add_particle(planet *sim, sw_vec2 position, sw_vec2 velocity, u
     sw_rigid_body body = sw_rigid_body_default(SW_BODY_DYNAMIC);
     body.flags = SW_BODY_FIXED_ROTATION;
     sw_collider collider = sw_collider_default(sw_circle(PARTICLE_RADIUS));
-    collider.material.friction = 0.1f;
+    collider.material.friction = 0.2f;
     particle look = {color};
     sw_entity entity;
     TRY(sw_ecs_spawn(sim->ecs, &entity));
@@ -65,14 +65,14 @@ static sw_result add_ring(planet *sim, uint32_t count)
     uint32_t seed = 2;
     for (uint32_t lane = 0; count > 0; lane++) {
         float radius =
-            1.2f * sim->radius + 10 + 0.004f * sim->radius * (float)lane + SPACING * (float)lane;
+            1.2f * sim->radius + 10 + 0.001f * sim->radius * (float)lane + SPACING * (float)lane;
         float speed = sim->radius * sqrtf(SURFACE_GRAVITY / radius);
-        uint32_t places = (uint32_t)(2 * PI * radius / (10 * SPACING));
+        uint32_t places = (uint32_t)(2 * PI * radius / (4 * SPACING));
         for (uint32_t i = 0; i < places && count > 0; i++, count--) {
             float share = ((float)i + 0.9f * random_unit(&seed)) / (float)places;
             sw_rot out = sw_rot_from_angle(2 * PI * share);
             TRY(add_particle(sim, sw_v2(radius * out.c, radius * out.s),
-                             sw_v2(-speed * out.s, speed * out.c), dust[lane / 2 % 3]));
+                             sw_v2(-speed * out.s, speed * out.c), dust[lane / 4 % 3]));
         }
     }
     return SW_OK;
@@ -91,7 +91,8 @@ static sw_result add_planet(planet *sim)
 sw_result planet_open(planet *sim, const planet_def *def)
 {
     // The planet grows with the count, so the sea is always as deep.
-    float coast = (float)def->particles * 2 * PARTICLE_RADIUS / SEA_DEPTH;
+    uint32_t orbiting = def->particles / ORBITING_SHARE;
+    float coast = (float)(def->particles - orbiting) * 2 * PARTICLE_RADIUS / SEA_DEPTH;
     *sim = (planet){.radius = fmaxf(coast / (2 * PI), 4)};
 
     sw_settings settings = sw_settings_default(1);
@@ -113,8 +114,8 @@ sw_result planet_open(planet *sim, const planet_def *def)
     sw_component_def component = sw_component_def_default("particle", sizeof(particle));
     TRY(sw_ecs_register(sim->ecs, &component, &sim->particle));
     TRY(add_planet(sim));
-    TRY(add_ring(sim, def->particles / ORBITING_SHARE));
-    return add_sea(sim, def->particles - def->particles / ORBITING_SHARE);
+    TRY(add_ring(sim, orbiting));
+    return add_sea(sim, def->particles - orbiting);
 }
 
 void planet_close(planet *sim)
@@ -134,8 +135,8 @@ sw_result planet_look(planet *sim, sw_vec2 focus, float distance)
     distance /= fmaxf(time->scale, 1);
     const sw_tier tiers[] = {
         {.distance = distance},
-        {.distance = 3 * distance, .bodies_per_cell = 6, .contacts_per_body = 4},
-        {.bodies_per_cell = 4, .contacts_per_body = 3},
+        {.distance = 2 * distance, .bodies_per_cell = 4, .contacts_per_body = 6},
+        {.bodies_per_cell = 1},
     };
     const sw_focus camera = {.position = focus};
     detail.tiers = SW_SPAN(tiers, sizeof tiers / sizeof *tiers);

@@ -1,0 +1,156 @@
+// Random moves through random levels. SWIVEL_TEST_LEVELS=N tries more of them.
+#include "stage.h"
+
+#include <stdlib.h>
+
+#define COLUMNS 20
+#define ROWS 14
+#define CELL 0.6f
+#define MOVES 250
+
+static bool chance(uint32_t *seed, float share)
+{
+    return random_in(seed, 0, 1) < share;
+}
+
+// The middle is left clear for the character.
+static bool is_reserved(float x, float y, float margin)
+{
+    return fabsf(x - COLUMNS * CELL / 2) < margin && fabsf(y - ROWS * CELL / 2) < margin + 0.5f;
+}
+
+static void add_random_tiles(stage *s, uint32_t *seed)
+{
+    char text[ROWS][COLUMNS + 1] = {0};
+    const char *rows[ROWS + 1] = {0};
+    for (int row = 0; row < ROWS; row++) {
+        for (int column = 0; column < COLUMNS; column++) {
+            bool border = row % (ROWS - 1) == 0 || column % (COLUMNS - 1) == 0;
+            bool clear = is_reserved(((float)column + 0.5f) * CELL, ((float)row + 0.5f) * CELL, 1);
+            text[row][column] = border || (chance(seed, 0.06f) && !clear) ? '#' : '.';
+        }
+        rows[row] = text[row];
+    }
+    add_tiles(s, CELL, rows);
+}
+
+static void add_random_shape(stage *s, uint32_t *seed, int kind)
+{
+    float x = random_in(seed, 1, COLUMNS * CELL - 1);
+    float y = random_in(seed, 1, ROWS * CELL - 1);
+    sw_vec2 points[3];
+    for (int i = 0; i < 3; i++) {
+        float angle = 2.1f * (float)i + random_in(seed, 0, 1.5f);
+        float reach = random_in(seed, 0.2f, 1) * s->meter;
+        points[i] = sw_v2(reach * cosf(angle), reach * sinf(angle));
+    }
+    float size = random_in(seed, 0.01f, 0.5f) * s->meter;
+    sw_geometry kinds[] = {sw_polygon(points, 3), sw_box(size, 1.5f * s->meter), sw_circle(size),
+                           sw_capsule(points[0], points[1], size / 2),
+                           sw_segment(points[0], points[2])};
+    kinds[kind].rotation = random_in(seed, -3, 3);
+    if (!is_reserved(x, y, 1.7f)) {
+        sw_vec2 at = to_world(s, x, y);
+        add_body(s->world, SW_BODY_STATIC, at.x, at.y, kinds[kind]);
+    }
+}
+
+static stage open_level(int variant, uint32_t *seed)
+{
+    stage s = open_stage(variant);
+    add_random_tiles(&s, seed);
+    for (int i = 0; i < 15; i++) {
+        add_random_shape(&s, seed, i % 5);
+    }
+    s.def.flags = chance(seed, 0.3f) ? SW_CHARACTER_TOP_DOWN : 0;
+    s.def.slope_limit = random_in(seed, 10, 80) * DEGREES;
+    s.def.step_offset = chance(seed, 0.5f) ? random_in(seed, 0, 0.7f) : 0;
+    s.def.ground_snap = chance(seed, 0.5f) ? random_in(seed, 0, 0.5f) : SW_AUTO;
+    s.def.corner_nudge = random_in(seed, 0, 0.3f);
+    add_hero(&s, COLUMNS * CELL / 2, ROWS * CELL / 2 - hero_height(&s) / 2);
+    return s;
+}
+
+// By the queries, which share none of the character's rules: nothing may reach inside its skin.
+static bool is_inside_a_solid(const stage *s)
+{
+    sw_shape_id shapes[2];
+    uint32_t shape_count = 0;
+    sw_body_list_shapes(s->world, s->hero, SW_BUFFER(shapes, 2), &shape_count);
+    sw_query_filter filter = sw_query_filter_default();
+    filter.ignore = SW_SPAN(&s->hero, 1);
+    for (uint32_t i = 0; i < shape_count; i++) {
+        sw_shape_def def = sw_shape_def_default(sw_circle(1));
+        sw_shape_get(s->world, shapes[i], &def);
+        sw_geometry core = def.geometry;
+        if (core.type == SW_GEOMETRY_BOX) {
+            core.a = sw_v2(core.a.x - 2 * SKIN * s->meter, core.a.y - 2 * SKIN * s->meter);
+        } else {
+            core.radius -= SKIN * s->meter;
+        }
+        sw_hit hit;
+        uint32_t count = 0;
+        if (sw_query_overlap(s->world, &core, s->state.position, &filter, SW_BUFFER(&hit, 1),
+                             &count) != SW_OK ||
+            count > 0) {
+            return true;
+        }
+    }
+    sw_vec2 at = feet(s);
+    return !(at.x > 0 && at.x < COLUMNS * CELL && at.y > 0 && at.y < ROWS * CELL);
+}
+
+// Runs of one move, from a creep to a leap, some along the axes.
+static void wander(stage *s, uint32_t *seed, uint32_t level)
+{
+    sw_vec2 stride = {0, 0};
+    for (int i = 0; i < MOVES; i++) {
+        if (i == 0 || chance(seed, 0.2f)) {
+            float length = powf(10, random_in(seed, -2.5f, 1));
+            float angle = random_in(seed, 0, 8);
+            angle = 45 * DEGREES * (chance(seed, 0.4f) ? floorf(angle) : angle);
+            stride = sw_v2(length * cosf(angle), length * sinf(angle));
+        }
+        uint32_t flags = i % 4 ? move(s, stride.x, stride.y) : walk(s, 1, stride.x, stride.y);
+        if (is_inside_a_solid(s) || (flags & SW_CHARACTER_CRUSHED)) {
+            ck_abort_msg("level %u, move %d by (%g, %g): at (%g, %g) with flags %u", level, i,
+                         stride.x, stride.y, feet(s).x, feet(s).y, flags);
+        }
+    }
+}
+
+START_TEST(never_ends_inside_a_solid)
+{
+    const char *asked = getenv("SWIVEL_TEST_LEVELS");
+    uint32_t levels = asked ? (uint32_t)strtoul(asked, NULL, 10) : 12;
+    for (uint32_t level = 0; level < levels; level++) {
+        uint32_t seed = 7919 * level + 104729 * (uint32_t)_i;
+        stage s = open_level(_i, &seed);
+        wander(&s, &seed, level);
+        close_stage(&s);
+    }
+}
+END_TEST
+
+START_TEST(ends_on_the_same_bits_on_every_provider)
+{
+    for (int variant = 0; variant < 2; variant++) {
+        sw_vec2 ends[2];
+        for (int run = 0; run < 2; run++) {
+            uint32_t seed = 99 + (uint32_t)variant;
+            stage s = open_level(variant * provider_count + (run ? _i : 0), &seed);
+            wander(&s, &seed, 0);
+            ends[run] = s.state.position;
+            close_stage(&s);
+        }
+        ck_assert_mem_eq(&ends[0], &ends[1], sizeof *ends);
+    }
+}
+END_TEST
+
+void add_wandering_tests(Suite *suite)
+{
+    TCase *tcase = add_case(suite, "wandering");
+    add_outline_test(tcase, never_ends_inside_a_solid);
+    add_provider_test(tcase, ends_on_the_same_bits_on_every_provider);
+}
