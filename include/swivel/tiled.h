@@ -206,7 +206,9 @@ typedef void sw_tiled_pick_fn(void *context, sw_tiled_item *item);
 /// one-way. Point objects are spawn points.
 typedef struct sw_tiled_build_def {
     uint32_t struct_size;
-    float snap;       ///< Points this near a cell's edge move onto it. Default 0.5 pixels.
+    /// Points this many pixels from a cell's edge move onto it. Default SW_AUTO: 0.5, or for the
+    /// shapes of tiles a 64th of the cell if that is more.
+    float snap;
     sw_vec2 position; ///< Of the map's top left corner, in the world.
     sw_vec2 scale;    ///< World units per pixel; default (1, 1). For Y up, make y negative.
     sw_filter filter;

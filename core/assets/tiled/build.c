@@ -9,7 +9,7 @@ void sw_tiled_build_def_init(sw_tiled_build_def *def, size_t size)
 {
     sw_shape_def shape = sw_shape_def_default(sw_box(1, 1));
     sw_tiled_build_def defaults = {.struct_size = (uint32_t)size,
-                                   .snap = 0.5f,
+                                   .snap = SW_AUTO,
                                    .scale = {1, 1},
                                    .filter = shape.filter,
                                    .material = shape.material};
@@ -190,8 +190,9 @@ static sw_result read_def(swi_builder *b, const sw_tiled_build_def *given)
                        "scale is (%g, %g); each must be from 1e-6 to 1e6 in size, and x positive",
                        (double)scale.x, (double)scale.y);
     }
-    if (!(b->def.snap >= 0 && b->def.snap <= 1e6f)) {
-        return sw_fail(SW_ERR_INVALID, "snap is %g; it must be from 0 to 1e6", (double)b->def.snap);
+    if (b->def.snap != SW_AUTO && !(b->def.snap >= 0 && b->def.snap <= 1e6f)) {
+        return sw_fail(SW_ERR_INVALID, "snap is %g; it must be SW_AUTO, or from 0 to 1e6",
+                       (double)b->def.snap);
     }
     return swi_check_choices(b);
 }

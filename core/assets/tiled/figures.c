@@ -91,7 +91,9 @@ static void snap_points(const swi_easel *easel, sw_vec2 *points, uint32_t count)
     const swi_layout *layout = easel->layout;
     sw_vec2 cell = layout->size;
     sw_vec2 first = easel->about_cell ? swg_scale(cell, 0.5f) : sw_v2(0, 0);
-    float snap = swg_min(easel->snap, swg_min(cell.x, cell.y) / 8);
+    float shorter = swg_min(cell.x, cell.y);
+    float usual = easel->about_cell ? swg_max(0.5f, shorter / 64) : 0.5f;
+    float snap = swg_min(easel->snap == SW_AUTO ? usual : easel->snap, shorter / 8);
 
     // What is thinner than the snap would be flattened. A line has nothing to lose.
     sw_aabb box = bounds_of(points, count, SWI_NO_BOUNDS);

@@ -22,7 +22,7 @@ static inline sw_span swi_list_span(const swi_list *list)
 typedef struct swi_easel {
     swi_arena *arena;
     const swi_layout *layout;
-    float snap;       ///< In pixels.
+    float snap;       ///< In pixels, or SW_AUTO.
     bool about_cell;  ///< The pixels count from a cell's centre, and not from the map's corner.
     swi_affine place; ///< From pixels to the frame of the body or the cell.
     swi_list geometries;

@@ -26,7 +26,11 @@ swi_node swi_source_open(swi_source *source, const swi_load *load, const char *p
     if (document->result != SW_OK) {
         return root;
     }
-    if (swi_is_xml(&file)) {
+    if (file.size == 0) {
+        document->result =
+            sw_fail(SW_ERR_FORMAT, "%s: the file is empty; it must hold a Tiled %s", path, kind);
+        swi_file_free(load, &file);
+    } else if (swi_is_xml(&file)) {
         document->file.path = path;
         document->result = swi_xml_parse(load, &file, &source->tree, &root.xml);
         swi_file_free(load, &file);
