@@ -187,37 +187,41 @@ static sw_vec2 landing(rescue *r, sw_rot map_rotation)
     return shift;
 }
 
-bool swi_tiles_way_out(const sw_world *world, uint32_t body, sw_vec2 *shift)
+static bool way_out_of(const sw_world *world, const swi_tilemap *map, uint32_t body, sw_vec2 *shift)
 {
-    if (swi_tilemap_count(world) == 0) {
-        return false;
-    }
     sw_vec2 center =
         swg_to_world(world->motions.items[body].pose, swi_body_mass(world, body).center);
+    sw_pose pose = swi_tilemap_pose(world, map);
+    rescue r = {.center = swi_spot_of(pose, center), .distance = SWG_ENDLESS};
+    r.tracer = (swi_tracer){world, map, SWI_TRACE_FOR_BODY, body, keep_nearest, &r, {0}};
+    sw_primitive tile;
+    if (!is_solid_at(&r.tracer, r.center, &tile) || !sinks_into(world, body, &tile, pose)) {
+        return false;
+    }
+    find_nearest_face(&r);
+    if (r.distance == SWG_ENDLESS) {
+        return false;
+    }
+    *shift = swg_rotate(pose.rotation, landing(&r, pose.rotation));
+    return true;
+}
+
+bool swi_tiles_way_out(const sw_world *world, uint32_t body, sw_vec2 *shift)
+{
     for (uint32_t i = 0; i < swi_tilemap_count(world); i++) {
         const swi_tilemap *map = &world->tilemaps->maps.items[i];
-        sw_pose pose = swi_tilemap_pose(world, map);
-        rescue r = {.center = swi_spot_of(pose, center), .distance = SWG_ENDLESS};
-        r.tracer = (swi_tracer){world, map, SWI_TRACE_FOR_BODY, body, keep_nearest, &r, {0}};
-        sw_primitive tile;
-        if (!swi_is_enabled(world, map->body) || !is_solid_at(&r.tracer, r.center, &tile) ||
-            !sinks_into(world, body, &tile, pose)) {
-            continue;
-        }
-        find_nearest_face(&r);
-        if (r.distance < SWG_ENDLESS) {
-            *shift = swg_rotate(pose.rotation, landing(&r, pose.rotation));
+        if (swi_is_enabled(world, map->body) && way_out_of(world, map, body, shift)) {
             return true;
         }
     }
     return false;
 }
 
-void swi_free_if_buried(sw_world *world, uint32_t body)
+bool swi_free_if_buried(sw_world *world, const swi_tilemap *map, uint32_t body)
 {
     sw_vec2 shift;
-    if (!swi_tiles_way_out(world, body, &shift)) {
-        return;
+    if (!way_out_of(world, map, body, &shift)) {
+        return false;
     }
     const swi_motion *motion = &world->motions.items[body];
     swi_body_place(world, body, swg_add(motion->pose.position, shift), swi_body_angle(world, body));
@@ -228,4 +232,5 @@ void swi_free_if_buried(sw_world *world, uint32_t body)
         swi_body_set_velocity(world, body, swg_add_scaled(motion->velocity, out, -sinking),
                               motion->angular_velocity);
     }
+    return true;
 }

@@ -104,8 +104,9 @@ typedef struct swi_draft {
 
 /// All that a body may touch in the coming step.
 typedef struct swi_reach {
-    sw_vec2 center;
-    float radius;
+    uint32_t body;
+    sw_vec2 origin, center; ///< The body's own, and of its mass.
+    float radius;           ///< About `origin`.
 } swi_reach;
 
 typedef struct swi_tilemaps {
@@ -238,8 +239,25 @@ bool swi_grid_cell_at(const swi_tilemap *map, swi_spot spot, sw_cell *out);
 /// Holds the columns and rows of the cells whose parts may meet `window`.
 swi_window swi_grid_window(const swi_tilemap *map, swi_window window);
 
+/// Rounds down. NaN, and all that is far out, lands just past the last cell.
+static inline int32_t swi_floor_cell(double value)
+{
+    const double limit = SW_TILEMAP_MAX_CELL + 1;
+    double clamped = value > -limit ? (value < limit ? value : limit) : -limit;
+    int32_t whole = (int32_t)clamped;
+    return whole - (clamped < whole);
+}
+
 /// The whole numbers in a window of cells, as far as a map can have them.
-swi_block swi_window_cells(swi_window cells);
+static inline swi_block swi_window_cells(swi_window cells)
+{
+    swi_block block;
+    for (int k = 0; k < 2; k++) {
+        block.min[k] = swi_most(-swi_floor_cell(-cells.low[k]), -SW_TILEMAP_MAX_CELL);
+        block.max[k] = swi_least(swi_floor_cell(cells.high[k]), SW_TILEMAP_MAX_CELL - 1);
+    }
+    return block;
+}
 
 /// The cells, among those ever filled, whose parts may meet `window`.
 swi_block swi_cells_near(const swi_tilemap *map, swi_window window);

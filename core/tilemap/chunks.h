@@ -16,7 +16,7 @@ void swi_built_invalidate(swi_tilemap *map, swi_block cells);
 /// Brings a chunk's pieces up to date, keeping those that are the same.
 sw_result swi_built_update(sw_world *world, swi_tilemap *map, swi_built *built);
 
-/// Moves a dynamic body out of the tiles, if it is buried in them.
-void swi_free_if_buried(sw_world *world, uint32_t body);
+/// Moves a dynamic body out of a map's tiles, and returns whether it was buried in them.
+bool swi_free_if_buried(sw_world *world, const swi_tilemap *map, uint32_t body);
 
 #endif

@@ -149,25 +149,6 @@ swi_window swi_grid_window(const swi_tilemap *map, swi_window window)
     return window_for_extent(map, window, map->extent);
 }
 
-// Rounds down. NaN, and all that is far out, lands just past the last cell.
-static int32_t floor_cell(double value)
-{
-    const double limit = SW_TILEMAP_MAX_CELL + 1;
-    double clamped = value > -limit ? (value < limit ? value : limit) : -limit;
-    int32_t whole = (int32_t)clamped;
-    return whole - (clamped < whole);
-}
-
-swi_block swi_window_cells(swi_window cells)
-{
-    swi_block block;
-    for (int k = 0; k < 2; k++) {
-        block.min[k] = swi_most(-floor_cell(-cells.low[k]), -SW_TILEMAP_MAX_CELL);
-        block.max[k] = swi_least(floor_cell(cells.high[k]), SW_TILEMAP_MAX_CELL - 1);
-    }
-    return block;
-}
-
 swi_block swi_cells_near(const swi_tilemap *map, swi_window window)
 {
     return swi_block_meet(swi_window_cells(swi_grid_window(map, window)), map->occupied);
@@ -187,7 +168,8 @@ static float beyond_sides(const sw_primitive *polygon, sw_vec2 point)
 bool swi_grid_cell_at(const swi_tilemap *map, swi_spot spot, sw_cell *out)
 {
     if (map->def.grid == SW_GRID_SQUARE) {
-        *out = (sw_cell){floor_cell(spot.x / map->pitch[0]), floor_cell(spot.y / map->pitch[1])};
+        *out = (sw_cell){swi_floor_cell(spot.x / map->pitch[0]),
+                         swi_floor_cell(spot.y / map->pitch[1])};
         return swi_least(out->column, out->row) >= -SW_TILEMAP_MAX_CELL &&
                swi_most(out->column, out->row) < SW_TILEMAP_MAX_CELL;
     }

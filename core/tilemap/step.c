@@ -1,19 +1,14 @@
 // What tile maps do before each step. The cost follows awake bodies and edits, never a map's size.
 #include "tilemap/chunks.h"
+#include "tilemap/reach.h"
 #include "world/body.h"
 #include "world/piece.h"
 #include "world/rules.h"
 #include "world/shape.h"
 
-#include <string.h>
-
-// In metres. A body that is struck during a step goes further than its own speed foretold.
-#define REACH_MARGIN 2.0f
-
 enum {
     EVICTION_PERIOD = 64, // Steps between looks for idle chunks.
-    IDLE_STEPS = 120,
-    REMEMBERED_BLOCKS = 16
+    IDLE_STEPS = 120
 };
 
 static void invalidate_all(swi_tilemap *map)
@@ -135,67 +130,6 @@ static sw_result find_touched_sleepers(sw_world *world, const swi_tilemap *map,
     return SW_OK;
 }
 
-// ---- How far bodies can reach ----
-
-static float furthest_squared(const sw_world *world, const swi_piece *piece)
-{
-    if (piece->kind == SW_PRIMITIVE_POLYGON) {
-        float furthest = 0;
-        for (uint32_t i = 0; i < piece->points.count / 2; i++) {
-            sw_vec2 point = world->points.items[piece->points.first + i];
-            furthest = swg_max(furthest, swg_dot(point, point));
-        }
-        return furthest;
-    }
-    sw_vec2 b = piece->kind == SW_PRIMITIVE_CIRCLE ? piece->a : piece->b;
-    return swg_max(piece->a.x * piece->a.x, b.x * b.x) +
-           swg_max(piece->a.y * piece->a.y, b.y * b.y);
-}
-
-static float body_radius(const sw_world *world, uint32_t body)
-{
-    float radius = 0;
-    SWI_EACH_SHAPE (world, body, shape) {
-        SWI_EACH_PIECE (world, shape, id) {
-            const swi_piece *piece = &world->pieces.items[id];
-            radius = swg_max(radius, sqrtf(furthest_squared(world, piece)) + piece->radius);
-        }
-    }
-    return radius;
-}
-
-static float acceleration_of(const sw_world *world, uint32_t id)
-{
-    const swi_body *body = &world->bodies.items[id];
-    bool own = (world->motions.items[id].flags & SW_BODY_OWN_GRAVITY) != 0;
-    sw_vec2 pull = own ? body->gravity : swg_scale(world->settings.gravity, body->gravity_scale);
-    if (body->push != SWI_NONE) {
-        pull = swg_add_scaled(pull, world->pushes.items[body->push].force,
-                              1 / swi_body_mass(world, id).mass);
-    }
-    return fabsf(pull.x) + fabsf(pull.y);
-}
-
-// A circle and not just the path ahead, since a body may bounce any way. Twice its travel, since
-// what it strikes may leave at twice its speed.
-static swi_reach reach_of(const sw_world *world, uint32_t body)
-{
-    const swi_motion *motion = &world->motions.items[body];
-    float speed = swg_length(motion->velocity) + acceleration_of(world, body) * world->dt;
-    float travel = swg_min(speed, world->settings.max_speed) * world->dt;
-    float turn = swg_min(fabsf(motion->angular_velocity) * world->dt, SW_MAX_TURN);
-    return (swi_reach){motion->pose.position, body_radius(world, body) * (1 + turn) + 2 * travel};
-}
-
-static void prepare_body(sw_world *world, uint32_t body)
-{
-    if (swi_is_enabled(world, body) && swi_is_dynamic(world, body)) {
-        swi_free_if_buried(world, body);
-        swi_tilemaps *all = world->tilemaps;
-        all->reaches.items[all->reaches.count++] = reach_of(world, body);
-    }
-}
-
 // The sleepers to wake are in `keys`.
 static sw_result prepare_bodies(sw_world *world)
 {
@@ -204,70 +138,24 @@ static sw_result prepare_bodies(sw_world *world)
     SWI_TRY(SWI_RESERVE(SWI_HEAP(world), all->reaches, (size_t)awake + all->keys.count));
     all->reaches.count = 0;
     for (uint32_t i = 0; i < awake; i++) {
-        prepare_body(world, world->awake.items[i]);
+        swi_reach_add(world, world->awake.items[i]);
     }
     sort_keys(all);
     for (uint32_t i = 0; i < all->keys.count; i++) {
         if (i == 0 || all->keys.items[i] != all->keys.items[i - 1]) {
             swi_body_wake(world, (uint32_t)all->keys.items[i]);
-            prepare_body(world, (uint32_t)all->keys.items[i]);
+            swi_reach_add(world, (uint32_t)all->keys.items[i]);
+        }
+    }
+    for (uint32_t i = 0; i < all->maps.count; i++) {
+        if (all->maps.items[i].stance.enabled) {
+            swi_free_buried_bodies(world, &all->maps.items[i]);
         }
     }
     return SW_OK;
 }
 
 // ---- Building and evicting ----
-
-static float margin_of(const sw_world *world, const swi_tilemap *map)
-{
-    float cell = swg_min(map->def.cell_size.x, fabsf(map->def.cell_size.y));
-    return swg_min(REACH_MARGIN * world->meter, cell * SWI_CHUNK);
-}
-
-typedef struct claim {
-    sw_world *world;
-    swi_tilemap *map;
-    sw_result result;
-} claim;
-
-static void claim_chunk(void *context, const swi_chunk *chunk)
-{
-    claim *c = context;
-    uint32_t index = swi_map_get(&c->map->built_index, swi_chunk_key(chunk->at));
-    if (index != SWI_NONE) {
-        c->map->built.items[index].needed_step = (uint32_t)c->world->step;
-    } else if (c->result == SW_OK) {
-        c->result = swi_built_add(c->world, c->map, chunk->at);
-    }
-}
-
-static sw_result claim_reached_chunks(sw_world *world, swi_tilemap *map)
-{
-    const swi_tilemaps *all = world->tilemaps;
-    sw_pose pose = swi_tilemap_pose(world, map);
-    float margin = margin_of(world, map);
-    claim c = {world, map, SW_OK};
-
-    // A crowd asks for the same few blocks over and over.
-    swi_block claimed[REMEMBERED_BLOCKS];
-    for (int i = 0; i < REMEMBERED_BLOCKS; i++) {
-        claimed[i] = SWI_NO_CELLS;
-    }
-    for (uint32_t i = 0; i < all->reaches.count; i++) {
-        swi_reach reach = all->reaches.items[i];
-        swi_window window =
-            swi_window_round(swi_spot_of(pose, reach.center), (double)(reach.radius + margin));
-        swi_block chunks = swi_chunks_over(swi_cells_near(map, window));
-        uint32_t slot =
-            (uint32_t)(chunks.min[0] + chunks.max[0] + 5 * (chunks.min[1] + chunks.max[1]));
-        swi_block *known = &claimed[slot % REMEMBERED_BLOCKS];
-        if (!swi_block_is_empty(chunks) && memcmp(known, &chunks, sizeof chunks) != 0) {
-            *known = chunks;
-            swi_chunks_in(map, chunks, claim_chunk, &c);
-        }
-    }
-    return c.result;
-}
 
 static sw_result build_stale_chunks(sw_world *world, swi_tilemap *map)
 {
@@ -309,7 +197,7 @@ static void evict_idle_chunks(sw_world *world, swi_tilemap *map, swi_find_pieces
         sleeper_search search = {world, false};
         if (world->sleeper_count) {
             sw_aabb box =
-                world_box(world, map, swi_cells_of_chunk(built->at), margin_of(world, map));
+                world_box(world, map, swi_cells_of_chunk(built->at), swi_reach_margin(world, map));
             find(world, box, stop_at_sleeper, &search);
         }
         if (search.found) {
@@ -338,7 +226,7 @@ sw_result swi_tilemaps_before_step(sw_world *world, swi_find_pieces_fn *find)
         map->fresh.count = 0;
         map->all_fresh = false;
         if (map->stance.enabled) {
-            SWI_TRY(claim_reached_chunks(world, map));
+            SWI_TRY(swi_claim_reached_chunks(world, map));
         }
         if (world->step % EVICTION_PERIOD == 0) {
             evict_idle_chunks(world, map, find);

@@ -10,6 +10,7 @@ typedef struct walk {
     const swi_tilemap *map;
     swi_window cells; ///< At the start.
     double motion[2]; ///< In cells.
+    double slope;     ///< Across, for each cell along the main axis.
     const float *reach;
     int main, cross;
     swi_block limit;
@@ -77,20 +78,43 @@ static bool visit_cell(const walk *w, sw_cell cell, const swi_kind *kind)
     return true;
 }
 
+static bool is_out_of_reach(const walk *w, int32_t line)
+{
+    int k = w->main;
+    double travel = (double)*w->reach * w->motion[k];
+    return w->motion[k] < 0 ? w->cells.low[k] + travel > line : w->cells.high[k] + travel < line;
+}
+
+// The cells of one line across the main axis that a moving box passes over.
+static swi_block line_of(const walk *w, swi_block cells, int32_t at)
+{
+    cells.min[w->main] = cells.max[w->main] = at;
+    if (w->motion[w->main] != 0) {
+        double a = (at - w->cells.high[w->main]) * w->slope;
+        double b = (at - w->cells.low[w->main]) * w->slope;
+        double low = w->cells.low[w->cross] + (a < b ? a : b);
+        double high = w->cells.high[w->cross] + (a < b ? b : a);
+        cells.min[w->cross] = swi_most(cells.min[w->cross], -swi_floor_cell(-low));
+        cells.max[w->cross] = swi_least(cells.max[w->cross], swi_floor_cell(high));
+    }
+    return cells;
+}
+
 static bool walk_chunk(const walk *w, const swi_chunk *chunk)
 {
     swi_block cells = swi_block_meet(swi_cells_of_chunk(chunk->at), w->limit);
     if (w->motion[w->main] != 0) {
         cells = passed_over(w, cells);
     }
-    for (int32_t i = 0; i < length_along(cells, w->main); i++) {
-        swi_block line = cells;
-        line.min[w->main] = line.max[w->main] = nth(w, cells, w->main, i);
-        if (w->motion[w->main] != 0) {
-            line = passed_over(w, line);
+    int32_t lines = length_along(cells, w->main);
+    for (int32_t i = 0; i < lines; i++) {
+        int32_t at = nth(w, cells, w->main, i);
+        if (is_out_of_reach(w, at)) {
+            break;
         }
-        for (int32_t j = 0; j < length_along(line, w->cross); j++) {
-            sw_cell cell = cell_of(w, line.min[w->main], nth(w, line, w->cross, j));
+        swi_block line = line_of(w, cells, at);
+        for (int32_t j = 0; j <= line.max[w->cross] - line.min[w->cross]; j++) {
+            sw_cell cell = cell_of(w, at, nth(w, line, w->cross, j));
             uint32_t kind = chunk->kinds[swi_chunk_slot(cell)];
             if (kind && !visit_cell(w, cell, swi_kind_at(w->map, kind))) {
                 return false;
@@ -100,14 +124,6 @@ static bool walk_chunk(const walk *w, const swi_chunk *chunk)
     return true;
 }
 
-static bool is_out_of_reach(const walk *w, swi_block cells)
-{
-    int k = w->main;
-    double travel = (double)*w->reach * w->motion[k];
-    return w->motion[k] < 0 ? w->cells.low[k] + travel > cells.max[k]
-                            : w->cells.high[k] + travel < cells.min[k];
-}
-
 static bool walk_slabs(const walk *w, swi_block chunks)
 {
     for (int32_t i = 0; i < length_along(chunks, w->main); i++) {
@@ -115,10 +131,10 @@ static bool walk_slabs(const walk *w, swi_block chunks)
         swi_block cells = w->limit;
         cells.min[w->main] = slab * SWI_CHUNK;
         cells.max[w->main] = slab * SWI_CHUNK + SWI_CHUNK - 1;
-        swi_block across = swi_chunks_over(passed_over(w, cells));
-        if (swi_block_is_empty(across) && is_out_of_reach(w, cells)) {
+        if (is_out_of_reach(w, nth(w, cells, w->main, 0))) {
             break;
         }
+        swi_block across = swi_chunks_over(passed_over(w, cells));
         for (int32_t j = 0; j < length_along(across, w->cross); j++) {
             sw_cell at = cell_of(w, slab, nth(w, across, w->cross, j));
             const swi_chunk *chunk = swi_chunk_find(w->map, at);
@@ -152,6 +168,7 @@ static bool run(walk *w, swi_window window, swi_spot translation)
     w->motion[1] = translation.y / map->pitch[1];
     w->main = fabs(w->motion[0]) > fabs(w->motion[1]) ? 0 : 1;
     w->cross = 1 - w->main;
+    w->slope = w->motion[w->main] != 0 ? w->motion[w->cross] / w->motion[w->main] : 0;
     w->limit = passed_over(w, w->limit);
 
     // Between far-apart chunks, it is quicker to ask each of them than to cross the void.
