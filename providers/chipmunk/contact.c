@@ -100,6 +100,15 @@ static void begin(sw_backend *backend, cpArbiter *arbiter)
     }
 }
 
+// Against a circle, Chipmunk puts a polygon's point on the wrong side of its skin.
+static void mend_circle_on_polygon(cpArbiter *arbiter)
+{
+    if (arbiter->a->klass->type == CP_CIRCLE_SHAPE && arbiter->b->klass->type == CP_POLY_SHAPE) {
+        cpVect error = cpvmult(arbiter->n, 2 * shape_of(arbiter->b)->skin);
+        arbiter->contacts[0].r2 = cpvsub(arbiter->contacts[0].r2, error);
+    }
+}
+
 static cpBool pre_solve(cpArbiter *arbiter, cpSpace *space, void *context)
 {
     sw_backend *backend = context;
@@ -110,6 +119,7 @@ static cpBool pre_solve(cpArbiter *arbiter, cpSpace *space, void *context)
     if (!arbiter->data) {
         begin(backend, arbiter);
     }
+    mend_circle_on_polygon(arbiter);
     cpFloat belt = shape_of(arbiter->a)->surface_speed + shape_of(arbiter->b)->surface_speed;
     arbiter->surface_vr = cpvmult(cpvperp(arbiter->n), -belt);
     arbiter->e = restitution_of(backend, arbiter);

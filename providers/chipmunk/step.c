@@ -107,7 +107,7 @@ static cpFloat move(const sw_backend *backend, body *record)
     place_body(native, turn == 0 ? rotation_of(native->transform) : cpvforangle(native->a));
 
     // Chipmunk would let a body sleep while it is still being pushed out of another.
-    cpFloat slow = 0.25 * backend->space->idleSpeedThreshold;
+    cpFloat slow = 0.5 * backend->space->idleSpeedThreshold;
     if ((record->flags & SW_BODY_NEVER_SLEEP) || cpvlengthsq(native->v_bias) > slow * slow) {
         native->sleeping.idleTime = 0;
     }
