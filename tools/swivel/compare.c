@@ -84,7 +84,8 @@ static void ignore_progress(void *context, uint32_t step)
 
 static bool survives_loading(const schedule *plan, const char *provider)
 {
-    trial_def def = {.kind = TRIAL_FIND, .session.provider = provider, .time_limit = plan->common.time_limit};
+    trial_def def = {
+        .kind = TRIAL_FIND, .session.provider = provider, .time_limit = plan->common.time_limit};
     trial found;
     trial_run_apart(&def, ignore_progress, NULL, &found);
     trial_free(&found);
@@ -97,7 +98,9 @@ static int enter(schedule *plan, const char *provider)
     // One that does not survive stays in, to fail in its rows.
     entrant it = {.provider = provider,
                   .info = {.name = provider, .engine = "unknown", .notes = "", .path = ""}};
-    sw_result result = survives_loading(plan, provider) ? sw_provider_find(provider, &it.info, sizeof it.info) : SW_OK;
+    sw_result result = survives_loading(plan, provider)
+                           ? sw_provider_find(provider, &it.info, sizeof it.info)
+                           : SW_OK;
     if (result != SW_OK) {
         return complain_of(result);
     }

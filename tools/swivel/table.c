@@ -1,11 +1,13 @@
+#define _DEFAULT_SOURCE
 #include "table.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 
 enum {
-    LINE_WIDTH = 100,
+    PROSE_WIDTH = 100,
     MAX_COLUMNS = 32
 };
 
@@ -44,9 +46,11 @@ void table_end_row(table *rows)
 static void measure_columns(const table *rows, int widths[MAX_COLUMNS])
 {
     size_t column = 0;
+    size_t column_count = 0;
     for (size_t i = 0; i < rows->cells.count; i++) {
         const char *cell = rows->cells.items[i];
-        bool overflows = cell && !rows->cells.items[i + 1] && rows->alignment[column + 1];
+        bool overflows = cell && !rows->cells.items[i + 1] && column + 1 < column_count;
+        column_count = !cell && column_count == 0 ? column : column_count;
         if (cell && !overflows && width_of(cell, strlen(cell)) > widths[column]) {
             widths[column] = width_of(cell, strlen(cell));
         }
@@ -84,15 +88,23 @@ void table_print(table *rows, FILE *file)
     *rows = (table){.alignment = rows->alignment};
 }
 
+int line_width(FILE *file)
+{
+    struct winsize window;
+    return ioctl(fileno(file), TIOCGWINSZ, &window) == 0 && window.ws_col > 0 ? window.ws_col
+                                                                              : 1000;
+}
+
 void print_wrapped(FILE *file, const char *lead, const char *text)
 {
+    int limit = line_width(file) < PROSE_WIDTH ? line_width(file) : PROSE_WIDTH;
     int indent = width_of(lead, strlen(lead));
     int used = indent;
     print_plainly(file, lead, strlen(lead));
     for (text += strspn(text, " "); *text; text += strspn(text, " ")) {
         size_t length = strcspn(text, " ");
         int width = width_of(text, length);
-        if (used > indent && used + 1 + width > LINE_WIDTH) {
+        if (used > indent && used + 1 + width > limit) {
             fprintf(file, "\n%*s", indent, "");
             used = indent;
         } else if (used > indent) {

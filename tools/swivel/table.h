@@ -5,8 +5,8 @@
 
 #include "lists.h"
 
-/// All zero but for `alignment`, which has an 'l' or an 'r' for each column. A row's last cell may
-/// be followed by none, and then does not widen its column.
+/// All zero but for `alignment`, which has an 'l' or an 'r' for each column. The last cell of a
+/// row that is shorter than the first runs on over the columns after it.
 typedef struct table {
     const char *alignment;
     LIST(char *) cells; ///< NULL ends a row.
@@ -17,6 +17,9 @@ void table_end_row(table *rows);
 
 /// Prints it, indented, and frees it.
 void table_print(table *rows, FILE *file);
+
+/// The terminal's width, if `file` is one; otherwise a width that any table fits.
+int line_width(FILE *file);
 
 /// Wraps at spaces. Later lines are indented as far as `lead` is long.
 void print_wrapped(FILE *file, const char *lead, const char *text);

@@ -99,6 +99,9 @@ typedef struct comparison {
 /// Works out the figures from the trials, and frees what only that needed.
 void work_out_figures(const comparison *all, contest *it);
 
+/// How many rows have the figure.
+size_t count_measured(const comparison *all, const contest *in, figure_id id);
+
 /// Whether `a` is better than `b` by more than the noise.
 bool beats(const row *a, const row *b, figure_id id);
 

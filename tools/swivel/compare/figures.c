@@ -272,6 +272,15 @@ void work_out_figures(const comparison *all, contest *it)
     }
 }
 
+size_t count_measured(const comparison *all, const contest *in, figure_id id)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < all->entrants.count; i++) {
+        count += isnan(in->rows[i].figures[id].value) ? 0 : 1;
+    }
+    return count;
+}
+
 bool beats(const row *a, const row *b, figure_id id)
 {
     const figure_kind *kind = &figure_kinds[id];
@@ -282,13 +291,11 @@ bool beats(const row *a, const row *b, figure_id id)
 size_t winner_of(const comparison *all, const contest *it, figure_id id)
 {
     for (size_t i = 0; i < all->entrants.count; i++) {
-        size_t rivals = 0;
         size_t beaten = 0;
         for (size_t k = 0; k < all->entrants.count; k++) {
-            rivals += k != i && !isnan(it->rows[k].figures[id].value);
             beaten += k != i && beats(&it->rows[i], &it->rows[k], id);
         }
-        if (rivals > 0 && beaten == rivals) {
+        if (beaten > 0 && beaten + 1 == count_measured(all, it, id)) {
             return i;
         }
     }

@@ -3,7 +3,11 @@
 
 #include "table.h"
 
-#include <math.h>
+#include <stdlib.h>
+
+enum {
+    FULL_TABLE_WIDTH = 116 ///< A narrower terminal gets cost and behaviour as two tables.
+};
 
 void print_heading(const comparison *all, FILE *file)
 {
@@ -22,44 +26,56 @@ void print_heading(const comparison *all, FILE *file)
     }
 }
 
-static bool is_shown(const comparison *all, const contest *in, figure_id id)
+typedef LIST(figure_id) column_list;
+
+/// The terminal's figures from `first` to just before `end` that some row has.
+static column_list choose_columns(const comparison *all, const contest *in, figure_id first,
+                                  figure_id end)
 {
-    for (size_t i = 0; figure_kinds[id].uses & IN_TERMINAL && i < all->entrants.count; i++) {
-        if (!isnan(in->rows[i].figures[id].value)) {
-            return true;
+    column_list columns = {0};
+    for (figure_id id = first; id < end; id++) {
+        if (figure_kinds[id].uses & IN_TERMINAL && count_measured(all, in, id) > 0) {
+            APPEND(columns, id);
         }
     }
-    return false;
+    return columns;
 }
 
-static void add_headings(table *rows, const comparison *all, const contest *in)
+static void add_headings(table *rows, const column_list *columns)
 {
     for (int line = 0; line < 2; line++) {
         table_add(rows, "%s", line == 0 ? "provider" : "");
-        for (figure_id id = 0; id < FIGURE_COUNT; id++) {
-            if (is_shown(all, in, id)) {
-                table_add(rows, "%s", line == 0 ? figure_kinds[id].title : figure_kinds[id].unit);
-            }
+        for (size_t i = 0; i < columns->count; i++) {
+            const figure_kind *kind = &figure_kinds[columns->items[i]];
+            table_add(rows, "%s", line == 0 ? kind->title : kind->unit);
         }
         table_end_row(rows);
     }
 }
 
-static void add_row(table *rows, const comparison *all, const contest *in, size_t who)
+static void print_table(const comparison *all, const contest *in, figure_id first, figure_id end,
+                        FILE *file)
 {
-    const row *it = &in->rows[who];
-    table_add(rows, "%s", all->entrants.items[who].label);
-    if (it->failure) {
-        table_add(rows, "%s: %s", ending_name(it->failure->ending), it->failure->message);
-    }
-    for (figure_id id = 0; !it->failure && id < FIGURE_COUNT; id++) {
-        if (is_shown(all, in, id)) {
+    table rows = {.alignment = "lrrrrrrrrrrrrrrrrrrrrr"};
+    column_list columns = choose_columns(all, in, first, end);
+    add_headings(&rows, &columns);
+    for (size_t who = 0; who < all->entrants.count; who++) {
+        const row *it = &in->rows[who];
+        table_add(&rows, "%s", all->entrants.items[who].label);
+        if (it->failure) {
+            table_add(&rows, "%s: %s", ending_name(it->failure->ending), it->failure->message);
+        }
+        for (size_t i = 0; !it->failure && i < columns.count; i++) {
+            figure_id id = columns.items[i];
             char text[32];
             format_figure(id, it->figures[id].value, text, sizeof text);
-            table_add(rows, "%s%s", winner_of(all, in, id) == who ? "*" : "", text);
+            table_add(&rows, "%s%s", winner_of(all, in, id) == who ? "*" : "", text);
         }
+        table_end_row(&rows);
     }
-    table_end_row(rows);
+    fputc('\n', file);
+    table_print(&rows, file);
+    free(columns.items);
 }
 
 void print_contest(const comparison *all, const contest *it, FILE *file)
@@ -75,13 +91,11 @@ void print_contest(const comparison *all, const contest *it, FILE *file)
             print_wrapped(file, "  ", remarks[i].text);
         }
     }
-    fputc('\n', file);
-    table rows = {.alignment = "lrrrrrrrrrrrrrrrrrrrrr"};
-    add_headings(&rows, all, it);
-    for (size_t i = 0; i < all->entrants.count; i++) {
-        add_row(&rows, all, it, i);
+    figure_id split = line_width(file) < FULL_TABLE_WIDTH ? FIGURE_DEPTH : FIGURE_COUNT;
+    print_table(all, it, FIGURE_MEDIAN, split, file);
+    if (split < FIGURE_COUNT) {
+        print_table(all, it, split, FIGURE_COUNT, file);
     }
-    table_print(&rows, file);
     for (size_t i = 0; i < all->entrants.count; i++) {
         paragraph remark = remark_on_row(&all->entrants.items[i], &it->rows[i]);
         if (remark.text[0]) {

@@ -122,15 +122,6 @@ static void add_sentence(comparison *all, const paragraph *it)
     APPEND(all->summary, copy_text(it->text));
 }
 
-static size_t count_measured(const comparison *all, const contest *in, figure_id id)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < all->entrants.count; i++) {
-        count += isnan(in->rows[i].figures[id].value) ? 0 : 1;
-    }
-    return count;
-}
-
 static double lead_over_next(const comparison *all, const contest *in, size_t winner)
 {
     double next = NAN;
