@@ -1,6 +1,7 @@
 // The text of a JSON document: what Jansson would refuse or choke on, and where a value stands.
 #include "assets/json.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -149,7 +150,8 @@ static sw_result prepare(const swi_load *load, const swi_file *file)
 static sw_result explain(const swi_file *file, const json_error_t *error)
 {
     const char *advice = "";
-    if (json_error_code(error) == json_error_out_of_memory || !error->text[0]) {
+    // Jansson reports most refused allocations as bad syntax, or says nothing.
+    if (errno == ENOMEM || !error->text[0] || json_error_code(error) == json_error_out_of_memory) {
         return sw_fail(SW_ERR_MEMORY, "%s: out of memory", file->path);
     }
     if (json_error_code(error) == json_error_duplicate_key) {
@@ -173,6 +175,7 @@ swi_json swi_json_parse(swi_document *document, const swi_load *load, swi_file f
     *document = (swi_document){.load = load, .file = file, .result = prepare(load, &file)};
     if (document->result == SW_OK) {
         json_error_t error;
+        errno = 0;
         document->root =
             json_loadb(file.bytes, file.size, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
         if (!document->root) {

@@ -2,7 +2,7 @@
 
 // As in swivel/debug.h.
 const FIGURE = { POLYGON: 2, CIRCLE: 3, CAPSULE: 4, RING: 5 };
-const LOOK = { STATIC: 1, TRIGGER: 6, ONE_WAY: 7 };
+const LOOK = { STATIC: 1, SLEEPING: 4, TRIGGER: 6, ONE_WAY: 7 };
 const TURN = 2 * Math.PI;
 
 class ByteReader {
@@ -63,7 +63,9 @@ function readFigure(bytes) {
   const radius = bytes.float();
   const points = bytes.list(() => [bytes.float(), bytes.float()]);
   return {
-    color,
+    // Colour is for telling providers apart, so plain scenery is grey.
+    color: look === LOOK.STATIC ? "#76849a" : color,
+    isAsleep: look === LOOK.SLEEPING,
     isScenery: look === LOOK.STATIC || look === LOOK.TRIGGER || look === LOOK.ONE_WAY,
     isFilled: kind === FIGURE.POLYGON || kind === FIGURE.CIRCLE || kind === FIGURE.CAPSULE,
     path: outlineOf(kind, radius, points),
@@ -179,9 +181,10 @@ class Stage {
         canvas.width / 2 + (x - this.center[0]) * scale, canvas.height / 2 + (y - this.center[1]) * yScale);
       for (const figure of figures.filter((it) => showsScenery || !it.isScenery)) {
         const ink = figure.isScenery ? figure.color : color;
-        if (ink !== inUse) {
-          pen.strokeStyle = inUse = ink;
-          pen.fillStyle = ink + (isOverlaid ? "22" : "55");
+        const fill = ink + (isOverlaid || figure.isAsleep ? "22" : "55");
+        if (fill !== inUse) {
+          pen.strokeStyle = ink;
+          pen.fillStyle = inUse = fill;
         }
         if (figure.isFilled) {
           pen.fill(figure.path);

@@ -1,6 +1,6 @@
 // A line plot over a scene's steps, with a logarithmic y axis and a cursor.
 class Plot {
-  static AREA = { left: 52, right: 590, top: 10, bottom: 168 };
+  static AREA = { left: 58, right: 590, top: 10, bottom: 168 };
 
   // `onSeek` gets the step under the pointer while its button is down.
   constructor(svg, onSeek) {

@@ -9,7 +9,8 @@ const stage = new Stage();
 const plots = { times: new Plot(byId("times"), scrubTo), divergence: new Plot(byId("divergence"), scrubTo) };
 let scene = null;
 let takes = [];
-let playedAt = null; // The time of the last frame, while playing.
+let nextFrame = 0; // Not zero while playing.
+let playedAt = 0;
 
 function element(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -143,19 +144,19 @@ function scrubTo(step) {
 }
 
 function setPlaying(plays) {
-  playedAt = plays ? performance.now() : null;
+  cancelAnimationFrame(nextFrame);
+  nextFrame = plays ? requestAnimationFrame(advance) : 0;
+  playedAt = performance.now();
   byId("play").textContent = plays ? "Pause" : "Play";
 }
 
 function advance(now) {
-  if (playedAt !== null && now > playedAt) {
-    seek(stage.step + ((now - playedAt) / 1000) * scene.hz * byId("speed").value);
-    playedAt = now;
-    if (stage.step >= scene.steps) {
-      setPlaying(false);
-    }
+  seek(stage.step + (Math.max(now - playedAt, 0) / 1000) * scene.hz * byId("speed").value);
+  playedAt = now;
+  nextFrame = requestAnimationFrame(advance);
+  if (stage.step >= scene.steps) {
+    setPlaying(false);
   }
-  requestAnimationFrame(advance);
 }
 
 async function showScene(index, step = 1) {
@@ -187,10 +188,10 @@ function followLink() {
 }
 
 byId("play").onclick = () => {
-  if (playedAt === null && stage.step >= scene.steps) {
+  if (!nextFrame && stage.step >= scene.steps) {
     seek(1);
   }
-  setPlaying(playedAt === null);
+  setPlaying(!nextFrame);
 };
 byId("scrub").oninput = (event) => scrubTo(Number(event.target.value));
 byId("overlay").onchange = layOutPanes;
@@ -203,4 +204,3 @@ addEventListener("hashchange", followLink);
 
 fillFixedParts();
 followLink();
-requestAnimationFrame(advance);

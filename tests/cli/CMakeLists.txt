@@ -1,0 +1,15 @@
+find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
+if(NOT TARGET swivel_command OR NOT Python3_FOUND)
+    message(STATUS "Swivel: the command's tests are skipped; they need it and Python 3.10")
+    return()
+endif()
+
+set(cases ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/cases.py $<TARGET_FILE:swivel_command>)
+get_property(providers GLOBAL PROPERTY SWIVEL_PROVIDERS)
+foreach(provider IN LISTS providers)
+    add_test(NAME cases_${provider} COMMAND ${cases} ${provider})
+endforeach()
+
+add_test(NAME command COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/command.py)
+set_property(TEST command PROPERTY ENVIRONMENT
+    SWIVEL=$<TARGET_FILE:swivel_command> FAULTY=$<TARGET_FILE:test_plugin_faulty>)

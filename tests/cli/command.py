@@ -1,0 +1,262 @@
+"""Tests `swivel providers`, `run` and `compare` from outside. SWIVEL and FAULTY give the paths."""
+
+import base64
+import csv
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+import zlib
+from pathlib import Path
+from typing import Any
+
+Json = Any
+
+SWIVEL = os.environ["SWIVEL"]
+FAULTY = os.environ["FAULTY"]
+BUNDLED = sorted(path.stem for path in (Path(__file__).parents[2] / "scenes").glob("*.json"))
+METRES = {"unitsPerMeter": 1, "gravity": [0, -10]}
+FLOOR = {"name": "floor", "position": [0, -0.5], "shapes": [{"box": [40, 1]}]}
+CRATE = {"name": "crate", "type": "dynamic", "position": [0, 1], "fixedRotation": True,
+         "shapes": [{"box": [1, 1]}]}
+DROP = {"steps": 90, "physics": METRES, "bodies": [FLOOR, CRATE]}
+
+
+class CommandTest(unittest.TestCase):
+    def setUp(self) -> None:
+        self.folder = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.folder)
+
+    def write(self, name: str, content: Json) -> str:
+        (self.folder / name).write_text(json.dumps(content), encoding="utf-8")
+        return name
+
+    def swivel(self, *words: str, status: int = 0, **env: str) -> subprocess.CompletedProcess[str]:
+        done = subprocess.run([SWIVEL, *words], cwd=self.folder, env=os.environ | env, check=False,
+                              capture_output=True, encoding="utf-8", timeout=300)
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def json_of(self, *words: str, status: int = 0, **env: str) -> Json:
+        return json.loads(self.swivel(*words, status=status, **env).stdout)
+
+    def assert_refused(self, words: list[str], message: str, status: int = 2) -> None:
+        done = self.swivel(*words, status=status)
+        self.assertIn(message, done.stderr)
+        self.assertEqual(done.stdout, "")
+
+    def provider_names(self) -> list[str]:
+        return [it["name"] for it in self.json_of("providers", "--json")]
+
+
+class Usage(CommandTest):
+    def test_help_is_a_result(self) -> None:
+        self.assertIn("compare", self.swivel("--help").stdout)
+        self.assertIn("--rollback", self.swivel("run", "--help").stdout)
+        self.assertRegex(self.swivel("--version").stdout, r"^swivel \d+\.\d+\.\d+\n$")
+
+    def test_mistakes_exit_2_and_print_no_result(self) -> None:
+        drop = self.write("drop.json", DROP)
+        typo = self.write("typo.json", {"bodies": [{"postion": [0, 0]}]})
+        for words, message in [
+            ([], "Usage"),
+            (["walk"], "unknown command"),
+            (["run"], "needs SCENE"),
+            (["run", drop, drop], "unexpected argument"),
+            (["run", drop, "--step", "3"], "did you mean --steps?"),
+            (["run", drop, "--steps"], "needs a value"),
+            (["run", drop, "--steps", "-1"], "whole number"),
+            (["run", drop, "--rollback=0"], "from 1 to"),
+            (["run", drop, "--provider", "gird"], "grid"),
+            (["run", drop, "--switch", "grid"], "as in 60:grid"),
+            (["run", drop, "--switch", "91:grid"], "past the end"),
+            (["run", "absent.json"], "absent.json"),
+            (["run", "piramid"], "pyramid"),
+            (["run", typo], 'typo.json:1: bodies[0].postion: unknown key "postion"; did you mean'),
+            (["compare", drop, typo], "typo.json:1:"),
+            (["compare", drop, "--providers", "grid,"], "empty name"),
+            (["compare", drop, "--providers", "grid:none=1"], "none"),
+            (["compare", drop, "--html", "absent/report.html"], "cannot be written"),
+            (["compare", drop, "--json", f"./{drop}"], "named twice"),
+        ]:
+            with self.subTest(words=words):
+                self.assert_refused(words, message)
+
+    def test_a_refused_file_is_explained_and_the_rest_are_listed(self) -> None:
+        (self.folder / "torn.so").write_bytes(Path(FAULTY).read_bytes()[:3000])
+        place = str(self.folder)
+        self.assertIn("torn.so", self.swivel("providers", SWIVEL_PLUGIN_PATH=place).stdout)
+        listed = self.json_of("providers", "--json", SWIVEL_PLUGIN_PATH=place)
+        self.assertEqual([it["name"] for it in listed], self.provider_names())
+        self.assertIn("deterministic", next(it for it in listed if it["name"] == "grid")["capabilities"])
+
+
+class Run(CommandTest):
+    def test_settings_come_from_beside_the_scene_or_from_the_flag(self) -> None:
+        (self.folder / "level").mkdir()
+        scene = self.write("level/fall.json", {"steps": 60, "bodies": [CRATE]})
+
+        def speed(*words: str) -> float:
+            return float(self.json_of("run", scene, "--json", *words)["bodies"]["crate"]["velocity"][1])
+
+        self.write("physics.json", {"gravity": [0, 5]})
+        self.assertAlmostEqual(speed(), 980, delta=0.1)
+        self.write("level/physics.json", {"gravity": [0, -20]})
+        self.assertAlmostEqual(speed(), -20, delta=0.01)
+        self.assertAlmostEqual(speed("--physics", "physics.json"), 5, delta=0.01)
+
+    def test_the_output_follows_bodies_while_they_exist(self) -> None:
+        odd = {**CRATE, "name": 'caf\u00e9 "\\<\n'}
+        actions = [{"step": 50, "do": "destroy", "body": odd["name"]}]
+        unnamed = {key: value for key, value in FLOOR.items() if key != "name"}
+        scene = self.write("a.json", {**DROP, "bodies": [unnamed, odd], "actions": actions})
+        result = self.json_of("run", scene, "--json", "--trace", "--steps", "55")
+        self.assertEqual((result["steps"], result["bodies"]), (55, {}))
+        self.assertEqual({name: len(it) for name, it in result["trace"].items()}, {odd["name"]: 49})
+        last = result["events"][-1]
+        self.assertEqual((last["kind"], last["step"]), ("collisionExit", 50))
+        self.assertEqual({last["a"], last["b"]}, {"bodies[0]", odd["name"]})
+        self.assertIn("1 collisionExit", self.swivel("run", scene).stdout)
+
+    def test_the_hash_covers_unnamed_bodies_and_earlier_steps(self) -> None:
+        def hash_with(detour: float) -> str:
+            actions = [{"step": step, "do": "teleport", "body": "floor", "position": [x, 0]}
+                       for step, x in [(1, detour), (2, 0)]]
+            scene = self.write("a.json", {"steps": 3, "bodies": [FLOOR], "actions": actions})
+            return str(self.json_of("run", scene, "--json")["hash"])
+
+        self.assertEqual(hash_with(1), hash_with(1))
+        self.assertNotEqual(hash_with(1), hash_with(2))
+        self.assertNotEqual(*(self.json_of("run", "boxes", "--json", "--steps", n)["hash"] for n in "12"))
+
+    def test_bundled_scenes_repeat_under_rollback_and_threads(self) -> None:
+        for name in BUNDLED:
+            with self.subTest(scene=name):
+                words = ["run", name, "--json", "--steps", "12"]
+                self.assertEqual(self.swivel(*words).stdout,
+                                 self.swivel(*words, "--rollback", "5", "--threads", "2").stdout)
+
+    def test_a_switch_raises_no_second_enter(self) -> None:
+        drop = self.write("drop.json", DROP)
+        names = self.provider_names()
+        switches = [f"--switch={40 + 5 * i}:{name}" for i, name in enumerate(names)]
+        result = self.json_of("run", drop, "--json", "--provider", names[-1], *switches[::-1])
+        kinds = [it["kind"] for it in result["events"] if it["kind"].startswith("collision")]
+        self.assertEqual((kinds, result["provider"]), (["collisionEnter"], names[-1]))
+        self.assertEqual(self.json_of("run", drop, "--json", f"--switch=40:{FAULTY}")["provider"], "faulty")
+        self.assertEqual(self.swivel("run", drop, "--switch=40:grid").stdout,
+                         self.swivel("run", drop, "--switch=40:grid", "--rollback=7").stdout)
+
+    def test_a_missing_capability_exits_1(self) -> None:
+        self.assert_refused(["run", "boxes", "--provider", FAULTY, "--rollback", "3"], "snapshot", 1)
+        self.assert_refused(["run", "pile", "--switch", f"2:{FAULTY}"], "circle", 1)
+
+    def test_a_recording_replays_and_says_when_it_is_cut(self) -> None:
+        live = self.json_of("run", self.write("drop.json", DROP), "--json", SWIVEL_RECORD="game.rec")
+        replay = self.json_of("run", "game.rec", "--json", "--trace")
+        self.assertEqual((replay["hash"], replay["recording"]["divergedAt"]), (live["hash"], 0))
+        self.assertEqual(list(replay["bodies"].values()), list(live["bodies"].values()))
+
+        text = self.swivel("compare", "game.rec", "--rounds", "1").stdout
+        self.assertIn("without game logic", text)
+        whole = (self.folder / "game.rec").read_bytes()
+        (self.folder / "cut.rec").write_bytes(whole[:-200])
+        done = self.swivel("run", "cut.rec", "--json")
+        self.assertIn("cut short", done.stderr)
+        self.assertIn(json.loads(done.stdout)["steps"], range(1, 90))
+
+
+class Compare(CommandTest):
+    def rows(self, scene: Json, providers: str, *words: str, status: int = 0, **env: str) -> Json:
+        report = self.json_of("compare", self.write("scene.json", scene), "--providers", providers,
+                              "--rounds", "1", "--json", "-", *words, status=status, **env)
+        return report["scenes"][0]["results"]
+
+    def test_with_no_file_it_runs_every_bundled_scene(self) -> None:
+        report = self.json_of("compare", "--providers", "grid", "--steps", "2", "--rounds", "1", "--json", "-")
+        self.assertEqual(sorted(it["name"] for it in report["scenes"]), BUNDLED)
+
+    def test_a_crate_comes_to_rest_on_every_provider(self) -> None:
+        for row in self.rows(DROP, ",".join(self.provider_names())):
+            with self.subTest(provider=row["provider"]):
+                self.assertEqual((row["status"], row["repeats"], row["tunnelled"]), ("ok", True, 0))
+                self.assertEqual(row["events"]["collisionEnter"], 1)
+                self.assertLess(row["finalPenetrationMm"], 10)
+                self.assertLess(row["jitterMmPerS"], 10)
+                self.assertGreater(row["providerMedianMs"], 0)
+                self.assertIsNone(row["jointErrorMm"])
+
+    def test_equal_runs_never_part_and_neither_is_steadier(self) -> None:
+        report = self.json_of("compare", self.write("drop.json", DROP), "--rounds", "1", "--json", "-",
+                              "--providers", "grid,grid:vector=0,grid")
+        rows = report["scenes"][0]["results"]
+        self.assertEqual([it["provider"] for it in rows], ["grid", "grid:vector=0", "grid (2)"])
+        self.assertEqual([(it["partsAtStep"], it["best"]) for it in rows], [(0, [])] * 3)
+        self.assertAlmostEqual(rows[0]["nudgedDivergenceMeters"]["values"][1], 1e-4, delta=1e-5)
+        self.assertNotIn(" was fastest", " ".join(report["summary"]))
+        self.assertIn("None was clearly steadiest", " ".join(report["summary"]))
+
+    def test_runs_part_when_their_bodies_do(self) -> None:
+        slide = {**DROP, "bodies": [FLOOR, {**CRATE, "position": [0, 0.5], "velocity": [5, 0]}]}
+        sound, = {it["partsAtStep"] for it in self.rows(slide, f"grid,{FAULTY}")}
+        wrong, = {it["partsAtStep"] for it in self.rows(slide, f"grid,{FAULTY}", FAULT="friction")}
+        self.assertIn(wrong, range(2, sound or 91))
+
+    def test_depth_and_joint_error_are_in_millimetres_at_any_scale(self) -> None:
+        pinned = {"steps": 30, "physics": {"gravity": [0, 0]}, "bodies": [
+            {"shapes": [{"box": [100, 100]}], "position": [0, -70]},
+            {"shapes": [{"box": [100, 100]}], "position": [0, 70]},
+            {"type": "dynamic", "fixedRotation": True, "shapes": [{"box": [46, 46]}]},
+            {"name": "west", "position": [1000, 0]}, {"name": "east", "position": [1020, 0]},
+            {"name": "torn", "type": "dynamic", "position": [1010, 0]}],
+            "joints": [{"type": "revolute", "a": end, "b": "torn"} for end in ("west", "east")]}
+        row, = self.rows(pinned, "grid")
+        self.assertAlmostEqual(row["penetrationMm"], 30, delta=5)
+        self.assertTrue(100 <= row["jointErrorMm"] <= 200, row["jointErrorMm"])
+
+    def test_only_bodies_that_should_have_been_stopped_count_as_tunnelled(self) -> None:
+        def shot(y: float, **shape: Json) -> Json:
+            return {"type": "dynamic", "position": [-9, y], "velocity": [300, 0],
+                    "shapes": [{"circle": 0.05, **shape}]}
+
+        wall = {"shapes": [{"box": [0.05, 20]}]}
+        for continuous, expected in [(True, 0), (False, 2)]:
+            physics = {"unitsPerMeter": 1, "gravity": [0, 0], "continuous": continuous}
+            bodies = [wall, shot(0), shot(3), shot(6, mask=[]), shot(30)]
+            row, = self.rows({"steps": 6, "physics": physics, "bodies": bodies}, "grid")
+            self.assertEqual(row["tunnelled"], expected)
+
+    def test_a_provider_that_fails_costs_only_its_row(self) -> None:
+        for fault, status in [("crash", "crashed"), ("exit", "crashed"), ("crash-on-load", "crashed"),
+                              ("bad-body", "failed"), ("hang", "hung")]:
+            with self.subTest(fault=fault):
+                limit = "2" if fault == "hang" else "100"
+                bad, good = self.rows(DROP, f"{FAULTY},grid", "--timeout", limit, status=1, FAULT=fault)
+                self.assertEqual((bad["status"], good["status"]), (status, "ok"))
+
+    def test_a_missing_capability_is_a_skipped_row(self) -> None:
+        text = self.swivel("compare", "swarm", "boxes", "--providers", FAULTY, "--steps", "3").stdout
+        self.assertRegex(text, r"faulty +skipped: .*circle")
+        self.assertRegex(text, r"faulty +\d")
+
+    def test_names_stay_text_in_every_report(self) -> None:
+        name, about = '=1+1,"<img src=x>.json', "</script><script>alert(1)</script><!--"
+        self.swivel("compare", self.write(name, {**DROP, "about": about}), "--providers", "grid",
+                    "--rounds", "1", "--csv", "r.csv", "--html", "r.html")
+        row, = csv.DictReader((self.folder / "r.csv").read_text(encoding="utf-8").splitlines())
+        self.assertEqual((row["scene"], row["status"], row["collisionEnter"]), (f"'{name}", "ok", "1"))
+
+        page = (self.folder / "r.html").read_text(encoding="utf-8")
+        self.assertNotRegex(page, r"<img|alert\(1\)<|https?://|innerHTML|\{\{")
+        data, = re.findall(r'type="application/json">(.*?)</script>', page, re.DOTALL)
+        scene, = json.loads(data)["scenes"]
+        self.assertEqual((scene["name"], scene["about"]), (name, about))
+        film = zlib.decompress(base64.b64decode(scene["results"][0]["playback"]))
+        self.assertEqual(list(film[20:24]), [46, 1, 3, 5], "46 frames, at 30 a second")
+
+
+if __name__ == "__main__":
+    unittest.main()
