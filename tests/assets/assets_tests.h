@@ -4,8 +4,8 @@
 
 #include "support.h"
 
-#include <swivel/swivel.h>
 #include <swivel/scene.h>
+#include <swivel/swivel.h>
 #include <swivel/text_map.h>
 
 /// JSON, written without escapes.

@@ -7,7 +7,8 @@ START_TEST(every_setting_is_read)
     assert_ok(load_config(JSON({"swivel": 1, "unitsPerMeter": 32, "gravity": [1, 2], "up": [1, 0],
                                 "substeps": 7, "sleep": false, "continuous": false, "timeToSleep": 2,
                                 "restitutionThreshold": 3, "hitThreshold": 4, "maxSpeed": 500,
-                                "overlapBudget": 6}), &config));
+                                "overlapBudget": 6}),
+                                &config));
     const sw_settings expected = {sizeof expected, 0, 32, {1, 2}, {1, 0}, 7, 2, 3, 4, 500, 6};
     ck_assert_mem_eq(sw_config_settings(config), &expected, sizeof expected);
     sw_config_destroy(config);
@@ -19,12 +20,15 @@ START_TEST(a_scene_applies_over_the_file_and_defaults_follow_its_scale)
     sw_config *base;
     sw_scene *scene;
     sw_scene_info info;
-    assert_ok(load_config(JSON({"unitsPerMeter": 10, "substeps": 2, "sleep": false, "hitThreshold": 7,
+    assert_ok(load_config(
+        JSON({"unitsPerMeter": 10, "substeps": 2, "sleep": false, "hitThreshold": 7,
                                 "layers": {"1": "Player", "2": "Old"}, "ignoredCollisions": [[1, "Player"]],
-                                "options": {"grid": {"cell_size": 2, "vector": 1}}}), &base));
+                                "options": {"grid": {"cell_size": 2, "vector": 1}}}),
+                         &base));
     assert_ok(load_scene(JSON({"physics": {"unitsPerMeter": 2, "substeps": 8, "layers": {"2": "Foe"},
                                            "ignoredCollisions": [["Foe", "Player"]],
-                                           "options": {"grid": {"vector": 0}}}}), base, &scene));
+                                           "options": {"grid": {"vector": 0}}}}),
+        base, &scene));
     sw_config_destroy(base);
     assert_ok(sw_scene_get_info(scene, &info, sizeof info));
 
@@ -55,20 +59,22 @@ static const struct {
     const char *text, *words;
 } mistakes[] = {
     {JSON({"gravty": [0, 1]}), "unknown key \"gravty\"; did you mean \"gravity\"?"},
-    {JSON({"units_per_metre": 1}), "did you mean \"unitsPerMeter\"?"},
-    {JSON({"MaxSpeed": 1}), "did you mean \"maxSpeed\"?"},
-    {JSON({"wind": 1}), "choose from: swivel, provider,"},
-    {JSON({"unitsPerMeter": 0}), "unitsPerMeter: is 0"},
-    {JSON({"layers": {"64": "Far"}}), "from 0 to 63"},
-    {JSON({"layers": {"Player": 1}}), "must be a layer's number"},
-    {JSON({"layers": {"1": "A", "01": "B"}}), "layer 1 is named twice"},
-    {JSON({"layers": {"1": "A", "2": "A"}}), "layers 1 and 2 are both named"},
-    {JSON({"layers": {"1": "2"}}), "not a number"},
-    {JSON({"layers": {"1": "Player"}, "ignoredCollisions": [["Playr", 1]]}),
-     "ignoredCollisions[0][0]: no layer is named \"Playr\"; did you mean \"Player\"?"},
-    {JSON({"ignoredCollisions": [1, 2]}), "two layers"},
-    {JSON({"options": {"grid": {"vector": "wide"}}}), "options.grid.vector: is the text"},
-    {JSON({"options": {"./plugin.so": {}}}), "a plain name"},
+     {JSON({"units_per_metre": 1}), "did you mean \"unitsPerMeter\"?"},
+      {JSON({"MaxSpeed": 1}), "did you mean \"maxSpeed\"?"},
+       {JSON({"wind": 1}), "choose from: swivel, provider,"},
+        {JSON({"unitsPerMeter": 0}), "unitsPerMeter: is 0"},
+         {JSON({"layers": {"64": "Far"}}), "from 0 to 63"},
+          {JSON({"layers": {"Player": 1}}), "must be a layer's number"},
+           {JSON({"layers": {"1": "A", "01": "B"}}), "layer 1 is named twice"},
+            {JSON({"layers": {"1": "A", "2": "A"}}), "layers 1 and 2 are both named"},
+             {JSON({"layers": {"1": "2"}}), "not a number"},
+              {JSON({"layers": {"1": "Player"}, "ignoredCollisions": [["Playr", 1]]}),
+                                "ignoredCollisions[0][0]: no layer is named \"Playr\"; did you "
+                                "mean \"Player\"?"},
+                    {JSON({"ignoredCollisions": [1, 2]}), "two layers"},
+                     {JSON({"options": {"grid": {"vector": "wide"}}}),
+                            "options.grid.vector: is the text"},
+                      {JSON({"options": {"./plugin.so": {}}}), "a plain name"},
 };
 
 START_TEST(mistakes_are_named_with_their_cure)
@@ -81,7 +87,8 @@ END_TEST
 START_TEST(a_newer_version_is_refused_before_its_keys_are)
 {
     sw_config *config;
-    assert_refused(load_config(JSON({"wind": 3, "swivel": 2}), &config), SW_ERR_VERSION, "newer Swivel");
+    assert_refused(load_config(JSON({"wind": 3, "swivel": 2}), &config), SW_ERR_VERSION,
+                               "newer Swivel");
 }
 END_TEST
 
@@ -98,8 +105,10 @@ static sw_result choose_provider(const char *text)
 START_TEST(providers_and_options_are_checked_when_chosen)
 {
     assert_ok(choose_provider(JSON({"options": {"not-installed": {"any": true}}})));
-    assert_refused(choose_provider(JSON({"provider": "gird"})), SW_ERR_NOT_FOUND, "physics.json: provider:");
-    assert_refused(choose_provider(JSON({"options": {"gird": {"vector": 0}}})), SW_ERR_NOT_FOUND, "did you mean \"grid\"");
+    assert_refused(choose_provider(JSON({"provider": "gird"})), SW_ERR_NOT_FOUND,
+                                   "physics.json: provider:");
+    assert_refused(choose_provider(JSON({"options": {"gird": {"vector": 0}}})), SW_ERR_NOT_FOUND,
+                                   "did you mean \"grid\"");
     ck_assert_int_ne(choose_provider(JSON({"options": {"grid": {"vectr": 0}}})), SW_OK);
     ck_assert_ptr_nonnull(strstr(sw_last_error(), "physics.json: options:"));
 }

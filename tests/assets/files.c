@@ -43,12 +43,14 @@ static const struct {
     {"", "physics.json: the file is empty"},
     {" // nothing\n", "the file is empty"},
     {"[]", "physics.json:1: is a list of 0; it must be an object"},
-    {"{\n\"layers\": {\"1\": \"caf\xE9\"}}", "physics.json:2: the byte 0xE9 is not UTF-8 text; save as UTF-8"},
+    {"{\n\"layers\": {\"1\": \"caf\xE9\"}}",
+     "physics.json:2: the byte 0xE9 is not UTF-8 text; save as UTF-8"},
     {"{\"layers\": {\"1\": \"\xED\xA0\x80\"}}", "save as UTF-8"},
     {"{\"sleep\": true,\n\"sleep\": false}", "physics.json:2: duplicate object key"},
     {"{\"maxSpeed\": 1e999}", "too large"},
     {"{\"maxSpeed\": 1e39}", "maxSpeed: is 1e+39; it must be from 0 to"},
-    {"{\"substeps\": 4294967300}", "substeps: is 4294967300; it must be a whole number from 1 to 64"},
+    {"{\"substeps\": 4294967300}",
+     "substeps: is 4294967300; it must be a whole number from 1 to 64"},
     {"{\"substeps\": 2.5}", "a whole number"},
     {"{\"substeps\": \"4\"}", "is the text \"4\""},
     {"{\"sleep\": 1}", "it must be true or false"},
@@ -62,7 +64,8 @@ static const struct {
     {"{'sleep': true}", "double quotes"},
     {"{“sleep”: true}", "curly quote"},
     {"{} {}", "end of file expected"},
-    {"/*\r\n\r\n*/{\"layers\": {\"1\": \",[\"},\r\n\"gravity\": [0,\r\n\"x\"]}", "physics.json:5: gravity[1]:"},
+    {"/*\r\n\r\n*/{\"layers\": {\"1\": \",[\"},\r\n\"gravity\": [0,\r\n\"x\"]}",
+     "physics.json:5: gravity[1]:"},
 };
 
 START_TEST(broken_files_are_refused_with_place_and_cause)
@@ -81,7 +84,8 @@ START_TEST(utf16_is_refused_with_or_without_its_mark)
     const char *const forms[] = {"\xFF\xFE{\0}\0", "\xFE\xFF\0{\0}", "{\0}\0\n\0", "\0{\0}\0\n"};
     for (int i = 0; i < COUNT_OF(forms); i++) {
         put_bytes("wide.json", forms[i], 6);
-        assert_refused(sw_config_load("wide.json", &def, &config), SW_ERR_FORMAT, "UTF-16; save as UTF-8");
+        assert_refused(sw_config_load("wide.json", &def, &config), SW_ERR_FORMAT,
+                       "UTF-16; save as UTF-8");
     }
 }
 END_TEST
@@ -169,9 +173,11 @@ START_TEST(bad_arguments_are_refused)
     sw_load_def def = in_memory();
     assert_refused(sw_config_load(NULL, NULL, &config), SW_ERR_INVALID, "path");
     assert_refused(sw_config_load("physics.json", NULL, NULL), SW_ERR_INVALID, "out");
-    assert_refused(sw_config_load("other.json", &def, &config), SW_ERR_NOT_FOUND, "other.json: not in the archive");
+    assert_refused(sw_config_load("other.json", &def, &config), SW_ERR_NOT_FOUND,
+                   "other.json: not in the archive");
     def.struct_size = 0;
-    assert_refused(sw_config_load("physics.json", &def, &config), SW_ERR_VERSION, "sw_load_def_default");
+    assert_refused(sw_config_load("physics.json", &def, &config), SW_ERR_VERSION,
+                   "sw_load_def_default");
     assert_refused(sw_scene_spawn(NULL, NULL, &instance), SW_ERR_INVALID, "scene");
 }
 END_TEST

@@ -99,8 +99,10 @@ START_TEST(the_parser_may_run_out_of_memory_too)
     for (parser_fail_at = 1; result != SW_OK; parser_fail_at++) {
         parser_calls = 0;
         result = load_and_run(&def, false);
-        if (parser_blocks != 0 || result != (parser_calls < parser_fail_at ? SW_OK : SW_ERR_MEMORY)) {
-            ck_abort_msg("from allocation %ld: %ld left, and \"%s\"", parser_fail_at, parser_blocks, sw_last_error());
+        if (parser_blocks != 0 ||
+            result != (parser_calls < parser_fail_at ? SW_OK : SW_ERR_MEMORY)) {
+            ck_abort_msg("from allocation %ld: %ld left, and \"%s\"", parser_fail_at, parser_blocks,
+                         sw_last_error());
         }
     }
     json_set_alloc_funcs(malloc, free);
@@ -118,7 +120,8 @@ START_TEST(a_damaged_scene_runs_or_is_refused_by_name)
     for (int round = 0; round < 1500; round++) {
         char text[sizeof scene_text];
         memcpy(text, scene_text, sizeof text);
-        text[(size_t)random_in(&seed, 0, sizeof text - 1)] = splinters[(size_t)random_in(&seed, 0, sizeof splinters)];
+        text[(size_t)random_in(&seed, 0, sizeof text - 1)] =
+            splinters[(size_t)random_in(&seed, 0, sizeof splinters)];
         put_file("scene.json", text);
         sw_result result = load_and_run(&def, true);
         accepted += result == SW_OK;

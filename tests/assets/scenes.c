@@ -15,17 +15,19 @@ START_TEST(body_and_shape_keys_reach_the_world)
              "oneWayUp": [1, 0], "pairEvents": true}]},
         {"name": "t", "enabled": false, "shapes": [
             {"box": [5, 5], "trigger": true, "seesTriggers": true, "triggerInterval": 0.5, "mask": []}]}]}),
-        "grid", &it));
+                                                          "grid", &it));
     sw_body_def body = sw_body_def_default();
     assert_ok(sw_body_get(it.world, body_named(&it, "b"), &body));
     ck_assert_uint_eq(body.flags, SW_BODY_BULLET | SW_BODY_NEVER_SLEEP | SW_BODY_OWN_GRAVITY);
-    ck_assert(body.position.y == 2 && body.angle == 0.5f && body.velocity.x == 3 && body.angular_velocity == 5);
+    ck_assert(body.position.y == 2 && body.angle == 0.5f && body.velocity.x == 3 &&
+              body.angular_velocity == 5);
     ck_assert(body.mass == 6 && body.gravity_scale == 2 && body.gravity.y == 8);
     ck_assert(body.linear_damping == 0.25f && body.angular_damping == 0.75f);
 
     sw_shape_def shape = sw_shape_def_default(sw_circle(1));
     assert_ok(sw_shape_get(it.world, first_shape(it.world, body_named(&it, "b")), &shape));
-    ck_assert(shape.geometry.radius == 9 && shape.geometry.offset.x == 1 && shape.geometry.scale.y == -2);
+    ck_assert(shape.geometry.radius == 9 && shape.geometry.offset.x == 1 &&
+              shape.geometry.scale.y == -2);
     ck_assert_mem_eq(&shape.material, &((sw_material){0.125f, 0.5f, 3, -4}), sizeof shape.material);
     ck_assert_uint_eq(shape.filter.layers, SW_LAYER(1) | SW_LAYER(5));
     ck_assert_uint_eq(shape.filter.mask, SW_LAYER(5) | SW_LAYER(7));
@@ -44,7 +46,8 @@ END_TEST
 static void assert_at(const staged *it, const char *name, float x, float y)
 {
     sw_vec2 position = state_named(it, name).pose.position;
-    ck_assert_msg(position.x == x && position.y == y, "%s is at (%g, %g)", name, position.x, position.y);
+    ck_assert_msg(position.x == x && position.y == y, "%s is at (%g, %g)", name, position.x,
+                  position.y);
 }
 
 START_TEST(copies_run_along_x_first)
@@ -53,7 +56,8 @@ START_TEST(copies_run_along_x_first)
     assert_ok(stage(JSON({"bodies": [
         {"name": "a", "position": [1, 1], "repeat": {"count": [3, 2], "spacing": [10, 20], "total": 5, "stagger": 4}},
         {"name": "p", "repeat": {"count": [3, 3], "spacing": [2, 1], "taper": 1}},
-        {}]}), "grid", &it));
+        {}]}),
+                                 "grid", &it));
     assert_at(&it, "a.2", 21, 1);
     assert_at(&it, "a.4", 15, 21);
     assert_at(&it, "p.3", 1, 1);
@@ -69,9 +73,11 @@ END_TEST
 START_TEST(scatter_follows_the_documented_generator)
 {
     staged it;
-    assert_ok(stage(JSON({"seed": 12345, "bodies": [
+    assert_ok(
+        stage(JSON({"seed": 12345, "bodies": [
         {"name": "a", "type": "dynamic", "velocity": [100, 0], "repeat": {"count": [200, 1]},
-         "scatter": {"position": [1, 0], "speed": 2, "angle": 0.5}}]}), "grid", &it));
+         "scatter": {"position": [1, 0], "speed": 2, "angle": 0.5}}]}),
+                                 "grid", &it));
     uint32_t state = 12345;
     float fastest = 0;
     sw_span entities = sw_scene_entities(it.instance);
@@ -113,12 +119,15 @@ START_TEST(a_repeated_joint_walks_along_repeated_bodies)
              "limit": [-1, 2], "motor": {"speed": 3, "max": 4}, "spring": {"hertz": 6, "damping": 0.5},
              "breakTorque": 9, "collideConnected": true},
             {"name": "spoke", "type": "distance", "a": "hub", "b": "link", "repeat": 3},
-            {"name": "grip", "type": "target", "b": "link.2", "anchorB": [1, 0], "maxForce": 8}]}), "grid", &it));
+            {"name": "grip", "type": "target", "b": "link.2", "anchorB": [1, 0], "maxForce": 8}]}),
+                                                          "grid", &it));
     sw_joint_def def = joint_named(&it, "chain.1");
     ck_assert(is_named(&it, def.body_a, "link.1") && is_named(&it, def.body_b, "link.2"));
-    ck_assert_uint_eq(def.flags, SW_JOINT_LIMIT | SW_JOINT_MOTOR | SW_JOINT_SPRING | SW_JOINT_COLLIDE_CONNECTED);
+    ck_assert_uint_eq(def.flags, SW_JOINT_LIMIT | SW_JOINT_MOTOR | SW_JOINT_SPRING |
+                                     SW_JOINT_COLLIDE_CONNECTED);
     ck_assert(def.lower == -1 && def.upper == 2 && def.motor_speed == 3 && def.max_force == 4);
-    ck_assert(def.hertz == 6 && def.damping_ratio == 0.5f && def.break_torque == 9 && def.axis.y == 1);
+    ck_assert(def.hertz == 6 && def.damping_ratio == 0.5f && def.break_torque == 9 &&
+              def.axis.y == 1);
     def = joint_named(&it, "spoke.1");
     ck_assert(is_named(&it, def.body_a, "hub") && def.length == 50);
     def = joint_named(&it, "grip");
@@ -133,12 +142,15 @@ START_TEST(detail_and_gravity_sources_reach_the_world)
     assert_ok(stage(JSON({"gravitySources": [{"position": [1, 2], "radius": 30, "strength": 4}],
         "detail": {"focuses": [{"position": [5, 6], "direction": [1, 0]}], "region": {"min": [0, 0], "max": [7, 8]},
                    "tiers": [{"distance": 90, "cone": 1}, {"bodiesPerCell": 1, "cellsPerBody": 2, "pairsPerBody": 3, "contactsPerBody": 4}]},
-        "actions": [{"step": 1, "do": "focus", "position": [9, 9]}]}), "grid", &it));
-    ck_assert_float_eq(SW_AT(sw_gravity_source, sw_world_gravity_sources(it.world), 0)->strength, 4);
+        "actions": [{"step": 1, "do": "focus", "position": [9, 9]}]}),
+                                                             "grid", &it));
+    ck_assert_float_eq(SW_AT(sw_gravity_source, sw_world_gravity_sources(it.world), 0)->strength,
+                       4);
     tick(&it, 1);
     sw_detail detail = sw_detail_default();
     assert_ok(sw_world_get_detail(it.world, &detail));
-    ck_assert(detail.flags == SW_DETAIL_REGION && detail.region.max.y == 8 && detail.tiers.count == 2);
+    ck_assert(detail.flags == SW_DETAIL_REGION && detail.region.max.y == 8 &&
+              detail.tiers.count == 2);
     ck_assert_float_eq(SW_AT(sw_focus, detail.focuses, 0)->position.x, 9);
     ck_assert_float_eq(SW_AT(sw_tier, detail.tiers, 0)->cone, 1);
     ck_assert_uint_eq(SW_AT(sw_tier, detail.tiers, 1)->pairs_per_body, 3);
@@ -148,16 +160,20 @@ END_TEST
 
 START_TEST(a_tiled_map_is_found_beside_the_scene_and_can_be_edited)
 {
-    put_file("maps/room.tmx",
-             "<map orientation='orthogonal' width='2' height='1' tilewidth='16' tileheight='16'>"
-             "<tileset firstgid='1' name='t' tilewidth='16' tileheight='16' tilecount='1' columns='1'/>"
-             "<layer name='Ground' width='2' height='1'><data encoding='csv'>1,0</data></layer>"
-             "<objectgroup name='o'><object id='1' name='start' x='4' y='2'><point/></object></objectgroup></map>");
+    put_file(
+        "maps/room.tmx",
+        "<map orientation='orthogonal' width='2' height='1' tilewidth='16' tileheight='16'>"
+        "<tileset firstgid='1' name='t' tilewidth='16' tileheight='16' tilecount='1' columns='1'/>"
+        "<layer name='Ground' width='2' height='1'><data encoding='csv'>1,0</data></layer>"
+        "<objectgroup name='o'><object id='1' name='start' x='4' "
+        "y='2'><point/></object></objectgroup></map>");
     staged it;
-    assert_ok(stage(JSON({"tilemaps": [{"name": "m", "file": "./x/../maps\\room.tmx", "solid": ["Ground"],
+    assert_ok(stage(
+        JSON({"tilemaps": [{"name": "m", "file": "./x/../maps\\room.tmx", "solid": ["Ground"],
                                         "position": [100, 0], "scale": [2, 2]}],
         "actions": [{"step": 1, "do": "setCell", "map": "m", "cell": [1, 0], "value": "#"},
-                    {"step": 1, "do": "ray", "name": "r", "origin": [200, 16], "direction": [-1, 0]}]}), "grid", &it));
+                    {"step": 1, "do": "ray", "name": "r", "origin": [200, 16], "direction": [-1, 0]}]}),
+                                                   "grid", &it));
     tick(&it, 1);
     const sw_entity_hit *hit = SW_AT(sw_scene_answer, sw_scene_answers(it.instance), 0)->hits.items;
     ck_assert_float_eq_tol(hit->distance, 36, 1e-3f);
@@ -167,48 +183,69 @@ START_TEST(a_tiled_map_is_found_beside_the_scene_and_can_be_edited)
     strike(&it);
 
     sw_scene *scene;
-    assert_refused(load_scene(JSON({"tilemaps": [{"file": "maps/room.tmx", "solid": ["ground"]}]}), NULL, &scene),
-                   SW_ERR_NOT_FOUND, "did you mean \"Ground\"?");
+    assert_refused(load_scene(JSON({"tilemaps": [{"file": "maps/room.tmx", "solid": ["ground"]}]}),
+                                    NULL, &scene),
+                              SW_ERR_NOT_FOUND, "did you mean \"Ground\"?");
 }
 END_TEST
 
-#define BALL "\"bodies\": [{\"name\": \"ball\", \"type\": \"dynamic\"}, {\"name\": \"wall\"}], "
+#define WITH_BALL(...)                                                       \
+    "{\"bodies\": [{\"name\": \"ball\", \"type\": \"dynamic\"}, {\"name\": " \
+    "\"wall\"}], " #__VA_ARGS__ "}"
 
 static const struct {
     const char *text, *words;
 } mistakes[] = {
     {"{\"bodies\": [{},\n{\"shapes\": [{\"circle\": 1},\n{\"circle\": 1,\n\"restitutoin\": 1}]}]}",
-     "scene.json:4: bodies[1].shapes[1].restitutoin: unknown key \"restitutoin\"; did you mean \"restitution\"?"},
+     "scene.json:4: bodies[1].shapes[1].restitutoin: unknown key \"restitutoin\"; did you mean "
+     "\"restitution\"?"},
     {JSON({"gravity": [0, 1]}), "belongs inside \"physics\""},
-    {JSON({"hz": 0}), "hz: is 0"},
-    {JSON({"bodies": [3]}), "bodies[0]: is 3; it must be an object"},
-    {JSON({"bodies": [{"type": "dynamik"}]}), "did you mean \"dynamic\"?"},
-    {JSON({"bodies": [{"pos": [0, 0]}]}), "did you mean \"position\"?"},
-    {JSON({"bodies": [{"mass": -1}]}), "mass: is -1"},
-    {JSON({"bodies": [{"type": "dynamic", "character": {}}]}), "\"kinematic\" for a character"},
-    {JSON({"bodies": [{"shapes": [{}]}]}), "needs one of circle"},
-    {JSON({"bodies": [{"shapes": [{"circle": 1, "box": [1, 1]}]}]}), "make them two shapes"},
-    {JSON({"bodies": [{"shapes": [{"circle": -1}]}]}), "a radius above 0"},
-    {JSON({"bodies": [{"shapes": [{"circle": 1, "layer": 64}]}]}), "from 0 to 63"},
-    {JSON({"bodies": [{"shapes": [{"circle": 1, "mask": 3}]}]}), "a list of layers"},
-    {JSON({"bodies": [{"name": "a"}], "tilemaps": [{"name": "a", "cellSize": [1, 1], "rows": []}]}), "used twice"},
-    {JSON({"bodies": [{"name": "a.1"}, {"name": "a", "repeat": {"count": [2, 1]}}]}), "a repeated copy"},
-    {JSON({"bodies": [{"repeat": {"count": [3, 4], "taper": 1}}]}), "last row empty"},
-    {"{\"tilemaps\": [{\"file\": \"maps\\town.tmx\"}]}", "write folders with /"},
-    {"{\"tilemaps\": [{\"file\": \"maps\\city.tmx\"}]}", "write folders with /"},
-    {JSON({"tilemaps": [{}]}), "either \"rows\" or \"file\""},
-    {"{" BALL JSON("joints": [{"type": "weld", "a": "wall", "b": "bal"}]}), "did you mean \"ball\"?"},
-    {"{" BALL JSON("joints": [{"type": "weld", "a": "wall", "b": "ball", "length": 1}]}), "a weld joint has no length"},
-    {JSON({"bodies": [{"name": "a", "repeat": {"count": [2, 1]}}],
-           "joints": [{"type": "weld", "a": "a.0", "b": "a.1", "repeat": 2}]}), "only 1 copies follow"},
-    {"{" BALL JSON("actions": [{"step": 0, "do": "wake", "body": "ball"}]}), "step: is 0"},
-    {"{" BALL JSON("actions": [{"step": 5, "until": 4, "do": "wake", "body": "ball"}]}), "until: is 4"},
-    {"{" BALL JSON("actions": [{"step": 1, "do": "impluse"}]}), "did you mean \"impulse\"?"},
-    {"{" BALL JSON("actions": [{"step": 1, "do": "force", "body": "ball"}]}), "\"value\" is missing"},
-    {"{" BALL JSON("actions": [{"step": 1, "do": "move", "body": "ball", "value": [1, 0]}]}), "not a character"},
-    {"{" BALL JSON("actions": [{"step": 1, "do": "velocity", "body": "wall", "value": [1, 0]}]}), "is static"},
-    {"{" BALL JSON("actions": [{"step": 9, "do": "wake", "body": "ball"}, {"step": 2, "do": "destroy", "body": "ball"}]}),
-     "actions[0]: \"ball\" is gone by then"},
+     {JSON({"hz": 0}), "hz: is 0"},
+      {JSON({"bodies": [3]}), "bodies[0]: is 3; it must be an object"},
+       {JSON({"bodies": [{"type": "dynamik"}]}), "did you mean \"dynamic\"?"},
+        {JSON({"bodies": [{"pos": [0, 0]}]}), "did you mean \"position\"?"},
+         {JSON({"bodies": [{"mass": -1}]}), "mass: is -1"},
+          {JSON({"bodies": [{"type": "dynamic", "character": {}}]}),
+                 "\"kinematic\" for a character"},
+           {JSON({"bodies": [{"shapes": [{}]}]}), "needs one of circle"},
+            {JSON({"bodies": [{"shapes": [{"circle": 1, "box": [1, 1]}]}]}),
+                   "make them two shapes"},
+             {JSON({"bodies": [{"shapes": [{"circle": -1}]}]}), "a radius above 0"},
+              {JSON({"bodies": [{"shapes": [{"circle": 1, "layer": 64}]}]}), "from 0 to 63"},
+               {JSON({"bodies": [{"shapes": [{"circle": 1, "mask": 3}]}]}), "a list of layers"},
+                {JSON({"bodies": [{"name": "a"}], "tilemaps": [{"name": "a", "cellSize": [1, 1], "rows": []}]}),
+                                                               "used twice"},
+                       {JSON({"bodies": [{"name": "a.1"}, {"name": "a", "repeat": {"count": [2, 1]}}]}),
+                                          "a repeated copy"},
+                              {JSON({"bodies": [{"repeat": {"count": [3, 4], "taper": 1}}]}),
+                                     "last row empty"},
+                               {"{\"tilemaps\": [{\"file\": \"maps\\town.tmx\"}]}",
+                                "write folders with /"},
+                               {"{\"tilemaps\": [{\"file\": \"maps\\city.tmx\"}]}",
+                                "write folders with /"},
+                               {JSON({"tilemaps": [{}]}), "either \"rows\" or \"file\""},
+                                {WITH_BALL("joints": [{"type": "weld", "a": "wall", "b": "bal"}]),
+                                                      "did you mean \"ball\"?"},
+                                 {WITH_BALL("joints": [{"type": "weld", "a": "wall", "b": "ball", "length": 1}]),
+                                                       "a weld joint has no length"},
+                                  {JSON({"bodies": [{"name": "a", "repeat": {"count": [2, 1]}}],
+           "joints": [{"type": "weld", "a": "a.0", "b": "a.1", "repeat": 2}]}),
+                                                     "only 1 copies follow"},
+                                         {WITH_BALL("actions": [{"step": 0, "do": "wake", "body": "ball"}]),
+                                                                "step: is 0"},
+                                          {WITH_BALL("actions": [{"step": 5, "until": 4, "do": "wake", "body": "ball"}]),
+                                                                 "until: is 4"},
+                                           {WITH_BALL("actions": [{"step": 1, "do": "impluse"}]),
+                                                                  "did you mean \"impulse\"?"},
+                                            {WITH_BALL("actions": [{"step": 1, "do": "force", "body": "ball"}]),
+                                                                   "\"value\" is missing"},
+                                             {WITH_BALL("actions": [{"step": 1, "do": "move", "body": "ball", "value": [1, 0]}]),
+                                                                    "not a character"},
+                                              {WITH_BALL("actions": [{"step": 1, "do": "velocity", "body": "wall", "value": [1, 0]}]),
+                                                                     "is static"},
+                                               {WITH_BALL("actions": [{"step": 9, "do": "wake", "body": "ball"}, {"step": 2, "do": "destroy", "body": "ball"}]),
+                                                                      "actions[0]: \"ball\" is "
+                                                                      "gone by then"},
 };
 
 START_TEST(mistakes_are_named_with_their_cure)
@@ -227,7 +264,8 @@ START_TEST(a_huge_repeat_is_refused_before_it_is_allocated)
     def.allocator = &heap.allocator;
     sw_scene *scene;
     put_file("scene.json", JSON({"bodies": [{"repeat": {"count": [65536, 65536]}}]}));
-    assert_refused(sw_scene_load("scene.json", NULL, &def, &scene), SW_ERR_LIMIT, "4294967296 bodies");
+    assert_refused(sw_scene_load("scene.json", NULL, &def, &scene), SW_ERR_LIMIT,
+                   "4294967296 bodies");
     ck_assert(heap.calls < 10 && heap.bytes == 0);
 }
 END_TEST
@@ -237,7 +275,8 @@ START_TEST(a_refused_spawn_names_the_entry_and_leaves_nothing)
     staged it;
     assert_refused(stage(JSON({"bodies": [{"shapes": [{"circle": 5}]},
                                           {"shapes": [{"polygon": [[0, 0], [9, 9], [9, 0], [0, 9]]}]}]}),
-                         "grid", &it), SW_ERR_INVALID, "scene.json: bodies[1]:");
+                                     "grid", &it),
+                                          SW_ERR_INVALID, "scene.json: bodies[1]:");
     sw_body_id body;
     uint32_t count;
     assert_ok(sw_physics_import(it.ecs));

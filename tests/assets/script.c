@@ -1,7 +1,9 @@
 // A scene's actions and steering, on every provider.
 #include "assets_tests.h"
 
-#define WEIGHTLESS "{\"physics\": {\"unitsPerMeter\": 1, \"gravity\": [0, 0]}, "
+/// A scene in metres and without gravity, from its other keys.
+#define WEIGHTLESS(...) \
+    "{\"physics\": {\"unitsPerMeter\": 1, \"gravity\": [0, 0]}, " #__VA_ARGS__ "}"
 
 // Sums of a few floats, through an engine.
 #define assert_near(value, expected) ck_assert_float_eq_tol(value, expected, 2e-3f)
@@ -9,13 +11,14 @@
 START_TEST(actions_keep_file_order_and_their_period)
 {
     staged it;
-    assert_ok(stage(WEIGHTLESS JSON("bodies": [
+    assert_ok(stage(WEIGHTLESS("bodies": [
             {"name": "a", "type": "dynamic", "mass": 1, "repeat": {"count": [3, 1], "spacing": [0, 9]}}],
         "actions": [
             {"step": 4, "do": "velocity", "body": "a.0", "value": [10, 0]},
             {"step": 1, "until": 8, "every": 3, "do": "impulse", "body": "a", "value": [1, 0]},
             {"step": 4, "do": "velocity", "body": "a.1", "value": [10, 0]},
-            {"step": 2, "do": "destroy", "body": "a.2"}]}), providers[_i], &it));
+            {"step": 2, "do": "destroy", "body": "a.2"}]),
+                        providers[_i], &it));
     tick(&it, 12);
     assert_near(state_named(&it, "a.0").velocity.x, 12);
     assert_near(state_named(&it, "a.1").velocity.x, 11);
@@ -27,14 +30,15 @@ START_TEST(turning_actions_follow_the_inertia)
 {
     // Each square has a mass of 6 and an inertia of 1.
     staged it;
-    assert_ok(stage(WEIGHTLESS JSON("bodies": [
+    assert_ok(stage(WEIGHTLESS("bodies": [
             {"name": "a", "type": "dynamic", "shapes": [{"box": [1, 1], "density": 6}],
              "repeat": {"count": [4, 1], "spacing": [5, 0]}}],
         "actions": [
             {"step": 1, "until": 30, "do": "torque", "body": "a.0", "value": 4},
             {"step": 1, "do": "angularImpulse", "body": "a.1", "value": 3},
             {"step": 1, "do": "angularVelocity", "body": "a.2", "value": -1},
-            {"step": 1, "do": "impulse", "body": "a.3", "value": [0, 3], "point": [15.5, 0]}]}), providers[_i], &it));
+            {"step": 1, "do": "impulse", "body": "a.3", "value": [0, 3], "point": [15.5, 0]}]),
+                                    providers[_i], &it));
     tick(&it, 40);
     assert_near(state_named(&it, "a.0").angular_velocity, 2);
     assert_near(state_named(&it, "a.1").angular_velocity, 3);
@@ -48,10 +52,11 @@ END_TEST
 START_TEST(a_pose_keeps_what_the_action_leaves_out)
 {
     staged it;
-    assert_ok(stage(WEIGHTLESS JSON("bodies": [{"name": "s", "angle": 1},
+    assert_ok(stage(WEIGHTLESS("bodies": [{"name": "s", "angle": 1},
                                                {"name": "k", "type": "kinematic", "position": [2, 0]}],
         "actions": [{"step": 1, "do": "teleport", "body": "s", "position": [3, 4]},
-                    {"step": 1, "do": "moveTo", "body": "k", "angle": 0.25}]}), providers[_i], &it));
+                    {"step": 1, "do": "moveTo", "body": "k", "angle": 0.25}]),
+                      providers[_i], &it));
     tick(&it, 3);
     ck_assert(state_named(&it, "s").pose.position.y == 4 && state_named(&it, "s").angle == 1);
     assert_near(state_named(&it, "k").pose.position.x, 2);
@@ -63,13 +68,14 @@ END_TEST
 START_TEST(motors_and_targets_can_be_changed)
 {
     staged it;
-    assert_ok(stage(WEIGHTLESS JSON("bodies": [{"name": "pin"},
+    assert_ok(stage(WEIGHTLESS("bodies": [{"name": "pin"},
             {"name": "wheel", "type": "dynamic", "shapes": [{"circle": 0.5}]},
             {"name": "held", "type": "dynamic", "position": [5, 0], "shapes": [{"circle": 0.5}]}],
         "joints": [{"name": "drive", "type": "revolute", "a": "pin", "b": "wheel", "motor": {"speed": 1, "max": 100}},
                    {"name": "grip", "type": "target", "b": "held"}],
         "actions": [{"step": 5, "do": "motor", "joint": "drive", "speed": -2},
-                    {"step": 5, "do": "target", "joint": "grip", "value": [6, 1]}]}), providers[_i], &it));
+                    {"step": 5, "do": "target", "joint": "grip", "value": [6, 1]}]),
+                                   providers[_i], &it));
     tick(&it, 120);
     assert_near(state_named(&it, "wheel").angular_velocity, -2);
     assert_near(state_named(&it, "held").pose.position.y, 1);
@@ -80,8 +86,9 @@ END_TEST
 START_TEST(a_steered_body_walks_at_its_speed_and_slows_to_its_goal)
 {
     staged it;
-    assert_ok(stage(WEIGHTLESS JSON("bodies": [
-        {"name": "a", "type": "dynamic", "steer": {"goal": [3, 4], "speed": 5, "slowWithin": 0.5}}]}), providers[_i], &it));
+    assert_ok(stage(WEIGHTLESS("bodies": [
+        {"name": "a", "type": "dynamic", "steer": {"goal": [3, 4], "speed": 5, "slowWithin": 0.5}}]),
+                                           providers[_i], &it));
     tick(&it, 30);
     assert_near(state_named(&it, "a").pose.position.y, 2);
     tick(&it, 90);
@@ -93,15 +100,17 @@ END_TEST
 START_TEST(a_map_can_be_refiltered_and_an_overlap_finds_any_number)
 {
     staged it;
-    assert_ok(stage(WEIGHTLESS JSON("tilemaps": [{"name": "m", "cellSize": [1, 1], "rows": ["####", "####"]}],
+    assert_ok(stage(WEIGHTLESS("tilemaps": [{"name": "m", "cellSize": [1, 1], "rows": ["####", "####"]}],
         "actions": [{"step": 1, "do": "overlap", "name": "before", "shape": {"circle": 9}, "mask": [2]},
                     {"step": 1, "do": "filter", "body": "m", "layer": 2},
                     {"step": 1, "do": "overlap", "name": "after", "shape": {"circle": 9}, "mask": [2]},
                     {"step": 1, "do": "overlap", "name": "ignoring", "shape": {"circle": 9}, "ignore": ["m"]},
-                    {"step": 2, "do": "overlap", "name": "later", "shape": {"circle": 9}}]}), providers[_i], &it));
+                    {"step": 2, "do": "overlap", "name": "later", "shape": {"circle": 9}}]),
+                                                      providers[_i], &it));
     tick(&it, 1);
     const sw_scene_answer *answers = sw_scene_answers(it.instance).items;
-    ck_assert(answers[0].hits.count == 0 && answers[1].hits.count == 8 && answers[2].hits.count == 0);
+    ck_assert(answers[0].hits.count == 0 && answers[1].hits.count == 8 &&
+              answers[2].hits.count == 0);
     ck_assert(answers[2].step == 1 && answers[3].step == 0);
     strike(&it);
 }
@@ -110,8 +119,9 @@ END_TEST
 START_TEST(a_refused_action_is_named)
 {
     staged it;
-    assert_ok(stage(WEIGHTLESS JSON("bodies": [{"name": "a"}],
-        "actions": [{"step": 2, "do": "teleport", "body": "a", "position": [1e30, 0]}]}), "grid", &it));
+    assert_ok(stage(WEIGHTLESS("bodies": [{"name": "a"}],
+        "actions": [{"step": 2, "do": "teleport", "body": "a", "position": [1e30, 0]}]),
+                                                                      "grid", &it));
     tick(&it, 1);
     assert_refused(sw_ecs_tick(it.ecs), SW_ERR_INVALID, "scene.json: actions[0], before step 2:");
     strike(&it);

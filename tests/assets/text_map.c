@@ -7,9 +7,10 @@ START_TEST(cells_and_markers_count_characters_not_bytes)
 {
     sw_text_map *map;
     sw_text_map_info info;
-    assert_ok(load_map(JSON({"position": [10, 20], "cellSize": [2, 4], "friction": 0.25, "layer": 3,
+    assert_ok(
+        load_map(JSON({"position": [10, 20], "cellSize": [2, 4], "friction": 0.25, "layer": 3,
                              "rows": ["é#1", "", "·-..é"], "markers": {"é": "door", "1": "spawn"}}),
-                       NULL, &map));
+                                                 NULL, &map));
     assert_ok(sw_text_map_get_info(map, &info, sizeof info));
     ck_assert(info.columns == 5 && info.rows == 3 && info.markers.count == 3);
     ck_assert(info.filter.layers == SW_LAYER(3) && info.material.friction == 0.25f);
@@ -23,7 +24,10 @@ START_TEST(cells_and_markers_count_characters_not_bytes)
     assert_ok(sw_text_map_build(map, world, &body));
     for (sw_cell cell = {-1, -1}; cell.row < 4; cell.row++) {
         for (cell.column = -1; cell.column < 6; cell.column++) {
-            uint32_t kind = cell.column != 1 ? 0 : cell.row == 0 ? SW_TEXT_MAP_SOLID : cell.row == 2 ? SW_TEXT_MAP_ONE_WAY : 0;
+            uint32_t kind = cell.column != 1 ? 0
+                            : cell.row == 0  ? SW_TEXT_MAP_SOLID
+                            : cell.row == 2  ? SW_TEXT_MAP_ONE_WAY
+                                             : 0;
             ck_assert_uint_eq(sw_text_map_cell(map, cell), kind);
             ck_assert_uint_eq(sw_tilemap_cell(world, body, cell), kind);
         }
@@ -33,7 +37,8 @@ START_TEST(cells_and_markers_count_characters_not_bytes)
 }
 END_TEST
 
-static const char *const grids[] = {"square", "hexOddRows", "hexEvenRows", "hexOddColumns", "hexEvenColumns"};
+static const char *const grids[] = {"square", "hexOddRows", "hexEvenRows", "hexOddColumns",
+                                    "hexEvenColumns"};
 
 START_TEST(a_marker_stands_at_the_centre_that_the_world_gives_its_cell)
 {
@@ -41,7 +46,9 @@ START_TEST(a_marker_stands_at_the_centre_that_the_world_gives_its_cell)
     snprintf(text, sizeof text,
              JSON({"grid": "%s", %s "position": [1, 2], "cellSize": [3, %d], "rows": ["xxx", "xxx", "xxx"],
                    "markers": {"x": "x"}}),
-             grids[_i % 5], _i / 5 == 1 ? "\"hexSide\": 1," : "", _i / 5 == 2 ? -4 : 4);
+                                                              grids[_i % 5],
+                                                              _i / 5 == 1 ? "\"hexSide\": 1," : "",
+                                                              _i / 5 == 2 ? -4 : 4);
     sw_text_map *map;
     sw_text_map_info info;
     sw_body_id body;
@@ -66,14 +73,16 @@ static const struct {
     const char *text, *words;
 } mistakes[] = {
     {JSON({"rows": ["#"]}), "\"cellSize\" is missing"},
-    {JSON({"cellSize": [1, 0], "rows": ["#"]}), "a side is 0"},
-    {JSON({"cellSize": [1, 1], "rows": "#"}), "it must be a list"},
-    {JSON({"cellSize": [1, 1], "rows": ["#", 1]}), "rows[1]: is 1"},
-    {JSON({"cellSize": [1, 1], "rows": ["#\t#"]}), "a tab"},
-    {JSON({"cellSize": [1, 1], "rows": [], "markers": {"spawn": "P"}}), "one character"},
-    {JSON({"cellSize": [1, 1], "rows": [], "markers": {"#": "wall"}}), "other than #"},
-    {JSON({"cellSize": [1, 1], "rows": [], "marker": {}}), "did you mean \"markers\"?"},
-    {JSON({"cellSize": [1, 1], "rows": [], "layer": "Walls"}), "no layer is named"},
+     {JSON({"cellSize": [1, 0], "rows": ["#"]}), "a side is 0"},
+      {JSON({"cellSize": [1, 1], "rows": "#"}), "it must be a list"},
+       {JSON({"cellSize": [1, 1], "rows": ["#", 1]}), "rows[1]: is 1"},
+        {JSON({"cellSize": [1, 1], "rows": ["#\t#"]}), "a tab"},
+         {JSON({"cellSize": [1, 1], "rows": [], "markers": {"spawn": "P"}}), "one character"},
+               {JSON({"cellSize": [1, 1], "rows": [], "markers": {"#": "wall"}}), "other than #"},
+                     {JSON({"cellSize": [1, 1], "rows": [], "marker": {}}),
+                                         "did you mean \"markers\"?"},
+                           {JSON({"cellSize": [1, 1], "rows": [], "layer": "Walls"}),
+                                  "no layer is named"},
 };
 
 START_TEST(mistakes_are_named)

@@ -31,9 +31,5 @@ target_link_libraries(swivel_command PRIVATE
     $<TARGET_NAME_IF_EXISTS:swivel_conformance> $<TARGET_NAME_IF_EXISTS:swivel_window>)
 add_dependencies(swivel_command swivel_providers)
 
-foreach(command providers run compare check map view new)
-    if(${CMAKE_CURRENT_SOURCE_DIR}/${command}.c IN_LIST sources)
-        string(TOUPPER ${command} upper)
-        target_compile_definitions(swivel_command PRIVATE HAS_${upper})
-    endif()
-endforeach()
+target_compile_definitions(swivel_command PRIVATE
+    $<$<TARGET_EXISTS:swivel_conformance>:HAS_CHECK> $<$<TARGET_EXISTS:swivel_window>:HAS_VIEW>)

@@ -29,23 +29,13 @@ static const struct command {
     const char *name, *operands, *summary;
     int (*run)(int argc, char **argv);
 } commands[] = {
-#ifdef HAS_PROVIDERS
     {"providers", "", "list the providers found, and what each can do", command_providers},
-#endif
-#ifdef HAS_RUN
     {"run", "SCENE", "run a scene or a recording on one provider", command_run},
-#endif
-#ifdef HAS_COMPARE
     {"compare", "[FILE...]", "measure scenes or recordings on every provider", command_compare},
-#endif
     {"view", "[FILE]", "show providers side by side in a window", command_view},
     {"check", "PROVIDER", "run the conformance suite on a provider", command_check},
-#ifdef HAS_MAP
     {"map", "FILE", "show what a Tiled map holds, and its collision", command_map},
-#endif
-#ifdef HAS_NEW
     {"new", "DIR", "start a provider project from the template", command_new},
-#endif
 };
 
 static void print_help(FILE *to)

@@ -15,15 +15,8 @@ enum {
 };
 
 const bundled_scene bundled_scenes[] = {
-    {"pyramid", "a tall stack"},
-    {"pile", "boxes and balls in a bin"},
-    {"swarm", "many bouncing balls"},
-    {"crowd", "agents pressing toward goals"},
-    {"ragdolls", "jointed figures on stairs"},
-    {"bridge", "a car on a rope bridge"},
-    {"bullets", "fast bodies and thin walls"},
-    {"level", "a tile level with characters"},
-    {"boxes", "unrotated boxes only"},
+    {"pyramid"}, {"pile"},    {"swarm"}, {"crowd"}, {"ragdolls"},
+    {"bridge"},  {"bullets"}, {"level"}, {"boxes"},
 };
 const size_t bundled_scene_count = COUNT_OF(bundled_scenes);
 

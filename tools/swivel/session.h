@@ -5,7 +5,7 @@
 #include <swivel/scene.h>
 
 typedef struct bundled_scene {
-    const char *name, *about;
+    const char *name;
 } bundled_scene;
 
 /// The scenes inside the command. Wherever a file is taken, one of their names will do.
