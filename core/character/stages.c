@@ -1,13 +1,10 @@
 // What characters do in a step: they ride, weigh and push before it, and touch after it.
 #include "character/character.h"
+#include "character/idle.h"
 #include "character/walk.h"
 #include "contact/claims.h"
-#include "query/nearby.h"
 #include "world/body.h"
 #include "world/rules.h"
-#include "world/shape.h"
-
-#include <string.h>
 
 static bool is_active(const sw_world *world, const swi_character *character)
 {
@@ -171,6 +168,7 @@ static sw_result before_step(sw_world *world, swi_character *character)
 
 sw_result swi_characters_before_step(sw_world *world)
 {
+    swi_characters_notice_edits(world);
     for (uint32_t i = 0; i < swi_character_count(world); i++) {
         swi_character *character = &world->characters->all.items[i];
         if (is_active(world, character)) {
@@ -178,67 +176,6 @@ sw_result swi_characters_before_step(sw_world *world)
         }
     }
     return SW_OK;
-}
-
-// ---- Noticing that nothing has changed ----
-
-typedef struct survey {
-    const sw_world *world;
-    uint32_t body;
-    uint64_t hash;
-} survey;
-
-static uint64_t mix(uint64_t hash, uint32_t word)
-{
-    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
-    return hash ^ hash >> 29;
-}
-
-static uint64_t mix_pair(uint64_t hash, float a, float b)
-{
-    uint32_t words[2];
-    memcpy(&words[0], &a, sizeof a);
-    memcpy(&words[1], &b, sizeof b);
-    return mix(mix(hash, words[0]), words[1]);
-}
-
-// The hashes are added up, so the order of visits does not matter.
-static bool add_to_survey(void *context, const swi_found *found)
-{
-    survey *near = context;
-    const sw_world *world = near->world;
-    const swi_shape *shape = &world->shapes.items[found->shape];
-    if (shape->flags & SW_SHAPE_TRIGGER) {
-        return true;
-    }
-    sw_pose pose = world->motions.items[found->body].pose;
-    uint64_t hash = mix(mix(found->shape, shape->generation), shape->flags & SWI_PUBLIC_FLAGS);
-    hash = mix_pair(hash, pose.position.x, pose.position.y);
-    hash = mix_pair(hash, pose.rotation.c, pose.rotation.s);
-    hash = mix_pair(hash, found->primitive->radius, (float)swi_is_dynamic(world, found->body));
-    for (uint32_t i = 0; i < found->primitive->count; i++) {
-        hash = mix_pair(hash, found->primitive->points[i].x, found->primitive->points[i].y);
-    }
-    if (shape->flags & SW_SHAPE_ONE_WAY) {
-        hash = mix_pair(hash, shape->one_way_up.x, shape->one_way_up.y);
-        hash = mix(hash, swi_is_dropping(world, near->body, found->shape));
-    }
-    SWI_EACH_SHAPE (world, near->body, own) {
-        hash = mix(hash, swi_shapes_meet(world, own, found->shape));
-    }
-    near->hash += hash;
-    return true;
-}
-
-// Covers all that the character's touches depend on, its own shapes and pose included.
-static uint64_t survey_surroundings(const sw_world *world, uint32_t body)
-{
-    sw_vec2 position = world->motions.items[body].pose.position;
-    swi_mover mover = swi_mover_make(world, body, world->settings.up, 0);
-    survey near = {world, body, 1};
-    sw_aabb box = swg_aabb_grow(swi_mover_bounds(&mover, position), SWI_PARTED * world->meter);
-    swi_visit_box(world, box, add_to_survey, &near);
-    return near.hash;
 }
 
 // ---- Touching ----
@@ -352,23 +289,13 @@ static sw_result catch_up(sw_world *world, swi_character *character)
     return commit(&walker, world);
 }
 
-static bool is_idle(const sw_world *world, swi_character *character)
-{
-    if (character->status & (SWI_CHARACTER_MOVED | SWI_CHARACTER_PLACED)) {
-        character->surroundings = 0;
-        return false;
-    }
-    uint64_t before = character->surroundings;
-    character->surroundings = survey_surroundings(world, character->body);
-    return character->surroundings == before;
-}
-
 // Every character has its place before any touch is judged, since they may touch each other.
 sw_result swi_characters_after_step(sw_world *world)
 {
+    swi_characters_notice_movers(world);
     for (uint32_t i = 0; i < swi_character_count(world); i++) {
         swi_character *character = &world->characters->all.items[i];
-        if (is_active(world, character) && !is_idle(world, character)) {
+        if (is_active(world, character) && !swi_character_is_idle(world, character)) {
             character->status |= SWI_CHARACTER_MOVED;
             SWI_TRY(catch_up(world, character));
         }

@@ -120,6 +120,7 @@ void swi_characters_write(const sw_world *world, swi_writer *writer)
     for (uint32_t i = 0; i < swi_character_count(world); i++) {
         put_character(writer, &world->characters->all.items[i]);
     }
+    swi_put_u64(writer, swi_character_count(world) ? world->characters->cells : 0);
 }
 
 static bool may_be_character(const sw_world *world, uint32_t body)
@@ -145,6 +146,10 @@ sw_result swi_characters_read(sw_world *world, swi_reader *reader)
         }
         SWI_TRY(swi_character_add(world, body, &def));
         get_progress(reader, world->meter, swi_character_of(world, body));
+    }
+    uint64_t cells = swi_get_u64(reader);
+    if (world->characters) {
+        world->characters->cells = cells;
     }
     return swi_reader_result(reader, "the characters");
 }

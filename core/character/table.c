@@ -42,6 +42,9 @@ sw_result swi_character_add(sw_world *world, uint32_t body, const sw_character_d
         }
     }
     SWI_TRY(SWI_RESERVE_MORE(SWI_HEAP(world), world->characters->all, 1));
+    if (world->characters->all.count == 0) {
+        world->characters->cells = 0;
+    }
     uint32_t slot = world->characters->all.count++;
     world->characters->all.items[slot] =
         (swi_character){.def = *def, .body = body, .unpinned = SWI_NONE};

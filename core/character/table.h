@@ -24,7 +24,8 @@ enum {
     SWI_CHARACTER_MOVED = 1 << 1,   ///< Since the last step.
     SWI_CHARACTER_LEAVING = 1 << 2, ///< Its last move was away from the ground.
     SWI_CHARACTER_SHIFTED = 1 << 3, ///< Its weight has come to bear somewhere new.
-    SWI_CHARACTER_STATUS_MASK = 0xF,
+    SWI_CHARACTER_STIRRED = 1 << 4, ///< Something near it can move, or may have changed.
+    SWI_CHARACTER_STATUS_MASK = 0x1F,
 };
 
 /// A shape that may be destroyed before this is next looked at.
@@ -63,6 +64,7 @@ typedef struct swi_character {
 
 struct swi_characters {
     SWI_ARRAY(swi_character) all;
+    uint64_t cells; ///< A hash of the tile maps, as the last step began.
 };
 
 static inline uint32_t swi_character_count(const sw_world *world)

@@ -65,9 +65,40 @@ START_TEST(an_idle_character_notices_its_ground_go)
 
     sw_body_id block = add_block(&s, SW_BODY_STATIC, 0, 1, 2, 2);
     ck_assert_int_eq(run_ticks(s.world, 10, ENTER), 1);
+    sw_body_def def = sw_body_def_default();
+    assert_ok(sw_body_get(s.world, block, &def));
+    for (int i = 0; i < 2; i++) {
+        def.flags ^= SW_BODY_DISABLED;
+        assert_ok(sw_body_set(s.world, block, &def));
+    }
+    ck_assert_int_eq(run_ticks(s.world, 10, ENTER), 1);
+    for (int i = 0; i < 2; i++) {
+        assert_ok(sw_layer_set_collides(s.world, 0, 0, i));
+        ck_assert_int_eq(run_ticks(s.world, 10, i ? ENTER : EXIT), 1);
+    }
     assert_ok(sw_body_destroy(s.world, block));
     ck_assert(!(flags_of(&s) & SW_CHARACTER_GROUNDED));
     ck_assert_int_eq(run_ticks(s.world, 10, EXIT), 1);
+    close_stage(&s);
+}
+END_TEST
+
+START_TEST(an_idle_character_notices_a_piston_and_a_passer_by)
+{
+    stage s = open_stage(_i);
+    add_floor(&s);
+    sw_body_id piston = add_block(&s, SW_BODY_KINEMATIC, -3, 0.1f, -2, 3);
+    sw_body_id shoved = add_hero(&s, 0, 0);
+    add_hero(&s, 9, 0);
+    add_hero(&s, 12, 0);
+    run_ticks(s.world, 10, 0);
+    walk(&s, 10, -0.3f, 0);
+    ck_assert_int_eq(run_ticks(s.world, 10, SW_EVENT_CHANGES), 0);
+    move(&s, 1, 0);
+    ck_assert_int_eq(run_ticks(s.world, 1, EXIT), 1);
+    set_velocity(&s, piston, 3, 0);
+    run_ticks(s.world, 60, 0);
+    assert_near(place_of(&s, shoved), 1.3f, 0.8f, EXACT);
     close_stage(&s);
 }
 END_TEST
@@ -312,6 +343,7 @@ void add_call_tests(Suite *suite)
     add_outline_test(tcase, what_it_stands_on_gives_one_enter_and_one_exit);
     add_stage_test(tcase, a_wall_hit_and_left_within_a_step_gives_both_events);
     add_stage_test(tcase, an_idle_character_notices_its_ground_go);
+    add_stage_test(tcase, an_idle_character_notices_a_piston_and_a_passer_by);
     add_stage_test(tcase, removing_disabling_and_destroying_each_give_the_exit);
     add_stage_test(tcase, filters_act_at_once_and_triggers_stop_nothing);
     add_stage_test(tcase, queries_see_a_move_at_once_and_the_step_gives_it_a_velocity);
