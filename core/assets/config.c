@@ -198,20 +198,27 @@ static void read_ignored_collisions(sw_config *config, swi_json json)
     }
 }
 
-/// Copies the three texts into a new option at `link`.
+/// NULL for NULL, and on failure.
+static const char *keep_text(sw_config *config, const swi_json *json, const char *text)
+{
+    size_t size = text ? strlen(text) + 1 : 0;
+    char *copy = text ? swi_json_allocate(json, &config->arena, size, 1) : NULL;
+    return copy ? memcpy(copy, text, size) : NULL;
+}
+
+/// Puts a copy of the option at `link`.
 static void add_option(sw_config *config, const swi_json *json, swi_provider_option **link,
                        const swi_provider_option *from)
 {
     swi_provider_option *option = swi_json_allocate(json, &config->arena, 1, sizeof *option);
-    if (!option) {
-        return;
+    if (option) {
+        option->provider = keep_text(config, json, from->provider);
+        option->name = keep_text(config, json, from->name);
+        option->value = keep_text(config, json, from->value);
+        option->path = keep_text(config, json, from->path);
+        option->next = *link;
+        *link = option;
     }
-    option->provider = swi_arena_text(&config->arena, from->provider, strlen(from->provider));
-    option->name = swi_arena_text(&config->arena, from->name, strlen(from->name));
-    option->value = swi_arena_text(&config->arena, from->value, strlen(from->value));
-    option->next = *link;
-    *link = option;
-    swi_json_try(json, option->provider && option->name && option->value ? SW_OK : SW_ERR_MEMORY);
 }
 
 static void check_plain_key(const swi_json *member)
@@ -234,7 +241,7 @@ static void read_options(sw_config *config, swi_json json)
                 double number = swi_json_number(member, 0, -FLT_MAX, FLT_MAX);
                 (void)snprintf(value, sizeof value, "%.15g", number);
             }
-            swi_provider_option option = {provider.key, member.key, value, NULL};
+            swi_provider_option option = {provider.key, member.key, value, config->path, NULL};
             add_option(config, &member, &config->options, &option);
         }
     }
@@ -243,6 +250,7 @@ static void read_options(sw_config *config, swi_json json)
 static void read_provider(sw_config *config, swi_json json)
 {
     const char *provider = swi_json_text(json, NULL);
+    config->provider_path = provider ? config->path : config->provider_path;
     if (provider && !provider[0]) {
         swi_json_expected(&json, "a provider's name or path");
     } else if (provider && strchr(provider, '/')) {
@@ -262,10 +270,8 @@ static void inherit(sw_config *config, const swi_json *json, const sw_config *ba
     *config = *base;
     config->arena = arena;
     config->options = NULL;
-    if (base->provider) {
-        config->provider = swi_arena_text(&config->arena, base->provider, strlen(base->provider));
-        swi_json_try(json, config->provider ? SW_OK : SW_ERR_MEMORY);
-    }
+    config->provider = keep_text(config, json, base->provider);
+    config->provider_path = keep_text(config, json, base->provider_path);
     swi_provider_option **link = &config->options;
     for (const swi_provider_option *option = base->options; option; option = option->next) {
         add_option(config, json, link, option);
@@ -286,8 +292,7 @@ sw_config *swi_config_read(const swi_json *json, const sw_config *base)
     if (base) {
         inherit(config, json, base);
     }
-    config->path = swi_arena_text(&config->arena, document->file.path, strlen(document->file.path));
-    swi_json_try(json, config->path ? SW_OK : SW_ERR_MEMORY);
+    config->path = keep_text(config, json, document->file.path);
 
     swi_read_version(json);
     swi_json_allow(json, "swivel provider options unitsPerMeter gravity up substeps sleep "
@@ -375,21 +380,20 @@ static bool has_option(const char *provider, const char *name)
     return false;
 }
 
-static sw_result append_options(const sw_config *config, const char *name, char *out,
-                                size_t capacity)
+static sw_result append_option(const swi_provider_option *option, const char *name, char *out,
+                               size_t capacity)
 {
-    for (const swi_provider_option *option = config->options; option; option = option->next) {
-        if (!means_provider(option->provider, name)) {
-            if (is_misspelt(option->provider, name)) {
-                return sw_fail(SW_ERR_NOT_FOUND,
-                               "no provider is named \"%s\"; did you mean \"%s\"?",
-                               option->provider, name);
-            }
-        } else if (!has_option(out, option->name)) {
-            SWI_TRY(append(out, capacity, ":", option->name));
-            SWI_TRY(append(out, capacity, "=", option->value));
-        }
+    if (!means_provider(option->provider, name)) {
+        return is_misspelt(option->provider, name)
+                   ? sw_fail(SW_ERR_NOT_FOUND, "no provider has that name; did you mean \"%s\"?",
+                             name)
+                   : SW_OK;
     }
+    if (has_option(out, option->name)) {
+        return SW_OK;
+    }
+    SWI_TRY(append(out, capacity, ":", option->name));
+    SWI_TRY(append(out, capacity, "=", option->value));
     sw_provider_info checked;
     return sw_provider_find(out, &checked, sizeof checked);
 }
@@ -404,14 +408,15 @@ sw_result sw_config_provider(const sw_config *config, const char *provider, char
     const char *chosen = provider ? provider : config->provider ? config->provider : "grid";
     sw_provider_info info;
     sw_result result = sw_provider_find(chosen, &info, sizeof info);
-    if (result != SW_OK) {
-        return chosen != config->provider
-                   ? result
-                   : sw_fail(result, "%s: provider: %s", config->path, sw_last_error());
+    if (result != SW_OK && chosen == config->provider) {
+        return sw_fail(result, "%s: provider: %s", config->provider_path, sw_last_error());
     }
-    result = append(out, capacity, chosen, "");
-    if (result == SW_OK && (result = append_options(config, info.name, out, capacity)) != SW_OK) {
-        sw_fail(result, "%s: options: %s", config->path, sw_last_error());
+    result = result == SW_OK ? append(out, capacity, chosen, "") : result;
+    for (const swi_provider_option *it = config->options; it && result == SW_OK; it = it->next) {
+        result = append_option(it, info.name, out, capacity);
+        if (result != SW_OK) {
+            sw_fail(result, "%s: options.%s: %s", it->path, it->provider, sw_last_error());
+        }
     }
     if (result != SW_OK) {
         out[0] = '\0';

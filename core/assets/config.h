@@ -10,12 +10,14 @@
 
 typedef struct swi_provider_option {
     const char *provider, *name, *value;
+    const char *path; ///< Of the file that set it.
     struct swi_provider_option *next;
 } swi_provider_option;
 
 struct sw_config {
     swi_arena arena;
     const char *path;
+    const char *provider_path;    ///< Of the file that chose the provider.
     const char *provider;         ///< NULL if no file chose one.
     swi_provider_option *options; ///< Last read first.
     sw_settings settings;

@@ -149,25 +149,34 @@ static sw_result prepare(const swi_load *load, const swi_file *file)
 
 static sw_result explain(const swi_file *file, const json_error_t *error)
 {
-    const char *advice = "";
     // Jansson reports most refused allocations as bad syntax, or says nothing.
     if (errno == ENOMEM || !error->text[0] || json_error_code(error) == json_error_out_of_memory) {
         return sw_fail(SW_ERR_MEMORY, "%s: out of memory", file->path);
     }
-    if (json_error_code(error) == json_error_duplicate_key) {
-        advice = "; keep only one";
-    } else if (json_error_code(error) == json_error_numeric_overflow) {
-        advice = "; the number is too large";
-    } else if (json_error_code(error) == json_error_premature_end_of_input) {
-        advice = "; the file is cut short, or a bracket is not closed";
-    } else if (strstr(error->text, "invalid escape")) {
-        advice = "; write folders with / and not \\";
-    } else if (strstr(error->text, "near '''")) {
-        advice = "; strings take double quotes";
-    } else if (strstr(error->text, "' expected near") && !strstr(error->text, "':'")) {
-        advice = "; look for a missing comma, quote or bracket";
+    static const struct {
+        const char *symptom, *cure;
+    } cures[] = {
+        {"duplicate object key", "keep only one"},
+        {"overflow", "the number is too large"},
+        {"too big", "the number is too large"},
+        {"end of file", "the file is cut short, or its brackets do not match"},
+        {"invalid escape", "write folders with / and not \\"},
+        {"\\u0000", "text cannot hold that character"},
+        {"near '''", "strings take double quotes"},
+        {"near '`'", "remove the Markdown fence"},
+        {"near '#'", "comments start with //"},
+        {"near 'NaN'", "numbers must be finite"},
+        {"near 'Infinity'", "numbers must be finite"},
+        {"string or '}' expected", "keys take double quotes"},
+        {"' expected near", "look for a missing comma, colon, quote or bracket"},
+    };
+    for (size_t i = 0; i < sizeof cures / sizeof *cures; i++) {
+        if (strstr(error->text, cures[i].symptom)) {
+            return sw_fail(SW_ERR_FORMAT, "%s:%d: %s; %s", file->path, error->line, error->text,
+                           cures[i].cure);
+        }
     }
-    return sw_fail(SW_ERR_FORMAT, "%s:%d: %s%s", file->path, error->line, error->text, advice);
+    return sw_fail(SW_ERR_FORMAT, "%s:%d: %s", file->path, error->line, error->text);
 }
 
 swi_json swi_json_parse(swi_document *document, const swi_load *load, swi_file file)

@@ -92,13 +92,19 @@ START_TEST(a_newer_version_is_refused_before_its_keys_are)
 }
 END_TEST
 
+/// Through a scene, which must not get the blame.
 static sw_result choose_provider(const char *text)
 {
     sw_config *config;
+    sw_scene *scene;
+    sw_scene_info info;
     char provider[64];
     assert_ok(load_config(text, &config));
-    sw_result result = sw_config_provider(config, NULL, provider, sizeof provider);
+    assert_ok(load_scene("{}", config, &scene));
     sw_config_destroy(config);
+    assert_ok(sw_scene_get_info(scene, &info, sizeof info));
+    sw_result result = sw_config_provider(info.config, NULL, provider, sizeof provider);
+    sw_scene_destroy(scene);
     return result;
 }
 
@@ -110,7 +116,7 @@ START_TEST(providers_and_options_are_checked_when_chosen)
     assert_refused(choose_provider(JSON({"options": {"gird": {"vector": 0}}})), SW_ERR_NOT_FOUND,
                                    "did you mean \"grid\"");
     ck_assert_int_ne(choose_provider(JSON({"options": {"grid": {"vectr": 0}}})), SW_OK);
-    ck_assert_ptr_nonnull(strstr(sw_last_error(), "physics.json: options:"));
+    ck_assert_ptr_nonnull(strstr(sw_last_error(), "physics.json: options.grid:"));
 }
 END_TEST
 

@@ -10,12 +10,16 @@
 
 int complain(int status, const char *format, ...)
 {
+    char text[4096];
     va_list arguments;
     va_start(arguments, format);
-    fputs("swivel: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    // A name from a file must not drive the terminal.
+    for (char *at = text; *at; at++) {
+        *at = (char)((unsigned char)*at < ' ' && *at != '\n' ? '?' : *at);
+    }
+    fprintf(stderr, "swivel: %s\n", text);
     return status;
 }
 

@@ -30,7 +30,9 @@ struct session {
     sw_scene_instance *instance;
     // or a recording.
     sw_replay *replay;
+    // Either may have settings from a file.
     sw_config *physics;
+    char physics_path[PATH_SIZE];
 };
 
 static bool is_file(const char *path)
@@ -64,16 +66,16 @@ static sw_result read_bundled(void *context, const char *path, const void **data
     return SW_OK;
 }
 
-static sw_result load_physics_beside(const char *scene, sw_config **out)
+static sw_result load_physics_beside(session *run, const char *scene)
 {
     const char *slash = strrchr(scene, '/');
-    char path[PATH_SIZE];
-    snprintf(path, sizeof path, "%.*sphysics.json", slash ? (int)(slash - scene) + 1 : 0, scene);
+    char *path = run->physics_path;
+    snprintf(path, PATH_SIZE, "%.*sphysics.json", slash ? (int)(slash - scene) + 1 : 0, scene);
     struct stat status;
     if (strcmp(path, scene) == 0 || stat(path, &status) != 0) {
         return SW_OK;
     }
-    return sw_config_load(path, NULL, out);
+    return sw_config_load(path, NULL, &run->physics);
 }
 
 static sw_result refuse_missing(const char *file)
@@ -95,7 +97,7 @@ static sw_result load_scene(session *run, const session_def *def)
     } else if (!strpbrk(def->file, "./") && stat(def->file, &status) != 0) {
         return refuse_missing(def->file);
     } else if (!def->physics) {
-        TRY(load_physics_beside(def->file, &run->physics));
+        TRY(load_physics_beside(run, def->file));
     }
     TRY(sw_scene_load(def->file, run->physics, &load, &run->scene));
     return sw_scene_get_info(run->scene, &run->scene_info, sizeof run->scene_info);
@@ -118,6 +120,10 @@ static sw_result open_scene(session *run, const session_def *def, sw_world_def *
     TRY(sw_ecs_create(NULL, &run->ecs));
     world_def->settings = sw_config_settings(run->scene_info.config);
     sw_result result = sw_physics_install(run->ecs, world_def);
+    if (result != SW_OK && run->physics) {
+        return sw_fail(result, "%s, with %s: %s", def->file,
+                       def->physics ? def->physics : run->physics_path, sw_last_error());
+    }
     if (result != SW_OK) {
         return sw_fail(result, "%s: physics: %s", def->file, sw_last_error());
     }
