@@ -93,6 +93,15 @@ static bool encloses(sw_aabb outer, sw_aabb inner)
            inner.max.y <= outer.max.y;
 }
 
+void swi_forest_fetch(const swi_forest *forest, uint32_t id)
+{
+    uint32_t slot = forest->slots.items[id];
+    const swi_node *leaf = &forest->nodes.items[slot & LOOSE ? 0 : slot / SWI_FANOUT];
+    __builtin_prefetch(leaf->sides[0]);
+    __builtin_prefetch(leaf->sides[2]);
+    __builtin_prefetch(&leaf->home);
+}
+
 void swi_forest_put(swi_forest *forest, uint32_t tree, uint32_t id, sw_aabb box)
 {
     uint32_t *slot = &forest->slots.items[id];

@@ -58,6 +58,9 @@ void swi_forest_put(swi_forest *forest, uint32_t tree, uint32_t id, sw_aabb box)
 void swi_forest_remove(swi_forest *forest, uint32_t id);
 void swi_forest_settle(swi_forest *forest);
 
+/// Asks the processor for what swi_forest_put() will need.
+void swi_forest_fetch(const swi_forest *forest, uint32_t id);
+
 /// Of everything in a tree; inside out if it is empty.
 sw_aabb swi_forest_bounds(const swi_forest *forest, uint32_t tree);
 

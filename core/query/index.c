@@ -44,7 +44,7 @@ void swi_index_free(sw_world *world)
     }
 }
 
-static inline void refresh_piece(sw_world *world, uint32_t id)
+__attribute__((always_inline)) static inline void refresh_piece(sw_world *world, uint32_t id)
 {
     const uint32_t wanted = SWI_ALIVE | SWI_PIECE_QUERIED;
     const swi_piece *piece = &world->pieces.items[id];
@@ -96,6 +96,7 @@ static inline void fetch_ahead(const sw_world *world, uint32_t at)
         __builtin_prefetch(&world->motions.items[list->items[at + lead]]);
         __builtin_prefetch(&world->pieces.items[only - 1].flags);
         __builtin_prefetch(&world->pieces.items[only - 1].b);
+        swi_forest_fetch(&world->index->forest, only - 1);
     }
 }
 
@@ -160,6 +161,10 @@ const swi_forest *swi_index_at_rest(sw_world *world)
     if (!world->index) {
         return &no_forest;
     }
-    refresh(world, true);
+    // Every body that moved is stale, so as many of each leaves nothing else.
+    if (world->stale_pieces.list.count > 0 ||
+        world->stale_bodies.list.count != world->moved.count) {
+        refresh(world, true);
+    }
     return &world->index->forest;
 }

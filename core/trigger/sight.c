@@ -241,6 +241,10 @@ static void involve(swi_triggers *state, uint32_t body)
     }
 }
 
+enum {
+    LEAD = 16, ///< How many bodies ahead memory is asked for.
+};
+
 // Most of what moves is near no trigger, and is dismissed on a circle round it.
 static void look_from_movers(sw_world *world)
 {
@@ -249,6 +253,10 @@ static void look_from_movers(sw_world *world)
         swg_aabb_union(swi_forest_bounds(&state->forest, 0), swi_forest_bounds(&state->forest, 1));
     for (uint32_t i = 0; i < world->moved.count && state->result == SW_OK; i++) {
         const sw_moved_body *moved = &world->moved.items[i];
+        if (i + 2U * LEAD < world->moved.count) {
+            __builtin_prefetch(&moved[(size_t)2 * LEAD]);
+            __builtin_prefetch(&state->watches.items[swi_handle_index(moved[LEAD].body.bits)]);
+        }
         uint32_t body = swi_handle_index(moved->body.bits);
         swi_watch *watch = &state->watches.items[body];
         if (watch->disturbed == state->pass) {
