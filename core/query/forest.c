@@ -36,10 +36,16 @@ void swi_forest_free(const sw_allocator *heap, swi_forest *forest)
     swi_forest_clear(forest);
 }
 
-sw_aabb swi_forest_bounds(const swi_forest *forest, uint32_t tree)
+sw_aabb swi_forest_bounds(const swi_forest *forest)
 {
-    uint32_t root = forest->trees[tree].root;
-    return root ? swi_node_bounds(&forest->nodes.items[root]) : SWI_NO_BOX;
+    sw_aabb bounds = SWI_NO_BOX;
+    for (uint32_t tree = 0; tree < SWI_FOREST_TREES; tree++) {
+        uint32_t root = forest->trees[tree].root;
+        if (root) {
+            bounds = swg_aabb_union(bounds, swi_node_bounds(&forest->nodes.items[root]));
+        }
+    }
+    return bounds;
 }
 
 // ---- Moving and removing ----

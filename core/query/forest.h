@@ -61,8 +61,8 @@ void swi_forest_settle(swi_forest *forest);
 /// Asks the processor for what swi_forest_put() will need.
 void swi_forest_fetch(const swi_forest *forest, uint32_t id);
 
-/// Of everything in a tree; inside out if it is empty.
-sw_aabb swi_forest_bounds(const swi_forest *forest, uint32_t tree);
+/// Of everything in it; inside out if that is nothing.
+sw_aabb swi_forest_bounds(const swi_forest *forest);
 
 /// False stops the walk, which then returns false too.
 typedef bool swi_id_fn(void *context, uint32_t id);
@@ -70,13 +70,16 @@ typedef bool swi_id_fn(void *context, uint32_t id);
 /// Visits the boxes that meet `box`.
 bool swi_forest_in_box(const swi_forest *forest, sw_aabb box, swi_id_fn *visit, void *context);
 
+/// The same, with the id's box.
+typedef bool swi_box_fn(void *context, uint32_t id, const sw_aabb *box);
+
 /// Visits those that `box` meets as it moves by `*reach` times `direction`, roughly nearest first.
 /// The visitor may lower `*reach`, which is from 0 to 1e18.
 bool swi_forest_along(const swi_forest *forest, sw_aabb box, sw_vec2 direction, const float *reach,
-                      swi_id_fn *visit, void *context);
+                      swi_box_fn *visit, void *context);
 
 /// The same for those within `*reach` of a point.
-bool swi_forest_near(const swi_forest *forest, sw_vec2 point, const float *reach, swi_id_fn *visit,
+bool swi_forest_near(const swi_forest *forest, sw_vec2 point, const float *reach, swi_box_fn *visit,
                      void *context);
 
 #endif

@@ -1,8 +1,7 @@
 // Searching a forest. A node's lanes are tested together, and the rest is arranged for as few
 // branches as possible, since mispredicting them is most of the cost.
-#include "query/forest.h"
-
 #include "query/lanes.h"
+#include "query/node.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
@@ -86,47 +85,55 @@ static inline swi_ranks rank_limit(swi_lanes reach)
     return (swi_ranks_of((swi_lane_bits)reach, (swi_lane_bits)reach) & RANK_BITS) + SWI_FANOUT;
 }
 
-ALWAYS_INLINE bool walk_nearest_first(const swi_node *nodes, uint32_t root, measure_fn *measure,
-                                      const void *probe, const float *reach, swi_id_fn *visit,
-                                      void *context)
+// Stacks the roots, with the one that has the nearest child on top, and returns the stack's end.
+ALWAYS_INLINE frame *open_roots(const swi_forest *forest, measure_fn *measure, const void *probe,
+                                swi_lanes reach, frame *stack)
 {
-    frame stack[SWI_MAX_HEIGHT + 1];
     frame *top = stack;
-    swi_lanes reaches = swi_lanes_all(*reach);
-    swi_ranks limit = rank_limit(reaches);
-    frame at = open_node(&nodes[root], measure, probe, reaches);
-    for (;;) {
-        if (!swi_ranks_any(at.ranks < limit)) {
-            if (top == stack) {
-                return true;
-            }
-            at = *--top;
-            continue;
-        }
-        swi_ranks least = swi_ranks_least(at.ranks);
-        uint32_t child = at.node->children[((swi_lane_bits)least)[0] & (SWI_FANOUT - 1)];
-        at.ranks |= (at.ranks == least) & RANK_BITS;
-        if (at.node->height > 0) {
-            *top = at;
-            top += swi_ranks_any(at.ranks < limit);
-            at = open_node(&nodes[child], measure, probe, reaches);
-        } else if (visit(context, child)) {
-            reaches = swi_lanes_all(*reach);
-            limit = rank_limit(reaches);
-        } else {
-            return false;
-        }
-    }
-}
-
-ALWAYS_INLINE bool walk_trees(const swi_forest *forest, measure_fn *measure, const void *probe,
-                              const float *reach, swi_id_fn *visit, void *context)
-{
     for (uint32_t tree = 0; tree < SWI_FOREST_TREES; tree++) {
         uint32_t root = forest->trees[tree].root;
-        if (root &&
-            !walk_nearest_first(forest->nodes.items, root, measure, probe, reach, visit, context)) {
-            return false;
+        if (!root) {
+            continue;
+        }
+        *top++ = open_node(&forest->nodes.items[root], measure, probe, reach);
+        if (top - stack > 1 && swi_ranks_least(top[-1].ranks)[0] >
+                                   (swi_ranks_least(top[-2].ranks)[0] | (SWI_FANOUT - 1))) {
+            frame nearer = top[-2];
+            top[-2] = top[-1];
+            top[-1] = nearer;
+        }
+    }
+    return top;
+}
+
+ALWAYS_INLINE bool walk_nearest_first(const swi_forest *forest, measure_fn *measure,
+                                      const void *probe, const float *reach, swi_box_fn *visit,
+                                      void *context)
+{
+    const swi_node *nodes = forest->nodes.items;
+    swi_lanes reaches = swi_lanes_all(*reach);
+    swi_ranks limit = rank_limit(reaches);
+    frame stack[SWI_FOREST_TREES + SWI_MAX_HEIGHT];
+    frame *top = open_roots(forest, measure, probe, reaches, stack);
+    while (top > stack) {
+        frame at = *--top;
+        while (swi_ranks_any(at.ranks < limit)) {
+            swi_ranks least = swi_ranks_least(at.ranks);
+            uint32_t lane = (uint32_t)((swi_lane_bits)least)[0] % SWI_FANOUT;
+            uint32_t child = at.node->children[lane];
+            at.ranks |= (at.ranks == least) & RANK_BITS;
+            if (at.node->height > 0) {
+                *top = at;
+                top += swi_ranks_any(at.ranks < limit);
+                at = open_node(&nodes[child], measure, probe, reaches);
+                continue;
+            }
+            sw_aabb box = swi_lane_box(at.node, lane);
+            if (!visit(context, child, &box)) {
+                return false;
+            }
+            reaches = swi_lanes_all(*reach);
+            limit = rank_limit(reaches);
         }
     }
     return true;
@@ -173,11 +180,11 @@ ALWAYS_INLINE swi_lane_bits measure_sweep(const void *probe, const swi_node *nod
 }
 
 bool swi_forest_along(const swi_forest *forest, sw_aabb box, sw_vec2 direction, const float *reach,
-                      swi_id_fn *visit, void *context)
+                      swi_box_fn *visit, void *context)
 {
     sweep_axis axes[2] = {axis_of(0, box.min.x, box.max.x, direction.x),
                           axis_of(1, box.min.y, box.max.y, direction.y)};
-    return walk_trees(forest, measure_sweep, axes, reach, visit, context);
+    return walk_nearest_first(forest, measure_sweep, axes, reach, visit, context);
 }
 
 // An unused lane is so far off that its square is infinite.
@@ -193,8 +200,8 @@ ALWAYS_INLINE swi_lane_bits measure_point(const void *probe, const swi_node *nod
     return (swi_lane_bits)distances | (reach < distances);
 }
 
-bool swi_forest_near(const swi_forest *forest, sw_vec2 point, const float *reach, swi_id_fn *visit,
+bool swi_forest_near(const swi_forest *forest, sw_vec2 point, const float *reach, swi_box_fn *visit,
                      void *context)
 {
-    return walk_trees(forest, measure_point, &point, reach, visit, context);
+    return walk_nearest_first(forest, measure_point, &point, reach, visit, context);
 }

@@ -109,7 +109,8 @@ static void refresh(sw_world *world, bool but_movers)
         uint32_t id = pieces->list.items[i];
         const swi_piece *piece = &world->pieces.items[id];
         pieces->marked.items[id] = 0;
-        world->index->owners.items[id] = (swi_owners){piece->shape, piece->body};
+        world->index->owners.items[id] = (swi_owners){piece->shape, piece->body & SWI_MAX_IDS,
+                                                      piece->kind == SW_PRIMITIVE_CIRCLE};
         if (piece->flags & SWI_ALIVE) {
             world->index->only_pieces.items[piece->body] = 0;
         }

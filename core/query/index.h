@@ -9,7 +9,8 @@
 /// A piece's shape and body, again. From here a search can fetch all three records at once, where
 /// it would otherwise wait for the piece before it knew the other two.
 typedef struct swi_owners {
-    uint32_t shape, body;
+    uint32_t shape;
+    uint32_t body : 31, is_circle : 1;
 } swi_owners;
 
 typedef struct swi_index {

@@ -19,7 +19,7 @@ swi_found swi_found_piece(const sw_world *world, uint32_t piece, sw_primitive *r
     return (swi_found){record->shape, record->body, piece, {0, 0}, room};
 }
 
-static bool pass_piece(void *context, uint32_t piece)
+static inline bool pass_piece(void *context, uint32_t piece)
 {
     const walk *to = context;
     const sw_world *world = to->world;
@@ -93,6 +93,25 @@ void swi_visit_pieces(const sw_world *world, sw_aabb box, swi_piece_fn *visit, v
 
 // ---- Along a line ----
 
+typedef struct line_walk {
+    walk to;
+    sw_vec2 middle, direction;
+    float half_width; ///< Of the strip that the box sweeps.
+} line_walk;
+
+// A circle fills its box, so a line that only clips a corner is turned away on the box alone.
+static bool pass_piece_on_line(void *context, uint32_t piece, const sw_aabb *box)
+{
+    line_walk *line = context;
+    sw_vec2 arm = swg_sub(swg_scale(swg_add(box->min, box->max), 0.5f), line->middle);
+    float clear = 0.5f * (box->max.x - box->min.x) + line->half_width + 1e-6f * swg_extent(arm);
+    if (fabsf(swg_cross(arm, line->direction)) > clear &&
+        line->to.world->index->owners.items[piece].is_circle) {
+        return true;
+    }
+    return pass_piece(&line->to, piece);
+}
+
 // Tile maps take a translation, and a fraction of it.
 typedef struct tile_sweep {
     walk to;
@@ -117,7 +136,11 @@ void swi_visit_along(const sw_world *world, sw_aabb box, sw_vec2 direction, cons
                      swi_found_fn *visit, void *context)
 {
     walk to = {world, visit, context};
-    if (!swi_forest_along(swi_index_current(world), box, direction, reach, pass_piece, &to) ||
+    sw_vec2 half = swg_scale(swg_sub(box.max, box.min), 0.5f);
+    line_walk line = {to, swg_add(box.min, half), direction,
+                      half.x * fabsf(direction.y) + half.y * fabsf(direction.x)};
+    if (!swi_forest_along(swi_index_current(world), box, direction, reach, pass_piece_on_line,
+                          &line) ||
         !world->tilemaps) {
         return;
     }
@@ -189,11 +212,17 @@ static void search_tiles(tile_search *search, sw_aabb box, uint32_t halvings)
     search_tiles(search, halves[!upper_first], halvings + 1);
 }
 
+static bool pass_near_piece(void *context, uint32_t piece, const sw_aabb *box)
+{
+    (void)box;
+    return pass_piece(context, piece);
+}
+
 void swi_visit_near(const sw_world *world, sw_vec2 point, const float *reach, swi_found_fn *visit,
                     void *context)
 {
     tile_search search = {{world, visit, context}, point, reach, 0, false};
-    if (swi_forest_near(swi_index_current(world), point, reach, pass_piece, &search.to) &&
+    if (swi_forest_near(swi_index_current(world), point, reach, pass_near_piece, &search.to) &&
         world->tilemaps) {
         search_tiles(&search, swg_aabb_grow((sw_aabb){0}, WORLD_SPAN * world->meter), 0);
     }

@@ -1,4 +1,4 @@
-// The nodes of a forest, for the files that change them.
+// The nodes of a forest, for the files that make it up.
 #ifndef SWI_NODE_H
 #define SWI_NODE_H
 

@@ -1,78 +1,7 @@
 // Queries about a point: what it is in, and what is nearest to it.
-#include "query/search.h"
+#include "query/seams.h"
 
 #include "world/call.h"
-
-typedef struct depth_probe {
-    const sw_world *world;
-    const swi_found *part;
-    bool whole_map;
-    sw_vec2 point;
-    float distance;
-} depth_probe;
-
-static bool is_same_solid(const depth_probe *probe, const swi_found *other)
-{
-    const swi_found *part = probe->part;
-    if (probe->whole_map && part->piece == SWI_NONE) {
-        const swi_shape *shapes = probe->world->shapes.items;
-        return other->body == part->body &&
-               !((shapes[other->shape].flags ^ shapes[part->shape].flags) & SW_SHAPE_TRIGGER);
-    }
-    return other->shape == part->shape && other->cell.column == part->cell.column &&
-           other->cell.row == part->cell.row;
-}
-
-static bool measure_depth(void *context, const swi_found *other)
-{
-    depth_probe *probe = context;
-    if (is_same_solid(probe, other)) {
-        sw_pose pose = swi_found_pose(probe->world, other);
-        probe->distance =
-            swg_min(probe->distance, swg_point_distance(other->primitive, pose, probe->point));
-    }
-    return true;
-}
-
-// From the point to the nearest part of the solid, if that is within `reach`.
-static float solid_distance(depth_probe *probe, sw_vec2 point, float reach)
-{
-    sw_aabb box = swg_aabb_grow((sw_aabb){point, point}, 2 * reach);
-    probe->point = point;
-    probe->distance = INFINITY;
-    if (probe->part->piece == SWI_NONE) {
-        swi_visit_tiles(probe->world, box, measure_depth, probe);
-    } else {
-        swi_visit_box(probe->world, box, measure_depth, probe);
-    }
-    return probe->distance;
-}
-
-static float rounding_at(const sw_world *world, const swi_found *part, sw_vec2 point)
-{
-    return swg_rounding(swi_found_pose(world, part).position, point, SWI_SLOP * world->meter);
-}
-
-bool swi_is_within(const sw_world *world, const swi_found *part, sw_vec2 point, float depth,
-                   bool whole_map)
-{
-    depth_probe probe = {world, part, whole_map, point, 0};
-    float rounding = rounding_at(world, part, point);
-    float distance = solid_distance(&probe, point, rounding);
-    if (distance < -depth || distance > rounding) {
-        return distance < 0;
-    }
-
-    // It is on the outline of a part. That is a seam if there is solid on every side.
-    sw_vec2 aside = sw_v2(4 * rounding, rounding);
-    for (uint32_t i = 0; i < 4; i++) {
-        if (solid_distance(&probe, swg_add(point, aside), rounding) > rounding) {
-            return false;
-        }
-        aside = swg_perp(aside);
-    }
-    return true;
-}
 
 typedef struct point_search {
     swi_search base;
@@ -93,12 +22,12 @@ static bool test_inside(const swi_search *search, const swi_found *part, sw_hit 
     (void)hit;
     const sw_world *world = search->world;
     sw_vec2 point = ((const point_search *)search)->point;
-    float rounding = rounding_at(world, part, point);
+    float rounding = swi_rounding_at(world, part, point);
     float distance = swg_point_distance(part->primitive, swi_found_pose(world, part), point);
     if (distance < -rounding || distance > 0.5f * rounding) {
         return distance < 0;
     }
-    return swi_has_siblings(world, part) && swi_is_within(world, part, point, rounding, true);
+    return swi_has_siblings(world, part) && swi_is_within(search, part, point, rounding, true);
 }
 
 static sw_result query_point(const sw_world *world, sw_vec2 point, const sw_query_filter *filter,

@@ -1,5 +1,5 @@
 // Rays.
-#include "query/search.h"
+#include "query/seams.h"
 
 #include "world/call.h"
 
@@ -43,45 +43,16 @@ sw_result swi_read_ray(const sw_world *world, sw_ray *ray)
     return SW_OK;
 }
 
-// A ray that meets a part exactly at a corner may take either side's normal. Where a neighbour
-// covers the side that it took, as between the cells of a floor, the other is the true one.
-static void uncover_normal(const sw_world *world, const swi_found *part, sw_vec2 direction,
-                           sw_hit *hit)
-{
-    const sw_primitive *polygon = part->primitive;
-    sw_pose pose = swi_found_pose(world, part);
-    sw_vec2 local = swg_to_local(pose, hit->point);
-    float rounding = swg_rounding(pose.position, hit->point, SWI_SLOP * world->meter);
-    for (uint32_t i = 0; i < polygon->count; i++) {
-        if (swg_extent(swg_sub(local, polygon->points[i])) > rounding) {
-            continue;
-        }
-        sw_vec2 after = swg_rotate(pose.rotation, polygon->normals[i]);
-        sw_vec2 before = swg_rotate(pose.rotation, polygon->normals[(i ? i : polygon->count) - 1]);
-        bool took_after = swg_dot(hit->normal, after) > swg_dot(hit->normal, before);
-        sw_vec2 other = took_after ? before : after;
-        sw_vec2 along = swg_scale(swg_perp(hit->normal), took_after ? 16 : -16);
-        sw_vec2 beyond =
-            swg_add_scaled(hit->point, swg_add_scaled(along, hit->normal, 2), rounding);
-        if (swg_dot(other, direction) < 0 && swi_is_within(world, part, beyond, 0, true)) {
-            hit->normal = swg_add(other, sw_v2(0, 0));
-        }
-        return;
-    }
-}
-
 // A convex part misses a ray that starts in it, but the other parts of its shape must be asked.
-static bool confirm_with_siblings(const sw_world *world, const swi_found *part, sw_ray ray,
+static bool confirm_with_siblings(const swi_search *search, const swi_found *part, sw_ray ray,
                                   sw_hit *hit)
 {
     uint32_t kind = part->primitive->kind;
     if (kind == SW_PRIMITIVE_EDGE || swg_is_surface(kind)) {
         return true;
     }
-    if (part->primitive->count > 2) {
-        uncover_normal(world, part, ray.direction, hit);
-    }
-    return !swi_is_within(world, part, ray.origin, 0, false);
+    swi_mend_corner(search, part, ray.direction, hit);
+    return !swi_is_within(search, part, ray.origin, 0, false);
 }
 
 // Every ray is cast at one length, so that how far it reaches cannot change a bit of the result.
@@ -97,7 +68,7 @@ static inline bool test_ray(const swi_search *search, const swi_found *part, sw_
     hit->normal = impact.normal;
     hit->distance = impact.fraction * SWI_BEYOND;
     return hit->distance <= search->reach && (!swi_has_siblings(search->world, part) ||
-                                              confirm_with_siblings(search->world, part, ray, hit));
+                                              confirm_with_siblings(search, part, ray, hit));
 }
 
 // As swi_keep_nearest(), with the test inline: most rays are of this kind.

@@ -97,9 +97,4 @@ uint32_t swi_list_finish(swi_list *list);
 /// Checks a ray, and gives it a direction of length 1; or, if it goes nowhere, a distance of 0.
 sw_result swi_read_ray(const sw_world *world, sw_ray *ray);
 
-/// Whether `point` is deeper than `depth` in the part's shape, or on a seam inside it. A tile's
-/// shape is its cell, or with `whole_map` the cells of its map.
-bool swi_is_within(const sw_world *world, const swi_found *part, sw_vec2 point, float depth,
-                   bool whole_map);
-
 #endif

@@ -1,6 +1,6 @@
 // Queries with a geometry of the caller's: overlaps and casts.
 #include "query/index.h"
-#include "query/search.h"
+#include "query/seams.h"
 
 #include "world/call.h"
 
@@ -21,7 +21,7 @@ typedef struct volume_search {
 // there is nowhere to keep them.
 typedef struct trial {
     const volume_search *search;
-    const sw_primitive *target;
+    const swi_found *part;
     sw_pose target_pose;
     float slop;
     sw_hit *hit;
@@ -31,12 +31,8 @@ typedef struct trial {
 static bool run_trial(const swi_search *base, const swi_found *part, sw_hit *hit, swg_emit_fn *each)
 {
     const sw_world *world = base->world;
-    trial test = {(const volume_search *)base,
-                  part->primitive,
-                  swi_found_pose(world, part),
-                  SWI_SLOP * world->meter,
-                  hit,
-                  false};
+    trial test = {(const volume_search *)base, part, swi_found_pose(world, part),
+                  SWI_SLOP * world->meter,     hit,  false};
     swg_plan_emit(&test.search->plan, each, &test);
     return test.found;
 }
@@ -44,8 +40,8 @@ static bool run_trial(const swi_search *base, const swi_found *part, sw_hit *hit
 static bool overlap_primitive(void *context, const sw_primitive *primitive)
 {
     trial *test = context;
-    test->found =
-        swg_overlap(primitive, test->search->pose, test->target, test->target_pose, test->slop);
+    test->found = swg_overlap(primitive, test->search->pose, test->part->primitive,
+                              test->target_pose, test->slop);
     return !test->found;
 }
 
@@ -57,13 +53,18 @@ static bool test_overlap(const swi_search *search, const swi_found *part, sw_hit
 static bool cast_primitive(void *context, const sw_primitive *primitive)
 {
     trial *test = context;
+    const volume_search *search = test->search;
     swg_hit impact;
-    if (swg_cast(test->target, test->target_pose, primitive, test->search->pose,
-                 swg_scale(test->search->direction, SWI_BEYOND), test->slop, &impact) &&
-        (!test->found || impact.fraction * SWI_BEYOND < test->hit->distance)) {
-        test->hit->point = impact.point;
-        test->hit->normal = impact.normal;
-        test->hit->distance = impact.fraction * SWI_BEYOND;
+    if (!swg_cast(test->part->primitive, test->target_pose, primitive, search->pose,
+                  swg_scale(search->direction, SWI_BEYOND), test->slop, &impact)) {
+        return true;
+    }
+    sw_hit hit = {
+        .point = impact.point, .normal = impact.normal, .distance = impact.fraction * SWI_BEYOND};
+    bool is_sooner =
+        test->found ? hit.distance < test->hit->distance : hit.distance <= search->base.reach;
+    if (is_sooner && swi_is_exposed(&search->base, test->part, search->direction, &hit)) {
+        *test->hit = hit;
         test->found = true;
     }
     return true;
@@ -71,6 +72,7 @@ static bool cast_primitive(void *context, const sw_primitive *primitive)
 
 static bool test_cast(const swi_search *search, const swi_found *part, sw_hit *hit)
 {
+
     return run_trial(search, part, hit, cast_primitive);
 }
 

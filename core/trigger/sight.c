@@ -2,6 +2,7 @@
 #include "trigger/state.h"
 
 #include "query/index.h"
+#include "trigger/plan.h"
 #include "world/piece.h"
 #include "world/rules.h"
 
@@ -249,8 +250,8 @@ enum {
 static void look_from_movers(sw_world *world)
 {
     swi_triggers *state = world->triggers;
-    sw_aabb zoned =
-        swg_aabb_union(swi_forest_bounds(&state->forest, 0), swi_forest_bounds(&state->forest, 1));
+    swi_plan zoned;
+    swi_plan_draw(world, &zoned);
     for (uint32_t i = 0; i < world->moved.count && state->result == SW_OK; i++) {
         const sw_moved_body *moved = &world->moved.items[i];
         if (i + 2U * LEAD < world->moved.count) {
@@ -271,7 +272,7 @@ static void look_from_movers(sw_world *world)
         sw_aabb box = {moved->previous.position, moved->previous.position};
         box =
             swg_aabb_grow(swg_aabb_union(box, (sw_aabb){at.position, at.position}), watch->radius);
-        bool at_zones = swg_aabb_meet(box, zoned) &&
+        bool at_zones = swi_plan_has_zone(&zoned, box) &&
                         !swi_forest_in_box(&state->forest, box, glance_at_zone, &at);
         bool at_tiles =
             state->maps.count > 0 && !swi_tiles_in_box(world, box, stop_at_trigger_tile, world);

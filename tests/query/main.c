@@ -154,6 +154,29 @@ START_TEST(a_cast_slides_along_what_it_touches)
 }
 END_TEST
 
+// A body at rest lies a little way into its floor.
+START_TEST(a_sunken_cast_meets_no_seam)
+{
+    sw_world *world = make_world("grid", 0);
+    add_map(world, 20, 2);
+    sw_body_id wall = add_body(world, SW_BODY_STATIC, 15, 5, sw_box(1, 20));
+    const sw_geometry shapes[] = {sw_box(1, 1), sw_circle(0.5f),
+                                  sw_capsule(sw_v2(0, -0.2f), sw_v2(0, 0.2f), 0.3f)};
+    for (int i = 0; i < 3 * 4 * 2; i++) {
+        const float depths[] = {0.0001f, 0.002f, 0.005f, 0.03f};
+        sw_vec2 from = {i < 12 ? 2.2f : 2.501f, 2.5f - depths[i / 3 % 4]};
+        sw_hit hit;
+        assert_ok(sw_query_cast(world, &shapes[i % 3], sw_ray_make(from, sw_v2(1, 0), 50), NULL,
+                                &hit, sizeof hit));
+        ck_assert_msg(hit.body.bits == wall.bits, "case %d caught at %g", i, hit.distance);
+        assert_ok(sw_query_cast(world, &shapes[i % 3], sw_ray_make(from, sw_v2(1, -1), 50), NULL,
+                                &hit, sizeof hit));
+        ck_assert_msg(hit.flags && hit.distance == 0 && hit.normal.y == 1, "case %d sank", i);
+    }
+    sw_world_destroy(world);
+}
+END_TEST
+
 START_TEST(tile_seams_neither_leak_nor_bend_normals)
 {
     sw_world *world = make_world("grid", 0);
@@ -313,6 +336,7 @@ Suite *test_suite(void)
     tcase_add_test(tcase, shapes_that_only_touch_do_not_overlap);
     tcase_add_test(tcase, a_filter_picks_layers_triggers_and_bodies);
     tcase_add_test(tcase, a_cast_slides_along_what_it_touches);
+    tcase_add_test(tcase, a_sunken_cast_meets_no_seam);
     tcase_add_test(tcase, tile_seams_neither_leak_nor_bend_normals);
     tcase_add_test(tcase, bounds_are_tight);
     tcase = add_case(suite, "hard inputs");

@@ -332,9 +332,20 @@ static bool other_rays_agree(const sw_world *world, const question *ask, const s
            any == (first->flags != 0);
 }
 
+// A cast that starts inside something passes over its seams, which asking each part does not show.
+static bool starts_overlapping(const scene *at, const question *ask, sw_hit *room)
+{
+    question start = *ask;
+    start.kind = OVERLAP;
+    return ask->kind == CAST && ask_everything(at, &start, room) > 0;
+}
+
 static uint32_t check_question(const scene *at, const question *ask, uint32_t room)
 {
     static sw_hit wanted[THINGS], got[THINGS];
+    if (starts_overlapping(at, ask, wanted)) {
+        return 0;
+    }
     uint32_t count = ask_everything(at, ask, wanted);
     count = (ask->kind == CAST || ask->kind == CLOSEST) && count ? 1 : count;
     long allocations = at->heap.calls;

@@ -299,6 +299,21 @@ START_TEST(a_trigger_that_can_move_sees_solid_tiles)
 }
 END_TEST
 
+// With many movers and few triggers, most are dismissed on a coarse plan of where the triggers are.
+START_TEST(no_one_in_a_crowd_is_missed)
+{
+    sw_world *world = make_world("grid", 0);
+    add_trigger(world, SW_BODY_STATIC, 3, sw_box(0.1f, 99.9f));
+    add_trigger(world, SW_BODY_KINEMATIC, 40, sw_box(30, 49.9f));
+    for (int i = 0; i < 400; i++) {
+        add_pellet(world, 0, 0.5f * (float)(i - 200) + 0.25f, 30 + (float)(i % 7) * 40);
+    }
+    ck_assert_int_eq(run_ticks(world, 120, SW_EVENT_TRIGGER_ENTER | SW_EVENT_TRIGGER_EXIT),
+                     2 * (200 + 100));
+    sw_world_destroy(world);
+}
+END_TEST
+
 START_TEST(a_switch_of_provider_raises_nothing)
 {
     sw_world *world = make_world("grid", 0);
@@ -328,6 +343,7 @@ Suite *test_suite(void)
     add_provider_test(tcase, trigger_tiles_act_as_one_trigger_and_name_the_cell);
     add_provider_test(tcase, a_trigger_that_can_move_sees_solid_tiles);
     add_provider_test(tcase, a_switch_of_provider_raises_nothing);
+    tcase_add_test(tcase, no_one_in_a_crowd_is_missed);
     add_random_tests(suite);
     return suite;
 }
