@@ -1,7 +1,12 @@
 # Settings that every Swivel target shares. They belong to targets, never to global flags.
 
+# The build tree is laid out as an install is, so that programs find their files in both alike.
+set(SWIVEL_LIBDIR lib)
+if(CMAKE_INSTALL_LIBDIR AND NOT IS_ABSOLUTE "${CMAKE_INSTALL_LIBDIR}")
+    set(SWIVEL_LIBDIR ${CMAKE_INSTALL_LIBDIR})
+endif()
 set(SWIVEL_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
-set(SWIVEL_LIB_DIR ${PROJECT_BINARY_DIR}/lib)
+set(SWIVEL_LIB_DIR ${PROJECT_BINARY_DIR}/${SWIVEL_LIBDIR})
 set(SWIVEL_PLUGIN_DIR ${SWIVEL_LIB_DIR}/swivel)
 
 # Builds every provider that this configuration has.
@@ -24,6 +29,32 @@ function(swivel_source_settings target)
     swivel_common_settings(${target})
     target_compile_options(${target} PRIVATE
         -Wall -Wextra -Wconversion $<$<BOOL:${SWIVEL_WERROR}>:-Werror>)
+    target_compile_definitions(${target} PRIVATE SWI_BIN_TO_LIB="../${SWIVEL_LIBDIR}")
+endfunction()
+
+# Offers a target to users as swivel::NAME, both in this build and once installed.
+function(swivel_publish target name)
+    add_library(swivel::${name} ALIAS ${target})
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+    set_property(GLOBAL APPEND PROPERTY SWIVEL_PUBLISHED ${target})
+endfunction()
+
+# Makes TARGET_static, with the code of the library TARGET, and publishes it as swivel::NAME.
+function(swivel_static_twin target name)
+    if(WIN32)
+        # A DLL's objects would make every program that links them export Swivel.
+        get_target_property(sources ${target} SOURCES)
+        add_library(${target}_static STATIC ${sources})
+        target_include_directories(${target}_static PRIVATE
+            $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
+    else()
+        add_library(${target}_static STATIC $<TARGET_OBJECTS:${target}>)
+    endif()
+    swivel_source_settings(${target}_static)
+    set_target_properties(${target}_static PROPERTIES OUTPUT_NAME ${target} LINKER_LANGUAGE C)
+    target_compile_definitions(${target}_static PUBLIC SW_STATIC)
+    target_link_libraries(${target}_static PUBLIC swivel::headers PRIVATE m)
+    swivel_publish(${target}_static ${name})
 endfunction()
 
 # Makes the target swivel_NAME, which builds the plugin NAME from the given sources.

@@ -56,6 +56,13 @@ uint32_t swi_map_get(const swi_map *map, uint64_t key)
     return map->count ? map->slots[probe(map, key)].value_plus_one - 1 : SWI_NONE;
 }
 
+void swi_map_prefetch(const swi_map *map, uint64_t key)
+{
+    if (map->slots) {
+        __builtin_prefetch(&map->slots[home_of(map, key)]);
+    }
+}
+
 void swi_map_put(swi_map *map, uint64_t key, uint32_t value)
 {
     swi_map_slot *slot = &map->slots[probe(map, key)];

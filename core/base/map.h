@@ -32,6 +32,9 @@ sw_result swi_map_reserve(const sw_allocator *heap, swi_map *map, size_t count);
 /// SWI_NONE if absent.
 uint32_t swi_map_get(const swi_map *map, uint64_t key);
 
+/// Starts loading what a look-up of `key` will read.
+void swi_map_prefetch(const swi_map *map, uint64_t key);
+
 /// Adds or replaces; room for a new key is reserved first.
 void swi_map_put(swi_map *map, uint64_t key, uint32_t value);
 void swi_map_remove(swi_map *map, uint64_t key);

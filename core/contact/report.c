@@ -4,6 +4,8 @@
 #include "query/nearby.h"
 #include "world/body.h"
 
+#include <string.h>
+
 static sw_result refuse(const sw_world *world, const char *slot, const char *fault, uint32_t a,
                         uint32_t b)
 {
@@ -193,15 +195,45 @@ static sw_result poll_pending(sw_world *world)
     return SW_OK;
 }
 
+// In a large world every record that a pair needs is a cache miss, and each leads to the next. Both
+// kinds of item start with two shapes.
+static inline void prefetch(const sw_world *world, sw_span items, uint32_t index)
+{
+    enum {
+        AHEAD = 6
+    };
+    const swi_piece *pieces = world->pieces.items;
+    uint32_t later[2], soon[2];
+    if (index + 2 * AHEAD >= items.count) {
+        return;
+    }
+    memcpy(later, sw_span_at(items, index + 2 * AHEAD), sizeof later);
+    memcpy(soon, sw_span_at(items, index + AHEAD), sizeof soon);
+    if (later[0] >= world->pieces.count || later[1] >= world->pieces.count ||
+        !is_sent(world, soon[0]) || !is_sent(world, soon[1])) {
+        return;
+    }
+    for (int side = 0; side < 2; side++) {
+        __builtin_prefetch(&pieces[later[side]]);
+        __builtin_prefetch(&world->shapes.items[pieces[soon[side]].shape].flags);
+        __builtin_prefetch(&world->motions.items[pieces[soon[side]].body]);
+        __builtin_prefetch(&world->bodies.items[pieces[soon[side]].body].first_pair);
+    }
+    swi_map_prefetch(&world->pairs->by_key,
+                     swi_pair_key(pieces[soon[0]].body, pieces[soon[1]].body));
+}
+
 sw_result swi_pairs_take_report(sw_world *world, sw_span began, sw_span ended)
 {
     SWI_TRY(swi_pairs_reserve(world, 0));
     SWI_TRY(poll_pending(world));
     SWI_TRY(swi_pairs_reserve(world, began.count));
     for (uint32_t i = 0; i < began.count; i++) {
+        prefetch(world, began, i);
         SWI_TRY(begin(world, SW_AT(sw_provider_contact, began, i)));
     }
     for (uint32_t i = 0; i < ended.count; i++) {
+        prefetch(world, ended, i);
         SWI_TRY(end(world, SW_AT(sw_provider_pair, ended, i)));
     }
     return SW_OK;

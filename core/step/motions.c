@@ -1,4 +1,4 @@
-// Reads the bodies that the provider moved. The first loop runs for every awake body in every step.
+// Reads the bodies that the provider moved.
 #include "step/stages.h"
 
 #include "contact/pairs.h"
@@ -6,62 +6,89 @@
 #include "world/body.h"
 #include "world/events.h"
 
+#include <string.h>
+
 enum {
     STATE_FLAGS = SWI_SENT | SWI_BODY_DYNAMIC | SWI_BODY_ASLEEP | SWI_BODY_TOLD_ASLEEP,
     PLAIN_STATE = SWI_SENT | SWI_BODY_DYNAMIC,
     PREFETCH_AHEAD = 8,
 };
 
-// NaN fails every one of these comparisons.
-static inline bool is_finite(const sw_provider_motion *given)
+// A pose, and a velocity with the word that follows it, each fill one vector.
+typedef float floats __attribute__((vector_size(16)));
+typedef int32_t lanes __attribute__((vector_size(16)));
+typedef uint64_t halves __attribute__((vector_size(16)));
+
+static inline floats load(const void *from)
 {
-    sw_rot q = given->pose.rotation;
-    float speed =
-        fabsf(given->velocity.x) + fabsf(given->velocity.y) + fabsf(given->angular_velocity);
-    return speed < 1e12f && fabsf(q.c * q.c + q.s * q.s - 1) < 0.01f;
+    floats value;
+    memcpy(&value, from, sizeof value);
+    return value;
 }
 
-static inline bool is_in_bounds(const sw_provider_motion *given)
+static inline floats magnitude(floats value)
 {
-    return fabsf(given->pose.position.x) <= SWI_BOUNDS &&
-           fabsf(given->pose.position.y) <= SWI_BOUNDS;
+    return (floats)((lanes)value & INT32_MAX);
+}
+static inline bool all(lanes mask)
+{
+    return (((halves)mask)[0] & ((halves)mask)[1]) == UINT64_MAX;
+}
+static inline floats choose(lanes mask, floats yes, floats no)
+{
+    return (floats)(((lanes)yes & mask) | ((lanes)no & ~mask));
+}
+
+static inline floats pose_of(const sw_provider_motion *given)
+{
+    return load(&given->pose);
+}
+
+static inline floats velocity_of(const sw_provider_motion *given)
+{
+    return (floats)((lanes)load((const char *)given + offsetof(sw_provider_motion, velocity)) &
+                    (lanes){-1, -1, -1, 0});
+}
+
+// NaN fails every one of these comparisons.
+static inline bool is_sound(const sw_provider_motion *given)
+{
+    const floats reach = {SWI_BOUNDS, SWI_BOUNDS, 2, 2};
+    sw_rot q = given->pose.rotation;
+    return all((magnitude(pose_of(given)) <= reach) & (magnitude(velocity_of(given)) < 1e12f)) &&
+           fabsf(q.c * q.c + q.s * q.s - 1) < 0.01f;
 }
 
 // What the provider did not move keeps its bits, which a round trip through metres would not.
-static inline float to_units(float meters, float velocity, float old, float meter)
+static inline void take_pose(swi_motion *motion, const sw_provider_motion *given, floats scale)
 {
-    float units = meters * meter;
-    return velocity == 0 && fabsf(units - old) <= 3e-7f * (fabsf(old) + meter) ? old : units;
-}
-
-static inline void take_pose(swi_motion *motion, const sw_provider_motion *given, float meter)
-{
-    sw_pose old = motion->pose;
-    sw_rot q = given->pose.rotation;
-    bool turned = given->angular_velocity != 0 ||
-                  fabsf(q.c - old.rotation.c) + fabsf(q.s - old.rotation.s) > 1e-6f;
-    motion->previous = old;
-    motion->pose.position.x =
-        to_units(given->pose.position.x, given->velocity.x, old.position.x, meter);
-    motion->pose.position.y =
-        to_units(given->pose.position.y, given->velocity.y, old.position.y, meter);
-    motion->pose.rotation = turned ? q : old.rotation;
+    const floats noise = {3e-7f, 3e-7f, 1e-6f, 1e-6f};
+    floats old = load(&motion->pose), pose = pose_of(given) * scale, velocity = velocity_of(given);
+    lanes still = (floats){velocity[0], velocity[1], velocity[2], velocity[2]} == 0;
+    pose = choose(still & (magnitude(pose - old) <= noise * (magnitude(old) + scale)), old, pose);
+    memcpy(&motion->previous, &old, sizeof old);
+    memcpy(&motion->pose, &pose, sizeof pose);
 }
 
 // A damped speed would otherwise decay into denormals and never reach zero.
-static inline float flushed(float speed)
+static inline floats velocity_in_units(const sw_provider_motion *given, floats scale)
 {
-    return fabsf(speed) < 1e-12f ? 0 : speed;
+    floats velocity = velocity_of(given);
+    return (floats)((lanes)velocity & (magnitude(velocity) >= 1e-12f)) * scale;
 }
 
-static inline void take_velocity(swi_motion *motion, const sw_provider_motion *given, float meter)
+static inline void take_velocity(swi_motion *motion, floats velocity)
 {
-    motion->velocity =
-        sw_v2(flushed(given->velocity.x) * meter, flushed(given->velocity.y) * meter);
-    motion->angular_velocity = flushed(given->angular_velocity);
+    motion->velocity = sw_v2(velocity[0], velocity[1]);
+    motion->angular_velocity = velocity[2];
 }
 
-static inline void list_as_moved(sw_world *world, uint32_t body, swi_motion *motion)
+static floats scale_of(const sw_world *world)
+{
+    return (floats){world->meter, world->meter, 1, 1};
+}
+
+static void list_as_moved(sw_world *world, uint32_t body, swi_motion *motion)
 {
     motion->moved_step = (uint32_t)world->step;
     world->moved.items[world->moved.count++] = swi_moved_entry(world, body, motion);
@@ -120,8 +147,9 @@ static sw_result take_unusual(sw_world *world, const sw_provider_motion *given)
         ((motion->flags & (SWI_BODY_DRIVEN | SWI_BODY_CHARACTER)) || !swi_is_awake(world, body))) {
         return SW_OK;
     }
-    if (!is_finite(given) || !is_in_bounds(given)) {
-        if (!is_finite(given) || isnan(given->pose.position.x + given->pose.position.y)) {
+    if (!is_sound(given)) {
+        sw_vec2 place = given->pose.position;
+        if (!isfinite(place.x + place.y) || swg_max(fabsf(place.x), fabsf(place.y)) <= SWI_BOUNDS) {
             swi_log(world, SW_LOG_WARNING,
                     "provider %s: step() gave body %u a pose or velocity that is NaN or not "
                     "finite, so it is disabled",
@@ -129,39 +157,70 @@ static sw_result take_unusual(sw_world *world, const sw_provider_motion *given)
         }
         return note(world, SW_EVENT_OUT_OF_BOUNDS, body);
     }
-    take_pose(motion, given, world->meter);
+    take_pose(motion, given, scale_of(world));
     if (!dynamic) {
         list_as_moved(world, body, motion);
         return SW_OK;
     }
-    take_velocity(motion, given, world->meter);
+    take_velocity(motion, velocity_in_units(given, scale_of(world)));
     return take_sleep(world, body, given->asleep);
+}
+
+// Takes dynamic bodies that were awake and stay so, from `first` on, and returns the first that is
+// anything else. All is in locals, since each store could otherwise be to the world's own fields.
+static uint32_t take_plain(sw_world *world, sw_span motions, uint32_t first)
+{
+    const floats scale = scale_of(world);
+    const uint32_t count = world->motions.count, step = (uint32_t)world->step;
+    const uint64_t tag = world->owner.tag;
+    const uint8_t *stale = world->stale_bodies.marked.items;
+    swi_motion *bodies = world->motions.items;
+    uint32_t i = first, moved = world->moved.count, awake = world->awake.count;
+    sw_moved_body *entries = world->moved.items;
+    uint32_t *awake_bodies = world->awake.items;
+    for (; i < motions.count; i++) {
+        const sw_provider_motion *given = SW_AT(sw_provider_motion, motions, i);
+        if (i + PREFETCH_AHEAD < motions.count) {
+            uint32_t ahead = SW_AT(sw_provider_motion, motions, i + PREFETCH_AHEAD)->body;
+            __builtin_prefetch(bodies + (ahead < count ? ahead : 0), 1);
+        }
+        uint32_t body = given->body;
+        if (body >= count || given->asleep || !is_sound(given)) {
+            break;
+        }
+        swi_motion *motion = &bodies[body];
+        if ((motion->flags & STATE_FLAGS) != PLAIN_STATE || motion->moved_step == step) {
+            break;
+        }
+        floats velocity = velocity_in_units(given, scale);
+        take_pose(motion, given, scale);
+        take_velocity(motion, velocity);
+        motion->moved_step = step;
+
+        sw_moved_body *entry = &entries[moved++];
+        entry->body.bits = tag | (uint64_t)motion->generation << 24 | body;
+        entry->user_data = motion->user_data;
+        entry->previous = motion->previous;
+        entry->pose = motion->pose;
+        // Its last lane is zero, which says that the body is not asleep.
+        memcpy((char *)entry + offsetof(sw_moved_body, velocity), &velocity, sizeof velocity);
+        awake_bodies[awake++] = body;
+        if (!stale[body]) {
+            swi_mark(&world->stale_bodies, body);
+        }
+    }
+    world->moved.count = moved;
+    world->awake.count = awake;
+    return i;
 }
 
 sw_result swi_read_motions(sw_world *world, sw_span motions)
 {
-    const float meter = world->meter;
-    const uint32_t count = world->motions.count, step = (uint32_t)world->step;
-    swi_motion *all = world->motions.items;
     sw_result result = SW_OK;
-    for (uint32_t i = 0; i < motions.count; i++) {
-        const sw_provider_motion *given = SW_AT(sw_provider_motion, motions, i);
-        if (i + PREFETCH_AHEAD < motions.count) {
-            uint32_t ahead = SW_AT(sw_provider_motion, motions, i + PREFETCH_AHEAD)->body;
-            __builtin_prefetch(all + (ahead < count ? ahead : 0), 1);
-        }
-        uint32_t body = given->body;
-        if (body < count && (all[body].flags & STATE_FLAGS) == PLAIN_STATE &&
-            all[body].moved_step != step && !given->asleep && is_in_bounds(given) &&
-            is_finite(given)) {
-            take_pose(&all[body], given, meter);
-            take_velocity(&all[body], given, meter);
-            list_as_moved(world, body, &all[body]);
-            world->awake.items[world->awake.count++] = body;
-        } else {
-            sw_result taken = take_unusual(world, given);
-            result = taken != SW_OK ? taken : result;
-        }
+    for (uint32_t i = take_plain(world, motions, 0); i < motions.count;
+         i = take_plain(world, motions, i + 1)) {
+        sw_result taken = take_unusual(world, SW_AT(sw_provider_motion, motions, i));
+        result = taken != SW_OK ? taken : result;
     }
     swi_link *link = world->owner.link;
     if (link->notices.count > 1) {

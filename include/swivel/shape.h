@@ -85,7 +85,7 @@ static inline sw_geometry sw_plane(sw_vec2 normal)
     return sw_geometry_make(SW_GEOMETRY_PLANE, 0, normal, sw_v2(0, 0), NULL, 0);
 }
 
-/// Free inside the circle and solid outside it. For static bodies.
+/// Holds in what is inside the circle; queries find it solid everywhere outside. For static bodies.
 static inline sw_geometry sw_ring(float radius)
 {
     return sw_geometry_make(SW_GEOMETRY_RING, radius, sw_v2(0, 0), sw_v2(0, 0), NULL, 0);

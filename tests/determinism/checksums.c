@@ -1,7 +1,8 @@
-// Prints the checksums of seeded games that use every feature, which must be the same for every
+// Plays seeded games that use every feature. Their checksums must be the same for every
 // compiler, machine, vector path, thread count and floating-point mode.
 //
-// usage: checksums [PROVIDER [THREADS [upward]]]
+// usage: swivel_checksums EXPECTED_FILE PROVIDER THREADS [upward]
+// Standard output is what the file should hold.
 #include "../support/playground.h"
 
 #include <fenv.h>
@@ -16,7 +17,7 @@ enum {
     PRINT_EVERY = 100
 };
 
-static sw_result play(const sw_world_def *def, uint32_t game)
+static sw_result play(const sw_world_def *def, uint32_t game, FILE *expected, bool *same)
 {
     sw_world *world;
     uint64_t hash = 0;
@@ -26,8 +27,15 @@ static sw_result play(const sw_world_def *def, uint32_t game)
         result = playground_tick(world, game, tick);
         hash = hash * 31 + playground_hash(world);
         if (tick % PRINT_EVERY == 0) {
-            printf("revision %" PRIx32 " game %" PRIu32 " tick %" PRIu32 ": %016" PRIx64 "\n",
-                   sw_world_revision(world), game, tick, hash);
+            char line[100], wanted[100] = "";
+            snprintf(line, sizeof line,
+                     "revision %" PRIx32 " game %" PRIu32 " tick %" PRIu32 ": %016" PRIx64 "\n",
+                     sw_world_revision(world), game, tick, hash);
+            fputs(line, stdout);
+            if (!fgets(wanted, sizeof wanted, expected) || strcmp(line, wanted) != 0) {
+                fprintf(stderr, "wanted %s", wanted);
+                *same = false;
+            }
         }
     }
     sw_world_destroy(world);
@@ -36,21 +44,25 @@ static sw_result play(const sw_world_def *def, uint32_t game)
 
 int main(int argc, char **argv)
 {
-    if (argc > 3 && (strcmp(argv[3], "upward") != 0 || fesetround(FE_UPWARD) != 0)) {
-        fprintf(stderr, "cannot set the rounding mode %s\n", argv[3]);
+    int mode = argc == 5 && strcmp(argv[4], "upward") == 0 ? FE_UPWARD : FE_TONEAREST;
+    FILE *expected = argc >= 4 ? fopen(argv[1], "r") : NULL;
+    if (!expected || fesetround(mode) != 0) {
+        fputs("usage: swivel_checksums EXPECTED_FILE PROVIDER THREADS [upward]\n", stderr);
         return 2;
     }
     sw_settings settings = sw_settings_default(1);
     settings.gravity = sw_v2(0, -10);
     sw_world_def def = sw_world_def_default();
     def.settings = &settings;
-    def.provider = argc > 1 ? argv[1] : "grid";
-    def.threads = argc > 2 ? (uint32_t)strtoul(argv[2], NULL, 10) : 1;
+    def.provider = argv[2];
+    def.threads = (uint32_t)strtoul(argv[3], NULL, 10);
+    bool same = true;
     for (uint32_t game = 1; game <= GAMES; game++) {
-        if (play(&def, game) != SW_OK) {
+        if (play(&def, game, expected, &same) != SW_OK) {
             fprintf(stderr, "%s\n", sw_last_error());
-            return 1;
+            same = false;
         }
     }
-    return argc > 3 && fegetround() != FE_UPWARD;
+    fclose(expected);
+    return same && fegetround() == mode ? 0 : 1;
 }

@@ -79,14 +79,22 @@ static void *counted_allocate(void *context, size_t size, size_t alignment)
         return NULL;
     }
     heap->bytes += (long)size;
+#ifdef _WIN32
+    return _aligned_malloc(size, alignment);
+#else
     return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+#endif
 }
 
 static void counted_release(void *context, void *memory, size_t size)
 {
     test_heap *heap = context;
     heap->bytes -= (long)size;
+#ifdef _WIN32
+    _aligned_free(memory);
+#else
     free(memory);
+#endif
 }
 
 void test_heap_init(test_heap *heap)
