@@ -1,5 +1,5 @@
-// The checksum that ends a save, a snapshot or a block of a recording, written from the manual's
-// description, so that tests can alter what is inside.
+// The checksum that ends a save, a snapshot or a block of a recording, written apart from the
+// library, so that tests can alter what is inside.
 #ifndef TEST_SEAL_H
 #define TEST_SEAL_H
 
