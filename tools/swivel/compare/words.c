@@ -186,8 +186,11 @@ static void say_who_was_fastest(comparison *all)
 
 static bool is_beaten(const comparison *all, const contest *in, size_t who, figure_id id)
 {
+    // Never coming to rest, where another does, is worse than any jitter.
+    bool is_restless = id == FIGURE_JITTER && isnan(in->rows[who].figures[id].low);
     for (size_t i = 0; i < all->entrants.count; i++) {
-        if (beats(&in->rows[i], &in->rows[who], id)) {
+        if (is_restless ? !isnan(in->rows[i].figures[id].value)
+                        : beats(&in->rows[i], &in->rows[who], id)) {
             return true;
         }
     }
@@ -204,15 +207,16 @@ static bool ran_anything(const comparison *all, size_t who)
     return false;
 }
 
-/// Counts the figures of steadiness that all `runners` have, and on how many each is beaten.
+/// Counts the figures of steadiness in the files that all `runners` finished, and on how many
+/// each is beaten.
 static size_t count_losses(const comparison *all, size_t runners, size_t *losses)
 {
     size_t judged = 0;
     for (const contest *in = all->contests.items; in < all->contests.items + all->contests.count;
          in++) {
         for (figure_id id = 0; id < FIGURE_COUNT; id++) {
-            if (!(figure_kinds[id].uses & SHOWS_STEADINESS) ||
-                count_measured(all, in, id) < runners) {
+            if (!(figure_kinds[id].uses & SHOWS_STEADINESS) || count_measured(all, in, id) == 0 ||
+                count_measured(all, in, FIGURE_EVENTS) < runners) {
                 continue;
             }
             judged++;
