@@ -138,6 +138,11 @@ inline float wind(float angle, float near)
     return angle + 2 * b2_pi * roundf((near - angle) / (2 * b2_pi));
 }
 
+inline void find_new_pairs(sw_backend *backend)
+{
+    const_cast<b2ContactManager &>(backend->world.GetContactManager()).FindNewContacts();
+}
+
 // body.cpp
 sw_result create_body(sw_backend *backend, uint32_t id, const sw_provider_body *def);
 sw_result update_body(sw_backend *backend, uint32_t id, uint32_t fields,

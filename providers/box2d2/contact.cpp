@@ -82,7 +82,9 @@ bool listener::ShouldCollide(b2Fixture *a, b2Fixture *b)
     if (!find_pair(a, b, pair)) {
         return b2ContactFilter::ShouldCollide(a, b);
     }
-    return swp_may_collide(&backend->base, pair.shape_a, pair.shape_b);
+    bool alive = backend->dead_shapes.count == 0 ||
+                 (shape_at(backend, pair.shape_a).alive && shape_at(backend, pair.shape_b).alive);
+    return alive && swp_may_collide(&backend->base, pair.shape_a, pair.shape_b);
 }
 
 void listener::BeginContact(b2Contact *contact)

@@ -242,6 +242,8 @@ void refilter(sw_backend *backend, uint32_t id, bool /*nearby*/)
             fixture->Refilter();
         }
     }
+    // That lists every fixture as moved, and each removal would search the list.
+    find_new_pairs(backend);
     backend->pairs_missing = true;
 }
 

@@ -173,7 +173,7 @@ sw_result step(sw_backend *backend, float dt, sw_span forces, sw_provider_report
     bury_shapes(backend);
     if (backend->pairs_missing) {
         // Box2D would look for the newly allowed pairs only after the step.
-        const_cast<b2ContactManager &>(backend->world.GetContactManager()).FindNewContacts();
+        find_new_pairs(backend);
         backend->pairs_missing = false;
     }
     limits most = {backend->base.settings.max_speed, SW_MAX_TURN / dt};

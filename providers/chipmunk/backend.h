@@ -42,13 +42,13 @@ struct sw_backend {
     swp_array bodies, shapes, joints; ///< Of pointers, by id.
     // What waits for the next step. Each has room for all that it could get.
     swp_array queued_bodies, dead_bodies, new_shapes, dead_shapes;
-    swp_array was_awake; ///< Of bodies, as this step began.
-    swp_array begun;     ///< Of this step's arbiters.
-    swp_array fast;      ///< Of this step's bodies that need a sweep.
+    swp_array begun; ///< Of this step's arbiters.
+    swp_array fast;  ///< Of this step's bodies that need a sweep.
     uint32_t body_count, shape_count;
     uint32_t new_static_shapes; ///< Since their tree was last balanced.
     uint32_t random;
     double iterations, slop, joint_bias;
+    bool drowsy; ///< Some body has rested long enough to sleep.
     float dt;
     float continuous_ms;
 };

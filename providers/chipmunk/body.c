@@ -115,15 +115,8 @@ sw_result chipmunk_update_body(sw_backend *backend, uint32_t id, uint32_t fields
     if (record->type != SW_BODY_STATIC && (fields & SW_FIELD_VELOCITY)) {
         set_velocity(record, def);
     }
-    if (!(fields & SW_FIELD_WAKE) || record->type == SW_BODY_STATIC) {
-        return SW_OK;
-    }
-    if (record->type == SW_BODY_KINEMATIC || is_sleeping(native)) {
+    if ((fields & SW_FIELD_WAKE) && (record->type == SW_BODY_KINEMATIC || is_sleeping(native))) {
         chipmunk_queue(record);
-    } else {
-        // Chipmunk would put it to sleep before this step's forces could move it.
-        cpFloat latest = cpfmax(backend->space->sleepTimeThreshold - 2 * backend->dt, 0);
-        native->sleeping.idleTime = cpfmin(native->sleeping.idleTime, latest);
     }
     return SW_OK;
 }

@@ -53,7 +53,6 @@ static void destroy_world(sw_backend *backend)
 {
     chipmunk_free_space(backend);
     chipmunk_free_joints(backend);
-    swp_array_free(&backend->was_awake);
     swp_array_free(&backend->begun);
     swp_array_free(&backend->fast);
     swp_base_free(&backend->base);

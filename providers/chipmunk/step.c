@@ -1,5 +1,7 @@
 #include "backend.h"
 
+#include <float.h>
+
 // A kinematic body that has stood still for this long is parked, so that others can sleep on it.
 #define PARKING_TIME 0.1f
 
@@ -45,7 +47,7 @@ void chipmunk_accelerate(cpBody *native, cpVect gravity, cpFloat damping, cpFloa
     cap_speeds(record->backend, native);
 }
 
-// A kick goes in as a force, since Chipmunk judges rest from the velocity that a step starts with.
+// A kick goes in as a force, or Chipmunk would count it against the time at rest.
 static void apply_forces(const sw_backend *backend, sw_span forces)
 {
     for (uint32_t i = 0; i < forces.count; i++) {
@@ -66,18 +68,11 @@ static sw_provider_motion motion_of(const body *record)
                                 (float)native->w, record->id, is_sleeping(native)};
 }
 
-static void report_sleepers(sw_backend *backend)
+// Above 0, which is the time at rest of a body that moves.
+static cpFloat time_to_sleep(const sw_backend *backend)
 {
-    for (uint32_t i = 0; i < backend->was_awake.count; i++) {
-        cpBody *native = *SWP_AT(cpBody *, backend->was_awake, i);
-        body *record = is_sleeping(native) ? body_of(native) : NULL;
-        if (record) {
-            native->v = native->f = cpvzero;
-            native->w = native->t = 0;
-            record->before = native->transform;
-            *swp_report_motion(&backend->base) = motion_of(record);
-        }
-    }
+    const sw_provider_settings *settings = &backend->base.settings;
+    return settings->flags & SW_WORLD_SLEEP ? cpfmax(settings->time_to_sleep, DBL_MIN) : INFINITY;
 }
 
 // False if it stands still.
@@ -124,6 +119,7 @@ static cpFloat move_bodies(sw_backend *backend)
     bool continuous = backend->base.settings.flags & SW_WORLD_CONTINUOUS;
     cpFloat farthest = 0;
     backend->fast.count = 0;
+    backend->drowsy = false;
     for (int i = 0; i < awake->num; i++) {
         body *record = body_of(awake->arr[i]);
         if (!record) {
@@ -140,6 +136,7 @@ static cpFloat move_bodies(sw_backend *backend)
         if (continuous && record->type == SW_BODY_DYNAMIC && distance > 0.5 * record->core) {
             append(&backend->fast, record);
         }
+        backend->drowsy |= record->native.sleeping.idleTime >= time_to_sleep(backend);
         record->place = backend->base.moved.count;
         *swp_report_motion(&backend->base) = motion_of(record);
     }
@@ -158,32 +155,28 @@ static void sweep_bodies(sw_backend *backend, uint32_t bullet_flag, cpFloat fart
     }
 }
 
-static void tune_for(sw_backend *backend, float dt)
+// Chipmunk puts bodies to sleep before it solves, so one that has just lost its support would hang
+// in the air. Its step only counts their time at rest, and its verdict is asked for here.
+static void let_sleep(sw_backend *backend)
 {
-    const sw_provider_settings *settings = &backend->base.settings;
-    backend->dt = dt;
-    // Chipmunk scales the impulses that it warm starts with by the change of dt, but not its record
-    // of them, which then no longer adds up.
-    backend->space->curr_dt = dt;
-    // Rest is judged before forces act, so one step of it says nothing.
-    backend->space->sleepTimeThreshold =
-        settings->flags & SW_WORLD_SLEEP ? swg_max(settings->time_to_sleep, 1.5f * dt) : INFINITY;
-}
+    cpSpace *space = backend->space;
+    for (int i = 0; i < space->arbiters->num; i++) {
+        cpArbiterUnthread(space->arbiters->arr[i]);
+    }
+    space->sleepTimeThreshold = time_to_sleep(backend);
+    cpSpaceProcessComponents(space, 0);
+    space->sleepTimeThreshold = DBL_MAX;
 
-static bool note_awake_bodies(sw_backend *backend)
-{
-    const cpArray *awake = backend->space->dynamicBodies;
-    backend->was_awake.count = 0;
-    if (!(backend->base.settings.flags & SW_WORLD_SLEEP)) {
-        return true;
+    for (uint32_t i = 0; i < backend->base.moved.count; i++) {
+        sw_provider_motion *motion = SWP_AT(sw_provider_motion, backend->base.moved, i);
+        body *record = body_at(backend, motion->body);
+        if (is_sleeping(&record->native)) {
+            record->native.v = cpvzero;
+            record->native.w = 0;
+            *motion = motion_of(record);
+            cpSpaceReindexShapesForBody(space, &record->native);
+        }
     }
-    if (!swp_array_reserve(&backend->was_awake, (uint32_t)awake->num, sizeof(cpBody *))) {
-        return false;
-    }
-    for (int i = 0; i < awake->num; i++) {
-        append(&backend->was_awake, awake->arr[i]);
-    }
-    return true;
 }
 
 static double now_ms(const sw_backend *backend)
@@ -194,18 +187,21 @@ static double now_ms(const sw_backend *backend)
 sw_result chipmunk_step(sw_backend *backend, float dt, sw_span forces, sw_provider_report *report)
 {
     chipmunk_apply_batch(backend);
-    if (!note_awake_bodies(backend) ||
-        !swp_array_reserve(&backend->fast, backend->body_count, sizeof(body *))) {
+    if (!swp_array_reserve(&backend->fast, backend->body_count, sizeof(body *))) {
         return swp_no_memory(backend->base.host);
     }
     sw_result result = swp_report_open(&backend->base, backend->body_count);
     if (result != SW_OK) {
         return result;
     }
-    tune_for(backend, dt);
+    backend->dt = dt;
+    // Chipmunk scales the impulses that it warm starts with by the change of dt, but not its record
+    // of them, which then no longer adds up.
+    backend->space->curr_dt = dt;
+    backend->space->sleepTimeThreshold =
+        backend->base.settings.flags & SW_WORLD_SLEEP ? DBL_MAX : INFINITY;
     apply_forces(backend, forces);
     cpSpaceStep(backend->space, dt);
-    report_sleepers(backend);
     cpFloat farthest = move_bodies(backend);
 
     double start = now_ms(backend);
@@ -213,6 +209,9 @@ sw_result chipmunk_step(sw_backend *backend, float dt, sw_span forces, sw_provid
     sweep_bodies(backend, SW_BODY_BULLET, farthest);
     backend->continuous_ms = (float)(now_ms(backend) - start);
 
+    if (backend->drowsy) {
+        let_sleep(backend);
+    }
     chipmunk_report_pairs(backend);
     return swp_report_close(&backend->base, report);
 }

@@ -21,8 +21,9 @@ typedef struct search {
 
 static swg_sweep path_of(const body *record, cpVect origin)
 {
-    return (swg_sweep){pose_of(record->before, origin), pose_of(record->native.transform, origin),
-                       from_cp(record->native.cog)};
+    cpTransform now = record->native.transform;
+    return (swg_sweep){pose_of(is_sleeping(&record->native) ? now : record->before, origin),
+                       pose_of(now, origin), from_cp(record->native.cog)};
 }
 
 // Between its ends, a turning shape bulges by at most this share of its distance from the centre.
