@@ -46,13 +46,26 @@ static sw_result find_target(sw_ecs *ecs, sw_entity entity, target *out)
     return SW_ERR_NOT_FOUND;
 }
 
+// Handles go out with their world's tag, so that they equal those in its events and hits. Any
+// body's handle shows the tag.
+static uint64_t tagged(swi_physics *physics, uint64_t portable)
+{
+    if (!physics->tag) {
+        sw_body_id any = {0};
+        uint32_t count;
+        sw_world_list_bodies(physics->world, SW_BUFFER(&any, 1), &count);
+        physics->tag = any.bits ^ SW_PORTABLE(any);
+    }
+    return physics->tag | portable;
+}
+
 sw_result sw_physics_body(sw_ecs *ecs, sw_entity entity, sw_body_id *out)
 {
     SWI_TRY(swi_check_pointer("out", out));
     *out = (sw_body_id){0};
     target target;
     SWI_TRY(find_target(ecs, entity, &target));
-    *out = target.link->body;
+    out->bits = tagged(target.physics, target.link->body.bits);
     return SW_OK;
 }
 
@@ -68,7 +81,7 @@ sw_result sw_physics_joint(sw_ecs *ecs, sw_entity entity, sw_joint_id *out)
         sw_fail(SW_ERR_NOT_FOUND, "there is none; give the entity an SW_JOINT, and enable it");
         return swi_blame(ecs, slot, "joint", SW_ERR_NOT_FOUND);
     }
-    *out = link->joint;
+    out->bits = tagged(ecs->extension_context, link->joint.bits);
     return SW_OK;
 }
 

@@ -79,6 +79,7 @@ typedef struct swi_area_box {
 typedef struct swi_physics {
     sw_ecs *ecs;
     sw_world *world;
+    uint64_t tag; ///< Of the world's handles; 0 until one is asked for.
     uint32_t first_watch;
     bool stepping;
     bool failed_late; ///< This tick's step was taken, though it failed.

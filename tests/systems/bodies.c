@@ -168,6 +168,7 @@ START_TEST(every_query_names_entities_and_no_other_user_data)
 
     sw_ray ray = sw_ray_make(sw_v2(0, 0), sw_v2(1, 0), 20);
     sw_geometry probe = sw_circle(0.5f);
+    ck_assert_uint_eq(look_down(ecs, 5).body.bits, body_of(ecs, ball).bits);
     sw_entity_hit hits[7];
     uint32_t count;
     bool any;
