@@ -16,6 +16,7 @@ struct sw_text_map {
     sw_text_map_info info;
     uint32_t grid;
     float hex_side;
+    bool has_one_way;
     text_row *rows;
 };
 
@@ -64,6 +65,7 @@ static size_t read_row(sw_text_map *map, swi_json json, const swi_json *markers,
                       "the row has a tab or a line break; use one character for each cell");
     }
     row->kinds = swi_json_allocate(&json, &map->arena, length, sizeof *row->kinds);
+    map->has_one_way |= strchr(text, '-') != NULL;
     size_t marked = 0;
     for (const char *at = text; row->kinds && *at; at += swi_utf8_length(at)) {
         row->kinds[row->length++] = swi_text_map_kind(*at);
@@ -225,12 +227,18 @@ uint32_t sw_text_map_cell(const sw_text_map *map, sw_cell cell)
     return map->rows[cell.row].kinds[cell.column];
 }
 
-sw_result swi_text_map_add_kinds(sw_world *world, sw_body_id map, uint16_t *solid)
+void swi_text_map_need_one_way(sw_text_map *map)
+{
+    map->has_one_way = true;
+}
+
+sw_result swi_text_map_add_kinds(sw_world *world, sw_body_id map, bool with_one_way,
+                                 uint16_t *solid)
 {
     sw_tile_def one_way = sw_tile_def_default();
     one_way.flags = SW_SHAPE_ONE_WAY;
     SWI_TRY(sw_tilemap_add_kind(world, map, NULL, solid));
-    return sw_tilemap_add_kind(world, map, &one_way, NULL);
+    return with_one_way ? sw_tilemap_add_kind(world, map, &one_way, NULL) : SW_OK;
 }
 
 static sw_result fill_body(const sw_text_map *map, sw_world *world, sw_body_id body)
@@ -241,7 +249,7 @@ static sw_result fill_body(const sw_text_map *map, sw_world *world, sw_body_id b
     def.filter = map->info.filter;
     def.material = map->info.material;
     SWI_TRY(sw_tilemap_create(world, body, &def));
-    SWI_TRY(swi_text_map_add_kinds(world, body, NULL));
+    SWI_TRY(swi_text_map_add_kinds(world, body, map->has_one_way, NULL));
     for (uint32_t r = 0; r < map->info.rows; r++) {
         const text_row *row = &map->rows[r];
         if (row->length > 0) {

@@ -12,7 +12,8 @@ SW_BEGIN_DECLS
 
 typedef struct sw_text_map sw_text_map;
 
-/// What a cell holds. A built map has tile kinds with the same numbers.
+/// What a cell holds. A built map has tile kinds with the same numbers: the one-way kind only if
+/// some cell uses it.
 enum {
     SW_TEXT_MAP_EMPTY = 0,
     SW_TEXT_MAP_SOLID = 1,  ///< Typed as '#'.

@@ -1,5 +1,5 @@
 if(NOT TARGET swivel_assets)
-    message(STATUS "Swivel: the assets tests are skipped; they need the assets library")
+    swivel_skip_test(assets "needs the assets library")
     return()
 endif()
 

@@ -1,6 +1,6 @@
 find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
 if(NOT TARGET swivel_command OR NOT Python3_FOUND)
-    message(STATUS "Swivel: the command's tests are skipped; they need it and Python 3.10")
+    swivel_skip_test(command "needs the swivel command and Python 3.10")
     return()
 endif()
 

@@ -150,6 +150,16 @@ class Run(CommandTest):
         self.assertEqual(self.swivel("run", drop, "--switch=40:grid").stdout,
                          self.swivel("run", drop, "--switch=40:grid", "--rollback=7").stdout)
 
+    def test_a_map_needs_one_way_shapes_only_if_it_uses_them(self) -> None:
+        def level(value: str) -> str:
+            return self.write("level.json", {
+                "steps": 2, "tilemaps": [{"name": "map", "cellSize": [32, 32], "rows": ["#."]}],
+                "actions": [{"step": 1, "do": "setCell", "map": "map", "cell": [1, 0], "value": value}]})
+
+        self.swivel("run", level("#"), "--provider", FAULTY)
+        self.swivel("run", level("-"), "--provider", "grid")
+        self.assert_refused(["run", level("-"), "--provider", FAULTY], "one-way", 1)
+
     def test_a_missing_capability_exits_1(self) -> None:
         self.assert_refused(["run", "boxes", "--provider", FAULTY, "--rollback", "3"], "snapshot", 1)
         self.assert_refused(["run", "pile", "--switch", f"2:{FAULTY}"], "lacks: rotation", 1)

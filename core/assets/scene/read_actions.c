@@ -135,7 +135,12 @@ static void read_cell(sw_scene *scene, const swi_json *json, swi_action *action)
     }
     action->mode = swi_text_map_kind(text[0]);
     if (swi_json_ok(json)) {
-        scene->maps[scene->entries[action->target.entry].position].is_edited = true;
+        swi_scene_map *map = &scene->maps[scene->entries[action->target.entry].position];
+        map->is_edited = true;
+        map->gets_one_way |= action->mode == SW_TEXT_MAP_ONE_WAY;
+        if (map->text && map->gets_one_way) {
+            swi_text_map_need_one_way(map->text);
+        }
     }
 }
 

@@ -44,7 +44,7 @@ typedef struct swi_scene_map {
     sw_text_map *text;
     sw_tiled_map *tiled;
     sw_tiled_build_def build;
-    bool is_edited;
+    bool is_edited, gets_one_way; ///< By actions.
 } swi_scene_map;
 
 typedef struct swi_scene_joint {

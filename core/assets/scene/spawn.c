@@ -137,7 +137,8 @@ static sw_result spawn_tiled_map(sw_scene_instance *instance, uint32_t index,
         sw_body_id first =
             level->bodies.count ? *SW_AT(sw_body_id, level->bodies, 0) : (sw_body_id){0};
         result = sw_tilemap_exists(world, first)
-                     ? swi_text_map_add_kinds(world, first, &instance->spawned[index].solid_kind)
+                     ? swi_text_map_add_kinds(world, first, map->gets_one_way,
+                                              &instance->spawned[index].solid_kind)
                      : sw_fail(SW_ERR_INVALID, "setCell needs a map with a solid tile layer");
     }
     sw_tiled_level_free(level);
