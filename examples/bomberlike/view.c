@@ -169,7 +169,7 @@ static void draw_bars(window *win, const game *game)
     const sw_time *time = sw_ecs_get(game->ecs, SW_SINGLETON, SW_TIME);
     sw_vec2 size = window_size(win);
     for (int i = 0; i < PLAYERS; i++) {
-        sw_vec2 place = sw_v2(size.x * (0.1f + 0.2f * (float)(i + i / 2)), BAR / 2);
+        sw_vec2 place = sw_v2(size.x * (0.1f + 0.2f * (float)(i < 2 ? i : i + 1)), BAR / 2);
         window_text_centered(win, place, 2, colors[i], "%s %d", names[i], score->wins[i]);
     }
     if (score->clock >= 0) {

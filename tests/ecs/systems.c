@@ -143,7 +143,7 @@ static sw_result misbehave(void *context, sw_ecs *ecs)
 
 static sw_result note_existence(void *context, sw_ecs *ecs)
 {
-    strcat(trail, sw_ecs_exists(ecs, *(sw_entity *)context) ? "y" : "n");
+    strncat(trail, sw_ecs_exists(ecs, *(sw_entity *)context) ? "y" : "n", 1);
     return SW_OK;
 }
 

@@ -155,8 +155,9 @@ static bool is_inside(const sw_ecs *ecs, sw_entity area, sw_entity activator)
     float radius = ((const sw_activator *)sw_ecs_get(ecs, activator, SW_ACTIVATOR))->radius;
     double x = position_of(ecs, activator).x - frame->position.x;
     double y = position_of(ecs, activator).y - frame->position.y;
-    double across = fabs(cos(frame->angle) * x + sin(frame->angle) * y) - fabs(frame->scale.x);
-    double along = fabs(cos(frame->angle) * y - sin(frame->angle) * x) - fabs(frame->scale.y);
+    double angle = frame->angle;
+    double across = fabs(cos(angle) * x + sin(angle) * y) - fabsf(frame->scale.x);
+    double along = fabs(cos(angle) * y - sin(angle) * x) - fabsf(frame->scale.y);
     return sw_ecs_enabled(ecs, area) && sw_ecs_enabled(ecs, activator) &&
            hypot(fmax(across, 0), fmax(along, 0)) <= radius;
 }

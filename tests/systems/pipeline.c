@@ -83,15 +83,15 @@ static sw_result put_at_fifty(void *context, sw_ecs *ecs)
 START_TEST(write_in_any_phase_is_kept)
 {
     const struct {
-        uint32_t phase;
         const char *after, *before;
+        uint32_t phase;
         float x; ///< After three ticks.
     } places[] = {
-        {SW_PHASE_BEFORE_UPDATE, NULL, NULL, 52},
-        {SW_PHASE_PRE_PHYSICS, SW_SYSTEM_IMPORT, NULL, 52},
-        {SW_PHASE_PHYSICS, SW_SYSTEM_STEP, NULL, 51},
-        {SW_PHASE_POST_PHYSICS, NULL, SW_SYSTEM_EXPORT, 51},
-        {SW_PHASE_AFTER_UPDATE, NULL, NULL, 51},
+        {NULL, NULL, SW_PHASE_BEFORE_UPDATE, 52},
+        {SW_SYSTEM_IMPORT, NULL, SW_PHASE_PRE_PHYSICS, 52},
+        {SW_SYSTEM_STEP, NULL, SW_PHASE_PHYSICS, 51},
+        {NULL, SW_SYSTEM_EXPORT, SW_PHASE_POST_PHYSICS, 51},
+        {NULL, NULL, SW_PHASE_AFTER_UPDATE, 51},
     };
     sw_ecs *ecs = make_stage("grid", -10);
     sw_entity ball = add_entity(ecs, SW_BODY_DYNAMIC, 0, 0, sw_circle(1));
@@ -228,7 +228,7 @@ START_TEST(focus_component_steers_the_level_of_detail)
     detail.focuses = SW_SPAN(&origin, 1);
     must(sw_world_set_detail(sw_physics_world(ecs), &detail));
     for (int i = 0; i < 25; i++) {
-        add_entity(ecs, SW_BODY_DYNAMIC, 100 + (float)(i % 5) * 0.5f, (float)(i / 5) * 0.5f,
+        add_entity(ecs, SW_BODY_DYNAMIC, 100 + (float)(i % 5) * 0.5f, (float)(i - i % 5) * 0.1f,
                    sw_circle(0.5f));
     }
     sw_entity camera = add_entity(ecs, SW_BODY_STATIC, 0, 0, sw_circle(0.1f));
