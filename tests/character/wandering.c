@@ -78,6 +78,7 @@ static bool is_inside_a_solid(const stage *s)
     uint32_t shape_count = 0;
     sw_body_list_shapes(s->world, s->hero, SW_BUFFER(shapes, 2), &shape_count);
     sw_query_filter filter = sw_query_filter_default();
+    filter.mask = SW_LAYER(0);
     filter.ignore = SW_SPAN(&s->hero, 1);
     for (uint32_t i = 0; i < shape_count; i++) {
         sw_shape_def def = sw_shape_def_default(sw_circle(1));
@@ -119,11 +120,15 @@ static void wander(stage *s, uint32_t *seed, uint32_t level)
     }
 }
 
-START_TEST(never_ends_inside_a_solid)
+static uint32_t level_count(void)
 {
     const char *asked = getenv("SWIVEL_TEST_LEVELS");
-    uint32_t levels = asked ? (uint32_t)strtoul(asked, NULL, 10) : 12;
-    for (uint32_t level = 0; level < levels; level++) {
+    return asked ? (uint32_t)strtoul(asked, NULL, 10) : 12;
+}
+
+START_TEST(never_ends_inside_a_solid)
+{
+    for (uint32_t level = 0; level < level_count(); level++) {
         uint32_t seed = 7919 * level + 104729 * (uint32_t)_i;
         stage s = open_level(_i, &seed);
         wander(&s, &seed, level);
@@ -148,9 +153,89 @@ START_TEST(ends_on_the_same_bits_on_every_provider)
 }
 END_TEST
 
+// From x = `left` on, as one chain or as a column under each stretch, and level at first.
+static void add_hills(stage *s, uint32_t *seed, float left, bool as_chain)
+{
+    enum {
+        STRETCHES = 40
+    };
+    float points[2 * (STRETCHES + 1)] = {left - 1, 0, left + 1, 0};
+    for (float *end = points + 4; end < points + 2 * (STRETCHES + 1); end += 2) {
+        float width = random_in(seed, 0.2f, 1.2f);
+        float slope = chance(seed, 0.3f) ? 0 : random_in(seed, -49, 49) * DEGREES;
+        end[0] = end[-2] + width;
+        end[1] = end[-1] + width * tanf(slope);
+    }
+    if (as_chain) {
+        add_chain(s, points, STRETCHES + 1);
+    }
+    for (const float *a = points; !as_chain && a < points + 2 * STRETCHES; a += 2) {
+        add_polygon(s, (const float[]){a[0], a[1], a[2], a[3], a[2], -40, a[0], -40}, 4);
+    }
+}
+
+START_TEST(crosses_any_walkable_hills_at_full_pace_and_on_the_ground)
+{
+    for (uint32_t level = 0; level < level_count(); level++) {
+        uint32_t seed = 31 * level + 104729 * (uint32_t)_i;
+        stage s = open_stage(_i);
+        float left = level % 3 == 2 ? 1900 : 0;
+        add_hills(&s, &seed, left, level % 2);
+        add_hero(&s, left, 0);
+        float pace = powf(10, random_in(&seed, -1.5f, 0));
+        float fall = chance(&seed, 0.3f) ? 0 : random_in(&seed, 0, 0.2f);
+        while (feet(&s).x < left + 15) {
+            uint32_t flags = move(&s, pace, -fall);
+            float made = in_meters(&s, s.state.motion).x;
+            if (flags != (SW_CHARACTER_GROUNDED | SW_CHARACTER_BELOW) ||
+                fabsf(made - pace) > SKIN) {
+                ck_abort_msg("level %u at %g: flags %u, and %g of (%g, %g)", level, feet(&s).x,
+                             flags, made, pace, -fall);
+            }
+        }
+        close_stage(&s);
+    }
+}
+END_TEST
+
+// Pistons and crates may trap it, but never put it inside what stands still.
+START_TEST(is_never_shoved_through_the_level)
+{
+    for (uint32_t level = 0; level < level_count() / 4; level++) {
+        uint32_t seed = 613 * level + 104729 * (uint32_t)_i;
+        stage s = open_level(_i, &seed);
+        for (int i = 0; i < 8; i++) {
+            float x = random_in(&seed, 1, 10);
+            float y = random_in(&seed, 1, 6.5f);
+            sw_body_id body =
+                add_block(&s, i % 2 ? SW_BODY_DYNAMIC : SW_BODY_KINEMATIC, x, y, x + 1, y + 0.5f);
+            sw_shape_def def = shape_def_of(&s, body);
+            def.filter.layers = SW_LAYER(1);
+            def.flags = i == 0 ? SW_SHAPE_ONE_WAY : 0;
+            set_shape(&s, body, def);
+            set_velocity(&s, body, (6 - x) / 2, (3 - y) / 2);
+        }
+        sw_vec2 stride = {0, 0};
+        for (int tick = 0; tick < MOVES; tick++) {
+            if (tick % 20 == 0) {
+                stride.x = random_in(&seed, -0.05f, 0.05f);
+                stride.y = random_in(&seed, -0.1f, 0.05f);
+            }
+            walk(&s, 1, stride.x, stride.y);
+            if (is_inside_a_solid(&s)) {
+                ck_abort_msg("level %u, tick %d: flags %u", level, tick, s.state.flags);
+            }
+        }
+        close_stage(&s);
+    }
+}
+END_TEST
+
 void add_wandering_tests(Suite *suite)
 {
     TCase *tcase = add_case(suite, "wandering");
     add_outline_test(tcase, never_ends_inside_a_solid);
+    add_outline_test(tcase, crosses_any_walkable_hills_at_full_pace_and_on_the_ground);
+    add_outline_test(tcase, is_never_shoved_through_the_level);
     add_provider_test(tcase, ends_on_the_same_bits_on_every_provider);
 }
