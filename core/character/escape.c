@@ -20,10 +20,12 @@ static bool is_clear(const swi_mover *mover, sw_vec2 position, float squeeze)
 static bool is_barred(const swi_mover *mover, sw_vec2 position, sw_vec2 shift)
 {
     float length = swg_length(shift);
+    swi_mover fleeing = *mover;
+    fleeing.escaping = true;
     swi_obstacle hit;
-    return length > mover->skin &&
-           swi_mover_sweep(mover, position, swg_normalize(shift), length, &hit) &&
-           hit.distance > 0 && hit.distance < length - 2 * mover->skin;
+    return length > 2 * mover->skin &&
+           swi_mover_sweep(&fleeing, position, swg_normalize(shift), length, &hit) &&
+           hit.distance < length - 2 * mover->skin;
 }
 
 // The shift that just clears two surfaces, each of which may stay `squeeze` deep.

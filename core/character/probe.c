@@ -352,14 +352,26 @@ void swi_mover_touches(const swi_mover *mover, sw_vec2 position, float reach, sw
 
 // ---- Sweeping ----
 
+// An edge that the mover is in front of is cast as a plain segment. The skin already keeps it off
+// seams, and judging by ghosts could let it slip between two edges.
 static bool cast(void *context, const swi_found *found)
 {
     const search *look = context;
+    if (!is_obstacle(look, found)) {
+        return true;
+    }
+    const sw_primitive *target = found->primitive;
+    sw_primitive segment;
+    if (target->kind == SW_PRIMITIVE_EDGE) {
+        segment = *target;
+        segment.kind = SW_PRIMITIVE_CAPSULE;
+        target = &segment;
+    }
     swg_hit hit;
-    if (is_obstacle(look, found) &&
-        swg_cast(found->primitive, pose_of(look->mover, found->body), &look->core.primitive,
-                 look->pose, swg_scale(look->direction, look->length), look->mover->skin, &hit) &&
-        swg_dot(hit.normal, look->direction) < -GRAZING) {
+    if (swg_cast(target, pose_of(look->mover, found->body), &look->core.primitive, look->pose,
+                 swg_scale(look->direction, look->length), look->mover->skin, &hit) &&
+        swg_dot(hit.normal, look->direction) < -GRAZING &&
+        (hit.fraction > 0 || !look->mover->escaping)) {
         note(look, found, hit.fraction * look->length, hit.point, hit.normal);
     }
     return true;

@@ -26,6 +26,7 @@ typedef struct swi_mover {
     float tolerance; ///< A length too small to act on.
     /// One-way shapes have just moved, and hold what was above them before they did.
     bool after_step;
+    bool escaping; ///< Sweeps pass through what the core starts in.
     swi_passes_fn *passes;
     const void *context;
 } swi_mover;

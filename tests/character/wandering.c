@@ -186,9 +186,10 @@ START_TEST(crosses_any_walkable_hills_at_full_pace_and_on_the_ground)
         float fall = chance(&seed, 0.3f) ? 0 : random_in(&seed, 0, 0.2f);
         while (feet(&s).x < left + 15) {
             uint32_t flags = move(&s, pace, -fall);
+            // It may gain the skin that a slope sank into, and the berth that it gives a corner.
             float made = in_meters(&s, s.state.motion).x;
             if (flags != (SW_CHARACTER_GROUNDED | SW_CHARACTER_BELOW) ||
-                fabsf(made - pace) > SKIN) {
+                fabsf(made - pace) > 1.5f * SKIN) {
                 ck_abort_msg("level %u at %g: flags %u, and %g of (%g, %g)", level, feet(&s).x,
                              flags, made, pace, -fall);
             }

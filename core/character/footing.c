@@ -1,0 +1,233 @@
+#include "character/footing.h"
+
+#include "world/body.h"
+
+#define SLOPE_GRACE 0.001f // Radians: the limit is inclusive, whatever the rounding.
+
+// ---- What is in the way ----
+
+static bool passes(const void *context, uint32_t body)
+{
+    const swi_walker *walker = context;
+    const sw_world *world = walker->mover.world;
+    if (body == walker->carrier) {
+        return true;
+    }
+    if (swi_is_dynamic(world, body)) {
+        for (uint32_t i = 0; i < walker->rider_count; i++) {
+            if (walker->riders[i] == body) {
+                return true;
+            }
+        }
+        return walker->solid_only &&
+               body != swi_shape_ref_body(world, walker->character.ground.other);
+    }
+    // Another character follows if it stands on this one, or rides the same ground.
+    const swi_character *other = swi_character_of(world, body);
+    uint32_t its_ground = other ? swi_shape_ref_body(world, other->ground.other) : SWI_NONE;
+    return its_ground != SWI_NONE &&
+           (its_ground == walker->character.body || its_ground == walker->carrier);
+}
+
+static bool is_the_character(const void *context, uint32_t body)
+{
+    const swi_walker *walker = context;
+    return body == walker->character.body;
+}
+
+static bool is_loose(const void *context, uint32_t body)
+{
+    const swi_walker *walker = context;
+    return is_the_character(context, body) || swi_is_dynamic(walker->mover.world, body);
+}
+
+// A rider lies on the character alone, and has room to be lifted.
+static bool is_rider(const swi_walker *walker, uint32_t body, float rise)
+{
+    const swi_mover *own = &walker->mover;
+    if (own->world->bodies.items[body].first_joint != SWI_NONE) {
+        return false;
+    }
+    swi_mover load = swi_mover_make(own->world, body, own->up, SWI_SLOP * own->world->meter);
+    load.context = walker;
+    load.passes = is_the_character;
+    sw_vec2 position = own->world->motions.items[body].pose.position;
+    swi_obstacle hit;
+    if (swi_mover_sweep(&load, position, swg_neg(own->up), swi_mover_reach(own), &hit) &&
+        swg_dot(hit.normal, own->up) > SWI_DIAGONAL) {
+        return false;
+    }
+    load.passes = is_loose;
+    return rise <= 0 || !swi_mover_sweep(&load, position, own->up, rise, &hit);
+}
+
+static bool is_load(const swi_walker *walker, const swi_obstacle *touch)
+{
+    const swi_mover *mover = &walker->mover;
+    const sw_world *world = mover->world;
+    if (walker->top_down || !swi_is_dynamic(world, touch->body) ||
+        swg_dot(touch->normal, mover->up) >= -SWI_DIAGONAL) {
+        return false;
+    }
+    sw_vec2 gravity = swg_add(world->settings.gravity, swi_pull_of_sources(world, touch->point));
+    return swg_dot(gravity, mover->up) < 0;
+}
+
+// Takes up a load that the walker meets as it sets out. False if it is an obstacle like any other.
+static bool take_rider(swi_walker *walker, const swi_obstacle *hit, sw_vec2 translation)
+{
+    if (hit->distance > swi_mover_reach(&walker->mover) || walker->rider_count == SWI_MAX_RIDERS ||
+        !is_load(walker, hit) ||
+        !is_rider(walker, hit->body, swg_dot(translation, walker->mover.up))) {
+        return false;
+    }
+    walker->riders[walker->rider_count++] = hit->body;
+    return true;
+}
+
+bool swi_walker_advance(swi_walker *walker, sw_vec2 translation, swi_obstacle *hit)
+{
+    sw_vec2 direction = swg_normalize(translation);
+    float length = swg_length(translation);
+    bool stopped;
+    do {
+        stopped = !swg_is_zero(direction) &&
+                  swi_mover_sweep(&walker->mover, walker->position, direction, length, hit);
+    } while (stopped && take_rider(walker, hit, translation));
+    walker->position = stopped ? swg_add_scaled(walker->position, direction, hit->distance)
+                               : swg_add(walker->position, translation);
+    return stopped;
+}
+
+// ---- Ground ----
+
+bool swi_is_walkable(const swi_walker *walker, sw_vec2 normal)
+{
+    return !walker->top_down && rise_of(walker, normal) >= walker->flattest_wall;
+}
+
+bool swi_is_perch(const swi_walker *walker, const swi_obstacle *hit, sw_vec2 position)
+{
+    const swi_mover *mover = &walker->mover;
+    float step = walker->character.def.step_offset;
+    if (step == 0 || rise_of(walker, hit->normal) < SWI_UPRIGHT ||
+        !swi_is_walkable(walker, swi_obstacle_face(mover, hit, mover->up))) {
+        return false;
+    }
+    float foot = swi_mover_extent(mover, swg_neg(mover->up));
+    return rise_of(walker, swg_sub(hit->point, position)) + foot <= step + mover->skin;
+}
+
+bool swi_find_ground(const swi_walker *walker, float drop, swi_obstacle *hit)
+{
+    const swi_mover *mover = &walker->mover;
+    if (!swi_mover_sweep(mover, walker->position, swg_neg(mover->up), drop, hit)) {
+        return false;
+    }
+    if (swi_is_walkable(walker, hit->normal)) {
+        return true;
+    }
+    if (!swi_is_perch(walker, hit, swg_add_scaled(walker->position, mover->up, -hit->distance))) {
+        return false;
+    }
+    hit->normal = swi_obstacle_face(mover, hit, mover->up);
+    return true;
+}
+
+// A flat foot on nearly level ground bears on its middle. Otherwise its weight would jump from one
+// corner to the other with each tremor, and rock the ground for ever.
+static sw_vec2 bearing_point(const swi_walker *walker, const swi_obstacle *hit)
+{
+    const swi_mover *mover = &walker->mover;
+    if (swi_is_static(mover->world, hit->body) ||
+        fabsf(swg_cross(hit->normal, mover->up)) > SWI_UPRIGHT) {
+        return hit->point;
+    }
+    sw_vec2 along = swg_perp(hit->normal);
+    float middle = (swi_mover_extent(mover, along) - swi_mover_extent(mover, swg_neg(along))) / 2;
+    middle += swg_dot(swg_sub(walker->position, hit->point), along);
+    middle = swg_clamp(middle, -swi_obstacle_extent(mover, hit, hit->point, swg_neg(along)),
+                       swi_obstacle_extent(mover, hit, hit->point, along));
+    sw_vec2 point = swg_add_scaled(hit->point, along, middle);
+    sw_pose pose = mover->world->motions.items[hit->body].pose;
+    return swg_point_distance(&hit->primitive, pose, point) <= mover->skin ? point : hit->point;
+}
+
+static void stand_on(swi_walker *walker, const swi_obstacle *hit)
+{
+    const sw_world *world = walker->mover.world;
+    swi_character *character = &walker->character;
+    sw_vec2 point = bearing_point(walker, hit);
+    sw_vec2 anchor = swg_to_local(world->motions.items[hit->body].pose, point);
+    if (character->ground.other.index != hit->shape ||
+        swg_length(swg_sub(anchor, character->ground.anchor)) > walker->mover.skin) {
+        character->status |= SWI_CHARACTER_SHIFTED;
+    }
+    character->ground =
+        (swi_ground){swi_shape_ref_to(world, hit->own_shape), swi_shape_ref_to(world, hit->shape),
+                     point, hit->normal, anchor};
+    character->flags |= SW_CHARACTER_GROUNDED | SW_CHARACTER_BELOW;
+}
+
+void swi_keep_ground(swi_walker *walker, float drop)
+{
+    swi_obstacle hit;
+    if (walker->top_down || (walker->character.status & SWI_CHARACTER_LEAVING) ||
+        !swi_find_ground(walker, swg_max(drop, swi_mover_reach(&walker->mover)), &hit)) {
+        swi_character_leave_ground(&walker->character);
+        return;
+    }
+    if (drop > 0 && hit.distance > walker->mover.tolerance) {
+        walker->position = swg_add_scaled(walker->position, walker->mover.up, -hit.distance);
+    }
+    stand_on(walker, &hit);
+}
+
+void swi_get_out(swi_walker *walker)
+{
+    swi_character *character = &walker->character;
+    bool placed = character->status & SWI_CHARACTER_PLACED;
+    bool escaped = placed && swi_mover_escape(&walker->mover, true, &walker->position);
+    if (!escaped) {
+        walker->solid_only = true;
+        escaped = swi_mover_escape(&walker->mover, placed, &walker->position);
+        walker->solid_only = false;
+    }
+    character->status &= ~(uint32_t)SWI_CHARACTER_PLACED;
+    character->flags &= ~(uint32_t)SW_CHARACTER_CRUSHED;
+    character->flags |= escaped ? 0 : SW_CHARACTER_CRUSHED;
+}
+
+// ---- Beginning and end ----
+
+void swi_walker_begin(swi_walker *walker, const sw_world *world, const swi_character *character)
+{
+    const sw_character_def *def = &character->def;
+    sw_vec2 up = swg_normalize(swg_is_zero(def->up) ? world->settings.up : def->up);
+    float skin = def->skin_width == SW_AUTO ? SWI_SLOP * world->meter : def->skin_width;
+    *walker = (swi_walker){
+        .character = *character,
+        .mover = swi_mover_make(world, character->body, up, skin),
+        .position = world->motions.items[character->body].pose.position,
+        .top_down = (def->flags & SW_CHARACTER_TOP_DOWN) != 0,
+        .flattest_wall = swg_max(swg_rot(def->slope_limit + SLOPE_GRACE).c, SWI_UPRIGHT),
+        .carrier = SWI_NONE,
+    };
+    walker->mover.passes = passes;
+    walker->mover.context = walker;
+}
+
+sw_result swi_walker_commit(const swi_walker *walker, sw_world *world)
+{
+    uint32_t body = walker->character.body;
+    if (!swg_equal(walker->position, world->motions.items[body].pose.position)) {
+        SWI_TRY(swi_body_slide(world, body, walker->position));
+    }
+    swi_character *stored = swi_character_of(world, body);
+    if (stored->def.mass > 0 &&
+        stored->ground.other.index != walker->character.ground.other.index) {
+        swi_body_wake(world, swi_shape_ref_body(world, stored->ground.other));
+    }
+    *stored = walker->character;
+    return SW_OK;
+}
