@@ -1,0 +1,8 @@
+swivel_add_test(grid main.c scenes.c bits.c detail.c hard.c hook.c memory.c solver.c)
+
+# These call the provider's table with no core in between.
+if(UNIX)
+    target_sources(test_grid PRIVATE damage.c)
+    target_compile_definitions(test_grid PRIVATE HAS_DLOPEN)
+    target_link_libraries(test_grid PRIVATE ${CMAKE_DL_LIBS})
+endif()

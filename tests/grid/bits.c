@@ -1,0 +1,114 @@
+// The same calls give the same bits, however the work is done.
+#include "grid_tests.h"
+
+enum {
+    SMALL_HEAP = 61,
+    LARGE_HEAP = 4500, ///< Enough for every stage to be split into tasks.
+};
+
+static const char *const paths[] = {"grid:vector=0", "grid:vector=1", "grid:vector=2"};
+
+static uint64_t hash_of(sw_world_def def, int heap, int ticks)
+{
+    sw_world *world = open_world(def, -10);
+    uint64_t hash = play(world, add_everything(world, heap), 0, ticks);
+    sw_world_destroy(world);
+    return hash;
+}
+
+START_TEST(vector_paths_agree)
+{
+    sw_world_def def = sw_world_def_default();
+    uint64_t hashes[3];
+    for (int i = 0; i < 3; i++) {
+        def.provider = paths[i];
+        hashes[i] = hash_of(def, SMALL_HEAP, 200) ^ hash_of(def, LARGE_HEAP, 3);
+    }
+    ck_assert_uint_eq(hashes[1], hashes[0]);
+    ck_assert_uint_eq(hashes[2], hashes[0]);
+}
+END_TEST
+
+// Runs the smallest ranges that it may, last first: an order that no pool would give by chance.
+static void *run_backward(void *context, sw_task_fn *task, uint32_t count, uint32_t min_range,
+                          void *task_context)
+{
+    ++*(int *)context;
+    for (uint32_t end = count; end > 0;) {
+        uint32_t begin = end > min_range ? end - min_range : 0;
+        task(begin, end, end % 5, task_context);
+        end = begin;
+    }
+    return NULL;
+}
+
+static void finish_nothing(void *context, void *ticket)
+{
+    (void)context;
+    (void)ticket;
+}
+
+START_TEST(workers_change_nothing)
+{
+    sw_world_def def = sw_world_def_default();
+    uint64_t alone = hash_of(def, LARGE_HEAP, 8);
+    def.threads = 3;
+    ck_assert_uint_eq(hash_of(def, LARGE_HEAP, 8), alone);
+
+    int jobs = 0;
+    sw_task_runner runner = {run_backward, finish_nothing, &jobs, 5};
+    def.threads = 0;
+    def.tasks = &runner;
+    ck_assert_uint_eq(hash_of(def, LARGE_HEAP, 8), alone);
+    // Sixteen passes over contacts alone, in each step, if the solver is split at all.
+    ck_assert_int_gt(jobs, 8 * 16);
+}
+END_TEST
+
+START_TEST(snapshot_goes_on_alike_on_another_vector_path)
+{
+    sw_world *first = make_world(paths[2], -10);
+    sw_world *second = make_world(paths[0], 0);
+    sw_body_id pushed = add_everything(first, SMALL_HEAP);
+    // Stops fall before the first step, while the stack sleeps, and just after it is woken.
+    for (int tick = 0; tick < 200; tick += 17) {
+        snapshot taken = take_snapshot(first);
+        assert_ok(sw_world_restore(second, taken.bytes, taken.size));
+        snapshot again = take_snapshot(second);
+        ck_assert_uint_eq(again.size, taken.size);
+        ck_assert_mem_eq(again.bytes, taken.bytes, taken.size);
+        ck_assert_uint_eq(play(second, (sw_body_id){SW_PORTABLE(pushed)}, tick, 17),
+                          play(first, pushed, tick, 17));
+        free(taken.bytes);
+        free(again.bytes);
+    }
+    sw_world_destroy(first);
+    sw_world_destroy(second);
+}
+END_TEST
+
+START_TEST(body_at_rest_keeps_its_very_pose)
+{
+    sw_world *world = make_world("grid", 0);
+    sw_body_def def = dynamic_at(123.456f, -0.789f);
+    def.angle = 0.7f;
+    def.flags = SW_BODY_NEVER_SLEEP;
+    sw_geometry lopsided = sw_box(1, 2);
+    lopsided.offset = sw_v2(0.3f, 0.9f);
+    sw_body_id body = spawn(world, def, lopsided, 0.5f, 0);
+    sw_pose before = state_of(world, body).pose;
+    run_ticks(world, 10, 0);
+    sw_pose after = state_of(world, body).pose;
+    ck_assert_mem_eq(&after, &before, sizeof before);
+    sw_world_destroy(world);
+}
+END_TEST
+
+void add_bits_tests(Suite *suite)
+{
+    TCase *tcase = add_case(suite, "bits");
+    tcase_add_test(tcase, vector_paths_agree);
+    tcase_add_test(tcase, workers_change_nothing);
+    tcase_add_test(tcase, snapshot_goes_on_alike_on_another_vector_path);
+    tcase_add_test(tcase, body_at_rest_keeps_its_very_pose);
+}

@@ -1,0 +1,228 @@
+// Scenes that a uniform grid does not like.
+#include "grid_tests.h"
+
+enum {
+    MOST_DISCS = 700
+};
+
+typedef struct disc {
+    sw_vec2 at;
+    float radius;
+    bool fixed;
+} disc;
+
+typedef struct layout {
+    const char *provider;
+    float smallest, largest; ///< Radii.
+    float spread;            ///< Of each of three clusters.
+    float apart;             ///< Between the clusters.
+} layout;
+
+static const layout layouts[] = {
+    {"grid", 0.2f, 0.3f, 3, 0},
+    {"grid", 0.2f, 0.3f, 3, 1500},
+    {"grid", 0.01f, 0.02f, 0.2f, 40},
+    {"grid", 0.002f, 8, 30, 10},
+    {"grid", 60, 90, 900, 0},
+    {"grid:cell_size=0.01", 0.2f, 0.3f, 3, 5},
+    {"grid:cell_size=0.55", 0.2f, 0.3f, 3, 50},
+    {"grid:cell_size=100", 0.2f, 0.3f, 3, 5},
+    {"grid:vector=0", 0.1f, 0.5f, 4, 300},
+};
+
+static double gap_between(const disc *a, const disc *b)
+{
+    return hypot((double)a->at.x - b->at.x, (double)a->at.y - b->at.y) - a->radius - b->radius;
+}
+
+START_TEST(touching_pairs_are_those_of_brute_force)
+{
+    static disc discs[MOST_DISCS];
+    const layout *l = &layouts[_i % (int)(sizeof layouts / sizeof *layouts)];
+    uint32_t seed = 1 + (uint32_t)_i;
+    int count = (int)random_in(&seed, 50, MOST_DISCS);
+    sw_world *world = make_world(l->provider, 0);
+    for (int i = 0; i < count; i++) {
+        disc *d = &discs[i];
+        float size = random_in(&seed, 0, 1);
+        d->radius = l->smallest * powf(l->largest / l->smallest, size * size);
+        d->at.x = random_in(&seed, -l->spread, l->spread) + l->apart * (float)(i % 3 - 1);
+        d->at.y = random_in(&seed, -l->spread, l->spread) + l->apart * (float)(i % 3 == 1);
+        d->fixed = i % 5 == 0;
+        sw_body_def def = dynamic_at(d->at.x, d->at.y);
+        def.type = d->fixed ? SW_BODY_STATIC : SW_BODY_DYNAMIC;
+        spawn(world, def, sw_circle(d->radius), 0, 0);
+    }
+    // So short a step that no pair across a gap takes an impulse.
+    assert_ok(sw_world_step(world, 1e-6f));
+    uint32_t surely = 0;
+    uint32_t perhaps = 0;
+    for (int i = 0; i < count; i++) {
+        for (int k = 0; k < i; k++) {
+            double gap = discs[i].fixed && discs[k].fixed ? 1 : gap_between(&discs[i], &discs[k]);
+            surely += gap < 0.005 - 1e-4;
+            perhaps += gap < 0.005 + 1e-4;
+        }
+    }
+    ck_assert_uint_gt(surely, 0);
+    ck_assert_uint_ge(profile_of(world).contacts, surely);
+    ck_assert_uint_le(profile_of(world).contacts, perhaps);
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(bodies_piled_at_one_point_come_apart)
+{
+    enum {
+        COUNT = 200
+    };
+    sw_world *world = make_world("grid", 0);
+    sw_body_id bodies[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        bodies[i] =
+            spawn(world, dynamic_at(0, 0), _i ? sw_box(0.5f, 0.5f) : sw_circle(0.25f), 0.5f, 0);
+    }
+    run_ticks(world, 1, 0);
+    ck_assert_uint_eq(profile_of(world).contacts, COUNT * (COUNT - 1) / 2);
+    ck_assert_int_eq(run_ticks(world, 90, SW_EVENT_OUT_OF_BOUNDS), 0);
+    ck_assert_uint_lt(profile_of(world).contacts, COUNT * COUNT / 8);
+    for (int i = 0; i < COUNT; i++) {
+        sw_vec2 velocity = state_of(world, bodies[i]).velocity;
+        ck_assert_float_lt(hypotf(velocity.x, velocity.y), 20);
+    }
+    sw_world_destroy(world);
+}
+END_TEST
+
+// One body in more contacts than there are colours, and far larger than a cell.
+START_TEST(huge_body_rests_on_tiny_ones)
+{
+    sw_world *world = make_world("grid", -10);
+    add_body(world, SW_BODY_STATIC, 0, -0.5f, sw_box(200, 1));
+    for (int i = 0; i < 500; i++) {
+        spawn(world, dynamic_at(0.2f * (float)i - 49.9f, 0.05f), sw_box(0.1f, 0.1f), 0.5f, 0);
+    }
+    sw_body_def def = dynamic_at(0, 1.1f);
+    def.mass = 50;
+    sw_body_id slab = spawn(world, def, sw_box(100, 2), 0.5f, 0);
+    run_ticks(world, 20, 0);
+    ck_assert_float_lt(profile_of(world).cell_size, 1);
+    ck_assert_uint_eq(contacts_of(world, slab), 500);
+    ck_assert_float_eq_tol(state_of(world, slab).pose.position.y, 1.1f, 0.01f);
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(cell_size_stays_within_its_limits)
+{
+    const float radii[] = {0.001f, 500};
+    sw_world *world = make_world("grid", 0);
+    add_body(world, SW_BODY_DYNAMIC, 0, 0, sw_circle(radii[_i]));
+    run_ticks(world, 1, 0);
+    ck_assert_float_ge(profile_of(world).cell_size, 0.01f);
+    ck_assert_float_le(profile_of(world).cell_size, 100);
+    sw_world_destroy(world);
+}
+END_TEST
+
+// In a row, which is the worst order for a tree, and then all destroyed at once.
+START_TEST(hundred_thousand_static_shapes_come_and_go)
+{
+    sw_world *world = make_world("grid", -10);
+    sw_body_id ground = add_body(world, SW_BODY_STATIC, 0, -0.5f, sw_box(0.02f, 1));
+    sw_shape_def def = sw_shape_def_default(sw_box(0.02f, 1));
+    for (int i = 1; i < 100000; i++) {
+        def.geometry.offset.x = 0.02f * (float)i;
+        if (sw_shape_create(world, ground, &def, NULL) != SW_OK) {
+            ck_abort_msg("%s", sw_last_error());
+        }
+    }
+    sw_body_id ball = add_body(world, SW_BODY_DYNAMIC, 1234, 0.6f, sw_circle(0.5f));
+    run_ticks(world, 20, 0);
+    ck_assert_float_eq_tol(state_of(world, ball).pose.position.y, 0.5f, 0.005f);
+    assert_ok(sw_body_destroy(world, ground));
+    run_ticks(world, 30, 0);
+    ck_assert_float_lt(state_of(world, ball).pose.position.y, 0);
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(sleeping_heap_is_destroyed_at_once_and_its_ids_reused)
+{
+    enum {
+        COUNT = 3000
+    };
+    static sw_body_id bodies[COUNT];
+    sw_world *world = make_world("grid", -10);
+    add_body(world, SW_BODY_STATIC, 0, 0, sw_plane(sw_v2(0, 1)));
+    int enters = 0;
+    for (int round = 0; round < 2; round++) {
+        for (int i = 0; i < COUNT; i++) {
+            bodies[i] =
+                spawn(world, dynamic_at(0.5f * (float)i - 750, 0.25f), sw_box(0.5f, 0.5f), 0.5f, 0);
+        }
+        enters += run_ticks(world, 40, SW_EVENT_COLLISION_ENTER);
+        ck_assert_uint_eq(profile_of(world).awake, 0);
+        for (int i = 0; i < COUNT; i++) {
+            sw_body_destroy(world, bodies[i]);
+        }
+    }
+    ck_assert_int_eq(enters, 2 * (2 * COUNT - 1));
+    ck_assert_int_eq(run_ticks(world, 1, SW_EVENT_COLLISION_EXIT), 2 * COUNT - 1);
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(extreme_masses_and_steps_stay_finite)
+{
+    const float steps[] = {1e-6f, 0.1f, TICK, 1e-6f, 1};
+    sw_world *world = make_world("grid", -10);
+    add_body(world, SW_BODY_STATIC, 0, -0.5f, sw_box(100, 1));
+    sw_joint_def joint = sw_joint_def_default(SW_JOINT_WELD);
+    for (int i = 0; i < 6; i++) {
+        sw_body_def def = dynamic_at(0.01f * (float)i, 0.5f + (float)i);
+        def.mass = i % 2 ? 1e12f : 1e-6f;
+        joint.body_a = joint.body_b;
+        joint.body_b = spawn(world, def, i % 3 ? sw_box(1, 1) : sw_circle(0.5f), 0.5f, 0.5f);
+    }
+    assert_ok(sw_joint_create(world, &joint, NULL));
+    for (int i = 0; i < 50; i++) {
+        assert_ok(sw_world_step(world, steps[i % 5]));
+        sw_span events = sw_world_events(world);
+        for (uint32_t k = 0; k < events.count; k++) {
+            ck_assert_uint_ne(SW_AT(sw_event, events, k)->kind, SW_EVENT_OUT_OF_BOUNDS);
+        }
+    }
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(damped_speed_reaches_zero)
+{
+    sw_world *world = make_world("grid", 0);
+    sw_body_def def = dynamic_at(0, 0);
+    def.flags = SW_BODY_NEVER_SLEEP;
+    def.velocity = sw_v2(1, -1);
+    def.angular_velocity = 1;
+    def.linear_damping = def.angular_damping = 30;
+    sw_body_id body = spawn(world, def, sw_circle(0.5f), 0, 0);
+    run_ticks(world, 60, 0);
+    sw_body_state state = state_of(world, body);
+    ck_assert(state.velocity.x == 0 && state.velocity.y == 0 && state.angular_velocity == 0);
+    sw_world_destroy(world);
+}
+END_TEST
+
+void add_hard_tests(Suite *suite)
+{
+    TCase *tcase = add_case(suite, "hard");
+    tcase_add_loop_test(tcase, touching_pairs_are_those_of_brute_force, 0,
+                        3 * (int)(sizeof layouts / sizeof *layouts));
+    tcase_add_loop_test(tcase, bodies_piled_at_one_point_come_apart, 0, 2);
+    tcase_add_test(tcase, huge_body_rests_on_tiny_ones);
+    tcase_add_loop_test(tcase, cell_size_stays_within_its_limits, 0, 2);
+    tcase_add_test(tcase, hundred_thousand_static_shapes_come_and_go);
+    tcase_add_test(tcase, sleeping_heap_is_destroyed_at_once_and_its_ids_reused);
+    tcase_add_test(tcase, extreme_masses_and_steps_stay_finite);
+    tcase_add_test(tcase, damped_speed_reaches_zero);
+}

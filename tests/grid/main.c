@@ -1,0 +1,16 @@
+#include "grid_tests.h"
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("grid");
+    add_solver_tests(suite);
+    add_bits_tests(suite);
+    add_detail_tests(suite);
+    add_hook_tests(suite);
+    add_memory_tests(suite);
+    add_hard_tests(suite);
+#ifdef HAS_DLOPEN
+    add_damage_tests(suite);
+#endif
+    return suite;
+}
