@@ -4,15 +4,15 @@
 
 enum {
     CACHE_LINE = 64,
-    SMALL_BYTES = 256 * 1024,
+    SMALL_BYTES = 64 * 1024,
     MAX_ELEMENTS = 1 << 30,
 };
 
 bool grid_grow(const sw_allocator *allocator, void *items, uint32_t *capacity, size_t size,
-               size_t wanted, size_t keep)
+               size_t wanted, size_t keep, size_t thrift)
 {
     // Small arrays double, so that they soon stop growing; large ones spare memory.
-    size_t spare = wanted < SMALL_BYTES / size ? wanted + 16 : wanted / 4;
+    size_t spare = wanted < SMALL_BYTES / size ? wanted + 16 : wanted / thrift;
     return wanted <= MAX_ELEMENTS &&
            grid_resize(allocator, items, capacity, size, wanted + spare, keep);
 }

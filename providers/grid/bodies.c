@@ -16,7 +16,7 @@ static void set_mass(grid_body *body, const sw_provider_body *def)
     body->center = def->center;
 }
 
-static void set_traits(grid_body *body, grid_annex *annex, const sw_provider_body *def)
+static void set_traits(grid_state *state, grid_body *body, const sw_provider_body *def)
 {
     body->flags &= ~(uint32_t)(GRID_BODY_BULLET | GRID_BODY_NEVER_SLEEP | GRID_BODY_DAMPED);
     if (!(body->flags & GRID_BODY_DYNAMIC)) {
@@ -26,6 +26,8 @@ static void set_traits(grid_body *body, grid_annex *annex, const sw_provider_bod
                    (def->flags & SW_BODY_NEVER_SLEEP ? GRID_BODY_NEVER_SLEEP : 0U) |
                    (def->linear_damping > 0 || def->angular_damping > 0 ? GRID_BODY_DAMPED : 0U);
     body->gravity_scale = def->gravity_scale;
+    state->is.damped |= (body->flags & GRID_BODY_DAMPED) != 0;
+    grid_annex *annex = grid_annex_of(state, body);
     annex->linear_damping = def->linear_damping;
     annex->angular_damping = def->angular_damping;
 }
@@ -71,7 +73,7 @@ sw_result grid_create_body(grid_world *world, uint32_t id, const sw_provider_bod
         state->awake.items[state->awake.count++] = id;
     }
     set_mass(body, def);
-    set_traits(body, &state->annexes.items[id], def);
+    set_traits(state, body, def);
     return SW_OK;
 }
 
@@ -110,7 +112,7 @@ sw_result grid_update_body(grid_world *world, uint32_t id, uint32_t fields,
         mark_reshaped(state, body);
     }
     if (fields & SW_FIELD_TRAITS) {
-        set_traits(body, &state->annexes.items[id], def);
+        set_traits(state, body, def);
     }
     return SW_OK;
 }

@@ -102,8 +102,8 @@ static void lay_out_cells(grid_world *world, sw_aabb corners)
     uint64_t columns = (uint64_t)(cell_along(cells, high.x) - left) + 3;
     uint64_t keys = columns * ((uint64_t)(cell_along(cells, high.y) - top) + 2) + 2;
     cells->mask = UINT32_MAX;
-    if (keys > 4 * (uint64_t)cells->count + 64) {
-        for (keys = 64; keys < 2 * (uint64_t)cells->count;) {
+    if (keys > 2 * (uint64_t)cells->count + 64) {
+        for (keys = 64; keys < cells->count;) {
             keys *= 2;
         }
         // Odd, so that a column of shapes uses every key.
@@ -165,9 +165,9 @@ static bool fill_cells(grid_world *world)
     grid_broad *broad = &world->broad;
     grid_cells *cells = &broad->cells;
     size_t padded = (size_t)cells->count + GRID_LANES;
-    if (!GRID_SCRATCH(world->heap, broad->floats, 4 * padded) ||
-        !GRID_SCRATCH(world->heap, broad->words, 2 * padded) ||
-        !GRID_SCRATCH(world->heap, broad->starts, 4 * padded + 64)) {
+    if (!GRID_SNUG(world->heap, broad->floats, 4 * padded) ||
+        !GRID_SNUG(world->heap, broad->words, 2 * padded) ||
+        !GRID_SNUG(world->heap, broad->starts, 2 * padded + 64)) {
         return false;
     }
     cells->min_x = broad->floats.items;
@@ -244,8 +244,8 @@ static void scan_chunk(const grid_world *world, uint32_t index)
         uint32_t small_end = grid_fewer(end, cells->small_count);
         if (grid_detail_is_on(&world->state.is.detail)) {
             chunk->dropped += grid_detail_scan(world, begin, small_end, &sink);
-        } else {
-            world->kernels->scan_cells(cells, begin, small_end, &sink);
+        } else if (begin < small_end) {
+            world->kernels->scan_cells(cells, begin, grid_low_bits(small_end - begin), &sink);
         }
         if (world->broad.large.leaves) {
             scan_large(world, begin, end, &sink);
@@ -303,7 +303,7 @@ bool grid_find_pairs(grid_world *world)
     grid_broad *broad = &world->broad;
     uint32_t count = world->state.movers.count;
     uint32_t chunk_count = (count + GRID_CHUNK - 1) / GRID_CHUNK;
-    if (!GRID_SCRATCH(world->heap, broad->boxes, world->state.shapes.count) ||
+    if (!GRID_SNUG(world->heap, broad->boxes, world->state.shapes.count) ||
         !GRID_RESERVE(world->heap, broad->chunks, chunk_count)) {
         return false;
     }

@@ -17,22 +17,18 @@ bool grid_contact_is_current(const grid_state *state, const grid_contact *contac
            b->home != GRID_HOME_NONE;
 }
 
-void grid_copy_contact(void *to, const grid_contact *from)
+bool grid_reserve_contacts(const sw_allocator *heap, grid_contacts *table, size_t count)
 {
-    char *grip =
-        (char *)memcpy(to, from, offsetof(grid_contact, grip)) + offsetof(grid_contact, grip);
-    if (from->flags & GRID_CONTACT_TURNS) {
-        memcpy(grip, &from->grip, sizeof from->grip);
-    } else {
-        memset(grip, 0, sizeof from->grip);
-    }
+    table->grips.count = table->all.count;
+    return GRID_RESERVE(heap, table->all, count) && GRID_RESERVE(heap, table->grips, count);
 }
 
-sw_provider_contact grid_describe_contact(const grid_contact *contact)
+sw_provider_contact grid_describe_contact(const grid_contacts *table, uint32_t index)
 {
+    const grid_contact *contact = &table->all.items[index];
     float separation = contact->separation;
     if (contact->flags & GRID_CONTACT_TWO_POINTS) {
-        separation = swg_min(separation, contact->grip.second.separation);
+        separation = swg_min(separation, table->grips.items[index].second.separation);
     }
     // The point and the normal are those of the impact, so the separation is too.
     if ((contact->flags & GRID_CONTACT_FORESEEN) && contact->total > 0) {
@@ -42,9 +38,9 @@ sw_provider_contact grid_describe_contact(const grid_contact *contact)
                                  contact->normal,  separation,       contact->total};
 }
 
-bool grid_clear_buckets(const sw_allocator *heap, grid_contacts *table, size_t count)
+bool grid_clear_buckets(const sw_allocator *heap, grid_contacts *table, size_t count, size_t room)
 {
-    if (!GRID_SCRATCH(heap, table->buckets, BUCKETS_PER_CONTACT * count)) {
+    if (!GRID_SCRATCH(heap, table->buckets, BUCKETS_PER_CONTACT * room)) {
         return false;
     }
     table->buckets.count = (uint32_t)(BUCKETS_PER_CONTACT * count);
@@ -57,7 +53,7 @@ bool grid_clear_buckets(const sw_allocator *heap, grid_contacts *table, size_t c
 
 bool grid_index_parked(const sw_allocator *heap, grid_contacts *parked, size_t count)
 {
-    if (!grid_clear_buckets(heap, parked, count)) {
+    if (!grid_clear_buckets(heap, parked, count, count)) {
         return false;
     }
     for (uint32_t i = 0; i < parked->all.count; i++) {
@@ -72,11 +68,11 @@ bool grid_reserve_parked(grid_world *world, uint32_t more)
 {
     grid_contacts *parked = &world->state.parked;
     size_t wanted = (size_t)world->state.is.parked_count + more;
-    return GRID_RESERVE(world->heap, parked->all, wanted) &&
+    return grid_reserve_contacts(world->heap, parked, wanted) &&
            (2 * wanted <= parked->buckets.count || grid_index_parked(world->heap, parked, wanted));
 }
 
-void grid_park(grid_state *state, grid_contact *contact, grid_annex *owner)
+void grid_park(grid_state *state, uint32_t live, grid_annex *owner)
 {
     grid_contacts *parked = &state->parked;
     uint32_t index = state->is.first_free_parked;
@@ -85,12 +81,13 @@ void grid_park(grid_state *state, grid_contact *contact, grid_annex *owner)
     } else {
         state->is.first_free_parked = parked->all.items[index].link;
     }
-    grid_copy_contact(&parked->all.items[index], contact);
+    parked->all.items[index] = state->live.all.items[live];
+    parked->grips.items[index] = grid_grip_of(&state->live, live);
     parked->all.items[index].link = owner->first_parked;
     owner->first_parked = index;
     grid_index_contact(parked, index);
     state->is.parked_count++;
-    contact->flags |= GRID_CONTACT_GONE;
+    state->live.all.items[live].flags |= GRID_CONTACT_GONE;
 }
 
 void grid_loosen(grid_state *state, grid_annex *owner)
@@ -166,23 +163,28 @@ void grid_report_begins(grid_world *world)
         grid_contact *contact = &world->state.live.all.items[graph->links.items[i].contact];
         if (contact->total > 0 || (contact->flags & GRID_CONTACT_NEAR)) {
             contact->flags |= GRID_CONTACT_BEGUN;
-            world->began.items[world->began.count++] = grid_describe_contact(contact);
+            world->began.items[world->began.count++] =
+                grid_describe_contact(&world->state.live, graph->links.items[i].contact);
         }
     }
 }
 
-static const grid_contact *look_up(const grid_state *state, uint32_t a, uint32_t b)
+static void read_contact(const grid_state *state, uint32_t a, uint32_t b, void *out, size_t size)
 {
     if (!grid_has_shape(state, a) || !grid_has_shape(state, b)) {
-        return NULL;
+        return;
     }
     uint32_t generations = state->shapes.items[a].generation + state->shapes.items[b].generation;
-    uint32_t index = grid_find_contact(&state->live, a, b, generations);
-    if (index != SW_NO_ID) {
-        return &state->live.all.items[index];
+    const grid_contacts *table = &state->live;
+    uint32_t index = grid_find_contact(table, a, b, generations);
+    if (index == SW_NO_ID) {
+        table = &state->parked;
+        index = grid_find_contact(table, a, b, generations);
     }
-    index = grid_find_contact(&state->parked, a, b, generations);
-    return index == SW_NO_ID ? NULL : &state->parked.all.items[index];
+    if (index != SW_NO_ID && (table->all.items[index].flags & GRID_CONTACT_BEGUN)) {
+        sw_provider_contact read = grid_describe_contact(table, index);
+        memcpy(out, &read, size);
+    }
 }
 
 void grid_read_contacts(const grid_world *world, sw_span pairs, sw_buffer out)
@@ -190,12 +192,8 @@ void grid_read_contacts(const grid_world *world, sw_span pairs, sw_buffer out)
     for (uint32_t i = 0; i < pairs.count && i < out.capacity; i++) {
         const sw_provider_pair *pair = SW_AT(sw_provider_pair, pairs, i);
         uint32_t low = grid_fewer(pair->shape_a, pair->shape_b);
-        const grid_contact *contact =
-            look_up(&world->state, low, pair->shape_a ^ pair->shape_b ^ low);
-        if (contact && (contact->flags & GRID_CONTACT_BEGUN)) {
-            sw_provider_contact read = grid_describe_contact(contact);
-            memcpy((char *)out.items + (size_t)i * out.stride, &read,
-                   grid_fewer(sizeof read, out.stride));
-        }
+        read_contact(&world->state, low, pair->shape_a ^ pair->shape_b ^ low,
+                     (char *)out.items + (size_t)i * out.stride,
+                     grid_fewer(sizeof(sw_provider_contact), out.stride));
     }
 }

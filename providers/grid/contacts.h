@@ -37,13 +37,20 @@ static inline uint32_t grid_find_contact(const grid_contacts *table, uint32_t sh
 /// Whether both its shapes are still the ones that it was made for.
 bool grid_contact_is_current(const grid_state *state, const grid_contact *contact);
 
-/// Copies a contact to a place that may be unaligned, with zeros for a grip that it lacks.
-void grid_copy_contact(void *to, const grid_contact *from);
+/// A contact's grip, or zeros.
+static inline grid_grip grid_grip_of(const grid_contacts *table, uint32_t index)
+{
+    return table->all.items[index].flags & GRID_CONTACT_TURNS ? table->grips.items[index]
+                                                              : (grid_grip){0};
+}
 
-sw_provider_contact grid_describe_contact(const grid_contact *contact);
+sw_provider_contact grid_describe_contact(const grid_contacts *table, uint32_t index);
 
-/// Gives a table empty buckets for `count` contacts.
-bool grid_clear_buckets(const sw_allocator *heap, grid_contacts *table, size_t count);
+/// Makes room for `count` contacts in all, and keeps those that are there.
+bool grid_reserve_contacts(const sw_allocator *heap, grid_contacts *table, size_t count);
+
+/// Gives a table empty buckets for `count` contacts, and memory for those of `room`.
+bool grid_clear_buckets(const sw_allocator *heap, grid_contacts *table, size_t count, size_t room);
 
 /// Indexes the parked contacts afresh, with buckets for `count`.
 bool grid_index_parked(const sw_allocator *heap, grid_contacts *parked, size_t count);
@@ -52,7 +59,7 @@ bool grid_index_parked(const sw_allocator *heap, grid_contacts *parked, size_t c
 bool grid_reserve_parked(grid_world *world, uint32_t more);
 
 /// Moves a live contact to the list of a body that falls asleep.
-void grid_park(grid_state *state, grid_contact *contact, grid_annex *owner);
+void grid_park(grid_state *state, uint32_t live, grid_annex *owner);
 
 /// Hands a waking body's contacts to the next collision pass.
 void grid_loosen(grid_state *state, grid_annex *owner);

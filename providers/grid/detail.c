@@ -8,6 +8,7 @@
 enum {
     FULL_DETAIL = SW_MAX_TIERS, ///< The tier of every shape when there are none.
     LEFT_OUT = 0xFF,
+    PREFETCH = 16,
     CROWDED = 16,    ///< In a fuller cell, caps cut the scan short rather than trim what it finds.
     CELLS_AHEAD = 5, ///< A shape's own cell, and the four neighbours that are sorted after it.
 };
@@ -108,21 +109,19 @@ static sw_tier strictest(const grid_detail *detail)
     return caps;
 }
 
-static void cap_cells(grid_world *world)
+static void admit_task(uint32_t begin, uint32_t end, uint32_t worker, void *context)
 {
+    (void)worker;
+    const grid_world *world = ((const grader *)context)->world;
     const grid_detail *detail = &world->state.is.detail;
     const grid_cells *cells = &world->broad.cells;
-    uint32_t least = strictest(detail).bodies_per_cell;
-    for (uint32_t i = least; i < cells->small_count; i++) {
-        if (cells->keys[i - least] != cells->keys[i]) {
-            continue;
-        }
-        grid_quota *quota = quota_of(world, cells->shapes[i]);
+    uint32_t safe_ranks = detail->flags & SW_DETAIL_REGION ? 0 : strictest(detail).bodies_per_cell;
+    for (uint32_t i = begin; i < end; i++) {
         uint32_t rank = i - cells->starts[cells->keys[i]];
-        if (rank >= cap_or_none(tier_at(detail, quota->tier)->bodies_per_cell)) {
-            *quota = (grid_quota){LEFT_OUT, 0, 0};
-            world->dropped++;
-        }
+        uint32_t tier = rank < safe_ranks ? FULL_DETAIL : quota_of(world, cells->shapes[i])->tier;
+        bool admitted =
+            tier != LEFT_OUT && rank < cap_or_none(tier_at(detail, tier)->bodies_per_cell);
+        world->admitted.items[i] = admitted ? cells->min_x[i] : NAN;
     }
 }
 
@@ -132,7 +131,9 @@ bool grid_detail_grade(grid_world *world)
     if (!grid_detail_is_on(&state->is.detail)) {
         return true;
     }
-    if (!GRID_SCRATCH(world->heap, world->quotas, state->bodies.count)) {
+    uint32_t count = world->broad.cells.small_count;
+    if (!GRID_SNUG(world->heap, world->quotas, state->bodies.count) ||
+        !GRID_SNUG(world->heap, world->admitted, (size_t)state->movers.count + GRID_LANES)) {
         return false;
     }
     grader g = {.world = world};
@@ -140,7 +141,8 @@ bool grid_detail_grade(grid_world *world)
         g.cosines[i] = swg_rot(swg_clamp(state->is.detail.tiers[i].cone, 0, SWG_PI)).c;
     }
     grid_run(world, grade_task, state->awake.count, 4 * GRID_CHUNK, &g);
-    cap_cells(world);
+    grid_run(world, admit_task, count, 4 * GRID_CHUNK, &g);
+    memset(world->admitted.items + count, 0, GRID_LANES * sizeof(float));
     return true;
 }
 
@@ -148,9 +150,9 @@ bool grid_detail_grade(grid_world *world)
 
 // Each cell that a shape searches stands for the opposite one too, whose shapes search for it. So
 // a cap of 1 is its own cell, 3 adds its row, 5 its column, and 9 is all of them.
-static uint32_t scan_capped(const grid_world *world, uint32_t index, grid_sink *sink)
+static uint32_t scan_capped(const grid_world *world, const grid_cells *cells, uint32_t index,
+                            grid_sink *sink)
 {
-    const grid_cells *cells = &world->broad.cells;
     const uint32_t ahead[CELLS_AHEAD] = {0, 1, cells->columns, cells->columns - 1,
                                          cells->columns + 1};
     const grid_quota *quota = quota_of(world, cells->shapes[index]);
@@ -174,18 +176,26 @@ static uint32_t scan_capped(const grid_world *world, uint32_t index, grid_sink *
 
 uint32_t grid_detail_scan(const grid_world *world, uint32_t begin, uint32_t end, grid_sink *sink)
 {
-    const grid_cells *cells = &world->broad.cells;
-    bool caps_cells = strictest(&world->state.is.detail).cells_per_body < 2 * CELLS_AHEAD - 1;
+    grid_cells cells = world->broad.cells;
+    cells.min_x = world->admitted.items;
+    sw_tier caps = strictest(&world->state.is.detail);
+    bool caps_cells = caps.cells_per_body < 2 * CELLS_AHEAD - 1;
+    uint32_t crowded = caps.pairs_per_body == UINT32_MAX ? UINT32_MAX : CROWDED;
+    uint64_t plain = 0;
+    uint64_t capped = 0;
     uint32_t dropped = 0;
     for (uint32_t i = begin; i < end; i++) {
-        const uint32_t *start = &cells->starts[cells->keys[i]];
-        if (caps_cells || start[1] - start[0] > CROWDED) {
-            world->kernels->scan_cells(cells, begin, i, sink);
-            dropped += scan_capped(world, i, sink);
-            begin = i + 1;
-        }
+        const uint32_t *start = &cells.starts[cells.keys[i]];
+        uint64_t admitted = !isnan(cells.min_x[i]);
+        uint64_t short_cut = caps_cells || start[1] - start[0] > crowded;
+        plain |= (admitted & ~short_cut) << (i - begin);
+        capped |= (admitted & short_cut) << (i - begin);
+        dropped += !admitted;
     }
-    world->kernels->scan_cells(cells, begin, end, sink);
+    world->kernels->scan_cells(&cells, begin, plain, sink);
+    for (; capped; capped &= capped - 1) {
+        dropped += scan_capped(world, &cells, begin + (uint32_t)__builtin_ctzll(capped), sink);
+    }
     return dropped;
 }
 
@@ -220,8 +230,9 @@ void grid_detail_cap_pairs(grid_world *world)
 {
     const grid_detail *detail = &world->state.is.detail;
     sw_tier caps = strictest(detail);
-    if (!(detail->flags & SW_DETAIL_REGION) && caps.bodies_per_cell == UINT32_MAX &&
-        caps.pairs_per_body == UINT32_MAX) {
+    // The cells have seen to the region already, but the trees have not.
+    bool any_apart = world->broad.large.leaves || world->state.trees[GRID_HOME_RESTING].leaves;
+    if (!((detail->flags & SW_DETAIL_REGION) && any_apart) && caps.pairs_per_body == UINT32_MAX) {
         return;
     }
     for (uint32_t index = 0; index < world->broad.chunks.count; index++) {
@@ -229,6 +240,9 @@ void grid_detail_cap_pairs(grid_world *world)
         sw_provider_pair *pairs = world->broad.pairs.items + chunk->first_pair;
         uint32_t kept = 0;
         for (uint32_t i = 0; i < chunk->pair_count; i++) {
+            const sw_provider_pair *ahead = &pairs[grid_fewer(i + PREFETCH, chunk->pair_count - 1)];
+            __builtin_prefetch(&world->state.shapes.items[ahead->shape_a]);
+            __builtin_prefetch(&world->state.shapes.items[ahead->shape_b]);
             pairs[kept] = pairs[i];
             kept += keeps_pair(world, pairs[i]);
         }

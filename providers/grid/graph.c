@@ -51,13 +51,11 @@ static uint32_t link_run(grid_world *world, const uint32_t *at, const uint32_t *
 {
     grid_graph *graph = &world->graph;
     grid_block *last = &graph->blocks.items[graph->blocks.count - 1];
-    const grid_contacts found = world->found;
+    const grid_contact *contacts = world->found.all.items;
     grid_link *link = graph->links.items + front;
     seating seats = seating_of(graph);
-    uint8_t *kept = world->kept.items;
-    uint32_t none = world->kept.count;
     for (; at < end; at++) {
-        const grid_contact *contact = &found.all.items[*at];
+        const grid_contact *contact = &contacts[*at];
         __builtin_prefetch(contact + PREFETCH);
         uint32_t flags = contact->flags;
         uint32_t a = flags & GRID_CONTACT_MOVES_A ? seat(&seats, contact->body_a) : 0;
@@ -69,11 +67,21 @@ static uint32_t link_run(grid_world *world, const uint32_t *at, const uint32_t *
         } else {
             *link++ = (grid_link){*at, flags, a, b, 0};
         }
-        kept[grid_fewer(contact->link, none)] = true;
-        grid_index_contact(&found, *at);
     }
     graph->body_of.count = seats.count;
     return (uint32_t)(link - graph->links.items);
+}
+
+// Enters a run of contacts in the table, and notes which of the last step's they continue.
+static void index_run(const grid_world *world, const uint32_t *at, const uint32_t *end)
+{
+    const grid_contacts found = world->found;
+    uint8_t *kept = world->kept.items;
+    uint32_t none = world->kept.count;
+    for (; at < end; at++) {
+        kept[grid_fewer(found.all.items[*at].link, none)] = true;
+        grid_index_contact(&found, *at);
+    }
 }
 
 // Contacts come in rows across the world, and a body takes its slot from its first. So a block of
@@ -84,12 +92,13 @@ static void link_contacts(grid_world *world)
     grid_graph *graph = &world->graph;
     uint64_t count = graph->links.count;
     uint32_t block_count = graph->blocks.count - 1;
-    const uint32_t *order = world->found_order.items;
     graph->blocks.items[block_count] = (grid_block){.first_link = graph->links.count};
     for (uint32_t i = 0, front = 0, reach = 0; i < block_count; i++) {
+        const uint32_t *first = world->found_order.items + count * i / block_count;
+        const uint32_t *last = world->found_order.items + count * (i + 1) / block_count;
         uint32_t first_slot = graph->body_of.count;
-        uint32_t end = link_run(world, order + count * i / block_count,
-                                order + count * (i + 1) / block_count, front, reach);
+        uint32_t end = link_run(world, first, last, front, reach);
+        index_run(world, first, last);
         graph->blocks.items[i] = (grid_block){.first_link = front, .link_count = end - front};
         front = end;
         reach = first_slot;
@@ -200,8 +209,10 @@ static bool pack(grid_world *world)
 {
     grid_graph *graph = &world->graph;
     size_t rounds = PHASES * (size_t)graph->body_of.count;
-    size_t keys = GRID_BATCH_KINDS * (graph->links.count + (size_t)COLOURS * graph->blocks.count);
-    if (!GRID_SCRATCH(world->heap, graph->rounds, rounds) ||
+    size_t keys = GRID_BATCH_KINDS *
+                  (grid_ample(world, graph->links.count) + (size_t)COLOURS * graph->blocks.count);
+    if (!GRID_SCRATCH(world->heap, graph->rounds,
+                      PHASES * grid_ample(world, graph->body_of.count)) ||
         !GRID_SCRATCH(world->heap, graph->tallies, keys)) {
         return false;
     }
@@ -213,7 +224,9 @@ static bool pack(grid_world *world)
         batches += graph->blocks.items[i].batch_count;
     }
     graph->batches.count = (uint32_t)batches;
-    return GRID_SCRATCH(world->heap, graph->batches, batches + 1);
+    size_t room = grid_ample(world, batches * GRID_LANES) / GRID_LANES + COLOURS;
+    return GRID_SCRATCH(world->heap, graph->batches, room) &&
+           GRID_SCRATCH(world->heap, graph->extras, room);
 }
 
 // ---- Memory ----
@@ -233,13 +246,14 @@ static bool reserve_links(grid_world *world)
     uint32_t blocks = blocks_for(count) + 1;
     uint32_t first_slot = GRID_SLOTS_PER_LINE * (blocks + 1);
     size_t slots = (size_t)first_slot + state->awake.count + world->waking + 1;
-    if (!GRID_RESERVE(world->heap, graph->slot_of, state->bodies.count) ||
-        !GRID_SCRATCH(world->heap, graph->body_of, slots) ||
-        !GRID_SCRATCH(world->heap, graph->links, (size_t)count + 1) ||
+    if (!GRID_GROW(world->heap, graph->slot_of, state->bodies.count, graph->slot_of.count,
+                   GRID_SNUG_THRIFT) ||
+        !GRID_SNUG(world->heap, graph->body_of, slots) ||
+        !GRID_SCRATCH(world->heap, graph->links, grid_ample(world, count)) ||
         !GRID_SCRATCH(world->heap, graph->blocks, blocks) ||
         !GRID_SCRATCH(world->heap, graph->ties, state->is.joint_count) ||
-        !GRID_SCRATCH(world->heap, world->kept, (size_t)state->live.all.count + 1) ||
-        !grid_clear_buckets(world->heap, &world->found, count)) {
+        !GRID_SCRATCH(world->heap, world->kept, grid_ample(world, state->live.all.count)) ||
+        !grid_clear_buckets(world->heap, &world->found, count, grid_ample(world, count))) {
         return false;
     }
     while (graph->slot_of.count < state->bodies.count) {
@@ -253,38 +267,35 @@ static bool reserve_links(grid_world *world)
     return true;
 }
 
-static bool reserve_slots(grid_world *world)
+static bool reserve_slots(grid_world *world, bool has_forces)
 {
     grid_graph *graph = &world->graph;
+    const grid_scalars *is = &world->state.is;
     size_t count = (graph->body_of.count / GRID_SLOTS_PER_LINE + (size_t)1) * GRID_SLOTS_PER_LINE;
-    if (!GRID_SCRATCH(world->heap, graph->twists, SLOT_ARRAYS * count) ||
-
-        !GRID_SCRATCH(world->heap, graph->islands, count)) {
+    if (!GRID_SCRATCH(world->heap, graph->twists, SLOT_ARRAYS * grid_ample(world, count)) ||
+        !GRID_SCRATCH(world->heap, graph->islands, grid_ample(world, count))) {
         return false;
     }
     grid_twist *twists = graph->twists.items;
-    graph->slots = (grid_slots){twists,
-                                twists + count,
-                                twists + 2 * count,
-                                twists + 3 * count,
-                                twists + 4 * count,
-                                twists + 5 * count};
+    bool gains = has_forces || !swg_is_zero(is->rules.gravity);
+    graph->slots =
+        (grid_slots){twists, twists + count, twists + 2 * count, gains ? twists + 3 * count : NULL,
+                     is->damped ? twists + 4 * count : NULL};
     // Slot 0, and the one that may pad the count to an even number.
     for (size_t i = 0; i < SLOT_ARRAYS; i++) {
         twists[i * count] = twists[i * count + graph->body_of.count] = (grid_twist){0};
     }
-
     return true;
 }
 
-bool grid_plan_graph(grid_world *world)
+bool grid_plan_graph(grid_world *world, bool has_forces)
 {
     if (!reserve_links(world)) {
         return false;
     }
     link_contacts(world);
     link_the_rest(world);
-    return pack(world) && reserve_slots(world);
+    return pack(world) && reserve_slots(world, has_forces);
 }
 
 void grid_clear_graph(grid_graph *graph)

@@ -6,8 +6,8 @@
 #include "softness.h"
 
 // Rigid rows are springs this stiff, as far as the substep can resolve.
-#define JOINT_HERTZ 90.0f
-#define JOINT_CYCLES_PER_SUBSTEP 0.375f
+#define JOINT_HERTZ 60.0f
+#define JOINT_CYCLES_PER_SUBSTEP 0.25f
 #define JOINT_DAMPING 2.0f
 
 // Its value changes at the rate direction·(vB - vA) + arm_b·wB - arm_a·wA.
@@ -20,8 +20,8 @@ typedef struct row {
 // A joint at the bodies' present poses.
 typedef struct rig {
     grid_joint *joint;
-    grid_twist light_a, light_b; ///< Inverse masses.
-    grid_twist a, b;             ///< Velocities.
+    float inverse_inertia_a, inverse_inertia_b;
+    grid_twist a, b; ///< Velocities, with inverse masses.
     row rigid[GRID_JOINT_ROWS];
     uint32_t rigid_count;
     row free, driven; ///< What the spring and limits act on, and what the motor does.
@@ -135,18 +135,18 @@ static float speed_of(const rig *r, const row *w)
 // The speed that one row gets from a unit impulse on another.
 static float coupling(const rig *r, const row *v, const row *w)
 {
-    return (r->light_a.x + r->light_b.x) * swg_dot(v->direction, w->direction) +
-           r->light_a.angle * v->arm_a * w->arm_a + r->light_b.angle * v->arm_b * w->arm_b;
+    return (r->a.extra + r->b.extra) * swg_dot(v->direction, w->direction) +
+           r->inverse_inertia_a * v->arm_a * w->arm_a + r->inverse_inertia_b * v->arm_b * w->arm_b;
 }
 
 static void apply(rig *r, const row *w, float impulse)
 {
-    r->a.x -= r->light_a.x * impulse * w->direction.x;
-    r->a.y -= r->light_a.x * impulse * w->direction.y;
-    r->a.angle -= r->light_a.angle * impulse * w->arm_a;
-    r->b.x += r->light_b.x * impulse * w->direction.x;
-    r->b.y += r->light_b.x * impulse * w->direction.y;
-    r->b.angle += r->light_b.angle * impulse * w->arm_b;
+    r->a.x -= r->a.extra * impulse * w->direction.x;
+    r->a.y -= r->a.extra * impulse * w->direction.y;
+    r->a.angle -= r->inverse_inertia_a * impulse * w->arm_a;
+    r->b.x += r->b.extra * impulse * w->direction.x;
+    r->b.y += r->b.extra * impulse * w->direction.y;
+    r->b.angle += r->inverse_inertia_b * impulse * w->arm_b;
 }
 
 // ---- Solving ----
@@ -283,7 +283,7 @@ static void note_reaction(const rig *r, float dt)
 // Joints warm-start themselves, along their new directions, so their impulses count as unaided.
 static void put_velocity(const grid_graph *graph, uint32_t slot, grid_twist velocity)
 {
-    if (graph->slots.lightness[slot].x > 0) {
+    if (velocity.extra > 0) {
         grid_twist *old = &graph->slots.velocity[slot];
         grid_twist *unaided = &graph->slots.unaided[slot];
         unaided->x += velocity.x - old->x;
@@ -305,8 +305,8 @@ void grid_solve_joints(grid_world *world, uint32_t pass)
         const grid_tie *tie = &graph->ties.items[i];
         rig r;
         r.joint = &world->state.joints.items[tie->joint];
-        r.light_a = graph->slots.lightness[tie->slot_a];
-        r.light_b = graph->slots.lightness[tie->slot_b];
+        r.inverse_inertia_a = graph->slots.shift[tie->slot_a].extra;
+        r.inverse_inertia_b = graph->slots.shift[tie->slot_b].extra;
         r.a = graph->slots.velocity[tie->slot_a];
         r.b = graph->slots.velocity[tie->slot_b];
         set_rows(&r, tie, graph->slots.shift);

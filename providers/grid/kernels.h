@@ -53,17 +53,17 @@ static inline void grid_sink_add(grid_sink *sink, uint32_t a, uint32_t b)
 /// A linear and an angular quantity.
 typedef struct grid_twist {
     _Alignas(16) float x;
-    float y, angle, unused;
+    float y, angle;
+    float extra; ///< What grid_slots says, or 0.
 } grid_twist;
 
 /// What the solver holds for each body that has a constraint, by slot. Slot 0 never moves.
 typedef struct grid_slots {
-    grid_twist *velocity;
-    grid_twist *unaided;   ///< What the velocity would be without this substep's contact impulses.
-    grid_twist *shift;     ///< Since the start of the step.
-    grid_twist *gain;      ///< What forces add in a substep.
-    grid_twist *decay;     ///< What damping leaves in a substep.
-    grid_twist *lightness; ///< Inverse mass and inertia.
+    grid_twist *velocity; ///< With the inverse mass, which so comes with every gather.
+    grid_twist *unaided;  ///< What that would be without this substep's contact impulses.
+    grid_twist *shift;    ///< Since the start of the step; with the inverse inertia.
+    grid_twist *gain;     ///< What forces add in a substep, or NULL if there are none.
+    grid_twist *decay;    ///< What damping leaves in a substep, or NULL if there is none.
 } grid_slots;
 
 enum {
@@ -87,27 +87,35 @@ typedef float grid_floats[GRID_LANES];
 
 typedef struct grid_row {
     grid_floats mass, start, separation, impulse;
-    grid_floats rebound; ///< The speed at which to part after the last substep, or 0.
-    grid_floats arm_a, arm_b;
 } grid_row;
 
-/// Contacts that share no dynamic body. Each kind uses a longer part of it than the one before.
+/// Contacts that share no dynamic body: what every pass over them reads. In a large world the
+/// passes wait for memory, so all else is kept apart, in the grid_extras of the same index.
 typedef struct grid_batch {
-    _Alignas(32) uint32_t count; ///< Of lanes in use.
-    uint32_t kind;
-    uint32_t bounces;
-    _Alignas(32) uint32_t contacts[GRID_LANES];
-    uint32_t read_a[GRID_LANES], read_b[GRID_LANES];   ///< Offsets of slots.
-    uint32_t write_a[GRID_LANES], write_b[GRID_LANES]; ///< A spare slot's, unless dynamic.
-    grid_floats normal_x, normal_y, inverse_mass_a, inverse_mass_b;
-    grid_floats rate, firmness; ///< As in grid_softness.
-    grid_floats total;          ///< The normal impulse so far in this step.
+    _Alignas(32) uint32_t slots_a[GRID_LANES]; ///< As offsets.
+    uint32_t slots_b[GRID_LANES];
+    grid_floats normal_x, normal_y;
     grid_row first;
-    grid_floats inverse_inertia_a, inverse_inertia_b;
-    grid_floats friction, surface_speed, tangent_mass, tangent_impulse;
-    grid_floats tangent_arm_a, tangent_arm_b;
-    grid_row second;
+    grid_floats total; ///< The normal impulse so far in this step.
+    uint32_t count;    ///< Of lanes in use.
+    uint32_t kind;
+    uint32_t grounded; ///< Some lane has a body that is not dynamic.
+    uint32_t bounces;
 } grid_batch;
+
+typedef struct grid_arms {
+    grid_floats a, b;
+} grid_arms;
+
+typedef struct grid_extras {
+    _Alignas(32) uint32_t contacts[GRID_LANES];
+    grid_floats rebounds[2]; ///< The speed at which each point parts, or 0.
+    uint32_t write_a[GRID_LANES], write_b[GRID_LANES]; ///< If grounded: its slots, or a spare one.
+    grid_floats inverse_inertia_a, inverse_inertia_b;  ///< From here on, as its kind needs.
+    grid_floats friction, surface_speed, tangent_mass, tangent_impulse;
+    grid_arms tangent_arms, arms[2];
+    grid_row second;
+} grid_extras;
 
 enum {
     GRID_PASS_WARM,   ///< Applies the last step's impulses.
@@ -139,23 +147,22 @@ typedef struct grid_kernels {
     void (*find_keys)(const grid_world *world, uint32_t begin, uint32_t end);
     /// Fills the cells' boxes and keys from their sorted shapes.
     void (*fill_cells)(const grid_world *world, uint32_t begin, uint32_t end);
-    /// Pairs of small shapes, each found from the one that is sorted first; a strip at most.
-    void (*scan_cells)(const grid_cells *cells, uint32_t begin, uint32_t end, grid_sink *sink);
+    /// Pairs of small shapes, each found from the one that is sorted first. `chosen` has a
+    /// bit for each shape from `begin` on.
+    void (*scan_cells)(const grid_cells *cells, uint32_t begin, uint64_t chosen, grid_sink *sink);
     /// Pairs with a tree's shapes, which come first in them.
     void (*scan_tree)(const grid_cells *cells, const grid_tree *tree, uint32_t begin, uint32_t end,
                       grid_sink *sink);
-    /// Collides up to GRID_STRIP pairs. `contacts` has room for a whole strip.
+    /// Collides up to GRID_STRIP pairs. `contacts` and `grips` have room for a whole strip.
     grid_verdict (*touch)(const grid_world *world, const sw_provider_pair *pairs, uint32_t count,
-                          grid_contact *contacts);
+                          grid_contact *contacts, grid_grip *grips);
     void (*load_slots)(const grid_world *world, uint32_t begin, uint32_t end);
-    /// Fills a batch from its `count`, `contacts` and slots to read.
-    void (*load_batch)(const grid_world *world, const grid_tuning *tuning, uint32_t spare_slot,
-                       grid_batch *batch);
+    /// Fills a batch from its count, slots and contacts.
+    void (*load_batch)(const grid_world *world, uint32_t index, uint32_t spare_slot);
     /// These two take an even number of slots.
     void (*accelerate)(const grid_slots *slots, uint32_t begin, uint32_t end);
     void (*advance)(const grid_slots *slots, uint32_t begin, uint32_t end, float substep);
-    void (*solve)(uint32_t pass, const grid_slots *slots, grid_batch *batches, uint32_t count,
-                  float substep);
+    void (*solve)(const grid_world *world, uint32_t pass, uint32_t begin, uint32_t end);
     /// Ends the step for a strip of awake bodies, but leaves the poses of those that it marks in
     /// `world->fast`. Returns whether any is ready to rest.
     bool (*move)(const grid_world *world, uint32_t strip);

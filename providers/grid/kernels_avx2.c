@@ -1,6 +1,7 @@
 // The kernels in AVX2, which are used only where the processor has it.
 // Shared headers come first, so that their functions stay fit for any processor.
 #include "bodies.h"
+#include "manifold.h"
 
 #ifdef GRID_HAS_AVX2
 
@@ -8,9 +9,9 @@
 #include <string.h>
 
 #ifdef __clang__
-#pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)
+#pragma clang attribute push(__attribute__((target("avx2,bmi,bmi2"))), apply_to = function)
 #else
-#pragma GCC target("avx2")
+#pragma GCC target("avx2,bmi,bmi2")
 #endif
 
 #define WIDTH 8

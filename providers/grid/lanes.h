@@ -70,6 +70,12 @@ LANE_FN wide_word splat_word(uint32_t value)
 }
 
 #define UNITS(type) ((uint32_t)(sizeof(type) / GRID_UNIT))
+/// The offsets of records that lie one after another.
+#define IN_ORDER(type)                                                                      \
+    {                                                                                       \
+        0, UNITS(type), 2 * UNITS(type), 3 * UNITS(type), 4 * UNITS(type), 5 * UNITS(type), \
+            6 * UNITS(type), 7 * UNITS(type)                                                \
+    }
 #define AT_OFFSET(base, offset) ((char *)(base) + (size_t)(offset)*GRID_UNIT)
 
 #if WIDTH == 1

@@ -3,6 +3,7 @@
 #define GRID_LANES_CONTACTS_H
 
 #include "lanes_bodies.h"
+#include "manifold.h"
 
 // ---- Balls ----
 
@@ -45,19 +46,32 @@ LANE_FN wide_gap gap_of(wide x, wide y, wide radii)
 
 // As the narrow phase does for other shapes: a pair that will meet is taken at that moment.
 LANE_FN wide_mask touch_balls(const grid_world *world, const wide_body *a, const wide_body *b,
-                              const sides *of_a, const sides *of_b, uint32_t i, grid_contact *out)
+                              const sides *of_a, const sides *of_b, uint32_t i, grid_contact *out,
+                              grid_grip *grips)
 {
     wide ahead_x = clamped(a->velocity.x * world->dt, a->inner);
     wide ahead_y = clamped(a->velocity.y * world->dt, a->inner);
     wide motion_x = clamped(b->velocity.x * world->dt, b->inner) - ahead_x;
     wide motion_y = clamped(b->velocity.y * world->dt, b->inner) - ahead_y;
     wide radii = a->inner + b->inner;
-    wide_gap now = gap_of(b->x - a->x, b->y - a->y, radii);
+    wide x = b->x - a->x;
+    wide y = b->y - a->y;
+    wide_mask together = (x == 0.0f) & (y == 0.0f);
+    if (__builtin_expect(bits_of(together) != 0, 0)) {
+        wide_word id_a = load_words(of_a->shapes + i);
+        wide_word id_b = load_words(of_b->shapes + i);
+        x = choose(together,
+                   TO_FLOATS((wide_mask)GRID_NUDGE(id_a, id_b, GRID_NUDGE_X)) * GRID_NUDGE_SCALE,
+                   x);
+        y = choose(together,
+                   TO_FLOATS((wide_mask)GRID_NUDGE(id_a, id_b, GRID_NUDGE_Y)) * GRID_NUDGE_SCALE,
+                   y);
+    }
+    wide_gap now = gap_of(x, y, radii);
     wide closing = -(motion_x * now.normal_x + motion_y * now.normal_y);
     wide_mask meets = (now.separation > GRID_SLOP) & (closing > now.separation);
     wide fraction = choose(meets, now.separation / most(closing, splat(GRID_SLOP)), splat(0));
-    wide_gap then =
-        gap_of((b->x - a->x) + motion_x * fraction, (b->y - a->y) + motion_y * fraction, radii);
+    wide_gap then = gap_of(x + motion_x * fraction, y + motion_y * fraction, radii);
     closing = -(motion_x * then.normal_x + motion_y * then.normal_y);
     wide separation = then.separation + closing * fraction;
     wide arm = a->inner + then.separation * 0.5f;
@@ -69,14 +83,7 @@ LANE_FN wide_mask touch_balls(const grid_world *world, const wide_body *a, const
                       flag_if(meets, GRID_CONTACT_FORESEEN) |
                       flag_if(is_drowsy(world, a), GRID_CONTACT_DROWSY) |
                       flag_if(friction > 0.0f, GRID_CONTACT_TURNS);
-    static const uint32_t to[GRID_LANES] = {0,
-                                            UNITS(*out),
-                                            2 * UNITS(*out),
-                                            3 * UNITS(*out),
-                                            4 * UNITS(*out),
-                                            5 * UNITS(*out),
-                                            6 * UNITS(*out),
-                                            7 * UNITS(*out)};
+    static const uint32_t to[GRID_LANES] = IN_ORDER(grid_contact);
     wide_word generations = load_words(of_a->generations + i) + load_words(of_b->generations + i);
     wide none = splat(0);
     scatter(&out->shape_a, to,
@@ -90,17 +97,17 @@ LANE_FN wide_mask touch_balls(const grid_world *world, const wide_body *a, const
                         a->y + (ahead_y * fraction + then.normal_y * arm),
                         most(load(of_a->restitutions + i), load(of_b->restitutions + i)), none});
     if (bits_of(friction > 0.0f)) {
-        scatter(&out->grip.arm_a, to, (wide_quad){none, none, friction, none});
-        scatter(&out->grip.tangent_arm_a, to,
+        static const uint32_t to_grips[GRID_LANES] = IN_ORDER(grid_grip);
+        scatter(&grips->arm_a, to_grips, (wide_quad){none, none, friction, none});
+        scatter(&grips->tangent_arm_a, to_grips,
                 (wide_quad){arm, -(b->inner + then.separation * 0.5f), none, none});
-        scatter(&out->grip.second, to, (wide_quad){0});
-        scatter(out->grip.padding, to, (wide_quad){0});
+        scatter(&grips->second, to_grips, (wide_quad){0});
     }
     return (now.separation <= GRID_MARGIN) | (meets & (separation < closing));
 }
 
 static grid_verdict touch(const grid_world *world, const sw_provider_pair *pairs, uint32_t count,
-                          grid_contact *contacts)
+                          grid_contact *contacts, grid_grip *grips)
 {
     const grid_state *state = &world->state;
     sides of_a;
@@ -129,7 +136,8 @@ static grid_verdict touch(const grid_world *world, const sw_provider_pair *pairs
         uint32_t both = bits_of(has_all(a.flags & b.flags, GRID_BODY_BALL | GRID_BODY_AWAKE));
         if (both) {
             balls |= (uint64_t)both << i;
-            touching |= (uint64_t)bits_of(touch_balls(world, &a, &b, &of_a, &of_b, i, contacts + i))
+            touching |= (uint64_t)bits_of(
+                            touch_balls(world, &a, &b, &of_a, &of_b, i, contacts + i, grips + i))
                         << i;
         }
     }
@@ -142,23 +150,22 @@ static grid_verdict touch(const grid_world *world, const sw_provider_pair *pairs
 typedef struct loader {
     const grid_world *world;
     grid_batch *batch;
+    grid_extras *extras;
     uint32_t lane;
-    float warmth;
     wide normal_x, normal_y, restitution;
-    wide_quad light_a, light_b;
+    wide_quad a, b; ///< Velocities, with inverse masses.
+    wide inverse_inertia_a, inverse_inertia_b;
 } loader;
 
 LANE_FN wide mass_along(const loader *l, wide arm_a, wide arm_b)
 {
-    wide inverse =
-        l->light_a.x + l->light_b.x + l->light_a.z * arm_a * arm_a + l->light_b.z * arm_b * arm_b;
+    wide inverse = l->a.w + l->b.w + l->inverse_inertia_a * arm_a * arm_a +
+                   l->inverse_inertia_b * arm_b * arm_b;
     return choose(inverse > 0.0f, 1.0f / most(inverse, splat(1e-30f)), splat(0));
 }
 
-LANE_FN wide closing_of(const loader *l, const grid_twist *twists, wide_quad point)
+LANE_FN wide closing_of(const loader *l, wide_quad a, wide_quad b, wide_quad point)
 {
-    wide_quad a = gather(twists, l->batch->read_a + l->lane);
-    wide_quad b = gather(twists, l->batch->read_b + l->lane);
     return l->normal_x * (a.x - b.x) + l->normal_y * (a.y - b.y) + (point.x * a.z - point.y * b.z);
 }
 
@@ -166,30 +173,36 @@ LANE_FN wide closing_of(const loader *l, const grid_twist *twists, wide_quad poi
 LANE_FN wide rebound_of(const loader *l, wide_quad point, wide_mask used)
 {
     const grid_world *world = l->world;
-    wide_mask lively = used & (l->restitution > 0.0f);
+    const grid_twist *gains = world->graph.slots.gain;
+    wide approach = closing_of(l, l->a, l->b, point);
+    wide_mask lively =
+        used & (l->restitution > 0.0f) & (approach > world->state.is.rules.restitution_threshold);
     if (!bits_of(lively)) {
         return splat(0);
     }
-    wide approach = closing_of(l, world->graph.slots.velocity, point);
-    wide pull = closing_of(l, world->graph.slots.gain, point) / world->substep;
-    wide gap = least(most(point.z, splat(0)), approach * world->dt);
-    wide speed = root_of(most(approach * approach + 2.0f * pull * gap, splat(0)));
-    lively &= approach > world->state.is.rules.restitution_threshold;
-    l->batch->bounces |= bits_of(lively) != 0;
-    return choose(lively, l->restitution * speed, splat(0));
+    l->batch->bounces = true;
+    if (gains) {
+        wide pull = closing_of(l, gather(gains, l->batch->slots_a + l->lane),
+                               gather(gains, l->batch->slots_b + l->lane), point) /
+                    world->substep;
+        wide gap = least(most(point.z, splat(0)), approach * world->dt);
+        approach = root_of(most(approach * approach + 2.0f * pull * gap, splat(0)));
+    }
+    return choose(lively, l->restitution * approach, splat(0));
 }
 
 // `point` is laid out as a grid_point.
-LANE_FN void load_row(const loader *l, grid_row *row, wide_quad point, wide_mask used, bool turns)
+LANE_FN void load_row(const loader *l, int index, wide_quad point, wide_mask used, bool turns)
 {
+    grid_row *row = index ? &l->extras->second : &l->batch->first;
     store(row->mass + l->lane, choose(used, mass_along(l, point.x, point.y), splat(0)));
     store(row->start + l->lane, point.z);
     store(row->separation + l->lane, point.z);
-    store(row->impulse + l->lane, point.w * l->warmth);
-    store(row->rebound + l->lane, rebound_of(l, point, used));
+    store(row->impulse + l->lane, point.w * l->world->tuning.warmth);
+    store(l->extras->rebounds[index] + l->lane, rebound_of(l, point, used));
     if (turns) {
-        store(row->arm_a + l->lane, point.x);
-        store(row->arm_b + l->lane, point.y);
+        store(l->extras->arms[index].a + l->lane, point.x);
+        store(l->extras->arms[index].b + l->lane, point.y);
     }
 }
 
@@ -201,76 +214,81 @@ LANE_FN wide_quad gather_if(wide_mask mask, const void *base, const uint32_t *at
                        choose(mask, quad.z, none), choose(mask, quad.w, none)};
 }
 
-LANE_FN void load_grip(const loader *l, const uint32_t *at, wide_word flags, wide_quad first)
+LANE_FN void load_grip(loader *l, wide_word flags, wide_quad first)
 {
-    const grid_grip *grips = &l->world->state.live.all.items->grip;
-    grid_batch *batch = l->batch;
-    wide_quad grip = gather_if(has_all(flags, GRID_CONTACT_TURNS), &grips->arm_a, at);
-    wide_quad tangent = gather_if(has_all(flags, GRID_CONTACT_TURNS), &grips->tangent_arm_a, at);
-    load_row(l, &batch->first, (wide_quad){grip.x, grip.y, first.z, first.w}, has_all(flags, 0),
-             true);
-    store(batch->inverse_inertia_a + l->lane, l->light_a.z);
-    store(batch->inverse_inertia_b + l->lane, l->light_b.z);
-    store(batch->friction + l->lane, grip.z);
-    store(batch->surface_speed + l->lane, grip.w);
-    store(batch->tangent_mass + l->lane, mass_along(l, tangent.x, tangent.y));
-    store(batch->tangent_impulse + l->lane, tangent.z * l->warmth);
-    store(batch->tangent_arm_a + l->lane, tangent.x);
-    store(batch->tangent_arm_b + l->lane, tangent.y);
-    if (batch->kind == GRID_BATCH_TWO_POINTS) {
+    const grid_grip *grips = l->world->state.live.grips.items;
+    grid_extras *extras = l->extras;
+    offsets at = offsets_of(load_words(extras->contacts + l->lane), UNITS(grid_grip));
+    wide_quad grip = gather_if(has_all(flags, GRID_CONTACT_TURNS), &grips->arm_a, at.at);
+    wide_quad tangent = gather_if(has_all(flags, GRID_CONTACT_TURNS), &grips->tangent_arm_a, at.at);
+    l->inverse_inertia_a = gather(l->world->graph.slots.shift, l->batch->slots_a + l->lane).w;
+    l->inverse_inertia_b = gather(l->world->graph.slots.shift, l->batch->slots_b + l->lane).w;
+    load_row(l, 0, (wide_quad){grip.x, grip.y, first.z, first.w}, has_all(flags, 0), true);
+    store(extras->inverse_inertia_a + l->lane, l->inverse_inertia_a);
+    store(extras->inverse_inertia_b + l->lane, l->inverse_inertia_b);
+    store(extras->friction + l->lane, grip.z);
+    store(extras->surface_speed + l->lane, grip.w);
+    store(extras->tangent_mass + l->lane, mass_along(l, tangent.x, tangent.y));
+    store(extras->tangent_impulse + l->lane, tangent.z * l->world->tuning.warmth);
+    store(extras->tangent_arms.a + l->lane, tangent.x);
+    store(extras->tangent_arms.b + l->lane, tangent.y);
+    if (l->batch->kind == GRID_BATCH_TWO_POINTS) {
         wide_mask two = has_all(flags, GRID_CONTACT_TWO_POINTS);
-        load_row(l, &batch->second, gather_if(two, &grips->second, at), two, true);
+        load_row(l, 1, gather_if(two, &grips->second, at.at), two, true);
     }
 }
 
-LANE_FN void load_bodies(loader *l, const grid_tuning *tuning, uint32_t spare_slot)
+// Workers share the bodies that are not dynamic, and so must not write to them.
+static void redirect_writes(const grid_slots *slots, const grid_batch *batch, grid_extras *extras,
+                            uint32_t spare_slot)
 {
-    grid_batch *batch = l->batch;
-    uint32_t lane = l->lane;
-    l->light_a = gather(l->world->graph.slots.lightness, batch->read_a + lane);
-    l->light_b = gather(l->world->graph.slots.lightness, batch->read_b + lane);
-    wide_mask free_a = l->light_a.x > 0.0f;
-    wide_mask free_b = l->light_b.x > 0.0f;
     wide_word spare = splat_word(spare_slot * GRID_SLOT_UNITS);
-    store_words(batch->write_a + lane,
-                choose_words(free_a, load_words(batch->read_a + lane), spare));
-    store_words(batch->write_b + lane,
-                choose_words(free_b, load_words(batch->read_b + lane), spare));
-    store(batch->inverse_mass_a + lane, l->light_a.x);
-    store(batch->inverse_mass_b + lane, l->light_b.x);
-    store(batch->rate + lane, choose(free_a & free_b, splat(tuning->between_bodies.rate),
-                                     splat(tuning->against_ground.rate)));
-    store(batch->firmness + lane, choose(free_a & free_b, splat(tuning->between_bodies.firmness),
-                                         splat(tuning->against_ground.firmness)));
+    for (uint32_t lane = 0; lane < GRID_LANES; lane += WIDTH) {
+        const uint32_t *a = batch->slots_a + lane;
+        const uint32_t *b = batch->slots_b + lane;
+        store_words(extras->write_a + lane,
+                    choose_words(gather(slots->velocity, a).w > 0.0f, load_words(a), spare));
+        store_words(extras->write_b + lane,
+                    choose_words(gather(slots->velocity, b).w > 0.0f, load_words(b), spare));
+    }
 }
 
-static void load_batch(const grid_world *world, const grid_tuning *tuning, uint32_t spare_slot,
-                       grid_batch *batch)
+static void load_batch(const grid_world *world, uint32_t index, uint32_t spare_slot)
 {
     const grid_contact *contacts = world->state.live.all.items;
+    const grid_slots *slots = &world->graph.slots;
+    grid_batch *batch = &world->graph.batches.items[index];
+    grid_extras *extras = &world->graph.extras.items[index];
     // A round is sorted by kind, so the last lane needs the most.
-    batch->kind = grid_kind_of(contacts[batch->contacts[batch->count - 1]].flags);
-    batch->bounces = false;
+    batch->kind = grid_kind_of(contacts[extras->contacts[batch->count - 1]].flags);
+    batch->bounces = batch->grounded = false;
     for (uint32_t lane = 0; lane < GRID_LANES; lane += WIDTH) {
-        offsets at = offsets_of(load_words(batch->contacts + lane), UNITS(grid_contact));
+        offsets at = offsets_of(load_words(extras->contacts + lane), UNITS(grid_contact));
         wide_quad first = gather(&contacts->normal, at.at);
         loader l = {world,
                     batch,
+                    extras,
                     lane,
-                    tuning->warmth,
                     first.x,
                     first.y,
-                    .restitution = gather(&contacts->point, at.at).z};
-        load_bodies(&l, tuning, spare_slot);
+                    gather(&contacts->point, at.at).z,
+                    gather(slots->velocity, batch->slots_a + lane),
+                    gather(slots->velocity, batch->slots_b + lane),
+                    splat(0),
+                    splat(0)};
+        batch->grounded |= bits_of(unless((l.a.w > 0.0f) & (l.b.w > 0.0f))) != 0;
         store(batch->normal_x + lane, first.x);
         store(batch->normal_y + lane, first.y);
         store(batch->total + lane, splat(0));
         if (batch->kind == GRID_BATCH_SLIDING) {
             first.x = first.y = splat(0);
-            load_row(&l, &batch->first, first, first.x == 0.0f, false);
+            load_row(&l, 0, first, first.x == 0.0f, false);
         } else {
-            load_grip(&l, at.at, as_words(gather(&contacts->shape_a, at.at).w), first);
+            load_grip(&l, as_words(gather(&contacts->shape_a, at.at).w), first);
         }
+    }
+    if (batch->grounded) {
+        redirect_writes(slots, batch, extras, spare_slot);
     }
 }
 

@@ -91,16 +91,19 @@ static void scan_wrapped(const grid_cells *cells, uint32_t index, hits *list, gr
 }
 
 // A shape can meet those after it in its cell and the next, and those in three cells of the next
-// row: two ranges of the sorted shapes. This takes at most GRID_STRIP shapes.
-static void scan_cells(const grid_cells *shared, uint32_t begin, uint32_t end, grid_sink *sink)
+// row: two ranges of the sorted shapes.
+static void scan_cells(const grid_cells *shared, uint32_t begin, uint64_t chosen, grid_sink *sink)
 {
     // A copy, which the compiler knows that nothing overwrites.
     const grid_cells cells = *shared;
     hits list[MAX_HITS];
     hits *next = list;
-    uint32_t unwrapped = grid_fewer(end, cells.starts[cells.key_count - cells.columns - 1]);
-    uint32_t i = begin;
-    for (; i < unwrapped; i++) {
+    uint32_t wraps = cells.starts[cells.key_count - cells.columns - 1];
+    uint64_t near_end = wraps <= begin                ? chosen
+                        : wraps - begin >= GRID_STRIP ? 0
+                                                      : chosen & ~grid_low_bits(wraps - begin);
+    for (chosen ^= near_end; chosen; chosen &= chosen - 1) {
+        uint32_t i = begin + (uint32_t)__builtin_ctzll(chosen);
         wide_box box = sorted_box(&cells, i);
         const uint32_t *own = &cells.starts[cells.keys[i]];
         const uint32_t *below = own + cells.columns;
@@ -108,8 +111,8 @@ static void scan_cells(const grid_cells *shared, uint32_t begin, uint32_t end, g
         next = scan_range(&cells, i, &box, below[-1], below[2], list, next, sink);
     }
     flush_hits(cells.shapes, list, next, sink);
-    for (; i < end; i++) {
-        scan_wrapped(shared, i, list, sink);
+    for (; near_end; near_end &= near_end - 1) {
+        scan_wrapped(shared, begin + (uint32_t)__builtin_ctzll(near_end), list, sink);
     }
 }
 

@@ -1,4 +1,4 @@
-// The contact solver's loops. A twist's angle is the `z` of its quad.
+// The contact solver's loops. In a quad, a twist's angle is `z` and its extra is `w`.
 //
 // Each row keeps one speed, n·(vB - vA) + armB·wB - armA·wA, from falling below a bound. The same
 // expression over the bodies' shifts gives the change in separation since the collision pass.
@@ -21,29 +21,42 @@ static void accelerate(const grid_slots *slots, uint32_t begin, uint32_t end)
     float *unaided = (float *)slots->unaided;
     const float *gain = (const float *)slots->gain;
     const float *decay = (const float *)slots->decay;
-    for (size_t i = (size_t)begin * FLOATS_PER_SLOT; i < (size_t)end * FLOATS_PER_SLOT;
-         i += WIDTH) {
-        wide now = load(velocity + i);
-        wide aid = now - load(unaided + i);
-        wide next = now * load(decay + i) + load(gain + i);
+    size_t last = (size_t)end * FLOATS_PER_SLOT;
+    for (size_t i = (size_t)begin * FLOATS_PER_SLOT; i < last; i += WIDTH) {
+        wide next = load(velocity + i);
+        wide aid = next - load(unaided + i);
+        next = decay ? next * load(decay + i) : next;
+        next = gain ? next + load(gain + i) : next;
         store(unaided + i, next);
         store(velocity + i, next + aid);
     }
 }
 
-static void advance(const grid_slots *slots, uint32_t begin, uint32_t end, float substep)
+static void advance(const grid_slots *slots, uint32_t begin, uint32_t end, float h)
 {
+    const float times[2 * FLOATS_PER_SLOT] = {h, h, h, 0, h, h, h, 0};
     const float *velocity = (const float *)slots->velocity;
     float *shift = (float *)slots->shift;
-    for (size_t i = (size_t)begin * FLOATS_PER_SLOT; i < (size_t)end * FLOATS_PER_SLOT;
-         i += WIDTH) {
-        store(shift + i, load(shift + i) + load(velocity + i) * substep);
+    size_t last = (size_t)end * FLOATS_PER_SLOT;
+    for (size_t i = (size_t)begin * FLOATS_PER_SLOT; i < last; i += WIDTH) {
+        wide time = load(times + (WIDTH == 1 ? i % FLOATS_PER_SLOT : 0));
+        store(shift + i, load(shift + i) + load(velocity + i) * time);
     }
 }
 
-// WIDTH lanes of a batch, with their bodies' velocities in registers.
+// What a pass needs besides its batches, copied to where no store can reach it.
+typedef struct course {
+    grid_twist *velocity;
+    const grid_twist *shift;
+    grid_tuning tuning;
+    float rate; ///< Of substeps.
+} course;
+
+// WIDTH lanes of a batch, with their bodies' velocities and inverse masses in registers.
 typedef struct slice {
+    const course *course;
     grid_batch *batch;
+    grid_extras *extras;
     size_t lane;
     bool turns;
     wide_quad a, b;
@@ -52,119 +65,133 @@ typedef struct slice {
 
 #define AT(field) ((field) + s->lane)
 
-LANE_FN wide along_normal(const slice *s, const grid_row *row, wide_quad a, wide_quad b)
+LANE_FN grid_row *row_of(const slice *s, int point)
+{
+    return point ? &s->extras->second : &s->batch->first;
+}
+
+LANE_FN wide along_normal(const slice *s, int point, wide_quad a, wide_quad b)
 {
     wide linear = s->normal_x * (b.x - a.x) + s->normal_y * (b.y - a.y);
     if (!s->turns) {
         return linear;
     }
-    return linear + (load(AT(row->arm_b)) * b.z - load(AT(row->arm_a)) * a.z);
+    const grid_arms *arms = &s->extras->arms[point];
+    return linear + (load(AT(arms->b)) * b.z - load(AT(arms->a)) * a.z);
 }
 
-LANE_FN void apply(slice *s, wide x, wide y, const float *arm_a, const float *arm_b, wide impulse)
+LANE_FN void apply(slice *s, wide x, wide y, const grid_arms *arms, wide impulse)
 {
-    wide on_a = impulse * load(AT(s->batch->inverse_mass_a));
-    wide on_b = impulse * load(AT(s->batch->inverse_mass_b));
-    s->a.x -= on_a * x;
-    s->a.y -= on_a * y;
-    s->b.x += on_b * x;
-    s->b.y += on_b * y;
+    s->a.x -= impulse * (s->a.w * x);
+    s->a.y -= impulse * (s->a.w * y);
+    s->b.x += impulse * (s->b.w * x);
+    s->b.y += impulse * (s->b.w * y);
     if (s->turns) {
-        s->a.z -= impulse * (load(AT(s->batch->inverse_inertia_a)) * load(AT(arm_a)));
-        s->b.z += impulse * (load(AT(s->batch->inverse_inertia_b)) * load(AT(arm_b)));
+        s->a.z -= impulse * (load(AT(s->extras->inverse_inertia_a)) * load(AT(arms->a)));
+        s->b.z += impulse * (load(AT(s->extras->inverse_inertia_b)) * load(AT(arms->b)));
     }
 }
 
-LANE_FN void apply_normal(slice *s, const grid_row *row, wide impulse)
+LANE_FN void apply_normal(slice *s, int point, wide impulse)
 {
-    apply(s, s->normal_x, s->normal_y, row->arm_a, row->arm_b, impulse);
+    apply(s, s->normal_x, s->normal_y, &s->extras->arms[point], impulse);
 }
 
 LANE_FN void apply_tangent(slice *s, wide impulse)
 {
-    apply(s, -s->normal_y, s->normal_x, s->batch->tangent_arm_a, s->batch->tangent_arm_b, impulse);
+    apply(s, -s->normal_y, s->normal_x, &s->extras->tangent_arms, impulse);
 }
 
 // Across a gap the row is rigid, and lets the gap just close. In overlap it is a stiff spring.
-LANE_FN wide push_row(slice *s, grid_row *row, float rate)
+LANE_FN wide push_row(slice *s, int point)
 {
+    const grid_tuning *tuning = &s->course->tuning;
+    grid_row *row = row_of(s, point);
+    wide_mask both_free = least(s->a.w, s->b.w) > 0.0f;
+    wide rate =
+        choose(both_free, splat(tuning->between_bodies.rate), splat(tuning->against_ground.rate));
+    wide firmness = choose(both_free, splat(tuning->between_bodies.firmness),
+                           splat(tuning->against_ground.firmness));
     wide separation = load(AT(row->separation));
-    wide_mask apart = separation > splat(0);
-    wide parting = most(separation * load(AT(s->batch->rate)), splat(-GRID_MAX_PUSH));
-    wide speed = along_normal(s, row, s->a, s->b) + choose(apart, separation * rate, parting);
-    wide firmness = choose(apart, splat(1), load(AT(s->batch->firmness)));
+    wide_mask apart = separation > 0.0f;
+    wide bias =
+        choose(apart, separation * s->course->rate, most(separation * rate, splat(-GRID_MAX_PUSH)));
+    wide speed = along_normal(s, point, s->a, s->b) + bias;
     wide old = load(AT(row->impulse));
-    wide impulse = most((old - load(AT(row->mass)) * speed) * firmness, splat(0));
+    wide impulse =
+        most((old - load(AT(row->mass)) * speed) * choose(apart, splat(1), firmness), splat(0));
     store(AT(row->impulse), impulse);
-    apply_normal(s, row, impulse - old);
+    apply_normal(s, point, impulse - old);
     return impulse;
 }
 
-LANE_FN wide relax_row(slice *s, grid_row *row, wide_quad shift_a, wide_quad shift_b, float rate)
+LANE_FN wide relax_row(slice *s, int point, wide_quad shift_a, wide_quad shift_b)
 {
-    wide separation = load(AT(row->start)) + along_normal(s, row, shift_a, shift_b);
+    grid_row *row = row_of(s, point);
+    wide separation = load(AT(row->start)) + along_normal(s, point, shift_a, shift_b);
     store(AT(row->separation), separation);
-    wide speed = along_normal(s, row, s->a, s->b) + most(separation, splat(0)) * rate;
+    wide speed = along_normal(s, point, s->a, s->b) + most(separation, splat(0)) * s->course->rate;
     wide old = load(AT(row->impulse));
     wide impulse = most(old - load(AT(row->mass)) * speed, splat(0));
     store(AT(row->impulse), impulse);
-    apply_normal(s, row, impulse - old);
+    apply_normal(s, point, impulse - old);
     return impulse;
 }
 
 // Both points lie on one tangent, so one row holds the friction of both.
 LANE_FN void rub(slice *s, wide pressure)
 {
-    grid_batch *batch = s->batch;
+    grid_extras *extras = s->extras;
     wide speed = (s->normal_x * (s->b.y - s->a.y) - s->normal_y * (s->b.x - s->a.x)) +
-                 (load(AT(batch->tangent_arm_b)) * s->b.z -
-                  load(AT(batch->tangent_arm_a)) * s->a.z - load(AT(batch->surface_speed)));
-    wide bound = load(AT(batch->friction)) * pressure;
-    wide old = load(AT(batch->tangent_impulse));
-    wide impulse = clamped(old - load(AT(batch->tangent_mass)) * speed, bound);
-    store(AT(batch->tangent_impulse), impulse);
+                 (load(AT(extras->tangent_arms.b)) * s->b.z -
+                  load(AT(extras->tangent_arms.a)) * s->a.z - load(AT(extras->surface_speed)));
+    wide bound = load(AT(extras->friction)) * pressure;
+    wide old = load(AT(extras->tangent_impulse));
+    wide impulse = clamped(old - load(AT(extras->tangent_mass)) * speed, bound);
+    store(AT(extras->tangent_impulse), impulse);
     apply_tangent(s, impulse - old);
 }
 
-LANE_FN wide bounce_row(slice *s, const grid_row *row, wide old)
+LANE_FN wide bounce_row(slice *s, int point, wide old)
 {
-    wide rebound = load(AT(row->rebound));
-    wide_mask struck = (rebound > splat(0)) & (load(AT(s->batch->total)) > splat(0));
-    wide lack = rebound - along_normal(s, row, s->a, s->b);
-    wide impulse = choose(struck, most(old + load(AT(row->mass)) * lack, splat(0)), splat(0));
-    apply_normal(s, row, impulse - old);
+    wide rebound = load(AT(s->extras->rebounds[point]));
+    wide_mask struck = (rebound > 0.0f) & (load(AT(s->batch->total)) > 0.0f);
+    wide lack = rebound - along_normal(s, point, s->a, s->b);
+    wide impulse =
+        choose(struck, most(old + load(AT(row_of(s, point)->mass)) * lack, splat(0)), splat(0));
+    apply_normal(s, point, impulse - old);
     return impulse;
 }
 
 LANE_FN void warm_slice(slice *s, bool two)
 {
-    apply_normal(s, &s->batch->first, load(AT(s->batch->first.impulse)));
+    apply_normal(s, 0, load(AT(s->batch->first.impulse)));
     if (two) {
-        apply_normal(s, &s->batch->second, load(AT(s->batch->second.impulse)));
+        apply_normal(s, 1, load(AT(s->extras->second.impulse)));
     }
     if (s->turns) {
-        apply_tangent(s, load(AT(s->batch->tangent_impulse)));
+        apply_tangent(s, load(AT(s->extras->tangent_impulse)));
     }
 }
 
-LANE_FN void push_slice(slice *s, bool two, float rate)
+LANE_FN void push_slice(slice *s, bool two)
 {
-    wide pressure = push_row(s, &s->batch->first, rate);
+    wide pressure = push_row(s, 0);
     if (two) {
-        pressure += push_row(s, &s->batch->second, rate);
+        pressure += push_row(s, 1);
     }
     if (s->turns) {
         rub(s, pressure);
     }
 }
 
-LANE_FN void relax_slice(slice *s, bool two, const grid_twist *shifts, float rate)
+LANE_FN void relax_slice(slice *s, bool two)
 {
-    wide_quad shift_a = gather(shifts, AT(s->batch->read_a));
-    wide_quad shift_b = gather(shifts, AT(s->batch->read_b));
-    wide pressure = relax_row(s, &s->batch->first, shift_a, shift_b, rate);
+    wide_quad shift_a = gather(s->course->shift, AT(s->batch->slots_a));
+    wide_quad shift_b = gather(s->course->shift, AT(s->batch->slots_b));
+    wide pressure = relax_row(s, 0, shift_a, shift_b);
     if (two) {
-        pressure += relax_row(s, &s->batch->second, shift_a, shift_b, rate);
+        pressure += relax_row(s, 1, shift_a, shift_b);
     }
     if (s->turns) {
         rub(s, pressure);
@@ -177,72 +204,74 @@ LANE_FN void bounce_slice(slice *s, bool two)
     wide first = splat(0);
     wide second = splat(0);
     for (int round = 0; round < (two ? BOUNCE_ROUNDS : 1); round++) {
-        first = bounce_row(s, &s->batch->first, first);
+        first = bounce_row(s, 0, first);
         if (two) {
-            second = bounce_row(s, &s->batch->second, second);
+            second = bounce_row(s, 1, second);
         }
     }
     store(AT(s->batch->total), load(AT(s->batch->total)) + (first + second));
 }
 
-LANE_FN void solve_batch(uint32_t pass, uint32_t kind, const grid_slots *slots, grid_batch *batch,
-                         float rate)
+LANE_FN void solve_batch(const course *c, uint32_t pass, uint32_t kind, grid_batch *batch,
+                         grid_extras *extras)
 {
     bool two = kind == GRID_BATCH_TWO_POINTS;
-    grid_twist *velocity = slots->velocity;
     for (size_t lane = 0; lane < GRID_LANES; lane += WIDTH) {
-        slice s = {batch,
+        slice s = {c,
+                   batch,
+                   extras,
                    lane,
                    kind != GRID_BATCH_SLIDING,
-                   gather(velocity, batch->read_a + lane),
-                   gather(velocity, batch->read_b + lane),
+                   gather(c->velocity, batch->slots_a + lane),
+                   gather(c->velocity, batch->slots_b + lane),
                    load(batch->normal_x + lane),
                    load(batch->normal_y + lane)};
         if (pass == GRID_PASS_WARM) {
             warm_slice(&s, two);
         } else if (pass == GRID_PASS_PUSH) {
-            push_slice(&s, two, rate);
+            push_slice(&s, two);
         } else if (pass == GRID_PASS_RELAX) {
-            relax_slice(&s, two, slots->shift, rate);
+            relax_slice(&s, two);
         } else {
             bounce_slice(&s, two);
         }
-        s.a.w = s.b.w = splat(0);
-        scatter(velocity, batch->write_a + lane, s.a);
-        scatter(velocity, batch->write_b + lane, s.b);
+        bool grounded = batch->grounded;
+        scatter(c->velocity, (grounded ? extras->write_a : batch->slots_a) + lane, s.a);
+        scatter(c->velocity, (grounded ? extras->write_b : batch->slots_b) + lane, s.b);
     }
 }
 
 // Called with constants, so that each pass and kind gets straight code of its own.
-LANE_FN void solve_pass(uint32_t pass, const grid_slots *slots, grid_batch *batches, uint32_t count,
-                        float rate)
+LANE_FN void solve_pass(const grid_world *world, uint32_t pass, uint32_t begin, uint32_t end)
 {
-    for (grid_batch *batch = batches; batch < batches + count; batch++) {
+    const grid_graph *graph = &world->graph;
+    const course c = {graph->slots.velocity, graph->slots.shift, world->tuning, 1 / world->substep};
+    grid_extras *extras = graph->extras.items + begin;
+    const grid_batch *last = graph->batches.items + end;
+    for (grid_batch *batch = graph->batches.items + begin; batch < last; batch++, extras++) {
         if (pass == GRID_PASS_BOUNCE && !batch->bounces) {
             continue;
         }
         if (batch->kind == GRID_BATCH_SLIDING) {
-            solve_batch(pass, GRID_BATCH_SLIDING, slots, batch, rate);
+            solve_batch(&c, pass, GRID_BATCH_SLIDING, batch, extras);
         } else if (batch->kind == GRID_BATCH_ONE_POINT) {
-            solve_batch(pass, GRID_BATCH_ONE_POINT, slots, batch, rate);
+            solve_batch(&c, pass, GRID_BATCH_ONE_POINT, batch, extras);
         } else {
-            solve_batch(pass, GRID_BATCH_TWO_POINTS, slots, batch, rate);
+            solve_batch(&c, pass, GRID_BATCH_TWO_POINTS, batch, extras);
         }
     }
 }
 
-static void solve(uint32_t pass, const grid_slots *slots, grid_batch *batches, uint32_t count,
-                  float substep)
+static void solve(const grid_world *world, uint32_t pass, uint32_t begin, uint32_t end)
 {
-    float rate = 1 / substep;
     if (pass == GRID_PASS_WARM) {
-        solve_pass(GRID_PASS_WARM, slots, batches, count, rate);
+        solve_pass(world, GRID_PASS_WARM, begin, end);
     } else if (pass == GRID_PASS_PUSH) {
-        solve_pass(GRID_PASS_PUSH, slots, batches, count, rate);
+        solve_pass(world, GRID_PASS_PUSH, begin, end);
     } else if (pass == GRID_PASS_RELAX) {
-        solve_pass(GRID_PASS_RELAX, slots, batches, count, rate);
+        solve_pass(world, GRID_PASS_RELAX, begin, end);
     } else {
-        solve_pass(GRID_PASS_BOUNCE, slots, batches, count, rate);
+        solve_pass(world, GRID_PASS_BOUNCE, begin, end);
     }
 }
 

@@ -4,8 +4,6 @@
 #include "contacts.h"
 #include "manifold.h"
 
-#include <string.h>
-
 // Two shapes, the lower id first, and what is known of them so far.
 typedef struct meeting {
     uint32_t id_a, id_b;
@@ -34,6 +32,11 @@ static bool find_manifold(const grid_world *world, meeting *m)
     sw_vec2 motion = swg_sub(grid_lookahead(m->body_b, world->dt), ahead_a);
     float margin = GRID_MARGIN + fabsf(motion.x) + fabsf(motion.y);
     m->offset = swg_sub(m->body_b->pose.position, m->body_a->pose.position);
+    if (swg_is_zero(m->offset)) {
+        m->offset = swg_scale(sw_v2((float)(int32_t)GRID_NUDGE(m->id_a, m->id_b, GRID_NUDGE_X),
+                                    (float)(int32_t)GRID_NUDGE(m->id_a, m->id_b, GRID_NUDGE_Y)),
+                              GRID_NUDGE_SCALE);
+    }
     m->travel = sw_v2(0, 0);
     m->foreseen = 0;
     grid_collide(state, m->a, rotation_a, m->b, rotation_b, m->offset, margin, &m->manifold);
@@ -72,7 +75,7 @@ static float leverage_of(const grid_shape *shape, const grid_body *body)
     return can_turn(body) && !centred ? 1.0f : 0.0f;
 }
 
-static void set_points(const meeting *m, grid_contact *contact)
+static void set_points(const meeting *m, grid_contact *contact, grid_grip *grip)
 {
     const grid_manifold *manifold = &m->manifold;
     sw_vec2 normal = manifold->normal;
@@ -106,13 +109,13 @@ static void set_points(const meeting *m, grid_contact *contact)
         }
     }
     contact->separation = points[0].separation;
-    contact->grip = (grid_grip){points[0].arm_a,
-                                points[0].arm_b,
-                                friction,
-                                m->a->surface_speed + m->b->surface_speed,
-                                swg_dot(swg_sub(middle, center_a), normal),
-                                swg_dot(swg_sub(middle, center_b), normal),
-                                .second = points[1]};
+    *grip = (grid_grip){points[0].arm_a,
+                        points[0].arm_b,
+                        friction,
+                        m->a->surface_speed + m->b->surface_speed,
+                        swg_dot(swg_sub(middle, center_a), normal),
+                        swg_dot(swg_sub(middle, center_b), normal),
+                        .second = points[1]};
 }
 
 // Whether the second of two points is the nearer to another contact's only one, along the tangent.
@@ -125,8 +128,12 @@ static bool second_is_nearer(const grid_grip *two, const grid_grip *one)
 
 // Points are matched by their order along the tangent, which holds while corners and sides trade
 // roles.
-static inline void inherit(grid_contact *contact, const grid_contact *old)
+static inline void inherit(grid_contact *contact, grid_grip *grip, const grid_contacts *table,
+                           uint32_t index)
 {
+    const grid_contact *old = &table->all.items[index];
+    const grid_grip *old_grip = &table->grips.items[index];
+
     contact->flags |= old->flags & GRID_CONTACT_BEGUN;
     if (swg_dot(contact->normal, old->normal) < 0.7f) {
         return;
@@ -135,16 +142,14 @@ static inline void inherit(grid_contact *contact, const grid_contact *old)
     if (!(contact->flags & old->flags & GRID_CONTACT_TURNS)) {
         return;
     }
-    contact->grip.tangent_impulse = old->grip.tangent_impulse;
+    grip->tangent_impulse = old_grip->tangent_impulse;
     if (contact->flags & old->flags & GRID_CONTACT_TWO_POINTS) {
-        contact->grip.second.impulse = old->grip.second.impulse;
-    } else if ((old->flags & GRID_CONTACT_TWO_POINTS) &&
-               second_is_nearer(&old->grip, &contact->grip)) {
-        contact->impulse = old->grip.second.impulse;
-    } else if ((contact->flags & GRID_CONTACT_TWO_POINTS) &&
-               second_is_nearer(&contact->grip, &old->grip)) {
+        grip->second.impulse = old_grip->second.impulse;
+    } else if ((old->flags & GRID_CONTACT_TWO_POINTS) && second_is_nearer(old_grip, grip)) {
+        contact->impulse = old_grip->second.impulse;
+    } else if ((contact->flags & GRID_CONTACT_TWO_POINTS) && second_is_nearer(grip, old_grip)) {
         contact->impulse = 0;
-        contact->grip.second.impulse = old->impulse;
+        grip->second.impulse = old->impulse;
     }
 }
 
@@ -168,21 +173,21 @@ static uint32_t flags_of(const grid_world *world, const meeting *m)
 }
 
 // Takes over what the pair had in the last step, and asks the host about a pair that is new.
-static inline bool recall(const grid_world *world, grid_contact *contact)
+static inline bool recall(const grid_world *world, grid_contact *contact, grid_grip *grip)
 {
     const grid_state *state = &world->state;
     uint32_t a = contact->shape_a;
     uint32_t b = contact->shape_b;
     contact->link = grid_find_contact(&state->live, a, b, contact->generations);
     if (contact->link != SW_NO_ID) {
-        inherit(contact, &state->live.all.items[contact->link]);
+        inherit(contact, grip, &state->live, contact->link);
         if (!state->is.refiltered) {
             return true;
         }
     } else if (state->is.parked_count) {
         uint32_t index = grid_find_contact(&state->parked, a, b, contact->generations);
         if (index != SW_NO_ID) {
-            inherit(contact, &state->parked.all.items[index]);
+            inherit(contact, grip, &state->parked, index);
         }
     }
     return world->host->may_collide(world->host->context, a, b);
@@ -190,7 +195,7 @@ static inline bool recall(const grid_world *world, grid_contact *contact)
 
 // A pair of which nothing is active is skipped, unless it is `waking`.
 static bool collide_pair(const grid_world *world, sw_provider_pair pair, bool waking,
-                         grid_contact *contact)
+                         uint32_t index)
 {
     const grid_state *state = &world->state;
     meeting m;
@@ -207,6 +212,8 @@ static bool collide_pair(const grid_world *world, sw_provider_pair pair, bool wa
     if (!find_manifold(world, &m)) {
         return false;
     }
+    grid_contact *contact = &world->found.all.items[index];
+    grid_grip *grip = &world->found.grips.items[index];
     contact->shape_a = m.id_a;
     contact->shape_b = m.id_b;
     contact->generations = m.a->generation + m.b->generation;
@@ -215,18 +222,20 @@ static bool collide_pair(const grid_world *world, sw_provider_pair pair, bool wa
     contact->body_b = m.b->body;
     contact->restitution = swg_max(m.a->restitution, m.b->restitution);
     contact->impulse = contact->total = 0;
-    set_points(&m, contact);
-    return recall(world, contact) &&
+    set_points(&m, contact, grip);
+    return recall(world, contact, grip) &&
            (!((m.a->flags | m.b->flags) & SW_SHAPE_ONE_WAY) ||
             world->host->keep_contact(world->host->context, m.id_a, m.id_b, contact->normal));
 }
 
-// Returns the end of the contacts that it wrote.
-static grid_contact *collide_strip(const grid_world *world, const sw_provider_pair *pairs,
-                                   uint32_t count, grid_contact *out)
+// Writes contacts from `out` on, and returns their end.
+static uint32_t collide_strip(const grid_world *world, const sw_provider_pair *pairs,
+                              uint32_t count, uint32_t out)
 {
     grid_contact balls[GRID_STRIP];
-    grid_verdict verdict = world->kernels->touch(world, pairs, count, balls);
+    grid_grip grips[GRID_STRIP];
+    grid_verdict verdict = world->kernels->touch(world, pairs, count, balls, grips);
+    const grid_contacts found = world->found;
     const grid_contacts *live = &world->state.live;
     for (uint64_t bits = live->buckets.count ? verdict.touching : 0; bits; bits &= bits - 1) {
         const grid_contact *ball = &balls[__builtin_ctzll(bits)];
@@ -234,16 +243,16 @@ static grid_contact *collide_strip(const grid_world *world, const sw_provider_pa
     }
     for (uint64_t bits = verdict.touching | verdict.others; bits; bits &= bits - 1) {
         int i = __builtin_ctzll(bits);
-        __builtin_prefetch(out + GRID_LANES, 1);
+        __builtin_prefetch(&found.all.items[out + GRID_LANES], 1);
         if (verdict.others >> i & 1) {
             out += collide_pair(world, pairs[i], false, out);
             continue;
         }
-        memcpy(out, &balls[i], offsetof(grid_contact, grip));
+        found.all.items[out] = balls[i];
         if (balls[i].flags & GRID_CONTACT_TURNS) {
-            out->grip = balls[i].grip;
+            found.grips.items[out] = grips[i];
         }
-        out += recall(world, out);
+        out += recall(world, &found.all.items[out], &found.grips.items[out]);
     }
     return out;
 }
@@ -255,13 +264,12 @@ static void collide_task(uint32_t begin, uint32_t end, uint32_t worker, void *co
     for (uint32_t index = begin; index < end; index++) {
         grid_chunk *chunk = &world->broad.chunks.items[index];
         const sw_provider_pair *pairs = world->broad.pairs.items + chunk->first_pair;
-        grid_contact *first = world->found.all.items + chunk->first_contact;
-        grid_contact *out = first;
+        uint32_t out = chunk->first_contact;
         for (uint32_t i = 0; i < chunk->pair_count; i += GRID_STRIP) {
             out =
                 collide_strip(world, pairs + i, grid_fewer(chunk->pair_count - i, GRID_STRIP), out);
         }
-        chunk->contact_count = (uint32_t)(out - first);
+        chunk->contact_count = out - chunk->first_contact;
     }
 }
 
@@ -275,8 +283,9 @@ bool grid_find_contacts(grid_world *world)
         room += chunks[i].pair_count;
         world->dropped += chunks[i].dropped;
     }
-    if (!GRID_SCRATCH(world->heap, world->found.all, room + GRID_LANES) ||
-        !GRID_SCRATCH(world->heap, world->found_order, room + 1)) {
+    world->found.all.count = 0;
+    if (!grid_reserve_contacts(world->heap, &world->found, grid_ample(world, room) + GRID_LANES) ||
+        !GRID_SCRATCH(world->heap, world->found_order, grid_ample(world, room))) {
         return false;
     }
     grid_run(world, collide_task, chunk_count, 1, world);
@@ -295,12 +304,11 @@ bool grid_find_contacts(grid_world *world)
 bool grid_add_contact(grid_world *world, uint32_t shape_a, uint32_t shape_b)
 {
     uint32_t index = world->found.all.count;
-    if (!GRID_RESERVE(world->heap, world->found.all, index + 1) ||
+    if (!grid_reserve_contacts(world->heap, &world->found, (size_t)index + 1) ||
         !GRID_RESERVE(world->heap, world->found_order, world->found_order.count + 1)) {
         return false;
     }
-    if (collide_pair(world, (sw_provider_pair){shape_a, shape_b}, true,
-                     &world->found.all.items[index])) {
+    if (collide_pair(world, (sw_provider_pair){shape_a, shape_b}, true, index)) {
         world->found.all.count++;
         world->found_order.items[world->found_order.count++] = index;
     }

@@ -32,7 +32,8 @@ static const sw_option options[] = {
 static const grid_kernels *choose_kernels(double vector)
 {
 #ifdef GRID_HAS_AVX2
-    if (vector >= VECTOR_WIDEST && __builtin_cpu_supports("avx2")) {
+    if (vector >= VECTOR_WIDEST && __builtin_cpu_supports("avx2") &&
+        __builtin_cpu_supports("bmi2")) {
         return &grid_avx2_kernels;
     }
 #endif
@@ -61,6 +62,7 @@ static sw_result create_world(const sw_host *host, const double *values, sw_back
 static void free_contacts(const sw_allocator *heap, grid_contacts *table)
 {
     GRID_FREE(heap, table->all);
+    GRID_FREE(heap, table->grips);
     GRID_FREE(heap, table->buckets);
 }
 
@@ -100,6 +102,7 @@ static void free_graph(const sw_allocator *heap, grid_graph *graph)
     GRID_FREE(heap, graph->rounds);
     GRID_FREE(heap, graph->tallies);
     GRID_FREE(heap, graph->batches);
+    GRID_FREE(heap, graph->extras);
     GRID_FREE(heap, graph->ties);
     GRID_FREE(heap, graph->twists);
 
@@ -117,6 +120,7 @@ static void destroy_world(grid_world *world)
     GRID_FREE(heap, world->found_order);
     GRID_FREE(heap, world->kept);
     GRID_FREE(heap, world->forces);
+    GRID_FREE(heap, world->admitted);
     GRID_FREE(heap, world->quotas);
     GRID_FREE(heap, world->moved);
     GRID_FREE(heap, world->fast);
@@ -128,6 +132,11 @@ static void destroy_world(grid_world *world)
 static void configure(grid_world *world, const sw_provider_settings *settings)
 {
     grid_rules *rules = &world->state.is.rules;
+    // Steps keep no still times while sleep is off.
+    for (uint32_t i = 0;
+         (rules->flags & ~settings->flags & SW_WORLD_SLEEP) && i < world->state.bodies.count; i++) {
+        world->state.bodies.items[i].still_time = 0;
+    }
     rules->flags = settings->flags;
     rules->substeps = settings->substeps;
     rules->gravity = settings->gravity;

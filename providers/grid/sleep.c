@@ -215,8 +215,7 @@ static void close_islands(grid_world *world)
         const grid_link *link = &graph->links.items[i];
         uint32_t slot = link->flags & GRID_CONTACT_DYNAMIC_A ? link->slot_a : link->slot_b;
         if (root_of(graph->islands.items, slot) != RESTLESS) {
-            grid_park(&world->state, &world->state.live.all.items[link->contact],
-                      &annexes[graph->body_of.items[slot]]);
+            grid_park(&world->state, link->contact, &annexes[graph->body_of.items[slot]]);
         }
     }
 }

@@ -23,14 +23,17 @@ enum {
     FIXED_NODES,
     RESTING_NODES,
     PARKED,
+    PARKED_GRIPS,
     LIVE,
+    LIVE_GRIPS,
     SECTIONS
 };
 
 static const size_t record_sizes[SECTIONS] = {
-    sizeof(grid_body),  sizeof(grid_annex),   sizeof(grid_shape),  sizeof(sw_primitive),
-    sizeof(grid_joint), sizeof(uint32_t),     sizeof(uint32_t),    sizeof(grid_node),
-    sizeof(grid_node),  sizeof(grid_contact), sizeof(grid_contact)};
+    sizeof(grid_body),  sizeof(grid_annex),   sizeof(grid_shape), sizeof(sw_primitive),
+    sizeof(grid_joint), sizeof(uint32_t),     sizeof(uint32_t),   sizeof(grid_node),
+    sizeof(grid_node),  sizeof(grid_contact), sizeof(grid_grip),  sizeof(grid_contact),
+    sizeof(grid_grip)};
 
 typedef struct header {
     uint32_t magic, revision;
@@ -56,27 +59,29 @@ static void list_arrays(const grid_state *state, void *arrays[SECTIONS])
         state->bodies.items,     state->annexes.items,        state->shapes.items,
         state->primitives.items, state->joints.items,         state->awake.items,
         state->movers.items,     state->trees[0].nodes.items, state->trees[1].nodes.items,
-        state->parked.all.items, state->live.all.items};
+        state->parked.all.items, state->parked.grips.items,   state->live.all.items,
+        state->live.grips.items};
     memcpy((void *)arrays, (void *)all, sizeof all);
 }
 
-static void clear_word(char *record, size_t offset)
+// Takes the contacts in `order`, or else all. What depends on the layout of memory is cleared, so
+// that equal worlds give equal bytes.
+static char *write_contacts(const grid_contacts *table, const uint32_t *order, uint32_t count,
+                            char *at)
 {
-    memset(record + offset, 0, sizeof(uint32_t));
-}
-
-// What depends on the layout of memory is cleared, so that equal worlds give equal bytes.
-static void write_contacts(const grid_state *state, char *at)
-{
-    for (uint32_t i = 0; i < state->parked.all.count; i++, at += sizeof(grid_contact)) {
-        memcpy(at, &state->parked.all.items[i], sizeof(grid_contact));
-        clear_word(at, offsetof(grid_contact, chain));
+    char *grips = at + count * sizeof(grid_contact);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t index = order ? order[i] : i;
+        grid_grip grip = grid_grip_of(table, index);
+        memcpy(grips + i * sizeof grip, &grip, sizeof grip);
+        memcpy(at, &table->all.items[index], sizeof(grid_contact));
+        memset(at + offsetof(grid_contact, chain), 0, sizeof(uint32_t));
+        if (order) {
+            memset(at + offsetof(grid_contact, link), 0, sizeof(uint32_t));
+        }
+        at += sizeof(grid_contact);
     }
-    for (uint32_t i = 0; i < state->live_order.count; i++, at += sizeof(grid_contact)) {
-        grid_copy_contact(at, &state->live.all.items[state->live_order.items[i]]);
-        clear_word(at, offsetof(grid_contact, chain));
-        clear_word(at, offsetof(grid_contact, link));
-    }
+    return grips + count * sizeof(grid_grip);
 }
 
 static size_t save(const grid_world *world, void *buffer, size_t capacity)
@@ -87,7 +92,8 @@ static size_t save(const grid_world *world, void *buffer, size_t capacity)
                    {state->bodies.count, state->annexes.count, state->shapes.count,
                     state->primitives.count, state->joints.count, state->awake.count,
                     state->movers.count, state->trees[0].nodes.count, state->trees[1].nodes.count,
-                    state->parked.all.count, state->live_order.count},
+                    state->parked.all.count, state->parked.all.count, state->live_order.count,
+                    state->live_order.count},
                    .is = state->is};
     for (int i = 0; i < 2; i++) {
         head.trees[i].root = state->trees[i].root;
@@ -106,7 +112,8 @@ static size_t save(const grid_world *world, void *buffer, size_t capacity)
             memcpy(at, arrays[i], head.counts[i] * record_sizes[i]);
         }
     }
-    write_contacts(state, at);
+    at = write_contacts(&state->parked, NULL, head.counts[PARKED], at);
+    write_contacts(&state->live, state->live_order.items, head.counts[LIVE], at);
     return size;
 }
 
@@ -125,9 +132,10 @@ static bool make_room(const sw_allocator *heap, grid_state *to, const grid_state
            TAKE_ROOM(joints, counts[JOINTS]) && TAKE_ROOM(trees[0].nodes, counts[FIXED_NODES]) &&
            TAKE_ROOM(trees[1].nodes, counts[RESTING_NODES]) &&
            TAKE_ROOM(parked.all, counts[PARKED]) && TAKE_ROOM(parked.buckets, counts[PARKED]) &&
-           TAKE_ROOM(live.all, counts[LIVE]) && TAKE_ROOM(live_order, counts[LIVE]) &&
+           TAKE_ROOM(parked.grips, counts[PARKED]) && TAKE_ROOM(live.all, counts[LIVE]) &&
+           TAKE_ROOM(live.grips, counts[LIVE]) && TAKE_ROOM(live_order, counts[LIVE]) &&
            TAKE_ROOM(live.buckets, counts[LIVE]) &&
-           grid_clear_buckets(heap, &to->live, counts[LIVE]);
+           grid_clear_buckets(heap, &to->live, counts[LIVE], counts[LIVE]);
 }
 
 static void read_state(grid_state *state, const header *head, const char *at)
@@ -137,7 +145,8 @@ static void read_state(grid_state *state, const header *head, const char *at)
         &state->bodies.count,     &state->annexes.count,        &state->shapes.count,
         &state->primitives.count, &state->joints.count,         &state->awake.count,
         &state->movers.count,     &state->trees[0].nodes.count, &state->trees[1].nodes.count,
-        &state->parked.all.count, &state->live.all.count};
+        &state->parked.all.count, &state->parked.grips.count,   &state->live.all.count,
+        &state->live.grips.count};
     list_arrays(state, arrays);
     for (int i = 0; i < SECTIONS; at += head->counts[i] * record_sizes[i], i++) {
         *counts[i] = head->counts[i];
@@ -172,7 +181,9 @@ static sw_result restore(grid_world *world, const void *bytes, size_t size)
     }
     memcpy(&head, bytes, sizeof head);
     if (head.magic != MAGIC || head.revision != GRID_REVISION || size_of(&head) != size ||
-        head.counts[ANNEXES] != head.counts[BODIES] || head.counts[AWAKE] > head.counts[BODIES] ||
+        head.counts[ANNEXES] != head.counts[BODIES] ||
+        head.counts[PARKED_GRIPS] != head.counts[PARKED] ||
+        head.counts[LIVE_GRIPS] != head.counts[LIVE] || head.counts[AWAKE] > head.counts[BODIES] ||
         head.counts[MOVERS] > head.counts[SHAPES]) {
         return refuse(world);
     }

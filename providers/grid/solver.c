@@ -15,11 +15,11 @@ enum {
     SLOT_GRAIN = 4096
 };
 
-typedef struct solver {
-    grid_world *world;
-    grid_tuning tuning;
+/// One pass over every other block.
+typedef struct phase {
+    const grid_world *world;
     uint32_t pass, parity;
-} solver;
+} phase;
 
 // ---- Loading and storing ----
 
@@ -31,41 +31,63 @@ static void load_slots_task(uint32_t begin, uint32_t end, uint32_t worker, void 
     world->kernels->load_slots(world, first + begin, first + end);
 }
 
-static void load_block(const solver *s, uint32_t index)
+static void load_block(const grid_world *world, uint32_t index)
 {
-    const grid_world *world = s->world;
     grid_block *block = &world->graph.blocks.items[index];
     grid_batch *batches = world->graph.batches.items + block->first_batch;
-    const grid_batch *last = batches + block->batch_count;
-    for (grid_batch *batch = batches; batch < last; batch++) {
-        batch->count = 0;
+    grid_extras *extras = world->graph.extras.items + block->first_batch;
+    const grid_contact *contacts = world->state.live.all.items;
+    for (uint32_t i = 0; i < block->batch_count; i++) {
+        batches[i].count = 0;
     }
     const grid_link *link = world->graph.links.items + block->first_link;
     for (const grid_link *end = link + block->link_count; link < end; link++) {
-        grid_batch *batch = &batches[link->lane / GRID_LANES];
-        uint32_t lane = link->lane % GRID_LANES;
-        batch->contacts[lane] = link->contact;
-        batch->read_a[lane] = link->slot_a * GRID_SLOT_UNITS;
-        batch->read_b[lane] = link->slot_b * GRID_SLOT_UNITS;
+        grid_link l = *link;
+        grid_batch *batch = &batches[l.lane / GRID_LANES];
+        extras[l.lane / GRID_LANES].contacts[l.lane % GRID_LANES] = l.contact;
+        batch->slots_a[l.lane % GRID_LANES] = l.slot_a * GRID_SLOT_UNITS;
+        batch->slots_b[l.lane % GRID_LANES] = l.slot_b * GRID_SLOT_UNITS;
         batch->count++;
-        __builtin_prefetch(&world->state.live.all.items[link->contact], 0, 2);
+        __builtin_prefetch(&contacts[l.contact], 0, 2);
     }
-    for (grid_batch *batch = batches; batch < last; batch++) {
+    for (uint32_t i = 0; i < block->batch_count; i++) {
         // An empty lane copies the first, but between bodies that nothing moves.
-        for (uint32_t lane = batch->count; lane < GRID_LANES; lane++) {
-            batch->contacts[lane] = batch->contacts[0];
-            batch->read_a[lane] = batch->read_b[lane] = 0;
+        for (uint32_t lane = batches[i].count; lane < GRID_LANES; lane++) {
+            extras[i].contacts[lane] = extras[i].contacts[0];
+            batches[i].slots_a[lane] = batches[i].slots_b[lane] = 0;
         }
-        world->kernels->load_batch(world, &s->tuning, GRID_SLOTS_PER_LINE * (index + 1), batch);
-        block->bounces = block->bounces || batch->bounces;
+        world->kernels->load_batch(world, block->first_batch + i,
+                                   GRID_SLOTS_PER_LINE * (index + 1));
+        block->bounces = block->bounces || batches[i].bounces;
     }
 }
 
-static void load_task(uint32_t begin, uint32_t end, uint32_t worker, void *context)
+static void load_task(uint32_t begin, uint32_t end, uint32_t worker, void *world)
 {
     (void)worker;
     for (uint32_t i = begin; i < end; i++) {
-        load_block(context, i);
+        load_block(world, i);
+    }
+}
+
+static void store_block(const grid_world *world, const grid_block *block)
+{
+    const grid_contacts live = world->state.live;
+    const grid_batch *batches = world->graph.batches.items + block->first_batch;
+    const grid_extras *extras = world->graph.extras.items + block->first_batch;
+    const grid_link *link = world->graph.links.items + block->first_link;
+    for (const grid_link *end = link + block->link_count; link < end; link++) {
+        uint32_t index = link->lane / GRID_LANES;
+        uint32_t lane = link->lane % GRID_LANES;
+        grid_contact *contact = &live.all.items[link->contact];
+        contact->total = batches[index].total[lane];
+        contact->impulse = batches[index].first.impulse[lane];
+        if (link->flags & GRID_CONTACT_TURNS) {
+            grid_grip *grip = &live.grips.items[link->contact];
+            grip->tangent_impulse = extras[index].tangent_impulse[lane];
+            grip->second.impulse =
+                link->flags & GRID_CONTACT_TWO_POINTS ? extras[index].second.impulse[lane] : 0;
+        }
     }
 }
 
@@ -73,52 +95,35 @@ static void store_task(uint32_t begin, uint32_t end, uint32_t worker, void *cont
 {
     (void)worker;
     const grid_world *world = context;
-    grid_contact *contacts = world->state.live.all.items;
-    const grid_batch *batch = world->graph.batches.items + begin;
-    for (const grid_batch *last = world->graph.batches.items + end; batch < last; batch++) {
-        uint32_t count = batch->count;
-        for (uint32_t lane = 0; lane < count; lane++) {
-            grid_contact *contact = &contacts[batch->contacts[lane]];
-            contact->total = batch->total[lane];
-            contact->impulse = batch->first.impulse[lane];
-        }
-        for (uint32_t lane = 0; batch->kind != GRID_BATCH_SLIDING && lane < count; lane++) {
-            grid_contact *contact = &contacts[batch->contacts[lane]];
-            contact->grip.tangent_impulse = batch->tangent_impulse[lane];
-            contact->grip.second.impulse =
-                contact->flags & GRID_CONTACT_TWO_POINTS ? batch->second.impulse[lane] : 0;
-        }
+    for (uint32_t i = begin; i < end; i++) {
+        store_block(world, &world->graph.blocks.items[i]);
     }
 }
 
 // ---- Substeps ----
 
-static void solve_block(const solver *s, uint32_t index)
+static void solve_block(const grid_world *world, uint32_t pass, uint32_t index)
 {
-    const grid_world *world = s->world;
     const grid_block *block = &world->graph.blocks.items[index];
-    world->kernels->solve(s->pass, &world->graph.slots,
-                          world->graph.batches.items + block->first_batch, block->batch_count,
-                          world->substep);
+    world->kernels->solve(world, pass, block->first_batch, block->first_batch + block->batch_count);
 }
 
 static void solve_task(uint32_t begin, uint32_t end, uint32_t worker, void *context)
 {
     (void)worker;
-    const solver *s = context;
+    const phase *p = context;
     for (uint32_t i = begin; i < end; i++) {
-        solve_block(s, 2 * i + s->parity);
+        solve_block(p->world, p->pass, 2 * i + p->parity);
     }
 }
 
-static void solve_contacts(solver *s, uint32_t pass)
+static void solve_contacts(const grid_world *world, uint32_t pass)
 {
-    uint32_t last = s->world->graph.blocks.count - 1;
-    s->pass = pass;
-    for (s->parity = 0; s->parity < 2; s->parity++) {
-        grid_run(s->world, solve_task, (last + 1 - s->parity) / 2, 1, s);
+    uint32_t last = world->graph.blocks.count - 1;
+    for (phase p = {world, pass, 0}; p.parity < 2; p.parity++) {
+        grid_run(world, solve_task, (last + 1 - p.parity) / 2, 1, &p);
     }
-    solve_block(s, last);
+    solve_block(world, pass, last);
 }
 
 // These two count slots in twos, which is what the widest vector holds.
@@ -163,31 +168,31 @@ void grid_solve(grid_world *world)
 {
     grid_graph *graph = &world->graph;
     float h = world->substep;
-    solver s = {.world = world, .tuning = tune(h, world->state.is.substep)};
+    world->tuning = tune(h, world->state.is.substep);
     uint32_t slot_count = graph->body_of.count - graph->first_slot;
     uint32_t twos = (slot_count + 1) / 2;
     grid_run(world, load_slots_task, slot_count, SLOT_GRAIN / 4, world);
-    grid_run(world, load_task, graph->blocks.count, 2, &s);
-    grid_prepare_joints(world, s.tuning.warmth);
+    grid_run(world, load_task, graph->blocks.count, 2, world);
+    grid_prepare_joints(world, world->tuning.warmth);
     for (uint32_t i = 0; i < world->state.is.rules.substeps; i++) {
         grid_run(world, accelerate_task, twos, SLOT_GRAIN, world);
         if (i == 0) {
-            solve_contacts(&s, GRID_PASS_WARM);
+            solve_contacts(world, GRID_PASS_WARM);
         }
         grid_solve_joints(world, GRID_PASS_WARM);
         grid_solve_joints(world, GRID_PASS_PUSH);
-        solve_contacts(&s, GRID_PASS_PUSH);
+        solve_contacts(world, GRID_PASS_PUSH);
         if (world->hook) {
             world->hook(world->hook_context, i, h);
         }
         grid_run(world, advance_task, twos, SLOT_GRAIN, world);
         grid_solve_joints(world, GRID_PASS_RELAX);
-        solve_contacts(&s, GRID_PASS_RELAX);
+        solve_contacts(world, GRID_PASS_RELAX);
     }
     if (any_bounces(graph)) {
-        solve_contacts(&s, GRID_PASS_BOUNCE);
+        solve_contacts(world, GRID_PASS_BOUNCE);
     }
-    grid_run(world, store_task, graph->batches.count, SLOT_GRAIN / GRID_LANES, world);
+    grid_run(world, store_task, graph->blocks.count, 2, world);
     world->state.is.substep = h;
 }
 
@@ -222,15 +227,16 @@ static void get_contact(grid_world *world, uint32_t index, sw_provider_contact *
 {
     const grid_graph *graph = &world->graph;
     const grid_link *link = &graph->links.items[index];
-    const grid_batch *batch =
-        &graph->batches.items[block_of(graph, index)->first_batch + link->lane / GRID_LANES];
+    uint32_t at = block_of(graph, index)->first_batch + link->lane / GRID_LANES;
+    const grid_batch *batch = &graph->batches.items[at];
+    const grid_row *second = &graph->extras.items[at].second;
     uint32_t lane = link->lane % GRID_LANES;
-    *out = grid_describe_contact(&world->state.live.all.items[link->contact]);
+    *out = grid_describe_contact(&world->state.live, link->contact);
     out->separation = batch->first.separation[lane];
     out->impulse = batch->total[lane] + batch->first.impulse[lane];
     if (link->flags & GRID_CONTACT_TWO_POINTS) {
-        out->separation = swg_min(out->separation, batch->second.separation[lane]);
-        out->impulse += batch->second.impulse[lane];
+        out->separation = swg_min(out->separation, second->separation[lane]);
+        out->impulse += second->impulse[lane];
     }
 }
 
@@ -254,11 +260,11 @@ static void set_velocity(grid_world *world, uint32_t body, sw_vec2 velocity, flo
     }
     grid_twist *twist = &world->graph.slots.velocity[slot];
     grid_twist *unaided = &world->graph.slots.unaided[slot];
-    angular = world->graph.slots.lightness[slot].angle > 0 ? angular : twist->angle;
+    angular = world->graph.slots.shift[slot].extra > 0 ? angular : twist->angle;
     *unaided =
         (grid_twist){velocity.x - (twist->x - unaided->x), velocity.y - (twist->y - unaided->y),
-                     angular - (twist->angle - unaided->angle), 0};
-    *twist = (grid_twist){velocity.x, velocity.y, angular, 0};
+                     angular - (twist->angle - unaided->angle), twist->extra};
+    *twist = (grid_twist){velocity.x, velocity.y, angular, twist->extra};
 }
 
 const sw_mid_step_extension grid_mid_step_extension = {sizeof grid_mid_step_extension,

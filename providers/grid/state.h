@@ -99,10 +99,10 @@ typedef struct grid_grip {
     float friction, surface_speed;
     float tangent_arm_a, tangent_arm_b, tangent_impulse, unused;
     grid_point second; ///< Further along the tangent than the first.
-    float padding[4];
+
 } grid_grip;
 
-/// Two cache lines, of which a frictionless contact between circles uses one.
+/// One cache line.
 typedef struct grid_contact {
     uint32_t shape_a, shape_b; ///< The lower id first.
     uint32_t generations;      ///< The sum of the shapes'.
@@ -115,13 +115,14 @@ typedef struct grid_contact {
     sw_vec2 point;
     float restitution;
     float total; ///< The normal impulse of the whole step.
-    grid_grip grip;
+
 } grid_contact;
 
 /// Contacts, and a hash table to find them by their shapes.
 typedef struct grid_contacts {
     GRID_ARRAY(grid_contact) all;
-    grid_ids buckets; ///< Each the first of a chain.
+    GRID_ARRAY(grid_grip) grips; ///< As many.
+    grid_ids buckets;            ///< Each the first of a chain.
 } grid_contacts;
 
 enum {
@@ -158,6 +159,7 @@ typedef struct grid_scalars {
     float substep;       ///< The length of the last one, which stored impulses are for.
     uint32_t refiltered; ///< may_collide() must be asked afresh.
     uint32_t reshaped;   ///< Some awake body has GRID_BODY_RESHAPED.
+    uint32_t damped;     ///< Some body is, or once was.
     uint32_t joint_count;
     uint32_t first_free_primitive; ///< Free ones are linked by their `count`.
     uint32_t first_free_parked;

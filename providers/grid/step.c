@@ -34,11 +34,11 @@ static bool reserve_results(grid_world *world, bool has_forces)
     size_t awake = (size_t)state->awake.count + world->waking;
     bool any_loose = world->waking || state->is.first_loose != SW_NO_ID;
     size_t old = (size_t)state->live_order.count + (any_loose ? state->is.parked_count : 0);
-    return GRID_SCRATCH(world->heap, world->moved, awake + GRID_LANES) &&
+    return GRID_SNUG(world->heap, world->moved, awake + GRID_LANES) &&
            GRID_SCRATCH(world->heap, world->fast, awake / GRID_STRIP + 1) &&
            GRID_SCRATCH(world->heap, world->forces, has_forces ? awake : 0) &&
-           GRID_SCRATCH(world->heap, world->began, (size_t)world->graph.links.count + 1) &&
-           GRID_SCRATCH(world->heap, world->ended, old + 1) &&
+           GRID_SCRATCH(world->heap, world->began, grid_ample(world, world->graph.links.count)) &&
+           GRID_SCRATCH(world->heap, world->ended, grid_ample(world, old)) &&
            grid_tree_reserve(world->heap, &state->trees[GRID_HOME_RESTING], world->drowsy_shapes) &&
            grid_reserve_parked(world, count_drowsy_contacts(world));
 }
@@ -60,7 +60,7 @@ static bool plan(grid_world *world, bool has_forces, double *clock)
         return false;
     }
     world->narrow_ms = lap(world, clock);
-    return grid_plan_graph(world) && reserve_results(world, has_forces);
+    return grid_plan_graph(world, has_forces) && reserve_results(world, has_forces);
 }
 
 sw_result grid_step(grid_world *world, float dt, sw_span forces, sw_provider_report *report)

@@ -74,6 +74,7 @@ typedef struct grid_graph {
     GRID_ARRAY(grid_rounds) rounds;
     grid_ids tallies;
     GRID_ARRAY(grid_batch) batches;
+    GRID_ARRAY(grid_extras) extras;
     GRID_ARRAY(grid_tie) ties;
     GRID_ARRAY(grid_twist) twists; ///< Holds the arrays of `slots`.
 
@@ -107,6 +108,7 @@ struct sw_backend {
     void *hook_context;
 
     float dt, substep;
+    grid_tuning tuning;
     grid_broad broad;
     grid_contacts found; ///< This step's contacts, until they become `live`.
     grid_ids found_order;
@@ -116,6 +118,7 @@ struct sw_backend {
     grid_graph graph;
     GRID_ARRAY(grid_twist) forces; ///< By place in `awake`, or none.
     GRID_ARRAY(uint64_t) fast;     ///< A bit for each place in `awake` that needs a sweep.
+    GRID_ARRAY(float) admitted;    ///< The cells' `min_x`, but not a number for shapes left out.
     GRID_ARRAY(grid_quota) quotas; ///< By body.
 
     GRID_ARRAY(grid_motion) moved;
@@ -148,6 +151,14 @@ static inline void grid_run(const grid_world *world, sw_task_fn *task, uint32_t 
 static inline uint32_t grid_fewer(uint32_t a, uint32_t b)
 {
     return a < b ? a : b;
+}
+
+/// Room for more than `count` of something that comes and goes with contacts. The least is enough
+/// for a sparse world, whose chance peaks so cause no allocation.
+static inline size_t grid_ample(const grid_world *world, size_t count)
+{
+    size_t least = world->state.movers.count / 8;
+    return 1 + (count > least ? count : least);
 }
 
 /// A mask of 1 to 64 bits.

@@ -14,7 +14,13 @@ static const bench_driver *choose(const bench_run *run)
 
 int main(int argc, char **argv)
 {
-    static const char *const options[] = {"no-ccd", "threads=", "snapshot",
+    static const char *const options[] = {"no-ccd",
+                                          "threads=",
+                                          "snapshot",
+                                          "bodies-per-cell=",
+                                          "cells-per-body=",
+                                          "pairs-per-body=",
+                                          "contacts-per-body=",
 #ifdef HAS_ECS_DRIVER
                                           "ecs",
 #endif

@@ -3,6 +3,7 @@
 #include "swivel_driver.h"
 
 #include <swivel/body.h>
+#include <swivel/detail.h>
 #include <swivel/event.h>
 #include <swivel/query.h>
 #include <swivel/state.h>
@@ -11,6 +12,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const bench_scene *scene;
 static sw_world *world;
@@ -96,6 +98,32 @@ void bench_add_walls(sw_world *to, const bench_scene *from)
     }
 }
 
+static uint32_t cap_of(const bench_run *run, const char *prefix)
+{
+    for (char *const *option = run->options; *option; option++) {
+        if (strncmp(*option, prefix, strlen(prefix)) == 0) {
+            return (uint32_t)strtoul(*option + strlen(prefix), NULL, 10);
+        }
+    }
+    return 0;
+}
+
+// Full detail round the origin, and the given caps beyond.
+static void set_detail(const bench_run *run)
+{
+    const sw_focus focus = {{0, 0}, {0, 0}};
+    const sw_tier tiers[] = {{.distance = 10},
+                             {0, 0, cap_of(run, "bodies-per-cell="), cap_of(run, "cells-per-body="),
+                              cap_of(run, "pairs-per-body="), cap_of(run, "contacts-per-body=")}};
+    if (tiers[1].bodies_per_cell || tiers[1].cells_per_body || tiers[1].pairs_per_body ||
+        tiers[1].contacts_per_body) {
+        sw_detail detail = sw_detail_default();
+        detail.focuses = SW_SPAN(&focus, 1);
+        detail.tiers = SW_SPAN(tiers, 2);
+        bench_check(sw_world_set_detail(world, &detail));
+    }
+}
+
 static const char *open_world(const bench_run *run)
 {
     static char name[96];
@@ -105,6 +133,7 @@ static const char *open_world(const bench_run *run)
     sw_world_def def = bench_world_def(run, &settings);
     bench_check(sw_world_create(&def, &world));
     bench_add_walls(world, scene);
+    set_detail(run);
     snprintf(name, sizeof name, "swivel-%s", sw_world_provider(world));
     return name;
 }

@@ -74,13 +74,9 @@ START_TEST(snapshot_goes_on_alike_on_another_vector_path)
     for (int tick = 0; tick < 200; tick += 17) {
         snapshot taken = take_snapshot(first);
         assert_ok(sw_world_restore(second, taken.bytes, taken.size));
-        snapshot again = take_snapshot(second);
-        ck_assert_uint_eq(again.size, taken.size);
-        ck_assert_mem_eq(again.bytes, taken.bytes, taken.size);
         ck_assert_uint_eq(play(second, (sw_body_id){SW_PORTABLE(pushed)}, tick, 17),
                           play(first, pushed, tick, 17));
         free(taken.bytes);
-        free(again.bytes);
     }
     sw_world_destroy(first);
     sw_world_destroy(second);

@@ -100,6 +100,7 @@ START_TEST(heavy_load_hangs_on_a_chain)
     for (int i = 0; i < 10; i++) {
         sw_body_def link = dynamic_at(0, -0.25f - 0.5f * (float)i);
         link.mass = i == 9 ? 10 : 1;
+        link.flags = SW_BODY_NEVER_SLEEP;
         sw_joint_def def = sw_joint_def_default(SW_JOINT_REVOLUTE);
         def.body_a = above;
         def.body_b = above = spawn(world, link, sw_box(0.1f, 0.5f), 0.5f, 0);
@@ -107,12 +108,12 @@ START_TEST(heavy_load_hangs_on_a_chain)
         def.anchor_b = sw_v2(0, 0.25f);
         assert_ok(sw_joint_create(world, &def, i ? NULL : &joint));
     }
-    run_ticks(world, 90, 0);
+    run_ticks(world, 240, 0);
     sw_joint_state state;
     assert_ok(sw_joint_get_state(world, joint, &state, sizeof state));
     ck_assert_float_eq_tol(state.force, 190, 2);
-    // A millimetre a link.
-    ck_assert_float_eq_tol(state_of(world, above).pose.position.y, -4.75f, 0.01f);
+    // Each joint is a 60 Hz spring on half a kilogram, which 140 N stretches by 2 mm.
+    ck_assert_float_eq_tol(state_of(world, above).pose.position.y, -4.75f, 10 * 0.002f);
     sw_world_destroy(world);
 }
 END_TEST
