@@ -224,7 +224,8 @@ static bool holds_all_joints(const grid_state *state, uint32_t ends)
         if (!joint->def.struct_size) {
             continue;
         }
-        if (joint->def.body_b == SW_NO_ID || joint->def.body_a == joint->def.body_b) {
+        if (joint->def.type > SW_JOINT_TARGET || joint->def.body_b == SW_NO_ID ||
+            joint->def.body_a == joint->def.body_b) {
             return false;
         }
         ends -= 1U + (joint->def.body_a != SW_NO_ID);

@@ -186,10 +186,10 @@ uint32_t grid_detail_scan(const grid_world *world, uint32_t begin, uint32_t end,
     uint32_t dropped = 0;
     for (uint32_t i = begin; i < end; i++) {
         const uint32_t *start = &cells.starts[cells.keys[i]];
-        uint64_t admitted = !isnan(cells.min_x[i]);
-        uint64_t short_cut = caps_cells || start[1] - start[0] > crowded;
-        plain |= (admitted & ~short_cut) << (i - begin);
-        capped |= (admitted & short_cut) << (i - begin);
+        bool admitted = !isnan(cells.min_x[i]);
+        bool short_cut = caps_cells || start[1] - start[0] > crowded;
+        plain |= (uint64_t)(admitted && !short_cut) << (i - begin);
+        capped |= (uint64_t)(admitted && short_cut) << (i - begin);
         dropped += !admitted;
     }
     world->kernels->scan_cells(&cells, begin, plain, sink);

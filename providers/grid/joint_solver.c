@@ -5,59 +5,176 @@
 #include "bodies.h"
 #include "softness.h"
 
-// Rigid rows are springs this stiff, as far as the substep can resolve.
-#define JOINT_HERTZ 60.0f
-#define JOINT_CYCLES_PER_SUBSTEP 0.25f
-#define JOINT_DAMPING 2.0f
+// So that velocities stay in registers, and constant counts unroll the loops.
+#define STRAIGHT static inline __attribute__((always_inline))
 
-// Its value changes at the rate direction·(vB - vA) + arm_b·wB - arm_a·wA.
-typedef struct row {
-    sw_vec2 direction;
-    float arm_a, arm_b;
-    float value;
-} row;
-
-// A joint at the bodies' present poses.
+// A joint's two bodies, while it is solved.
 typedef struct rig {
-    grid_joint *joint;
-    float inverse_inertia_a, inverse_inertia_b;
     grid_twist a, b; ///< Velocities, with inverse masses.
-    row rigid[GRID_JOINT_ROWS];
-    uint32_t rigid_count;
-    row free, driven; ///< What the spring and limits act on, and what the motor does.
-    uint32_t flags;
-    float rest; ///< Of the spring.
+    float inverse_inertia_a, inverse_inertia_b;
 } rig;
+
+STRAIGHT rig rig_of(const grid_slots *slots, const grid_tie *tie)
+{
+    return (rig){slots->velocity[tie->slot_a], slots->velocity[tie->slot_b],
+                 slots->shift[tie->slot_a].extra, slots->shift[tie->slot_b].extra};
+}
+
+STRAIGHT float speed_of(const rig *r, const grid_gauge *g)
+{
+    return g->direction.x * (r->b.x - r->a.x) + g->direction.y * (r->b.y - r->a.y) +
+           (g->arm_b * r->b.angle - g->arm_a * r->a.angle);
+}
+
+// The speed that one row gets from a unit impulse on another.
+STRAIGHT float coupling(const rig *r, const grid_gauge *g, const grid_gauge *other)
+{
+    return (r->a.extra + r->b.extra) * swg_dot(g->direction, other->direction) +
+           r->inverse_inertia_a * g->arm_a * other->arm_a +
+           r->inverse_inertia_b * g->arm_b * other->arm_b;
+}
+
+STRAIGHT void apply(rig *r, const grid_gauge *g, float impulse)
+{
+    r->a.x -= impulse * (r->a.extra * g->direction.x);
+    r->a.y -= impulse * (r->a.extra * g->direction.y);
+    r->a.angle -= impulse * (r->inverse_inertia_a * g->arm_a);
+    r->b.x += impulse * (r->b.extra * g->direction.x);
+    r->b.y += impulse * (r->b.extra * g->direction.y);
+    r->b.angle += impulse * (r->inverse_inertia_b * g->arm_b);
+}
+
+// ---- Rows ----
+
+STRAIGHT grid_gauge gauge_along(sw_vec2 direction, sw_vec2 arm_a, sw_vec2 arm_b, sw_vec2 gap)
+{
+    return (grid_gauge){direction, swg_cross(arm_a, direction), swg_cross(arm_b, direction),
+                        swg_dot(gap, direction)};
+}
+
+STRAIGHT sw_rot turn_of(const grid_twist *shift)
+{
+    float angle = swg_clamp(shift->angle, -SW_MAX_TURN, SW_MAX_TURN);
+    return (sw_rot){GRID_COSINE(angle * angle), GRID_SINE(angle, angle * angle)};
+}
+
+// Gaussian elimination on the symmetric matrix. It leaves the multipliers above the diagonal, and
+// the inverse pivots on it; a row that moves nothing gets 0.
+STRAIGHT void factorize(grid_tie *tie, const rig *r, uint32_t count)
+{
+    float k[GRID_JOINT_ROWS][GRID_JOINT_ROWS];
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t j = i; j < count; j++) {
+            k[i][j] = coupling(r, &tie->rigid[i], &tie->rigid[j]);
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        tie->factors[i][i] = k[i][i] > 1e-30f ? 1 / k[i][i] : 0;
+        for (uint32_t j = i + 1; j < count; j++) {
+            float factor = tie->factors[i][j] = k[i][j] * tie->factors[i][i];
+            // Rounding must not take a pivot to nothing, where the arms are long for the bodies.
+            k[j][j] = swg_max(k[j][j] - factor * k[i][j], 1e-6f * k[j][j]);
+            for (uint32_t column = j + 1; column < count; column++) {
+                k[j][column] -= factor * k[i][column];
+            }
+        }
+    }
+    tie->rigid_count = count;
+}
+
+// Sets the rows at the bodies' present poses.
+static void aim(grid_tie *tie, const sw_provider_joint *def, const grid_slots *slots)
+{
+    const grid_twist *shift_a = &slots->shift[tie->slot_a];
+    const grid_twist *shift_b = &slots->shift[tie->slot_b];
+    const rig r = rig_of(slots, tie);
+    sw_rot turn_a = turn_of(shift_a);
+    sw_vec2 arm_a = swg_rotate(turn_a, tie->arm_a);
+    sw_vec2 arm_b = swg_rotate(turn_of(shift_b), tie->arm_b);
+    sw_vec2 gap = swg_add(tie->gap, sw_v2(shift_b->x - shift_a->x, shift_b->y - shift_a->y));
+    gap = swg_add(gap, swg_sub(swg_sub(arm_b, tie->arm_b), swg_sub(arm_a, tie->arm_a)));
+    grid_gauge angle = {{0, 0}, 1, 1, tie->angle + (shift_b->angle - shift_a->angle)};
+    tie->free = tie->driven = angle;
+    uint32_t count;
+    if (def->type == SW_JOINT_DISTANCE) {
+        sw_vec2 direction = swg_normalize(gap);
+        tie->free =
+            gauge_along(swg_is_zero(direction) ? sw_v2(1, 0) : direction, arm_a, arm_b, gap);
+        tie->rigid[0] = tie->free;
+        tie->rigid[0].value -= def->length;
+        count = tie->flags ? 0 : 1;
+    } else if (def->type == SW_JOINT_PRISMATIC || def->type == SW_JOINT_WHEEL) {
+        // The axis turns with A, so A's arm reaches all the way to B's anchor.
+        sw_vec2 axis = swg_rotate(turn_a, tie->axis);
+        tie->free = gauge_along(axis, swg_add(arm_a, gap), arm_b, gap);
+        tie->driven = def->type == SW_JOINT_WHEEL ? angle : tie->free;
+        tie->rigid[0] = gauge_along(swg_perp(axis), swg_add(arm_a, gap), arm_b, gap);
+        tie->rigid[1] = angle;
+        count = def->type == SW_JOINT_WHEEL ? 1 : 2;
+    } else {
+        tie->rigid[0] = (grid_gauge){{1, 0}, -arm_a.y, -arm_b.y, gap.x};
+        tie->rigid[1] = (grid_gauge){{0, 1}, arm_a.x, arm_b.x, gap.y};
+        tie->rigid[2] = angle;
+        count = def->type == SW_JOINT_WELD ? 3 : 2;
+    }
+    // Most joints have two rows, which a constant count turns into straight code.
+    if (count == 2) {
+        factorize(tie, &r, 2);
+    } else {
+        factorize(tie, &r, count);
+    }
+}
 
 static float wrapped(float angle)
 {
-    return angle > SWG_PI ? angle - 2 * SWG_PI : angle < -SWG_PI ? angle + 2 * SWG_PI : angle;
+    if (fabsf(angle) > SWG_PI) {
+        return angle - copysignf(2 * SWG_PI, angle);
+    }
+    return angle;
 }
 
-void grid_prepare_joints(grid_world *world, float warmth)
+static void place_tie(const grid_state *state, grid_tie *tie, const sw_provider_joint *def)
 {
-    const grid_state *state = &world->state;
+    const grid_body *b = &state->bodies.items[def->body_b];
+    sw_pose pose_a = swg_pose_at(def->target);
+    sw_vec2 anchor_a = {0, 0};
+    tie->arm_a = anchor_a;
+    if (def->body_a != SW_NO_ID) {
+        const grid_body *a = &state->bodies.items[def->body_a];
+        pose_a = a->pose;
+        anchor_a = swg_rotate(pose_a.rotation, def->anchor_a);
+        tie->arm_a = swg_rotate(pose_a.rotation, swg_sub(def->anchor_a, a->center));
+    }
+    tie->arm_b = swg_rotate(b->pose.rotation, swg_sub(def->anchor_b, b->center));
+    tie->gap = swg_add(swg_sub(b->pose.position, pose_a.position),
+                       swg_sub(swg_rotate(b->pose.rotation, def->anchor_b), anchor_a));
+    tie->axis = swg_rotate(pose_a.rotation, def->axis);
+    tie->angle = wrapped(swg_angle(swg_rot_between(pose_a.rotation, b->pose.rotation)) -
+                         def->reference_angle);
+}
+
+static uint32_t flags_for(const sw_provider_joint *def)
+{
+    if (def->type == SW_JOINT_WELD || def->type == SW_JOINT_TARGET) {
+        return 0;
+    }
+    return def->flags & (SW_JOINT_LIMIT | SW_JOINT_SPRING |
+                         (def->type == SW_JOINT_DISTANCE ? 0U : SW_JOINT_MOTOR));
+}
+
+void grid_prepare_joints(grid_world *world)
+{
+    float warmth = world->tuning.warmth;
     for (uint32_t i = 0; i < world->graph.ties.count; i++) {
         grid_tie *tie = &world->graph.ties.items[i];
-        grid_joint *joint = &state->joints.items[tie->joint];
+        grid_joint *joint = &world->state.joints.items[tie->joint];
         const sw_provider_joint *def = &joint->def;
-        const grid_body *b = &state->bodies.items[def->body_b];
-        sw_pose pose_a = swg_pose_at(def->target);
-        sw_vec2 anchor_a = {0, 0};
-        tie->arm_a = anchor_a;
-        if (def->body_a != SW_NO_ID) {
-            const grid_body *a = &state->bodies.items[def->body_a];
-            pose_a = a->pose;
-            anchor_a = swg_rotate(pose_a.rotation, def->anchor_a);
-            tie->arm_a = swg_rotate(pose_a.rotation, swg_sub(def->anchor_a, a->center));
-        }
-        tie->arm_b = swg_rotate(b->pose.rotation, swg_sub(def->anchor_b, b->center));
-        tie->gap = swg_add(swg_sub(b->pose.position, pose_a.position),
-                           swg_sub(swg_rotate(b->pose.rotation, def->anchor_b), anchor_a));
-        tie->axis = swg_rotate(pose_a.rotation, def->axis);
-        tie->angle = wrapped(swg_angle(swg_rot_between(pose_a.rotation, b->pose.rotation)) -
-                             def->reference_angle);
-        for (int k = 0; k < GRID_JOINT_ROWS; k++) {
+        tie->flags = flags_for(def);
+        tie->spring =
+            grid_soften(swg_min(def->hertz, 0.25f / world->dt), def->damping_ratio, world->substep);
+        place_tie(&world->state, tie, def);
+        aim(tie, def, &world->graph.slots);
+        for (uint32_t k = 0; k < GRID_JOINT_ROWS; k++) {
             joint->rigid[k] *= warmth;
         }
         joint->spring *= warmth;
@@ -68,257 +185,158 @@ void grid_prepare_joints(grid_world *world, float warmth)
     }
 }
 
-// ---- Rows ----
-
-static row row_along(sw_vec2 direction, sw_vec2 arm_a, sw_vec2 arm_b, sw_vec2 gap)
-{
-    return (row){direction, swg_cross(arm_a, direction), swg_cross(arm_b, direction),
-                 swg_dot(gap, direction)};
-}
-
-static sw_rot turn_of(const grid_twist *shift)
-{
-    float angle = swg_clamp(shift->angle, -SW_MAX_TURN, SW_MAX_TURN);
-    return (sw_rot){GRID_COSINE(angle * angle), GRID_SINE(angle, angle * angle)};
-}
-
-static void rig_distance(rig *r, sw_vec2 arm_a, sw_vec2 arm_b, sw_vec2 gap)
-{
-    sw_vec2 direction = swg_normalize(gap);
-    r->free = row_along(swg_is_zero(direction) ? sw_v2(1, 0) : direction, arm_a, arm_b, gap);
-    r->rest = r->joint->def.length;
-    r->flags &= SW_JOINT_LIMIT | SW_JOINT_SPRING;
-    r->rigid[0] = r->free;
-    r->rigid[0].value -= r->rest;
-    r->rigid_count = r->flags ? 0 : 1;
-}
-
-static void set_rows(rig *r, const grid_tie *tie, const grid_twist *shifts)
-{
-    const grid_twist *shift_a = &shifts[tie->slot_a];
-    const grid_twist *shift_b = &shifts[tie->slot_b];
-    sw_rot turn_a = turn_of(shift_a);
-    sw_vec2 arm_a = swg_rotate(turn_a, tie->arm_a);
-    sw_vec2 arm_b = swg_rotate(turn_of(shift_b), tie->arm_b);
-    sw_vec2 gap = swg_add(tie->gap, sw_v2(shift_b->x - shift_a->x, shift_b->y - shift_a->y));
-    gap = swg_add(gap, swg_sub(swg_sub(arm_b, tie->arm_b), swg_sub(arm_a, tie->arm_a)));
-    row angle = {{0, 0}, 1, 1, tie->angle + (shift_b->angle - shift_a->angle)};
-    uint32_t type = r->joint->def.type;
-    r->flags = r->joint->def.flags;
-    r->rest = 0;
-    r->free = r->driven = angle;
-    if (type == SW_JOINT_DISTANCE) {
-        rig_distance(r, arm_a, arm_b, gap);
-    } else if (type == SW_JOINT_PRISMATIC || type == SW_JOINT_WHEEL) {
-        // The axis turns with A, so A's arm reaches all the way to B's anchor.
-        sw_vec2 axis = swg_rotate(turn_a, tie->axis);
-        r->free = row_along(axis, swg_add(arm_a, gap), arm_b, gap);
-        r->driven = type == SW_JOINT_WHEEL ? angle : r->free;
-        r->rigid[0] = row_along(swg_perp(axis), swg_add(arm_a, gap), arm_b, gap);
-        r->rigid[1] = angle;
-        r->rigid_count = type == SW_JOINT_WHEEL ? 1 : 2;
-    } else {
-        r->rigid[0] = row_along(sw_v2(1, 0), arm_a, arm_b, gap);
-        r->rigid[1] = row_along(sw_v2(0, 1), arm_a, arm_b, gap);
-        r->rigid[2] = angle;
-        r->rigid_count = type == SW_JOINT_WELD ? 3 : 2;
-        r->flags = type == SW_JOINT_REVOLUTE ? r->flags : 0;
-    }
-}
-
-static float speed_of(const rig *r, const row *w)
-{
-    return w->direction.x * (r->b.x - r->a.x) + w->direction.y * (r->b.y - r->a.y) +
-           (w->arm_b * r->b.angle - w->arm_a * r->a.angle);
-}
-
-// The speed that one row gets from a unit impulse on another.
-static float coupling(const rig *r, const row *v, const row *w)
-{
-    return (r->a.extra + r->b.extra) * swg_dot(v->direction, w->direction) +
-           r->inverse_inertia_a * v->arm_a * w->arm_a + r->inverse_inertia_b * v->arm_b * w->arm_b;
-}
-
-static void apply(rig *r, const row *w, float impulse)
-{
-    r->a.x -= r->a.extra * impulse * w->direction.x;
-    r->a.y -= r->a.extra * impulse * w->direction.y;
-    r->a.angle -= r->inverse_inertia_a * impulse * w->arm_a;
-    r->b.x += r->b.extra * impulse * w->direction.x;
-    r->b.y += r->b.extra * impulse * w->direction.y;
-    r->b.angle += r->inverse_inertia_b * impulse * w->arm_b;
-}
-
 // ---- Solving ----
 
-static void solve_row(rig *r, const row *w, float bias, float firmness, float low, float high,
-                      float *impulse)
+STRAIGHT void solve_row(rig *r, const grid_gauge *g, float bias, float firmness, float low,
+                        float high, float *impulse)
 {
-    float inverse = coupling(r, w, w);
-    float wanted = inverse > 0 ? firmness * (*impulse - (speed_of(r, w) + bias) / inverse) : 0;
+    float inverse = coupling(r, g, g);
+    float mass = inverse > 0 ? 1 / inverse : 0;
+    float wanted = mass > 0 ? firmness * (*impulse - mass * (speed_of(r, g) + bias)) : 0;
     wanted = swg_clamp(wanted, low, high);
-    apply(r, w, wanted - *impulse);
+    apply(r, g, wanted - *impulse);
     *impulse = wanted;
 }
 
 // `room` is how far the row is from the limit. Short of it, the row may just get there.
-static void solve_limit(rig *r, float room, float sign, grid_softness soft, float h, float *impulse)
+STRAIGHT void solve_limit(rig *r, const grid_gauge *g, float room, float sign, grid_softness soft,
+                          float h, float *impulse)
 {
     float bias = room > 0 ? room / h : room * soft.rate;
-    solve_row(r, &r->free, sign * bias, room > 0 ? 1 : soft.firmness, sign > 0 ? 0 : -INFINITY,
+    solve_row(r, g, sign * bias, room > 0 ? 1 : soft.firmness, sign > 0 ? 0 : -INFINITY,
               sign > 0 ? INFINITY : 0, impulse);
 }
 
-// Gaussian elimination on a symmetric matrix, in place. A row that moves nothing gets 0.
-static void solve_system(float k[GRID_JOINT_ROWS][GRID_JOINT_ROWS], float *x, uint32_t count)
-{
-    float inverses[GRID_JOINT_ROWS];
-    for (uint32_t i = 0; i < count; i++) {
-        inverses[i] = k[i][i] > 1e-30f ? 1 / k[i][i] : 0;
-        for (uint32_t j = i + 1; j < count; j++) {
-            float factor = k[i][j] * inverses[i];
-            // Rounding must not take a pivot to nothing, where the arms are long for the bodies.
-            k[j][j] = swg_max(k[j][j] - factor * k[i][j], 1e-6f * k[j][j]);
-            for (uint32_t column = j + 1; column < count; column++) {
-                k[j][column] -= factor * k[i][column];
-            }
-            x[j] -= factor * x[i];
-        }
-    }
-    for (uint32_t i = count; i-- > 0;) {
-        for (uint32_t j = i + 1; j < count; j++) {
-            x[i] -= k[i][j] * x[j];
-        }
-        x[i] *= inverses[i];
-    }
-}
-
 // `bound` limits the length of the first two impulses.
-static void solve_rigid(rig *r, grid_softness soft, float bound)
+STRAIGHT void solve_rigid(rig *r, const grid_tie *tie, uint32_t count, grid_softness soft,
+                          float bound, float *impulses)
 {
-    float k[GRID_JOINT_ROWS][GRID_JOINT_ROWS];
     float x[GRID_JOINT_ROWS] = {0};
-    float *impulses = r->joint->rigid;
-    for (uint32_t i = 0; i < r->rigid_count; i++) {
-        for (uint32_t j = i; j < r->rigid_count; j++) {
-            k[i][j] = coupling(r, &r->rigid[i], &r->rigid[j]);
+    for (uint32_t i = 0; i < count; i++) {
+        x[i] = speed_of(r, &tie->rigid[i]) + soft.rate * tie->rigid[i].value;
+        for (uint32_t j = 0; j < i; j++) {
+            x[i] -= tie->factors[j][i] * x[j];
         }
-        x[i] = speed_of(r, &r->rigid[i]) + soft.rate * r->rigid[i].value;
     }
-    solve_system(k, x, r->rigid_count);
-    for (uint32_t i = 0; i < r->rigid_count; i++) {
+    for (uint32_t back = 0; back < count; back++) {
+        uint32_t i = count - 1 - back;
+        x[i] *= tie->factors[i][i];
+        for (uint32_t j = i + 1; j < count; j++) {
+            x[i] -= tie->factors[i][j] * x[j];
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
         x[i] = soft.firmness * (impulses[i] - x[i]);
     }
     float squared = x[0] * x[0] + x[1] * x[1];
-    float scale = squared > bound * bound ? bound / sqrtf(squared) : 1;
-    for (uint32_t i = 0; i < r->rigid_count; i++) {
-        apply(r, &r->rigid[i], scale * x[i] - impulses[i]);
-        impulses[i] = scale * x[i];
+    if (squared > bound * bound) {
+        x[0] *= bound / sqrtf(squared);
+        x[1] *= bound / sqrtf(squared);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        apply(r, &tie->rigid[i], x[i] - impulses[i]);
+        impulses[i] = x[i];
     }
 }
 
-static void warm_start(rig *r)
+STRAIGHT void warm_start(rig *r, const grid_tie *tie, const grid_joint *joint)
 {
-    const grid_joint *joint = r->joint;
-    for (uint32_t i = 0; i < r->rigid_count; i++) {
-        apply(r, &r->rigid[i], joint->rigid[i]);
+    for (uint32_t i = 0; i < tie->rigid_count; i++) {
+        apply(r, &tie->rigid[i], joint->rigid[i]);
     }
-    if (r->flags) {
-        apply(r, &r->free, joint->spring + joint->lower + joint->upper);
-        apply(r, &r->driven, joint->motor);
+    if (tie->flags) {
+        apply(r, &tie->free, joint->spring + joint->lower + joint->upper);
+        apply(r, &tie->driven, joint->motor);
     }
 }
 
 // A spring's force is real, so it is found once in a substep and never relaxed away.
-static void solve_rig(const grid_world *world, rig *r, grid_softness soft, bool pushing)
+STRAIGHT void solve_joint(rig *r, const grid_tie *tie, grid_joint *joint, grid_softness soft,
+                          float h, bool pushing)
 {
-    grid_joint *joint = r->joint;
     const sw_provider_joint *def = &joint->def;
-    float h = world->substep;
-    bool target = def->type == SW_JOINT_TARGET;
-    if (pushing && (target || (r->flags & SW_JOINT_SPRING))) {
-        grid_softness spring =
-            grid_soften(swg_min(def->hertz, 0.25f / world->dt), def->damping_ratio, h);
-        if (target) {
-            solve_rigid(r, spring, def->max_force * h);
-        } else {
-            solve_row(r, &r->free, spring.rate * (r->free.value - r->rest), spring.firmness,
-                      -INFINITY, INFINITY, &joint->spring);
-        }
+    if (pushing && (tie->flags & SW_JOINT_SPRING)) {
+        float stretch = tie->free.value - (def->type == SW_JOINT_DISTANCE ? def->length : 0);
+        solve_row(r, &tie->free, tie->spring.rate * stretch, tie->spring.firmness, -INFINITY,
+                  INFINITY, &joint->spring);
     }
-    if (r->flags & SW_JOINT_MOTOR) {
-        solve_row(r, &r->driven, -def->motor_speed, 1, -def->max_force * h, def->max_force * h,
+    if (tie->flags & SW_JOINT_MOTOR) {
+        solve_row(r, &tie->driven, -def->motor_speed, 1, -def->max_force * h, def->max_force * h,
                   &joint->motor);
     }
-    if (r->flags & SW_JOINT_LIMIT) {
-        solve_limit(r, r->free.value - def->lower, 1, soft, h, &joint->lower);
-        solve_limit(r, def->upper - r->free.value, -1, soft, h, &joint->upper);
+    if (tie->flags & SW_JOINT_LIMIT) {
+        solve_limit(r, &tie->free, tie->free.value - def->lower, 1, soft, h, &joint->lower);
+        solve_limit(r, &tie->free, def->upper - tie->free.value, -1, soft, h, &joint->upper);
     }
-    if (!target) {
-        solve_rigid(r, soft, INFINITY);
+    if (def->type == SW_JOINT_TARGET) {
+        if (pushing) {
+            solve_rigid(r, tie, 2, tie->spring, def->max_force * h, joint->rigid);
+        }
+    } else if (tie->rigid_count == 2) {
+        solve_rigid(r, tie, 2, soft, INFINITY, joint->rigid);
+    } else {
+        solve_rigid(r, tie, tie->rigid_count, soft, INFINITY, joint->rigid);
     }
 }
 
-static void add_reaction(grid_twist *sum, const row *w, float impulse)
+STRAIGHT void add_reaction(grid_twist *sum, const grid_gauge *g, float impulse)
 {
-    sum->x += w->direction.x * impulse;
-    sum->y += w->direction.y * impulse;
-    sum->angle += swg_is_zero(w->direction) ? impulse : 0;
+    sum->x += g->direction.x * impulse;
+    sum->y += g->direction.y * impulse;
+    sum->angle += swg_is_zero(g->direction) ? impulse : 0;
 }
 
 // The reaction is the mean over the step's substeps.
-static void note_reaction(const rig *r, float dt)
+static void note_reaction(const grid_tie *tie, grid_joint *joint, float rate)
 {
-    grid_joint *joint = r->joint;
     grid_twist sum = {0};
-    for (uint32_t i = 0; i < r->rigid_count; i++) {
-        add_reaction(&sum, &r->rigid[i], joint->rigid[i]);
+    for (uint32_t i = 0; i < tie->rigid_count; i++) {
+        add_reaction(&sum, &tie->rigid[i], joint->rigid[i]);
     }
-    add_reaction(&sum, &r->free, joint->spring + joint->lower + joint->upper);
-    add_reaction(&sum, &r->driven, joint->motor);
-    joint->force += swg_length(sw_v2(sum.x, sum.y)) / dt;
-    joint->torque += fabsf(sum.angle) / dt;
+    if (tie->flags) {
+        add_reaction(&sum, &tie->free, joint->spring + joint->lower + joint->upper);
+        add_reaction(&sum, &tie->driven, joint->motor);
+    }
+    joint->force += swg_length(sw_v2(sum.x, sum.y)) * rate;
+    joint->torque += fabsf(sum.angle) * rate;
 }
 
 // Joints warm-start themselves, along their new directions, so their impulses count as unaided.
-static void put_velocity(const grid_graph *graph, uint32_t slot, grid_twist velocity)
+STRAIGHT void put_velocity(const grid_slots *slots, uint32_t slot, grid_twist velocity)
 {
     if (velocity.extra > 0) {
-        grid_twist *old = &graph->slots.velocity[slot];
-        grid_twist *unaided = &graph->slots.unaided[slot];
+        grid_twist *old = &slots->velocity[slot];
+        grid_twist *unaided = &slots->unaided[slot];
         unaided->x += velocity.x - old->x;
         unaided->y += velocity.y - old->y;
         unaided->angle += velocity.angle - old->angle;
-        *old = velocity;
+        old->x = velocity.x;
+        old->y = velocity.y;
+        old->angle = velocity.angle;
     }
 }
 
 void grid_solve_joints(grid_world *world, uint32_t pass)
 {
-    const grid_graph *graph = &world->graph;
+    const grid_slots slots = world->graph.slots;
     float h = world->substep;
-    grid_softness soft = {0, 1};
-    if (pass == GRID_PASS_PUSH) {
-        soft = grid_soften(swg_min(JOINT_HERTZ, JOINT_CYCLES_PER_SUBSTEP / h), JOINT_DAMPING, h);
-    }
-    for (uint32_t i = 0; i < graph->ties.count; i++) {
-        const grid_tie *tie = &graph->ties.items[i];
-        rig r;
-        r.joint = &world->state.joints.items[tie->joint];
-        r.inverse_inertia_a = graph->slots.shift[tie->slot_a].extra;
-        r.inverse_inertia_b = graph->slots.shift[tie->slot_b].extra;
-        r.a = graph->slots.velocity[tie->slot_a];
-        r.b = graph->slots.velocity[tie->slot_b];
-        set_rows(&r, tie, graph->slots.shift);
-        if (pass == GRID_PASS_WARM) {
-            warm_start(&r);
-        } else {
-            solve_rig(world, &r, soft, pass == GRID_PASS_PUSH);
-        }
+    grid_softness soft = pass == GRID_PASS_PUSH ? world->tuning.joints : (grid_softness){0, 1};
+    for (uint32_t i = 0; i < world->graph.ties.count; i++) {
+        grid_tie *tie = &world->graph.ties.items[i];
+        grid_joint *joint = &world->state.joints.items[tie->joint];
         if (pass == GRID_PASS_RELAX) {
-            note_reaction(&r, world->dt);
+            aim(tie, &joint->def, &slots);
         }
-        put_velocity(graph, tie->slot_a, r.a);
-        put_velocity(graph, tie->slot_b, r.b);
+        rig r = rig_of(&slots, tie);
+        if (pass == GRID_PASS_WARM) {
+            warm_start(&r, tie, joint);
+        } else {
+            solve_joint(&r, tie, joint, soft, h, pass == GRID_PASS_PUSH);
+        }
+        put_velocity(&slots, tie->slot_a, r.a);
+        put_velocity(&slots, tie->slot_b, r.b);
+        if (pass == GRID_PASS_RELAX) {
+            note_reaction(tie, joint, 1 / world->dt);
+        }
     }
 }

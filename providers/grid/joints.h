@@ -14,8 +14,8 @@ static inline uint32_t grid_joint_body(const grid_joint *joint, uint32_t side)
     return side ? joint->def.body_b : joint->def.body_a;
 }
 
-/// `warmth` scales the last step's impulses.
-void grid_prepare_joints(grid_world *world, float warmth);
+/// After the slots are loaded.
+void grid_prepare_joints(grid_world *world);
 
 /// `pass` is GRID_PASS_WARM, GRID_PASS_PUSH or GRID_PASS_RELAX.
 void grid_solve_joints(grid_world *world, uint32_t pass);

@@ -127,9 +127,9 @@ enum {
 /// Overlaps part no faster than this.
 #define GRID_MAX_PUSH 3.0f
 
-/// What is the same for every contact of a step.
+/// What is the same for every constraint of a step.
 typedef struct grid_tuning {
-    grid_softness between_bodies, against_ground;
+    grid_softness between_bodies, against_ground, joints;
     float warmth; ///< Scales the last step's impulses to this step's substep.
 } grid_tuning;
 

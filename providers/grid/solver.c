@@ -9,6 +9,10 @@
 #define CONTACT_HERTZ 34.0f
 #define CONTACT_CYCLES_PER_SUBSTEP 0.15f
 #define CONTACT_DAMPING 10.0f
+// Rigid joints likewise. Any stiffer, and a loaded chain rings instead of settling.
+#define JOINT_HERTZ 60.0f
+#define JOINT_CYCLES_PER_SUBSTEP 0.25f
+#define JOINT_DAMPING 2.0f
 #define MAX_WARMTH 4.0f
 
 enum {
@@ -120,6 +124,10 @@ static void solve_task(uint32_t begin, uint32_t end, uint32_t worker, void *cont
 static void solve_contacts(const grid_world *world, uint32_t pass)
 {
     uint32_t last = world->graph.blocks.count - 1;
+    if (last == 1) {
+        solve_block(world, pass, 0);
+        return;
+    }
     for (phase p = {world, pass, 0}; p.parity < 2; p.parity++) {
         grid_run(world, solve_task, (last + 1 - p.parity) / 2, 1, &p);
     }
@@ -161,6 +169,8 @@ static grid_tuning tune(float substep, float last_substep)
     // that stopped an impact must not be magnified as if it had carried a weight.
     return (grid_tuning){grid_soften(hertz, CONTACT_DAMPING, substep),
                          grid_soften(2 * hertz, CONTACT_DAMPING, substep),
+                         grid_soften(swg_min(JOINT_HERTZ, JOINT_CYCLES_PER_SUBSTEP / substep),
+                                     JOINT_DAMPING, substep),
                          last_substep > 0 ? swg_min(substep / last_substep, MAX_WARMTH) : 0};
 }
 
@@ -173,7 +183,7 @@ void grid_solve(grid_world *world)
     uint32_t twos = (slot_count + 1) / 2;
     grid_run(world, load_slots_task, slot_count, SLOT_GRAIN / 4, world);
     grid_run(world, load_task, graph->blocks.count, 2, world);
-    grid_prepare_joints(world, world->tuning.warmth);
+    grid_prepare_joints(world);
     for (uint32_t i = 0; i < world->state.is.rules.substeps; i++) {
         grid_run(world, accelerate_task, twos, SLOT_GRAIN, world);
         if (i == 0) {

@@ -56,13 +56,27 @@ typedef struct grid_rounds {
     uint32_t taken, next;
 } grid_rounds;
 
+/// One distance or angle between two bodies, which changes at the rate
+/// direction·(vB - vA) + arm_b·wB - arm_a·wA.
+typedef struct grid_gauge {
+    sw_vec2 direction;
+    float arm_a, arm_b;
+    float value;
+} grid_gauge;
+
 /// A joint in this step.
 typedef struct grid_tie {
     uint32_t joint;
     uint32_t slot_a, slot_b;
-    sw_vec2 arm_a, arm_b; ///< These four are as at the start of the step.
+    uint32_t flags;       ///< Those of the joint's that its type has a use for.
+    sw_vec2 arm_a, arm_b; ///< These five are as at the start of the step.
     sw_vec2 gap, axis;
     float angle;
+    grid_softness spring;
+    uint32_t rigid_count; ///< From here on, at the bodies' present poses.
+    grid_gauge rigid[GRID_JOINT_ROWS];
+    float factors[GRID_JOINT_ROWS][GRID_JOINT_ROWS]; ///< Of the rigid rows' matrix of couplings.
+    grid_gauge free, driven; ///< What the spring and limits act on, and what the motor does.
 } grid_tie;
 
 typedef struct grid_graph {

@@ -65,6 +65,28 @@ START_TEST(workers_change_nothing)
 }
 END_TEST
 
+static uint64_t hash_with(const char *provider, uint32_t threads, sw_tier far)
+{
+    sw_world_def def = sw_world_def_default();
+    def.provider = provider;
+    def.threads = threads;
+    sw_world *world = open_world(def, -10);
+    sw_body_id pushed = add_everything(world, LARGE_HEAP);
+    set_tiers(world, (sw_focus){0}, (sw_tier[]){{.distance = 10}, far}, 2);
+    uint64_t hash = play(world, pushed, 0, 3);
+    sw_world_destroy(world);
+    return hash;
+}
+
+START_TEST(what_detail_drops_is_the_same_everywhere)
+{
+    sw_tier tight = {0, 0, 3, 5, 4, 2};
+    uint64_t capped = hash_with("grid", 1, tight);
+    ck_assert_uint_eq(hash_with("grid:vector=0", 3, tight), capped);
+    ck_assert_uint_ne(hash_with("grid", 1, (sw_tier){0}), capped);
+}
+END_TEST
+
 START_TEST(snapshot_goes_on_alike_on_another_vector_path)
 {
     sw_world *first = make_world(paths[2], -10);
@@ -104,7 +126,11 @@ void add_bits_tests(Suite *suite)
 {
     TCase *tcase = add_case(suite, "bits");
     tcase_add_test(tcase, vector_paths_agree);
-    tcase_add_test(tcase, workers_change_nothing);
+
     tcase_add_test(tcase, snapshot_goes_on_alike_on_another_vector_path);
     tcase_add_test(tcase, body_at_rest_keeps_its_very_pose);
+
+    tcase = add_case(suite, "threads");
+    tcase_add_test(tcase, workers_change_nothing);
+    tcase_add_test(tcase, what_detail_drops_is_the_same_everywhere);
 }

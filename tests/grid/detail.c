@@ -6,14 +6,6 @@ enum {
     CLUMP = SIDE * SIDE
 };
 
-static void set_tiers(sw_world *world, sw_focus focus, const sw_tier *tiers, size_t count)
-{
-    sw_detail detail = sw_detail_default();
-    detail.focuses = SW_SPAN(&focus, 1);
-    detail.tiers = SW_SPAN(tiers, count);
-    assert_ok(sw_world_set_detail(world, &detail));
-}
-
 // Balls that each overlap their four neighbours a little, within one cell of 4 m.
 static void add_clump(sw_world *world, float x, float y, sw_body_id *out)
 {
@@ -139,28 +131,6 @@ START_TEST(outside_the_region_bodies_meet_only_static_shapes)
 }
 END_TEST
 
-static uint64_t hash_with(const char *provider, uint32_t threads, sw_tier tier)
-{
-    sw_world_def def = sw_world_def_default();
-    def.provider = provider;
-    def.threads = threads;
-    sw_world *world = open_world(def, -10);
-    sw_body_id pushed = add_everything(world, 2500);
-    set_tiers(world, (sw_focus){0}, (sw_tier[]){{.distance = 10}, tier}, 2);
-    uint64_t hash = play(world, pushed, 0, 4);
-    sw_world_destroy(world);
-    return hash;
-}
-
-START_TEST(what_is_dropped_is_the_same_everywhere)
-{
-    sw_tier tight = {0, 0, 3, 5, 4, 2};
-    uint64_t capped = hash_with("grid", 1, tight);
-    ck_assert_uint_eq(hash_with("grid:vector=0", 3, tight), capped);
-    ck_assert_uint_ne(hash_with("grid", 1, (sw_tier){0}), capped);
-}
-END_TEST
-
 START_TEST(caps_bound_the_memory_of_a_pile_up)
 {
     test_heap heap;
@@ -189,6 +159,6 @@ void add_detail_tests(Suite *suite)
     tcase_add_test(tcase, cone_keeps_detail_only_ahead);
     tcase_add_test(tcase, no_cap_drops_a_body_through_the_floor);
     tcase_add_test(tcase, outside_the_region_bodies_meet_only_static_shapes);
-    tcase_add_test(tcase, what_is_dropped_is_the_same_everywhere);
+
     tcase_add_loop_test(tcase, caps_bound_the_memory_of_a_pile_up, 0, 2);
 }

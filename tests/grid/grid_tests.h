@@ -35,6 +35,7 @@ sw_body_id add_everything(sw_world *world, int heap);
 /// Steps while pushing `pushed` now and then, and hashes the checksums and events.
 uint64_t play(sw_world *world, sw_body_id pushed, int first_tick, int ticks);
 
+void set_tiers(sw_world *world, sw_focus focus, const sw_tier *tiers, size_t count);
 sw_profile profile_of(const sw_world *world);
 uint32_t contacts_of(const sw_world *world, sw_body_id body);
 

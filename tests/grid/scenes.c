@@ -151,6 +151,14 @@ uint64_t play(sw_world *world, sw_body_id pushed, int first_tick, int ticks)
     return hash;
 }
 
+void set_tiers(sw_world *world, sw_focus focus, const sw_tier *tiers, size_t count)
+{
+    sw_detail detail = sw_detail_default();
+    detail.focuses = SW_SPAN(&focus, 1);
+    detail.tiers = SW_SPAN(tiers, count);
+    assert_ok(sw_world_set_detail(world, &detail));
+}
+
 sw_profile profile_of(const sw_world *world)
 {
     sw_profile profile;
