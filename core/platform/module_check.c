@@ -125,7 +125,7 @@ static sw_result check_layout(const image *self)
 // Loading runs a library's constructors, so one that cannot be a plugin is best left alone.
 static sw_result check_mentions(const image *self, const char *symbol)
 {
-    char block[4096];
+    char block[4096] = "";
     size_t length = strlen(symbol) + 1;
     for (uint64_t at = 0; at + length <= self->size; at += sizeof block - length) {
         size_t size = self->size - at < sizeof block ? (size_t)(self->size - at) : sizeof block;

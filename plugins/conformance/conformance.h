@@ -22,7 +22,7 @@ typedef struct conformance_run {
 } conformance_run;
 
 typedef struct conformance_verdict {
-    bool passed;
+    bool passed, hung;
     char cause[1024]; ///< What was wanted and what came, or how the process ended.
 } conformance_verdict;
 

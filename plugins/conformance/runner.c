@@ -82,7 +82,8 @@ static conformance_verdict judge(TestResult *result, double seconds)
 {
     conformance_verdict verdict = {.passed = result && tr_rtype(result) == CK_PASS};
     const char *message = result ? tr_msg(result) : "it did not run; unset the CK_ variables";
-    if (strstr(message, "timeout expired")) {
+    verdict.hung = strstr(message, "timeout expired") != NULL;
+    if (verdict.hung) {
         (void)snprintf(verdict.cause, sizeof verdict.cause, "hung: wanted an end within %g s",
                        seconds);
     } else if (!verdict.passed) {

@@ -24,8 +24,9 @@ sw_result swi_plugin_choose(const char *provider, swi_choice *out)
     size_t length = find_options(provider);
     char name[SWI_PATH_MAX];
     if (length == 0 || length >= sizeof name) {
-        return sw_fail(SW_ERR_INVALID, "the provider is \"%.80s\"; give a name or a plugin's path",
-                       provider);
+        sw_fail(SW_ERR_INVALID, "the provider is \"%.80s\"; give a name or a plugin's path",
+                provider);
+        return SW_ERR_INVALID;
     }
     memcpy(name, provider, length);
     name[length] = '\0';

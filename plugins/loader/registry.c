@@ -74,8 +74,7 @@ static sw_result add_text(text_list *list, const char *text, size_t length)
 {
     sw_allocator heap = swi_default_allocator();
     SWI_TRY(SWI_RESERVE_MORE(&heap, *list, length + 1));
-    memcpy(list->items + list->count, text, length);
-    list->items[list->count + length] = '\0';
+    (void)snprintf(list->items + list->count, length + 1, "%s", text);
     list->count += (uint32_t)length + 1;
     return SW_OK;
 }

@@ -20,7 +20,7 @@ swivel_test_plugin(faulty faulty.c)
 target_link_libraries(test_plugin_faulty PRIVATE test_template)
 
 if(NOT UNIX)
-    message(STATUS "Swivel: the tests of faulty providers are skipped; they need fork()")
+    swivel_skip_test(conformance "it needs fork()")
     return()
 endif()
 
@@ -30,7 +30,7 @@ target_compile_definitions(test_provider_output PRIVATE
 add_dependencies(test_provider_output test_plugin_faulty)
 
 if(NOT TARGET swivel_command OR NOT TARGET swivel_conformance)
-    message(STATUS "Swivel: the conformance tests are skipped; they need the swivel command")
+    swivel_skip_test(conformance "it needs the swivel command")
     return()
 endif()
 

@@ -52,7 +52,6 @@ static const struct {
     {"crash", "", "crashed"},
     {"crash-on-load", "", "FAILED   loading"},
     {"exit", "", "crashed"},
-    {"hang", "--timeout 1", "hung"},
 };
 
 START_TEST(broken_provider_fails_the_check)
@@ -85,7 +84,8 @@ START_TEST(each_capability_has_cases_that_are_skipped_by_name)
 {
     char arguments[1024] = "";
     for (uint64_t bit = 1; sw_capability_name(bit); bit <<= 1) {
-        strcat(strcat(arguments, " --case "), sw_capability_name(bit));
+        size_t used = strlen(arguments);
+        snprintf(arguments + used, sizeof arguments - used, " --case %s", sw_capability_name(bit));
     }
     ck_assert_int_eq(check("none", arguments), 0);
     for (uint64_t bit = 1; sw_capability_name(bit); bit <<= 1) {
@@ -104,6 +104,15 @@ START_TEST(failure_does_not_end_the_check)
 {
     ck_assert_int_eq(check("crash", "--case triggers"), 1);
     assert_output("faulty: 0 passed, 6 failed, 0 skipped");
+}
+END_TEST
+
+START_TEST(check_gives_up_on_a_provider_that_keeps_hanging)
+{
+    ck_assert_int_eq(check("hang", "--timeout 1"), 1);
+    assert_output("hung: wanted an end within 1 s");
+    assert_output("Stopped early");
+    assert_output("0 passed, 2 failed");
 }
 END_TEST
 
@@ -152,6 +161,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(checking, false_claim_fails_the_check, 0, capability_count);
     tcase_add_test(checking, each_capability_has_cases_that_are_skipped_by_name);
     tcase_add_test(checking, failure_does_not_end_the_check);
+    tcase_add_test(checking, check_gives_up_on_a_provider_that_keeps_hanging);
     tcase_add_test(checking, mistaken_arguments_are_bad_usage);
 
     TCase *starting = add_case(suite, "new");

@@ -1,8 +1,9 @@
 if(NOT UNIX)
-    message(STATUS "Swivel: the loader's tests are skipped; they need fork()")
+    swivel_skip_test(loader "it needs fork()")
     return()
 endif()
 
+# swivel_test_plugin() and the template's targets come from ../conformance.
 swivel_test_plugin(noisy noisy.c)
 target_link_libraries(test_plugin_noisy PRIVATE test_template)
 swivel_test_plugin(foreign foreign.c)

@@ -7,6 +7,11 @@
 
 #include <string.h>
 
+// Waiting out the limit in every case could take most of an hour.
+enum {
+    MAX_HANGS_IN_A_ROW = 2
+};
+
 typedef struct tally {
     size_t passed, failed, skipped;
     uint64_t lacking;
@@ -17,6 +22,7 @@ typedef struct checker {
     uint64_t capabilities;
     word_list patterns;
     bool verbose, stop_at_failure;
+    int hangs_in_a_row;
     tally total;
 } checker;
 
@@ -65,7 +71,7 @@ static void print_lack(uint64_t capabilities)
     puts(capabilities ? ")" : "");
 }
 
-static void check_case(const checker *self, conformance_case which, tally *group)
+static void check_case(checker *self, conformance_case which, tally *group)
 {
     char name[128];
     spell(which.name, name, sizeof name);
@@ -76,6 +82,7 @@ static void check_case(const checker *self, conformance_case which, tally *group
         group->lacking |= lacking;
     } else {
         verdict = conformance_run_case(&self->run, which);
+        self->hangs_in_a_row = verdict.hung ? self->hangs_in_a_row + 1 : 0;
         group->passed += verdict.passed;
         group->failed += !verdict.passed;
     }
@@ -114,8 +121,11 @@ static void check_all(checker *self)
     const char *group_name = conformance_case_at(0).group;
     for (size_t i = 0; i < conformance_case_count(); i++) {
         conformance_case which = conformance_case_at(i);
-        if (self->stop_at_failure && group.failed > 0) {
-            break;
+        if ((self->stop_at_failure && group.failed > 0) ||
+            self->hangs_in_a_row == MAX_HANGS_IN_A_ROW) {
+            end_group(self, group_name, group);
+            puts("Stopped early; later cases were not run.");
+            return;
         }
         if (strcmp(which.group, group_name) != 0) {
             end_group(self, group_name, group);
@@ -173,13 +183,13 @@ static int check_provider(checker *self)
 int command_check(int argc, char **argv)
 {
     checker self = {0};
-    uint32_t seconds = 20;
+    uint32_t seconds = 10;
     const option options[] = {
         {"--case", "TEXT", "only this group, or cases with this in their name; repeatable",
          .list = &self.patterns},
         {"--verbose", NULL, "list every case", .flag = &self.verbose},
         {"--stop", NULL, "stop at the first failure", .flag = &self.stop_at_failure},
-        {"--timeout", "SECONDS", "the time limit of one case (default 20)", .number = &seconds,
+        {"--timeout", "SECONDS", "the time limit of one case (default 10)", .number = &seconds,
          .low = 1, .high = 86400},
         {"--no-fork", NULL, "run in this process and without a limit, for a debugger",
          .flag = &self.run.in_process},
