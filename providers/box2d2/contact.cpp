@@ -121,9 +121,13 @@ void listener::PreSolve(b2Contact *contact, const b2Manifold * /*old*/)
     note_change(backend, pair, holds ? contact : nullptr);
 }
 
-// The manifold keeps only the last solve's impulses, and none of a sweep's.
+// The manifold keeps the impulses of the step's last part, but none of a sweep's.
 void listener::PostSolve(b2Contact *contact, const b2ContactImpulse *impulse)
 {
+const b2ManifoldPoint *kept = contact->GetManifold()->points;
+if (backend->last_part && kept[0].normalImpulse == impulse->normalImpulses[0] && (impulse->count == 1 || kept[1].normalImpulse == impulse->normalImpulses[1])) {
+return;
+}
     sw_provider_pair pair;
     touch *entry = find_pair(contact, pair) ? backend->touches.find(pair) : nullptr;
     if (!entry) {
@@ -146,23 +150,41 @@ static bool holds(b2Contact *contact, sw_provider_pair wanted)
             (pair.shape_a == wanted.shape_b && pair.shape_b == wanted.shape_a));
 }
 
-// Calls `visit` for the pair's live contacts. Either body lists them all, so the search goes down
-// both lists and stops with the shorter.
-template <typename Visit>
-static void each_contact(const sw_backend *backend, sw_provider_pair pair, Visit visit)
+// A pair's live contacts, added up.
+struct standing {
+    b2Contact *contacts[MAX_FIXTURES * MAX_FIXTURES];
+    uint32_t count;
+    float impulse;
+
+    void consider(const b2ContactEdge *edge, const b2Body *other, sw_provider_pair pair)
+    {
+        if (edge->other != other || !holds(edge->contact, pair)) {
+            return;
+        }
+        contacts[count++] = edge->contact;
+        const b2Manifold *manifold = edge->contact->GetManifold();
+        for (int i = 0; i < manifold->pointCount; i++) {
+            impulse += manifold->points[i].normalImpulse;
+        }
+    }
+};
+
+// Either body lists them all, so the search goes down both lists and stops with the shorter.
+static standing find_standing(const sw_backend *backend, sw_provider_pair pair, const touch &entry)
 {
     b2Body *a = shape_at(backend, pair.shape_a).fixtures[0]->GetBody();
     b2Body *b = shape_at(backend, pair.shape_b).fixtures[0]->GetBody();
-    b2ContactEdge *of_a = a->GetContactList();
-    b2ContactEdge *of_b = b->GetContactList();
+    const b2ContactEdge *of_a = a->GetContactList();
+    const b2ContactEdge *of_b = b->GetContactList();
+    standing by_a{};
+    standing by_b{};
     for (; of_a && of_b; of_a = of_a->next, of_b = of_b->next) {
-        if (of_a->other == b && holds(of_a->contact, pair)) {
-            visit(of_a->contact);
-        }
-        if (of_b->other == a && holds(of_b->contact, pair)) {
-            visit(of_b->contact);
-        }
+        by_a.consider(of_a, b, pair);
+        by_b.consider(of_b, a, pair);
     }
+    standing &whole = of_a ? by_b : by_a;
+    whole.impulse += entry.step == backend->steps ? entry.impulse : 0;
+    return whole;
 }
 
 void read_contacts(const sw_backend *backend, sw_span pairs, sw_buffer out)
@@ -173,15 +195,16 @@ void read_contacts(const sw_backend *backend, sw_span pairs, sw_buffer out)
         if (!entry || !entry->reported) {
             continue;
         }
-        float least = b2_maxFloat;
-        each_contact(backend, pair, [&](b2Contact *contact) {
-            sw_provider_contact found = describe(backend, contact);
-            if (found.separation < least) {
+        standing now = find_standing(backend, pair, *entry);
+        float least = 0;
+        for (uint32_t k = 0; k < now.count; k++) {
+            sw_provider_contact found = describe(backend, now.contacts[k]);
+            if (k == 0 || found.separation < least) {
                 least = found.separation;
-                found.impulse = entry->impulse;
+                found.impulse = now.impulse;
                 swp_give_contact(out, i, &found);
             }
-        });
+        }
     }
 }
 
@@ -209,14 +232,13 @@ void report_pairs(sw_backend *backend)
             continue;
         }
         entry->change = 0;
-        if (noted.met) {
-            noted.contact.impulse = entry->impulse;
+        standing now = find_standing(backend, pair, *entry);
+if (noted.met) {
+noted.contact.impulse = now.impulse;
             swp_report_began(&backend->base, &noted.contact);
             entry->reported = true;
         }
-        bool touching = false;
-        each_contact(backend, pair, [&](b2Contact *) { touching = true; });
-        if (!touching) {
+        if (now.count == 0) {
             if (entry->reported) {
                 swp_report_ended(&backend->base, pair.shape_a, pair.shape_b);
             }

@@ -11,7 +11,7 @@ namespace box2d2
 struct touch {
     uint64_t key;    ///< 0 in an empty slot.
     uint32_t step;   ///< That `impulse` belongs to.
-    float impulse;   ///< Over every part of that step.
+    float impulse;   ///< What the manifolds do not hold of that step.
     uint32_t change; ///< One more than its place among the step's changes, or 0.
     bool reported;   ///< As begun.
 };

@@ -28,8 +28,7 @@ typedef struct body {
 
 /// A cpCircleShape, cpSegmentShape or cpPolyShape follows it in memory.
 typedef struct shape {
-    _Alignas(cpShape) sw_primitive primitive;
-    float core; ///< The radius that fits in it.
+    _Alignas(cpShape) float core; ///< The radius that fits in it.
     float skin; ///< How far Chipmunk's surface lies outside the true one.
     float surface_speed;
     uint32_t id;
@@ -40,13 +39,15 @@ struct sw_backend {
     swp_base base;
     cpSpace *space;
     swp_array bodies, shapes, joints; ///< Of pointers, by id.
-    // What waits for the next step. Each has room for all that it could get.
+    swp_array primitives; ///< Of sw_primitive, by shape id: apart, since few steps need them.
+// What waits for the next step. Each has room for all that it could get.
     swp_array queued_bodies, dead_bodies, new_shapes, dead_shapes;
     swp_array begun; ///< Of this step's arbiters.
     swp_array fast;  ///< Of this step's bodies that need a sweep.
     uint32_t body_count, shape_count;
     uint32_t new_static_shapes; ///< Since their tree was last balanced.
     uint32_t random;
+uintptr_t filter_age; ///< Counts refilters, from 1.
     double iterations, slop, joint_bias;
     bool drowsy; ///< Some body has rested long enough to sleep.
     float dt;
@@ -61,6 +62,11 @@ static inline body *body_at(const sw_backend *backend, uint32_t id)
 static inline shape *shape_at(const sw_backend *backend, uint32_t id)
 {
     return *SWP_AT(shape *, backend->shapes, id);
+}
+
+static inline const sw_primitive *primitive_of(const sw_backend *backend, const shape *record)
+{
+return SWP_AT(sw_primitive, backend->primitives, record->id);
 }
 
 static inline cpShape *native_shape(shape *record)

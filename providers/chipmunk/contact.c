@@ -1,4 +1,5 @@
-// An arbiter's user data is set while its pair is reported as touching.
+// An arbiter's user data is set while its pair is reported as touching, to the age of the filter
+// that allowed it.
 #include "backend.h"
 
 #include "geometry/geometry.h"
@@ -6,9 +7,9 @@
 // The cosine between two normals that are as good as the same.
 #define ALIGNED 0.9999
 
-static bool is_on_face(const cpShape *edge, cpVect outward)
+static bool is_on_face(const sw_backend *backend, const cpShape *edge, cpVect outward)
 {
-    cpVect face = to_cp(shape_of(edge)->primitive.normals[0]);
+    cpVect face = to_cp(primitive_of(backend, shape_of(edge))->normals[0]);
     return cpvdot(cpTransformVect(edge->body->transform, face), outward) > ALIGNED;
 }
 
@@ -30,18 +31,18 @@ static void replace_points(cpArbiter *arbiter, const swg_manifold *manifold, cpV
 
 // Chipmunk's segments are two-sided, and its test for their seams turns on rounding. So a contact
 // that is not squarely on an edge's face is looked at again, with the ghosts.
-static bool meets_edge(cpArbiter *arbiter)
+static bool meets_edge(const sw_backend *backend, cpArbiter *arbiter)
 {
     const shape *a = shape_of(arbiter->a);
     const shape *b = shape_of(arbiter->b);
-    if (a->is_edge ? is_on_face(arbiter->a, arbiter->n)
-                   : is_on_face(arbiter->b, cpvneg(arbiter->n))) {
+    if (a->is_edge ? is_on_face(backend, arbiter->a, arbiter->n)
+                   : is_on_face(backend, arbiter->b, cpvneg(arbiter->n))) {
         return true;
     }
     cpVect origin = cpBodyGetPosition(arbiter->body_a);
     float skins = a->skin + b->skin;
     swg_manifold manifold =
-        swg_collide(&a->primitive, pose_of(arbiter->body_a->transform, origin), &b->primitive,
+        swg_collide(primitive_of(backend, a), pose_of(arbiter->body_a->transform, origin), primitive_of(backend, b),
                     pose_of(arbiter->body_b->transform, origin), skins, skins);
     if (manifold.count > 0 && cpvdot(to_cp(manifold.normal), arbiter->n) <= ALIGNED) {
         replace_points(arbiter, &manifold, origin);
@@ -53,8 +54,9 @@ static bool holds(const sw_backend *backend, cpArbiter *arbiter)
 {
     const shape *a = shape_of(arbiter->a);
     const shape *b = shape_of(arbiter->b);
-    if (!swp_may_collide(&backend->base, a->id, b->id) ||
-        ((a->is_edge || b->is_edge) && !meets_edge(arbiter))) {
+    bool allowed = (uintptr_t)arbiter->data == backend->filter_age || swp_may_collide(&backend->base, a->id, b->id);
+if (!allowed ||
+        ((a->is_edge || b->is_edge) && !meets_edge(backend, arbiter))) {
         return false;
     }
     return !(a->one_way || b->one_way) ||
@@ -88,7 +90,6 @@ static void separate(cpArbiter *arbiter, cpSpace *space, void *context)
 
 static void begin(sw_backend *backend, cpArbiter *arbiter)
 {
-    arbiter->data = backend;
     // An arbiter that is used again keeps its old impulses, though Chipmunk does not apply them.
     for (int i = 0; i < arbiter->count; i++) {
         arbiter->contacts[i].jnAcc = arbiter->contacts[i].jtAcc = 0;
@@ -119,8 +120,9 @@ static cpBool pre_solve(cpArbiter *arbiter, cpSpace *space, void *context)
     if (!arbiter->data) {
         begin(backend, arbiter);
     }
-    mend_circle_on_polygon(arbiter);
-    cpFloat belt = shape_of(arbiter->a)->surface_speed + shape_of(arbiter->b)->surface_speed;
+    arbiter->data = (void *)backend->filter_age; // NOLINT(performance-no-int-to-ptr): only a mark
+mend_circle_on_polygon(arbiter);
+cpFloat belt = shape_of(arbiter->a)->surface_speed + shape_of(arbiter->b)->surface_speed;
     arbiter->surface_vr = cpvmult(cpvperp(arbiter->n), -belt);
     arbiter->e = restitution_of(backend, arbiter);
     return cpTrue;

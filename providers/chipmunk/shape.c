@@ -36,9 +36,8 @@ static cpFloat tilt_of(const shape *record)
     return 2e-8 * ((record->id * 2654435761U) / 4294967296.0 - 0.5);
 }
 
-static void init_native(shape *record, cpBody *on)
+static void init_native(shape *record, const sw_primitive *primitive, cpBody *on)
 {
-    const sw_primitive *primitive = &record->primitive;
     cpShape *native = native_shape(record);
     cpFloat radius = primitive->radius + record->skin;
     sw_vec2 middle = swp_middle(primitive);
@@ -58,9 +57,8 @@ static void init_native(shape *record, cpBody *on)
 }
 
 // A body's measures only ever err toward sweeping it, so removing a shape leaves them.
-static void widen_measures(body *parent, const shape *record)
+static void widen_measures(body *parent, const shape *record, const sw_primitive *primitive)
 {
-    const sw_primitive *primitive = &record->primitive;
     parent->core = swg_min(parent->core, record->core);
     for (uint32_t i = 0; i < primitive->count; i++) {
         float reach = swg_length(primitive->points[i]) + primitive->radius;
@@ -70,7 +68,7 @@ static void widen_measures(body *parent, const shape *record)
 
 static bool make_room(sw_backend *backend, uint32_t id)
 {
-    return SWP_REACH(shape *, backend->shapes, id) && SWP_ROOM(shape *, backend->new_shapes) &&
+    return SWP_REACH(shape *, backend->shapes, id) && SWP_REACH(sw_primitive, backend->primitives, id) && SWP_ROOM(shape *, backend->new_shapes) &&
            swp_array_reserve(&backend->dead_shapes, backend->shape_count + 1, sizeof(shape *));
 }
 
@@ -84,16 +82,16 @@ sw_result chipmunk_create_shape(sw_backend *backend, uint32_t id, const sw_provi
     body *parent = body_at(backend, def->body);
     bool dynamic = parent->type == SW_BODY_DYNAMIC;
     float slop = (float)backend->slop;
-    record->primitive = def->primitive;
+    *SWP_AT(sw_primitive, backend->primitives, id) = def->primitive;
     record->core = swp_core(&def->primitive);
     // A shape thinner than the slop could sink right through a line.
     record->skin = swg_max(slop / 2, dynamic ? slop - record->core : 0);
     record->id = id;
     record->is_edge = def->primitive.kind == SW_PRIMITIVE_EDGE;
     record->one_way = def->flags & SW_SHAPE_ONE_WAY;
-    widen_measures(parent, record);
+    widen_measures(parent, record, &def->primitive);
 
-    init_native(record, &parent->native);
+    init_native(record, &def->primitive, &parent->native);
     cpShape *native = native_shape(record);
     native->type = CORE_SHAPE;
     native->filter.categories = dynamic ? DYNAMIC_CATEGORY : FIXED_CATEGORY;

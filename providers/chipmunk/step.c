@@ -5,7 +5,7 @@
 // A kinematic body that has stood still for this long is parked, so that others can sleep on it.
 #define PARKING_TIME 0.1f
 
-static void cap_speeds(const sw_backend *backend, cpBody *native)
+static inline void cap_speeds(const sw_backend *backend, cpBody *native)
 {
     cpFloat max_speed = backend->base.settings.max_speed;
     if (cpvlengthsq(native->v) > max_speed * max_speed) {
@@ -21,7 +21,7 @@ typedef struct decay {
     cpFloat keep, time;
 } decay;
 
-static decay decay_of(cpFloat damping, cpFloat dt)
+static inline decay decay_of(cpFloat damping, cpFloat dt)
 {
     if (damping == 0) {
         return (decay){1, dt};
@@ -121,7 +121,10 @@ static cpFloat move_bodies(sw_backend *backend)
     backend->fast.count = 0;
     backend->drowsy = false;
     for (int i = 0; i < awake->num; i++) {
-        body *record = body_of(awake->arr[i]);
+        if (i + SWP_LOOK_AHEAD < awake->num) {
+swp_prefetch(awake->arr[i + SWP_LOOK_AHEAD], sizeof(body));
+}
+body *record = body_of(awake->arr[i]);
         if (!record) {
             continue;
         }
