@@ -90,7 +90,7 @@ struct sw_backend {
     b2Profile times{};
     double velocity_iterations = 0, position_iterations = 0;
     bool warm_starting = true;
-bool last_part = true; ///< Of a split step.
+    bool last_part = true;      ///< Of a split step.
     bool cold = false;          ///< The last impulses would be a wild guess for the next step.
     bool pairs_missing = false; ///< Some that are now allowed have no contact.
     uint32_t steps = 0, shapes_made = 0;

@@ -124,10 +124,11 @@ void listener::PreSolve(b2Contact *contact, const b2Manifold * /*old*/)
 // The manifold keeps the impulses of the step's last part, but none of a sweep's.
 void listener::PostSolve(b2Contact *contact, const b2ContactImpulse *impulse)
 {
-const b2ManifoldPoint *kept = contact->GetManifold()->points;
-if (backend->last_part && kept[0].normalImpulse == impulse->normalImpulses[0] && (impulse->count == 1 || kept[1].normalImpulse == impulse->normalImpulses[1])) {
-return;
-}
+    const b2ManifoldPoint *kept = contact->GetManifold()->points;
+    if (backend->last_part && kept[0].normalImpulse == impulse->normalImpulses[0] &&
+        (impulse->count == 1 || kept[1].normalImpulse == impulse->normalImpulses[1])) {
+        return;
+    }
     sw_provider_pair pair;
     touch *entry = find_pair(contact, pair) ? backend->touches.find(pair) : nullptr;
     if (!entry) {
@@ -233,8 +234,8 @@ void report_pairs(sw_backend *backend)
         }
         entry->change = 0;
         standing now = find_standing(backend, pair, *entry);
-if (noted.met) {
-noted.contact.impulse = now.impulse;
+        if (noted.met) {
+            noted.contact.impulse = now.impulse;
             swp_report_began(&backend->base, &noted.contact);
             entry->reported = true;
         }

@@ -153,10 +153,10 @@ static void report_bodies(sw_backend *backend, limits most)
     backend->top_speed = backend->top_spin = 0;
     for (uint32_t place = 0; place < backend->movers.count; place++) {
         if (place + SWP_LOOK_AHEAD < backend->movers.count) {
-swp_prefetch(mover_at(backend, place + SWP_LOOK_AHEAD).handle, sizeof(b2Body) / 2);
-}
-mover &entry = mover_at(backend, place);
-if (entry.resting) {
+            swp_prefetch(mover_at(backend, place + SWP_LOOK_AHEAD).handle, sizeof(b2Body) / 2);
+        }
+        mover &entry = mover_at(backend, place);
+        if (entry.resting) {
             continue;
         }
         bool awake = entry.handle->IsAwake();
@@ -194,9 +194,9 @@ sw_result step(sw_backend *backend, float dt, sw_span forces, sw_provider_report
             cap_all_ahead(backend, most);
         }
         backend->last_part = part == parts - 1;
-advance(backend);
-}
-clear_forces(backend, forces);
+        advance(backend);
+    }
+    clear_forces(backend, forces);
     report_bodies(backend, most);
     report_pairs(backend);
     return swp_report_close(&backend->base, report);

@@ -12,7 +12,6 @@
 
 typedef struct body {
     cpBody native;
-    cpTransform before; ///< Its transform at the last collision pass.
     sw_backend *backend;
     uint32_t id, type, flags;
     float gravity_scale, linear_damping, angular_damping;
@@ -24,12 +23,13 @@ typedef struct body {
     bool queued;     ///< To be added, woken or parked.
     bool checked;    ///< For sleepers on its dead shapes.
     bool dead;
+    cpTransform before; ///< Its transform at the last collision pass.
 } body;
 
 /// A cpCircleShape, cpSegmentShape or cpPolyShape follows it in memory.
 typedef struct shape {
     _Alignas(cpShape) float core; ///< The radius that fits in it.
-    float skin; ///< How far Chipmunk's surface lies outside the true one.
+    float skin;                   ///< How far Chipmunk's surface lies outside the true one.
     float surface_speed;
     uint32_t id;
     bool is_edge, one_way, dead;
@@ -40,16 +40,17 @@ struct sw_backend {
     cpSpace *space;
     swp_array bodies, shapes, joints; ///< Of pointers, by id.
     swp_array primitives; ///< Of sw_primitive, by shape id: apart, since few steps need them.
-// What waits for the next step. Each has room for all that it could get.
+                          // What waits for the next step. Each has room for all that it could get.
     swp_array queued_bodies, dead_bodies, new_shapes, dead_shapes;
     swp_array begun; ///< Of this step's arbiters.
     swp_array fast;  ///< Of this step's bodies that need a sweep.
     uint32_t body_count, shape_count;
     uint32_t new_static_shapes; ///< Since their tree was last balanced.
     uint32_t random;
-uintptr_t filter_age; ///< Counts refilters, from 1.
+    uintptr_t filter_age; ///< Counts refilters, from 1.
     double iterations, slop, joint_bias;
-    bool drowsy; ///< Some body has rested long enough to sleep.
+    int accelerated; ///< How many bodies this step has, so far.
+    bool drowsy;     ///< Some body has rested long enough to sleep.
     float dt;
     float continuous_ms;
 };
@@ -66,7 +67,7 @@ static inline shape *shape_at(const sw_backend *backend, uint32_t id)
 
 static inline const sw_primitive *primitive_of(const sw_backend *backend, const shape *record)
 {
-return SWP_AT(sw_primitive, backend->primitives, record->id);
+    return SWP_AT(sw_primitive, backend->primitives, record->id);
 }
 
 static inline cpShape *native_shape(shape *record)

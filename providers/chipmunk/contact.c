@@ -41,9 +41,9 @@ static bool meets_edge(const sw_backend *backend, cpArbiter *arbiter)
     }
     cpVect origin = cpBodyGetPosition(arbiter->body_a);
     float skins = a->skin + b->skin;
-    swg_manifold manifold =
-        swg_collide(primitive_of(backend, a), pose_of(arbiter->body_a->transform, origin), primitive_of(backend, b),
-                    pose_of(arbiter->body_b->transform, origin), skins, skins);
+    swg_manifold manifold = swg_collide(
+        primitive_of(backend, a), pose_of(arbiter->body_a->transform, origin),
+        primitive_of(backend, b), pose_of(arbiter->body_b->transform, origin), skins, skins);
     if (manifold.count > 0 && cpvdot(to_cp(manifold.normal), arbiter->n) <= ALIGNED) {
         replace_points(arbiter, &manifold, origin);
     }
@@ -54,9 +54,9 @@ static bool holds(const sw_backend *backend, cpArbiter *arbiter)
 {
     const shape *a = shape_of(arbiter->a);
     const shape *b = shape_of(arbiter->b);
-    bool allowed = (uintptr_t)arbiter->data == backend->filter_age || swp_may_collide(&backend->base, a->id, b->id);
-if (!allowed ||
-        ((a->is_edge || b->is_edge) && !meets_edge(backend, arbiter))) {
+    bool allowed = (uintptr_t)arbiter->data == backend->filter_age ||
+                   swp_may_collide(&backend->base, a->id, b->id);
+    if (!allowed || ((a->is_edge || b->is_edge) && !meets_edge(backend, arbiter))) {
         return false;
     }
     return !(a->one_way || b->one_way) ||
@@ -121,8 +121,8 @@ static cpBool pre_solve(cpArbiter *arbiter, cpSpace *space, void *context)
         begin(backend, arbiter);
     }
     arbiter->data = (void *)backend->filter_age; // NOLINT(performance-no-int-to-ptr): only a mark
-mend_circle_on_polygon(arbiter);
-cpFloat belt = shape_of(arbiter->a)->surface_speed + shape_of(arbiter->b)->surface_speed;
+    mend_circle_on_polygon(arbiter);
+    cpFloat belt = shape_of(arbiter->a)->surface_speed + shape_of(arbiter->b)->surface_speed;
     arbiter->surface_vr = cpvmult(cpvperp(arbiter->n), -belt);
     arbiter->e = restitution_of(backend, arbiter);
     return cpTrue;

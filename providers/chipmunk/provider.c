@@ -38,7 +38,7 @@ static sw_result create_world(const sw_host *host, const double *values, sw_back
     chipmunk_skip_banner();
     backend->base.host = host;
     backend->filter_age = 1;
-backend->iterations = values[ITERATIONS];
+    backend->iterations = values[ITERATIONS];
     backend->slop = values[SLOP];
     backend->joint_bias = bias_of(values[JOINT_CORRECTION]);
     backend->space = cpSpaceNew();
@@ -55,7 +55,7 @@ static void destroy_world(sw_backend *backend)
     chipmunk_free_space(backend);
     chipmunk_free_joints(backend);
     swp_array_free(&backend->primitives);
-swp_array_free(&backend->begun);
+    swp_array_free(&backend->begun);
     swp_array_free(&backend->fast);
     swp_base_free(&backend->base);
     free(backend);
@@ -80,7 +80,7 @@ static void configure(sw_backend *backend, const sw_provider_settings *settings)
 static void refilter(sw_backend *backend, uint32_t id, bool nearby)
 {
     (void)id, (void)nearby;
-backend->filter_age++;
+    backend->filter_age++;
 }
 
 // Chipmunk does not time its stages.

@@ -68,7 +68,9 @@ static void widen_measures(body *parent, const shape *record, const sw_primitive
 
 static bool make_room(sw_backend *backend, uint32_t id)
 {
-    return SWP_REACH(shape *, backend->shapes, id) && SWP_REACH(sw_primitive, backend->primitives, id) && SWP_ROOM(shape *, backend->new_shapes) &&
+    return SWP_REACH(shape *, backend->shapes, id) &&
+           SWP_REACH(sw_primitive, backend->primitives, id) &&
+           SWP_ROOM(shape *, backend->new_shapes) &&
            swp_array_reserve(&backend->dead_shapes, backend->shape_count + 1, sizeof(shape *));
 }
 

@@ -30,10 +30,18 @@ static inline decay decay_of(cpFloat damping, cpFloat dt)
     return (decay){1 - lost, lost / damping};
 }
 
+static inline void fetch_ahead(const cpArray *bodies, int at)
+{
+    if (at + SWP_LOOK_AHEAD < bodies->num) {
+        swp_prefetch(bodies->arr[at + SWP_LOOK_AHEAD], sizeof(body));
+    }
+}
+
 void chipmunk_accelerate(cpBody *native, cpVect gravity, cpFloat damping, cpFloat dt)
 {
     (void)damping;
     const body *record = (body *)native;
+    fetch_ahead(native->space->dynamicBodies, record->backend->accelerated++);
     if (record->type == SW_BODY_DYNAMIC) {
         decay linear = decay_of(record->linear_damping, dt);
         decay angular = decay_of(record->angular_damping, dt);
@@ -121,10 +129,8 @@ static cpFloat move_bodies(sw_backend *backend)
     backend->fast.count = 0;
     backend->drowsy = false;
     for (int i = 0; i < awake->num; i++) {
-        if (i + SWP_LOOK_AHEAD < awake->num) {
-swp_prefetch(awake->arr[i + SWP_LOOK_AHEAD], sizeof(body));
-}
-body *record = body_of(awake->arr[i]);
+        fetch_ahead(awake, i);
+        body *record = body_of(awake->arr[i]);
         if (!record) {
             continue;
         }
@@ -198,6 +204,7 @@ sw_result chipmunk_step(sw_backend *backend, float dt, sw_span forces, sw_provid
         return result;
     }
     backend->dt = dt;
+    backend->accelerated = 0;
     // Chipmunk scales the impulses that it warm starts with by the change of dt, but not its record
     // of them, which then no longer adds up.
     backend->space->curr_dt = dt;

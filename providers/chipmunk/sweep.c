@@ -34,9 +34,9 @@ static float bulge_of(const swg_sweep *path)
 
 static sw_aabb swept_bounds(const body *parent, const shape *part, const swg_sweep *path)
 {
-const sw_primitive *primitive = primitive_of(parent->backend, part);
-    sw_aabb ends = swg_aabb_union(swg_bounds(primitive, path->from),
-                                  swg_bounds(primitive, path->to));
+    const sw_primitive *primitive = primitive_of(parent->backend, part);
+    sw_aabb ends =
+        swg_aabb_union(swg_bounds(primitive, path->from), swg_bounds(primitive, path->to));
     return swg_aabb_grow(ends, bulge_of(path) * (parent->reach + swg_length(path->center)));
 }
 
@@ -50,15 +50,13 @@ static bool find_impact(const search *state, const shape *target, const swg_swee
                         swg_hit *hit)
 {
     const shape *part = state->part;
-const sw_primitive *moving = primitive_of(state->mover->backend, part);
-const sw_primitive *fixed = primitive_of(state->mover->backend, target);
+    const sw_primitive *moving = primitive_of(state->mover->backend, part);
+    const sw_primitive *fixed = primitive_of(state->mover->backend, target);
     float skins = part->skin + target->skin;
-    swg_gap gap =
-        swg_distance(fixed, target_path->from, moving, state->path.from);
+    swg_gap gap = swg_distance(fixed, target_path->from, moving, state->path.from);
     if (gap.distance > skins) {
         float depth = swg_min(0.5f * part->core, IMPACT_DEPTH);
-        return swg_time_of_impact(fixed, target_path, moving, &state->path,
-                                  -depth, skins, hit);
+        return swg_time_of_impact(fixed, target_path, moving, &state->path, -depth, skins, hit);
     }
     sw_primitive core = {.kind = SW_PRIMITIVE_CIRCLE, .count = 1, .radius = 0.25f * part->core};
     core.points[0] = swp_middle(moving);

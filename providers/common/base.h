@@ -60,14 +60,14 @@ static inline bool swp_keep_contact(const swp_base *base, uint32_t shape_a, uint
 void swp_give_contact(sw_buffer out, uint32_t index, const sw_provider_contact *contact);
 
 enum {
-SWP_LOOK_AHEAD = 6 ///< How many bodies ahead a loop over them fetches.
+    SWP_LOOK_AHEAD = 6 ///< How many bodies ahead a loop over them fetches.
 };
 
 static inline void swp_prefetch(const void *memory, size_t size)
 {
-for (size_t offset = 0; offset < size; offset += 64) {
-__builtin_prefetch((const char *)memory + offset);
-}
+    for (size_t offset = 0; offset < size; offset += 64) {
+        __builtin_prefetch((const char *)memory + offset);
+    }
 }
 
 /// An engine's iterations, given its count for the default of four substeps.
