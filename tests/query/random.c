@@ -457,5 +457,6 @@ void add_random_tests(Suite *suite)
 {
     TCase *tcase = add_case(suite, "random");
     add_provider_test(tcase, queries_equal_brute_force_and_allocate_nothing);
-    tcase_add_test(tcase, answers_depend_on_neither_threads_nor_earlier_queries);
+    tcase_add_test(add_case(suite, "threads"),
+                   answers_depend_on_neither_threads_nor_earlier_queries);
 }
