@@ -50,7 +50,8 @@ static uint32_t expect_covered(const sw_vec2 *points, uint32_t count, uint32_t *
     double area = area_of(all);
     expect(fabs(area / wanted - 1) < 1e-4, "area %g, not %g", area, wanted);
     for (int i = 0; i < 20; i++) {
-        sw_vec2 p = swg_add(points[i % count], random_pose(seed, 1).position);
+        sw_vec2 p =
+            swg_add(points[(int)random_in(seed, 0, (float)count)], random_pose(seed, 1).position);
         float gap = INFINITY;
         for (uint32_t n = 0; n < all->count; n++) {
             gap = swg_min(gap, swg_point_distance(&all->items[n], pose(0, 0, 0), p));

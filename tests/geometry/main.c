@@ -69,9 +69,10 @@ START_TEST(elementary_functions_agree_with_the_c_library)
         sw_rot q = swg_rot(x);
         // A float that is nearest to a quarter turn is taken as that turn.
         double snap = q.c == 0 || q.s == 0 ? 4e-6 : 0;
-        expect(fabs(q.c - cos(x)) < 4e-8 + snap && fabs(q.s - sin(x)) < 4e-8 + snap, "rot %g", x);
-        expect(fabs(swg_atan2(y, x) - atan2(y, x)) < 1.3e-7, "atan2 %g %g", y, x);
-        expect(fabs(swg_exp(x) / exp(x) - 1) < 7e-8, "exp %g", x);
+        expect(fabs(q.c - cos((double)x)) < 4e-8 + snap && fabs(q.s - sin((double)x)) < 4e-8 + snap,
+               "rot %g", x);
+        expect(fabs(swg_atan2(y, x) - atan2((double)y, (double)x)) < 1.3e-7, "atan2 %g %g", y, x);
+        expect(fabs(swg_exp(x) / exp((double)x) - 1) < 7e-8, "exp %g", x);
     }
     ck_assert(swg_exp(0) == 1 && swg_exp(-1e9f) == 0 && isinf(swg_exp(1e9f)));
     ck_assert(swg_atan2(0, 0) == 0 && swg_atan2(0, -1) == SWG_PI);
@@ -98,7 +99,8 @@ START_TEST(mass_matches_a_sum_over_small_squares)
         const float step = 0.0125f;
         double area = 0, x = 0, y = 0, inertia = 0;
         for (int i = 0; i < 320 * 320; i++) {
-            sw_vec2 arm = {((float)(i % 320) - 159.5f) * step, ((float)(i / 320) - 159.5f) * step};
+            sw_vec2 arm = {((float)(i % 320) - 159.5f) * step,
+                           (floorf((float)i / 320) - 159.5f) * step};
             float gap = swg_point_distance(&shape, pose(0, 0, 0), swg_add(mass.center, arm));
             double part = step * step * swg_clamp(0.5f - gap / step, 0, 1);
             area += part;

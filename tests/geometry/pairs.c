@@ -36,7 +36,8 @@ END_TEST
 START_TEST(segments_on_one_line_are_apart)
 {
     sw_primitive bar = only(sw_capsule(sw_v2(-1, 0), sw_v2(1, 0), 0.25f));
-    for (float angle = 0; angle < 6; angle += 0.25f) {
+    for (int i = 0; i < 24; i++) {
+        float angle = 0.25f * (float)i;
         sw_rot turn = swg_rot(angle);
         sw_pose far = pose(5 * turn.c, 5 * turn.s, angle);
         ck_assert_float_eq_tol(swg_distance(&bar, pose(0, 0, angle), &bar, far).distance, 2.5f,
@@ -103,15 +104,15 @@ START_TEST(a_touching_cast_hits_only_when_it_goes_deeper)
     for (int i = 0; i < 3 * 40; i++) {
         // Flush on a row of tiles, at any tilt, and up to 2 km out.
         const sw_primitive *mover = &movers[i % 3];
-        sw_pose row = pose(17.3f * (float)i, -11.7f * (float)i, 0.37f * (float)(i / 3));
+        sw_pose row = pose(17.3f * (float)i, -11.7f * (float)i, 0.37f * floorf((float)i / 3));
         sw_vec2 along = swg_rotate(row.rotation, sw_v2(1, 0));
         sw_vec2 up = swg_perp(along);
         sw_pose at = shifted(row, up, 1);
         swg_hit hit;
-        for (float next = 0; next < 4; next++) {
-            expect(!swg_cast(&tile, shifted(row, along, next), mover, at, swg_scale(along, 5), SLOP,
-                             &hit),
-                   "case %d caught on tile %g", i, next);
+        for (int next = 0; next < 4; next++) {
+            expect(!swg_cast(&tile, shifted(row, along, (float)next), mover, at,
+                             swg_scale(along, 5), SLOP, &hit),
+                   "case %d caught on tile %d", i, next);
         }
         expect(!swg_cast(&tile, row, mover, at, up, SLOP, &hit), "case %d cannot leave", i);
         expect(swg_cast(&tile, row, mover, at, swg_neg(up), SLOP, &hit) && hit.fraction < 3e-4f &&

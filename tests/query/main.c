@@ -76,7 +76,7 @@ START_TEST(a_ray_skips_all_of_the_shape_that_it_starts_in)
     add_body(world, SW_BODY_STATIC, 0, 0, sw_ring(10));
     // The lattice puts many origins exactly on the cuts between its pieces.
     for (int i = 0; i < 15 * 3; i++) {
-        sw_vec2 from = {-1.75f + 0.25f * (float)(i % 15), -0.75f + 0.25f * (float)(i / 15)};
+        sw_vec2 from = {-1.75f + 0.25f * (float)(i % 15), -0.75f + 0.25f * floorf((float)i / 15)};
         ck_assert_uint_eq(count_at(world, from.x, from.y), 1);
         ck_assert_float_gt(ray(world, from.x, from.y, 1, 0.3f, 50).distance, 7);
         ck_assert_float_gt(ray(world, from.x, from.y, -1, 1, 50).distance, 7);
@@ -185,7 +185,7 @@ START_TEST(tile_seams_neither_leak_nor_bend_normals)
         // At the corner between two cells, from each side of the block, askew and straight on.
         const sw_vec2 outs[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
         sw_vec2 out = outs[i % 4];
-        float lean = (float)(i / 4 - 1);
+        float lean = floorf((float)i / 4) - 1;
         sw_vec2 back = {out.x - lean * out.y, out.y + lean * out.x};
         sw_hit hit =
             ray(world, 4 + 4 * out.x + back.x, 4 + 4 * out.y + back.y, -back.x, -back.y, 9);

@@ -181,7 +181,7 @@ static void finish(game *at)
     MUST(sw_world_step(at->world, TICK));
     read_events(at);
     static const int none[SHAPES][BODIES];
-    if (memcmp(at->inside, none, sizeof none)) {
+    if (memcmp(at->inside, none, sizeof none) != 0) {
         ck_abort_msg("an enter without an exit");
     }
     sw_world_destroy(at->world);
@@ -334,7 +334,7 @@ START_TEST(warm_steps_allocate_nothing)
         warm = tick == 300 ? heap.calls : warm;
         for (int i = 0; i < BODIES; i++) {
             sw_vec2 place = {(float)(i % 8) * 2 + 3 * sinf((float)(tick % 20 + i)),
-                             (float)(i / 8) * 2};
+                             floorf((float)i / 8) * 2};
             MUST(sw_body_teleport(at->world, at->bodies[i], place, 0));
         }
         MUST(sw_world_step(at->world, TICK));
