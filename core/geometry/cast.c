@@ -176,10 +176,22 @@ bool swg_ray(const sw_primitive *target, sw_pose pose, sw_vec2 origin, sw_vec2 t
 
 // ---- Casts ----
 
-// How far B's surface lies beyond A's, along a direction of length 1.
-static double clearance(const swg_hull *a, const swg_hull *b, wide axis)
+// Whether B passes A on the side of `aside`, never deeper than rounding. This is what lets a box
+// slide across the joint between two others. The end of an edge is no way past if its chain goes on
+// across the path.
+static bool passes_beside(const sw_primitive *target, const swg_hull *a, const swg_hull *b,
+                          wide aside, double rounding)
 {
-    return lowest(b, a->points[swg_hull_support(a, axis)], axis) - a->radius - b->radius;
+    uint32_t corner = swg_hull_support(a, aside);
+    double clearance = lowest(b, a->points[corner], aside) - a->radius - b->radius;
+    if (target->kind == SW_PRIMITIVE_EDGE && a->count == 2 && clearance <= 1e-6 * rounding) {
+        wide onward = minus(widen(target->ghosts[corner]), a->points[corner]);
+        bool lies_along_path = fabs(dot(perp(a->normals[0]), aside)) <= 1e-3;
+        if (!lies_along_path && dot(onward, aside) > 1e-3 * norm(onward)) {
+            return false;
+        }
+    }
+    return clearance >= -rounding;
 }
 
 // The planes of `hull`, which is A or, with a `sign` of -1, B. A segment's ends count as sides.
@@ -224,13 +236,13 @@ static bool meets_on_side(const swg_hull *a, const swg_hull *b, wide path, doubl
     return swg_hulls_gap(a, &arrived).distance <= 0.01 * rounding;
 }
 
-static impact cast_hulls(const swg_hull *a, const swg_hull *b, wide path, double rounding)
+static impact cast_hulls(const sw_primitive *target, const swg_hull *a, const swg_hull *b,
+                         wide path, double rounding)
 {
-    // A line that never gets deeper than rounding is a graze. This is what lets a box slide across
-    // the joint between two others.
     double length = norm(path);
     wide aside = times(perp(path), 1 / length);
-    if (clearance(a, b, aside) >= -rounding || clearance(a, b, opposite(aside)) >= -rounding) {
+    if (passes_beside(target, a, b, aside, rounding) ||
+        passes_beside(target, a, b, opposite(aside), rounding)) {
         return miss;
     }
 
@@ -293,7 +305,7 @@ static bool cast_ordered(const sw_primitive *target, sw_pose pose, const sw_prim
     }
     swg_hull_make(target, &a);
     float rounding = swg_rounding(pose.position, mover_pose.position, slop);
-    impact hit = cast_hulls(&a, &b, path, (double)rounding);
+    impact hit = cast_hulls(target, &a, &b, path, (double)rounding);
     if (!(hit.time <= 1)) {
         return false;
     }

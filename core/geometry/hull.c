@@ -252,6 +252,7 @@ swg_verdict swg_edge_verdict(const sw_primitive *edge, wide normal, const swg_hu
     // Past that, this edge still holds a long body over a gentle crest, and a point that is driven
     // into the corner and would come out sooner through this face than through the neighbour's.
     wide beyond = times(perp(onward), end ? -1 : 1);
-    bool is_nearer = lowest(other, ends[end], face) >= lowest(other, ends[end], beyond);
+    double tie = rounding * norm(minus(ends[1], ends[0]));
+    bool is_nearer = lowest(other, ends[end], face) + tie >= lowest(other, ends[end], beyond);
     return in_front && (facing > 0.95 || is_nearer) ? SWG_ON_FACE : SWG_PASSES;
 }

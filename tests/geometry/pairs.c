@@ -139,6 +139,55 @@ START_TEST(an_edge_stops_only_what_comes_from_its_front)
 }
 END_TEST
 
+// Aimed corner to corner, where several normals are equally true, or a hair to one side.
+START_TEST(no_cast_slips_into_a_loop_at_a_corner)
+{
+    uint32_t seed = 13;
+    const sw_vec2 corners[] = {{-3, -2}, {3, -2}, {3, 0}, {2, 1}, {0, 1.1f}, {-6, 0}};
+    sw_primitive solid = only(sw_polygon(corners, 6));
+    sw_primitive edges[6];
+    memcpy(edges, split(sw_loop(corners, 6))->items, sizeof edges);
+    sw_pose origin = pose(0, 0, 0);
+    for (int round = 0; round < 40000; round++) {
+        sw_primitive mover = round % 2 ? random_primitive(&seed) : only(sw_box(0.5f, 1.5f));
+        sw_vec2 corner = mover.points[(int)random_in(&seed, 0, (float)mover.count)];
+        sw_vec2 path = random_pose(&seed, 8).position;
+        path = sw_v2(floorf(path.x) / 8, floorf(path.y) / 8);
+        sw_vec2 aim =
+            swg_add(corners[round / 2 % 6], random_pose(&seed, round % 5 ? 1e-4f : 0).position);
+        sw_pose at = swg_pose_at(swg_add_scaled(swg_sub(aim, corner), path, -0.5f));
+        if (swg_distance(&solid, origin, &mover, at).distance < 0.001f) {
+            continue;
+        }
+        float first = 1;
+        for (int i = 0; i < 6; i++) {
+            swg_hit hit;
+            if (swg_cast(&edges[i], origin, &mover, at, path, SLOP, &hit)) {
+                first = swg_min(first, hit.fraction);
+            }
+        }
+        float gap = swg_distance(&solid, origin, &mover, shifted(at, path, first)).distance;
+        expect(gap > -2e-4f && (first == 1 || gap < 2e-4f), "round %d: it stops at a gap of %g",
+               round, gap);
+    }
+}
+END_TEST
+
+START_TEST(a_box_slides_flush_onto_a_ledge)
+{
+    const sw_vec2 step[] = {{5, 3}, {5, 0}, {2, 0}, {2, -3}};
+    sw_primitive box = only(sw_box(1, 1));
+    for (int i = 0; i < 2 * 3; i++) {
+        sw_geometry chain = sw_chain(step, 4);
+        chain.scale.x = i % 2 ? -1 : 1;
+        swg_hit hit;
+        bool found = swg_cast(&split(chain)->items[i / 2], pose(0, 0, 0), &box, pose(0, 0.5f, 0),
+                              sw_v2(4 * chain.scale.x, 0), SLOP, &hit);
+        expect(!found, "case %d caught", i);
+    }
+}
+END_TEST
+
 static float gap_at(const sw_primitive *a, const swg_sweep *of_a, const sw_primitive *b,
                     const swg_sweep *of_b, float time)
 {
@@ -189,5 +238,7 @@ void add_pair_tests(Suite *suite)
     tcase_add_test(tcase, rays_and_casts_stop_at_the_first_touch);
     tcase_add_test(tcase, a_touching_cast_hits_only_when_it_goes_deeper);
     tcase_add_test(tcase, an_edge_stops_only_what_comes_from_its_front);
+    tcase_add_test(tcase, no_cast_slips_into_a_loop_at_a_corner);
+    tcase_add_test(tcase, a_box_slides_flush_onto_a_ledge);
     tcase_add_test(tcase, turning_bodies_stop_at_the_first_touch);
 }
