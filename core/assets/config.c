@@ -133,7 +133,7 @@ static void read_settings(sw_config *config, const swi_json *json)
 {
     sw_settings *settings = &config->settings;
     settings->units_per_meter = (float)swi_json_number(swi_json_get(json, "unitsPerMeter"),
-                                                       settings->units_per_meter, 1e-6, 1e6);
+                                                       settings->units_per_meter, 1e-3, 1e4);
     sw_settings scaled = sw_settings_default(settings->units_per_meter);
 
     settings->gravity = swi_json_vec2(swi_json_get(json, "gravity"),

@@ -170,9 +170,11 @@ class Run(CommandTest):
         self.assertEqual((replay["hash"], replay["recording"]["divergedAt"]), (live["hash"], 0))
         self.assertEqual(list(replay["bodies"].values()), list(live["bodies"].values()))
 
-        text = self.swivel("compare", "game.rec", "--rounds", "1").stdout
-        self.assertIn("without game logic", text)
         whole = (self.folder / "game.rec").read_bytes()
+        text = self.swivel("compare", "game.rec", "--rounds", "1", SWIVEL_RECORD="game.rec").stdout
+        self.assertIn("without game logic", text)
+        self.swivel("run", "game.rec", status=2, SWIVEL_RECORD="game.rec")
+        self.assertEqual((self.folder / "game.rec").read_bytes(), whole)
         (self.folder / "cut.rec").write_bytes(whole[:-200])
         done = self.swivel("run", "cut.rec", "--json")
         self.assertIn("cut short", done.stderr)

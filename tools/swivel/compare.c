@@ -399,6 +399,8 @@ int command_compare(int argc, char **argv)
     }
     plan.common.wall_clock = all->wall_clock = all->wall_clock || all->threads > 1;
     plan.common.session.threads = all->threads;
+    // Left over from recording a game, it would slow every trial and overwrite that file.
+    unsetenv("SWIVEL_RECORD");
     describe_machine(all->machine, sizeof all->machine);
     status = providers.count > 0 ? enter_chosen(&plan, &providers) : enter_all_found(&plan);
     if (status == STATUS_DONE) {

@@ -141,6 +141,12 @@ static sw_result open_recording(session *run, const session_def *def, sw_world_d
 
 sw_result session_open(const session_def *def, session **out)
 {
+    const char *recorded_to = getenv("SWIVEL_RECORD");
+    if (recorded_to && is_same_file(recorded_to, def->file)) {
+        *out = NULL;
+        return sw_fail(SW_ERR_INVALID, "%s: SWIVEL_RECORD would overwrite it; unset that variable",
+                       def->file);
+    }
     session *run = allocate(1, sizeof *run);
     sw_world_def world_def = sw_world_def_default();
     world_def.provider = run->provider;
