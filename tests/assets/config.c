@@ -10,7 +10,7 @@ START_TEST(every_setting_is_read)
                                 "overlapBudget": 6}),
                                 &config));
     const sw_settings expected = {sizeof expected, 0, 32, {1, 2}, {1, 0}, 7, 2, 3, 4, 500, 6};
-    ck_assert_mem_eq(sw_config_settings(config), &expected, sizeof expected);
+    ck_assert(memcmp(sw_config_settings(config), &expected, sizeof expected) == 0);
     sw_config_destroy(config);
 }
 END_TEST
@@ -36,7 +36,7 @@ START_TEST(a_scene_applies_over_the_file_and_defaults_follow_its_scale)
     expected.substeps = 8;
     expected.flags = SW_WORLD_CONTINUOUS;
     expected.hit_threshold = 7;
-    ck_assert_mem_eq(sw_config_settings(info.config), &expected, sizeof expected);
+    ck_assert(memcmp(sw_config_settings(info.config), &expected, sizeof expected) == 0);
 
     sw_world *world = make_world("grid", 0);
     assert_ok(sw_config_apply_layers(info.config, world));

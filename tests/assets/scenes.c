@@ -28,7 +28,8 @@ START_TEST(body_and_shape_keys_reach_the_world)
     assert_ok(sw_shape_get(it.world, first_shape(it.world, body_named(&it, "b")), &shape));
     ck_assert(shape.geometry.radius == 9 && shape.geometry.offset.x == 1 &&
               shape.geometry.scale.y == -2);
-    ck_assert_mem_eq(&shape.material, &((sw_material){0.125f, 0.5f, 3, -4}), sizeof shape.material);
+    ck_assert(
+        memcmp(&shape.material, &((sw_material){0.125f, 0.5f, 3, -4}), sizeof shape.material) == 0);
     ck_assert_uint_eq(shape.filter.layers, SW_LAYER(1) | SW_LAYER(5));
     ck_assert_uint_eq(shape.filter.mask, SW_LAYER(5) | SW_LAYER(7));
     ck_assert(shape.flags == (SW_SHAPE_ONE_WAY | SW_SHAPE_PAIR_EVENTS) && shape.one_way_up.x == 1);

@@ -132,7 +132,7 @@ static void refuse_foreign_keys(const swi_json *json, uint32_t type)
         {"length", OF(DISTANCE)},
         {"axis", OF(PRISMATIC) | OF(WHEEL)},
         {"limit", OF(DISTANCE) | OF(REVOLUTE) | OF(PRISMATIC) | OF(WHEEL)},
-        {"motor", OF(REVOLUTE) | OF(PRISMATIC) | OF(WHEEL) | OF(TARGET)},
+        {"motor", OF(REVOLUTE) | OF(PRISMATIC) | OF(WHEEL)},
         {"spring", ~OF(WELD)},
         {"target", OF(TARGET)},
         {"maxForce", OF(TARGET)},
