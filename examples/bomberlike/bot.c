@@ -214,7 +214,7 @@ static uint8_t steer(sw_vec2 position, int32_t direction)
     } else if (down) {
         direction = position.y < center.y ? 1 : 3;
     }
-    return direction < STAY ? (uint8_t)(1 << direction) : 0;
+    return (uint8_t)(direction < STAY ? 1 << direction : 0);
 }
 
 static uint8_t decide(bots *bots, const seeker *seeker, sw_vec2 position)
