@@ -87,6 +87,7 @@ typedef float grid_floats[GRID_LANES];
 
 typedef struct grid_row {
     grid_floats mass, start, separation, impulse;
+    grid_floats total; ///< The impulse so far in this step.
 } grid_row;
 
 /// Contacts that share no dynamic body: what every pass over them reads. In a large world the
@@ -96,8 +97,8 @@ typedef struct grid_batch {
     uint32_t slots_b[GRID_LANES];
     grid_floats normal_x, normal_y;
     grid_row first;
-    grid_floats total; ///< The normal impulse so far in this step.
-    uint32_t count;    ///< Of lanes in use.
+
+    uint32_t count; ///< Of lanes in use.
     uint32_t kind;
     uint32_t grounded; ///< Some lane has a body that is not dynamic.
     uint32_t bounces;

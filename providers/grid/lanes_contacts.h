@@ -197,6 +197,7 @@ LANE_FN void load_row(const loader *l, int index, wide_quad point, wide_mask use
     grid_row *row = index ? &l->extras->second : &l->batch->first;
     store(row->mass + l->lane, choose(used, mass_along(l, point.x, point.y), splat(0)));
     store(row->start + l->lane, point.z);
+    store(row->total + l->lane, splat(0));
     store(row->separation + l->lane, point.z);
     store(row->impulse + l->lane, point.w * l->world->tuning.warmth);
     store(l->extras->rebounds[index] + l->lane, rebound_of(l, point, used));
@@ -279,7 +280,7 @@ static void load_batch(const grid_world *world, uint32_t index, uint32_t spare_s
         batch->grounded |= bits_of(unless((l.a.w > 0.0f) & (l.b.w > 0.0f))) != 0;
         store(batch->normal_x + lane, first.x);
         store(batch->normal_y + lane, first.y);
-        store(batch->total + lane, splat(0));
+
         if (batch->kind == GRID_BATCH_SLIDING) {
             first.x = first.y = splat(0);
             load_row(&l, 0, first, first.x == 0.0f, false);

@@ -133,6 +133,7 @@ LANE_FN wide relax_row(slice *s, int point, wide_quad shift_a, wide_quad shift_b
     wide speed = along_normal(s, point, s->a, s->b) + most(separation, splat(0)) * s->course->rate;
     wide old = load(AT(row->impulse));
     wide impulse = most(old - load(AT(row->mass)) * speed, splat(0));
+    store(AT(row->total), load(AT(row->total)) + impulse);
     store(AT(row->impulse), impulse);
     apply_normal(s, point, impulse - old);
     return impulse;
@@ -152,15 +153,15 @@ LANE_FN void rub(slice *s, wide pressure)
     apply_tangent(s, impulse - old);
 }
 
-LANE_FN wide bounce_row(slice *s, int point, wide old)
+// Corrects the step's whole impulse, up or down, so that the point parts at its rebound.
+LANE_FN void bounce_row(slice *s, int point, wide_mask struck)
 {
-    wide rebound = load(AT(s->extras->rebounds[point]));
-    wide_mask struck = (rebound > 0.0f) & (load(AT(s->batch->total)) > 0.0f);
-    wide lack = rebound - along_normal(s, point, s->a, s->b);
-    wide impulse =
-        choose(struck, most(old + load(AT(row_of(s, point)->mass)) * lack, splat(0)), splat(0));
-    apply_normal(s, point, impulse - old);
-    return impulse;
+    grid_row *row = row_of(s, point);
+    wide lack = load(AT(s->extras->rebounds[point])) - along_normal(s, point, s->a, s->b);
+    wide old = load(AT(row->total));
+    wide total = choose(struck, most(old + load(AT(row->mass)) * lack, splat(0)), old);
+    store(AT(row->total), total);
+    apply_normal(s, point, total - old);
 }
 
 LANE_FN void warm_slice(slice *s, bool two)
@@ -196,20 +197,23 @@ LANE_FN void relax_slice(slice *s, bool two)
     if (s->turns) {
         rub(s, pressure);
     }
-    store(AT(s->batch->total), load(AT(s->batch->total)) + pressure);
 }
 
+// Only a point that took an impulse has struck.
 LANE_FN void bounce_slice(slice *s, bool two)
 {
-    wide first = splat(0);
-    wide second = splat(0);
-    for (int round = 0; round < (two ? BOUNCE_ROUNDS : 1); round++) {
-        first = bounce_row(s, 0, first);
-        if (two) {
-            second = bounce_row(s, 1, second);
-        }
+    wide_mask first = load(AT(s->batch->first.total)) > 0.0f;
+    wide_mask lively = first & (load(AT(s->extras->rebounds[0])) > 0.0f);
+    if (!two) {
+        bounce_row(s, 0, lively);
+        return;
     }
-    store(AT(s->batch->total), load(AT(s->batch->total)) + (first + second));
+    wide_mask second = load(AT(s->extras->second.total)) > 0.0f;
+    lively |= second & (load(AT(s->extras->rebounds[1])) > 0.0f);
+    for (int round = 0; round < BOUNCE_ROUNDS; round++) {
+        bounce_row(s, 0, lively & first);
+        bounce_row(s, 1, lively & second);
+    }
 }
 
 LANE_FN void solve_batch(const course *c, uint32_t pass, uint32_t kind, grid_batch *batch,

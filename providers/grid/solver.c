@@ -84,13 +84,14 @@ static void store_block(const grid_world *world, const grid_block *block)
         uint32_t index = link->lane / GRID_LANES;
         uint32_t lane = link->lane % GRID_LANES;
         grid_contact *contact = &live.all.items[link->contact];
-        contact->total = batches[index].total[lane];
+        contact->total = batches[index].first.total[lane];
         contact->impulse = batches[index].first.impulse[lane];
         if (link->flags & GRID_CONTACT_TURNS) {
-            grid_grip *grip = &live.grips.items[link->contact];
-            grip->tangent_impulse = extras[index].tangent_impulse[lane];
-            grip->second.impulse =
-                link->flags & GRID_CONTACT_TWO_POINTS ? extras[index].second.impulse[lane] : 0;
+            live.grips.items[link->contact].tangent_impulse = extras[index].tangent_impulse[lane];
+        }
+        if (link->flags & GRID_CONTACT_TWO_POINTS) {
+            live.grips.items[link->contact].second.impulse = extras[index].second.impulse[lane];
+            contact->total += extras[index].second.total[lane];
         }
     }
 }
@@ -243,10 +244,10 @@ static void get_contact(grid_world *world, uint32_t index, sw_provider_contact *
     uint32_t lane = link->lane % GRID_LANES;
     *out = grid_describe_contact(&world->state.live, link->contact);
     out->separation = batch->first.separation[lane];
-    out->impulse = batch->total[lane] + batch->first.impulse[lane];
+    out->impulse = batch->first.total[lane] + batch->first.impulse[lane];
     if (link->flags & GRID_CONTACT_TWO_POINTS) {
         out->separation = swg_min(out->separation, second->separation[lane]);
-        out->impulse += second->impulse[lane];
+        out->impulse += second->total[lane] + second->impulse[lane];
     }
 }
 
