@@ -10,8 +10,9 @@
 
 enum {
     SIZE_SAMPLES = 128,
-    SIZE_CLASSES = 8 * 15, ///< Eighths of an octave, from below MIN_CELL to above MAX_CELL.
-    FIRST_CLASS = 8 * (127 - 7),
+    OCTAVE = 8,                 ///< Classes of size.
+    SIZE_CLASSES = 15 * OCTAVE, ///< From below MIN_CELL to above MAX_CELL.
+    FIRST_CLASS = OCTAVE * (127 - 7),
     CLASS_SHIFT = 20,
 
     MAX_PAIRS = 1 << 28,
@@ -61,19 +62,28 @@ static float choose_cell_size(const grid_world *world, sw_vec2 spread)
     uint16_t classes[SIZE_CLASSES] = {0};
     for (uint32_t i = 0; i < samples; i++) {
         // Scattered, so that no pattern in the order of creation is mistaken for the whole.
-        uint32_t pick =
-            count == samples ? i : (uint32_t)((uint64_t)(i * 0x9E3779B9U) * count >> 32);
+        uint32_t hash = i * 0x9E3779B9U;
+        hash = (hash ^ hash >> 15) * 0x85EBCA6BU;
+        uint32_t pick = count == samples ? i : (uint32_t)((uint64_t)hash * count >> 32);
         classes[class_of(extent_of(world->broad.boxes.items[world->state.movers.items[pick]]))]++;
     }
     uint32_t median = 0;
     for (uint32_t seen = classes[0]; 2 * seen < samples; seen += classes[median]) {
         median++;
     }
-    uint32_t widest = grid_fewer(median + 2 * 8, SIZE_CLASSES - 1);
+    float spacing = sqrtf(spread.x * spread.y / (float)count);
+    uint32_t widest = grid_fewer(median + 2 * OCTAVE, SIZE_CLASSES - 1);
+    uint32_t wider = 0;
+    for (uint32_t i = widest + 1; i < SIZE_CLASSES; i++) {
+        wider += classes[i];
+    }
+    // The tree is for the few. Many wide shapes get cells that fit them, if there is the space.
+    if (wider > samples / 16 && class_of(2 * spacing) > widest) {
+        widest = grid_fewer(median + 4 * OCTAVE, class_of(2 * spacing));
+    }
     while (!classes[widest]) {
         widest--;
     }
-    float spacing = sqrtf(spread.x * spread.y / (float)count);
     float size = swg_max(1.05f * top_of_class(widest), swg_min(spacing, 2 * top_of_class(median)));
     return swg_min(size, MAX_CELL);
 }
@@ -185,13 +195,30 @@ static bool fill_cells(grid_world *world)
         // Not a number, so that they meet nothing, however large.
         cells->min_x[i] = cells->min_y[i] = cells->max_x[i] = cells->max_y[i] = NAN;
     }
+    return true;
+}
+
+static bool build_trees(grid_world *world)
+{
+    grid_broad *broad = &world->broad;
+    const grid_cells *cells = &broad->cells;
     // Some room even if none is large now, since any shape may be in a later step.
-    if (!grid_tree_reserve(world->heap, &broad->large,
-                           (size_t)cells->count - cells->small_count + 16)) {
+    size_t large = (size_t)cells->count - cells->small_count + 16;
+    if (!grid_tree_reserve(world->heap, &broad->large, large) ||
+        !GRID_SCRATCH(world->heap, broad->twigs, large)) {
         return false;
     }
     for (uint32_t i = cells->small_count; i < cells->count; i++) {
-        grid_tree_insert(&broad->large, grid_sorted_box(cells, i), cells->shapes[i]);
+        grid_tree_add_loose(&broad->large, grid_sorted_box(cells, i), cells->shapes[i]);
+    }
+    grid_tree_build(&broad->large, broad->twigs.items);
+    for (grid_tree *tree = world->state.trees; tree < world->state.trees + 2; tree++) {
+        if (!GRID_SCRATCH(world->heap, broad->twigs, tree->leaves)) {
+            return false;
+        }
+        if (grid_tree_is_worn(tree)) {
+            grid_tree_build(tree, broad->twigs.items);
+        }
     }
     return true;
 }
@@ -324,7 +351,8 @@ bool grid_find_pairs(grid_world *world)
         world->drowsy_shapes += broad->chunks.items[i].drowsy;
     }
     lay_out_cells(world, corners);
-    if (!fill_cells(world) || !grid_detail_grade(world) || !scan_all(world)) {
+    if (!fill_cells(world) || !build_trees(world) || !grid_detail_grade(world) ||
+        !scan_all(world)) {
         return false;
     }
     grid_detail_cap_pairs(world);

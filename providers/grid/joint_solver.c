@@ -5,36 +5,33 @@
 #include "bodies.h"
 #include "softness.h"
 
-// So that velocities stay in registers, and constant counts unroll the loops.
-#define STRAIGHT static inline __attribute__((always_inline))
-
 // A joint's two bodies, while it is solved.
 typedef struct rig {
     grid_twist a, b; ///< Velocities, with inverse masses.
     float inverse_inertia_a, inverse_inertia_b;
 } rig;
 
-STRAIGHT rig rig_of(const grid_slots *slots, const grid_tie *tie)
+GRID_STRAIGHT rig rig_of(const grid_slots *slots, const grid_tie *tie)
 {
     return (rig){slots->velocity[tie->slot_a], slots->velocity[tie->slot_b],
                  slots->shift[tie->slot_a].extra, slots->shift[tie->slot_b].extra};
 }
 
-STRAIGHT float speed_of(const rig *r, const grid_gauge *g)
+GRID_STRAIGHT float speed_of(const rig *r, const grid_gauge *g)
 {
     return g->direction.x * (r->b.x - r->a.x) + g->direction.y * (r->b.y - r->a.y) +
            (g->arm_b * r->b.angle - g->arm_a * r->a.angle);
 }
 
 // The speed that one row gets from a unit impulse on another.
-STRAIGHT float coupling(const rig *r, const grid_gauge *g, const grid_gauge *other)
+GRID_STRAIGHT float coupling(const rig *r, const grid_gauge *g, const grid_gauge *other)
 {
     return (r->a.extra + r->b.extra) * swg_dot(g->direction, other->direction) +
            r->inverse_inertia_a * g->arm_a * other->arm_a +
            r->inverse_inertia_b * g->arm_b * other->arm_b;
 }
 
-STRAIGHT void apply(rig *r, const grid_gauge *g, float impulse)
+GRID_STRAIGHT void apply(rig *r, const grid_gauge *g, float impulse)
 {
     r->a.x -= impulse * (r->a.extra * g->direction.x);
     r->a.y -= impulse * (r->a.extra * g->direction.y);
@@ -46,13 +43,13 @@ STRAIGHT void apply(rig *r, const grid_gauge *g, float impulse)
 
 // ---- Rows ----
 
-STRAIGHT grid_gauge gauge_along(sw_vec2 direction, sw_vec2 arm_a, sw_vec2 arm_b, sw_vec2 gap)
+GRID_STRAIGHT grid_gauge gauge_along(sw_vec2 direction, sw_vec2 arm_a, sw_vec2 arm_b, sw_vec2 gap)
 {
     return (grid_gauge){direction, swg_cross(arm_a, direction), swg_cross(arm_b, direction),
                         swg_dot(gap, direction)};
 }
 
-STRAIGHT sw_rot turn_of(const grid_twist *shift)
+GRID_STRAIGHT sw_rot turn_of(const grid_twist *shift)
 {
     float angle = swg_clamp(shift->angle, -SW_MAX_TURN, SW_MAX_TURN);
     return (sw_rot){GRID_COSINE(angle * angle), GRID_SINE(angle, angle * angle)};
@@ -60,7 +57,7 @@ STRAIGHT sw_rot turn_of(const grid_twist *shift)
 
 // Gaussian elimination on the symmetric matrix. It leaves the multipliers above the diagonal, and
 // the inverse pivots on it; a row that moves nothing gets 0.
-STRAIGHT void factorize(grid_tie *tie, const rig *r, uint32_t count)
+GRID_STRAIGHT void factorize(grid_tie *tie, const rig *r, uint32_t count)
 {
     float k[GRID_JOINT_ROWS][GRID_JOINT_ROWS];
     for (uint32_t i = 0; i < count; i++) {
@@ -187,8 +184,8 @@ void grid_prepare_joints(grid_world *world)
 
 // ---- Solving ----
 
-STRAIGHT void solve_row(rig *r, const grid_gauge *g, float bias, float firmness, float low,
-                        float high, float *impulse)
+GRID_STRAIGHT void solve_row(rig *r, const grid_gauge *g, float bias, float firmness, float low,
+                             float high, float *impulse)
 {
     float inverse = coupling(r, g, g);
     float mass = inverse > 0 ? 1 / inverse : 0;
@@ -199,8 +196,8 @@ STRAIGHT void solve_row(rig *r, const grid_gauge *g, float bias, float firmness,
 }
 
 // `room` is how far the row is from the limit. Short of it, the row may just get there.
-STRAIGHT void solve_limit(rig *r, const grid_gauge *g, float room, float sign, grid_softness soft,
-                          float h, float *impulse)
+GRID_STRAIGHT void solve_limit(rig *r, const grid_gauge *g, float room, float sign,
+                               grid_softness soft, float h, float *impulse)
 {
     float bias = room > 0 ? room / h : room * soft.rate;
     solve_row(r, g, sign * bias, room > 0 ? 1 : soft.firmness, sign > 0 ? 0 : -INFINITY,
@@ -208,8 +205,8 @@ STRAIGHT void solve_limit(rig *r, const grid_gauge *g, float room, float sign, g
 }
 
 // `bound` limits the length of the first two impulses.
-STRAIGHT void solve_rigid(rig *r, const grid_tie *tie, uint32_t count, grid_softness soft,
-                          float bound, float *impulses)
+GRID_STRAIGHT void solve_rigid(rig *r, const grid_tie *tie, uint32_t count, grid_softness soft,
+                               float bound, float *impulses)
 {
     float x[GRID_JOINT_ROWS] = {0};
     for (uint32_t i = 0; i < count; i++) {
@@ -239,7 +236,7 @@ STRAIGHT void solve_rigid(rig *r, const grid_tie *tie, uint32_t count, grid_soft
     }
 }
 
-STRAIGHT void warm_start(rig *r, const grid_tie *tie, const grid_joint *joint)
+GRID_STRAIGHT void warm_start(rig *r, const grid_tie *tie, const grid_joint *joint)
 {
     for (uint32_t i = 0; i < tie->rigid_count; i++) {
         apply(r, &tie->rigid[i], joint->rigid[i]);
@@ -251,8 +248,8 @@ STRAIGHT void warm_start(rig *r, const grid_tie *tie, const grid_joint *joint)
 }
 
 // A spring's force is real, so it is found once in a substep and never relaxed away.
-STRAIGHT void solve_joint(rig *r, const grid_tie *tie, grid_joint *joint, grid_softness soft,
-                          float h, bool pushing)
+GRID_STRAIGHT void solve_joint(rig *r, const grid_tie *tie, grid_joint *joint, grid_softness soft,
+                               float h, bool pushing)
 {
     const sw_provider_joint *def = &joint->def;
     if (pushing && (tie->flags & SW_JOINT_SPRING)) {
@@ -279,7 +276,7 @@ STRAIGHT void solve_joint(rig *r, const grid_tie *tie, grid_joint *joint, grid_s
     }
 }
 
-STRAIGHT void add_reaction(grid_twist *sum, const grid_gauge *g, float impulse)
+GRID_STRAIGHT void add_reaction(grid_twist *sum, const grid_gauge *g, float impulse)
 {
     sum->x += g->direction.x * impulse;
     sum->y += g->direction.y * impulse;
@@ -302,7 +299,7 @@ static void note_reaction(const grid_tie *tie, grid_joint *joint, float rate)
 }
 
 // Joints warm-start themselves, along their new directions, so their impulses count as unaided.
-STRAIGHT void put_velocity(const grid_slots *slots, uint32_t slot, grid_twist velocity)
+GRID_STRAIGHT void put_velocity(const grid_slots *slots, uint32_t slot, grid_twist velocity)
 {
     if (velocity.extra > 0) {
         grid_twist *old = &slots->velocity[slot];

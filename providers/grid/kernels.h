@@ -11,6 +11,21 @@
 #define GRID_HAS_AVX2 1
 #endif
 
+#ifdef __has_feature
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define GRID_SANITIZED 1
+#endif
+#endif
+
+/// For functions that must dissolve into their callers, so that values stay in registers and
+/// constant arguments choose the code. In a build that is not for speed it only costs minutes.
+#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) && \
+    !defined(GRID_SANITIZED)
+#define GRID_STRAIGHT static inline __attribute__((always_inline))
+#else
+#define GRID_STRAIGHT static __attribute__((unused, noinline))
+#endif
+
 enum {
     GRID_LANES = 8,
     GRID_STRIP = 64, ///< Items that a 64-bit mask can speak for.

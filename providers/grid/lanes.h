@@ -7,7 +7,12 @@
 
 #include <string.h>
 
-#define LANE_FN static inline __attribute__((always_inline))
+// The scalar twin is there to be compared with, and need not be quick.
+#if WIDTH == 1
+#define LANE_FN static __attribute__((unused))
+#else
+#define LANE_FN GRID_STRAIGHT
+#endif
 
 #if WIDTH == 1
 typedef float wide;

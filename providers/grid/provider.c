@@ -89,6 +89,7 @@ static void free_broad(const sw_allocator *heap, grid_broad *broad)
     GRID_FREE(heap, broad->words);
     GRID_FREE(heap, broad->starts);
     GRID_FREE(heap, broad->large.nodes);
+    GRID_FREE(heap, broad->twigs);
     GRID_FREE(heap, broad->chunks);
     GRID_FREE(heap, broad->pairs);
 }

@@ -39,7 +39,7 @@ typedef struct header {
     uint32_t magic, revision;
     uint32_t counts[SECTIONS];
     struct {
-        uint32_t root, first_free, leaves;
+        uint32_t root, first_free, leaves, inserted;
     } trees[2];
     grid_scalars is;
 } header;
@@ -99,6 +99,7 @@ static size_t save(const grid_world *world, void *buffer, size_t capacity)
         head.trees[i].root = state->trees[i].root;
         head.trees[i].first_free = state->trees[i].first_free;
         head.trees[i].leaves = state->trees[i].leaves;
+        head.trees[i].inserted = state->trees[i].inserted;
     }
     size_t size = (size_t)size_of(&head);
     if (!buffer || size > capacity) {
@@ -159,6 +160,7 @@ static void read_state(grid_state *state, const header *head, const char *at)
         state->trees[i].root = head->trees[i].root;
         state->trees[i].first_free = head->trees[i].first_free;
         state->trees[i].leaves = head->trees[i].leaves;
+        state->trees[i].inserted = head->trees[i].inserted;
     }
     state->live_order.count = state->live.all.count;
     for (uint32_t i = 0; i < state->live_order.count; i++) {

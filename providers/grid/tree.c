@@ -2,11 +2,15 @@
 
 #include "geometry/vec.h"
 
+enum {
+    MAX_SELECT_ROUNDS = 48
+};
+
 void grid_tree_clear(grid_tree *tree)
 {
     tree->nodes.count = 0;
     tree->root = tree->first_free = SW_NO_ID;
-    tree->leaves = 0;
+    tree->leaves = tree->inserted = 0;
 }
 
 bool grid_tree_reserve(const sw_allocator *allocator, grid_tree *tree, size_t more)
@@ -86,35 +90,7 @@ static void level_out(grid_tree *tree, uint32_t low, uint32_t tall)
     exchange(tree, low, raise_x ? x : y);
 }
 
-// Cousins of equal height may change places freely, which undoes the harm of early choices.
-static void tighten(grid_tree *tree, uint32_t a, uint32_t b)
-{
-    const grid_node *nodes = tree->nodes.items;
-    const uint32_t *of_a = nodes[a].children;
-    const uint32_t *of_b = nodes[b].children;
-    float best = girth(nodes[a].box) + girth(nodes[b].box);
-    uint32_t from = SW_NO_ID;
-    uint32_t to = SW_NO_ID;
-    for (int choice = 0; choice < 4; choice++) {
-        int i = choice >> 1;
-        int j = choice & 1;
-        if (nodes[of_a[i]].height != nodes[of_b[j]].height) {
-            continue;
-        }
-        float cost =
-            joint_girth(nodes, of_a[1 - i], of_b[j]) + joint_girth(nodes, of_a[i], of_b[1 - j]);
-        if (cost < best) {
-            best = cost;
-            from = of_a[i];
-            to = of_b[j];
-        }
-    }
-    if (from != SW_NO_ID) {
-        exchange(tree, from, to);
-    }
-}
-
-static void mend_upward(grid_tree *tree, uint32_t index, bool inserted)
+static void mend_upward(grid_tree *tree, uint32_t index)
 {
     grid_node *nodes = tree->nodes.items;
     for (; index != SW_NO_ID; index = nodes[index].parent) {
@@ -125,8 +101,6 @@ static void mend_upward(grid_tree *tree, uint32_t index, bool inserted)
             level_out(tree, b, a);
         } else if (lean < -1) {
             level_out(tree, a, b);
-        } else if (inserted && nodes[a].height > 0 && nodes[b].height > 0) {
-            tighten(tree, a, b);
         }
         fit(nodes, index);
     }
@@ -138,12 +112,24 @@ static float cost_of_adding(sw_aabb node, sw_aabb box)
     return girth(swg_aabb_union(node, box)) - 0.9f * girth(node);
 }
 
+static uint32_t add_leaf(grid_tree *tree, sw_aabb box, uint32_t shape)
+{
+    uint32_t leaf = take_node(tree);
+    tree->nodes.items[leaf] = (grid_node){box, {shape, SW_NO_ID}, SW_NO_ID, 0};
+    tree->leaves++;
+    return leaf;
+}
+
+void grid_tree_add_loose(grid_tree *tree, sw_aabb box, uint32_t shape)
+{
+    add_leaf(tree, box, shape);
+}
+
 uint32_t grid_tree_insert(grid_tree *tree, sw_aabb box, uint32_t shape)
 {
     grid_node *nodes = tree->nodes.items;
-    uint32_t leaf = take_node(tree);
-    nodes[leaf] = (grid_node){box, {shape, SW_NO_ID}, SW_NO_ID, 0};
-    tree->leaves++;
+    uint32_t leaf = add_leaf(tree, box, shape);
+    tree->inserted++;
     if (tree->root == SW_NO_ID) {
         tree->root = leaf;
         return leaf;
@@ -158,7 +144,7 @@ uint32_t grid_tree_insert(grid_tree *tree, sw_aabb box, uint32_t shape)
     *place_of(tree, sibling) = fork;
     nodes[fork] = (grid_node){box, {sibling, leaf}, nodes[sibling].parent, 1};
     nodes[sibling].parent = nodes[leaf].parent = fork;
-    mend_upward(tree, fork, true);
+    mend_upward(tree, fork);
     return leaf;
 }
 
@@ -176,7 +162,85 @@ void grid_tree_remove(grid_tree *tree, uint32_t leaf)
     free_node(tree, fork);
     free_node(tree, leaf);
     tree->leaves--;
-    mend_upward(tree, nodes[sibling].parent, false);
+    mend_upward(tree, nodes[sibling].parent);
+}
+
+// ---- Building whole ----
+
+// Puts the lesser `half` along an axis first. It gives up on an order that defeats its pivots,
+// which costs some of the tree's quality but none of its balance.
+static void select_half(grid_twig *twigs, uint32_t count, uint32_t half, int axis)
+{
+    uint32_t low = 0;
+    uint32_t high = count;
+    for (int round = 0; round < MAX_SELECT_ROUNDS && high - low > 1; round++) {
+        float pivot = twigs[low + (high - low) / 2].center[axis];
+        uint32_t split = low;
+        for (int with_equals = 0; with_equals < 2 && split == low; with_equals++) {
+            for (uint32_t i = low; i < high; i++) {
+                grid_twig twig = twigs[i];
+                twigs[i] = twigs[split];
+                twigs[split] = twig;
+                split += (twig.center[axis] < pivot) | (with_equals & (twig.center[axis] == pivot));
+            }
+            // The pivot is the least, and the middle falls among its equals.
+            if (with_equals && split >= half) {
+                return;
+            }
+        }
+        *(split <= half ? &low : &high) = split;
+        if (low == half) {
+            return;
+        }
+    }
+}
+
+static int longer_axis(const grid_twig *twigs, uint32_t count)
+{
+    sw_vec2 first = {twigs->center[0], twigs->center[1]};
+    sw_aabb all = {first, first};
+    for (uint32_t i = 1; i < count; i++) {
+        sw_vec2 center = {twigs[i].center[0], twigs[i].center[1]};
+        all = swg_aabb_union((sw_aabb){center, center}, all);
+    }
+    return all.max.y - all.min.y > all.max.x - all.min.x;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): halving bounds the depth at 32.
+static uint32_t build_branch(grid_tree *tree, grid_twig *twigs, uint32_t count, uint32_t parent)
+{
+    grid_node *nodes = tree->nodes.items;
+    if (count == 1) {
+        nodes[twigs->leaf].parent = parent;
+        return twigs->leaf;
+    }
+    uint32_t half = count / 2;
+    if (count > 2) {
+        select_half(twigs, count, half, longer_axis(twigs, count));
+    }
+    uint32_t fork = take_node(tree);
+    nodes[fork].parent = parent;
+    nodes[fork].children[0] = build_branch(tree, twigs, half, fork);
+    nodes[fork].children[1] = build_branch(tree, twigs + half, count - half, fork);
+    fit(nodes, fork);
+    return fork;
+}
+
+void grid_tree_build(grid_tree *tree, grid_twig *twigs)
+{
+    // Freed backward, so that forks are taken again in the order of memory.
+    uint32_t count = 0;
+    tree->first_free = SW_NO_ID;
+    for (uint32_t i = tree->nodes.count; i-- > 0;) {
+        sw_aabb box = tree->nodes.items[i].box;
+        if (tree->nodes.items[i].height == 0) {
+            twigs[count++] = (grid_twig){{box.min.x + box.max.x, box.min.y + box.max.y}, i};
+        } else {
+            free_node(tree, i);
+        }
+    }
+    tree->root = count ? build_branch(tree, twigs, count, SW_NO_ID) : SW_NO_ID;
+    tree->inserted = 0;
 }
 
 void grid_tree_query(const grid_tree *tree, sw_aabb box, grid_visit_fn *visit, void *context)

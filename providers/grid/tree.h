@@ -21,6 +21,7 @@ typedef struct grid_node {
 typedef struct grid_tree {
     GRID_ARRAY(grid_node) nodes;
     uint32_t root, first_free, leaves;
+    uint32_t inserted; ///< Since it was last built whole.
 } grid_tree;
 
 void grid_tree_clear(grid_tree *tree);
@@ -31,6 +32,25 @@ bool grid_tree_reserve(const sw_allocator *allocator, grid_tree *tree, size_t mo
 /// Returns the leaf, whose index never changes.
 uint32_t grid_tree_insert(grid_tree *tree, sw_aabb box, uint32_t shape);
 void grid_tree_remove(grid_tree *tree, uint32_t leaf);
+
+/// A leaf, while a tree is built.
+typedef struct grid_twig {
+    float center[2];
+    uint32_t leaf;
+} grid_twig;
+
+/// Adds a leaf that is in no place until grid_tree_build().
+void grid_tree_add_loose(grid_tree *tree, sw_aabb box, uint32_t shape);
+
+/// Leaves that go in one by one make boxes that overlap more and more. This is true once there
+/// have been enough of them to pay for building it whole.
+static inline bool grid_tree_is_worn(const grid_tree *tree)
+{
+    return tree->inserted > tree->leaves / 2 + 8;
+}
+
+/// Builds the tree afresh over the same leaves. `twigs` has room for them all.
+void grid_tree_build(grid_tree *tree, grid_twig *twigs);
 
 typedef void grid_visit_fn(void *context, uint32_t shape);
 void grid_tree_query(const grid_tree *tree, sw_aabb box, grid_visit_fn *visit, void *context);

@@ -31,6 +31,7 @@ typedef struct grid_broad {
     grid_ids words, starts;
     grid_cells cells;
     grid_tree large;
+    GRID_ARRAY(grid_twig) twigs;
     GRID_ARRAY(grid_chunk) chunks;
     GRID_ARRAY(sw_provider_pair) pairs;
 } grid_broad;
