@@ -1,6 +1,5 @@
 #include "base/args.h"
 
-#include <math.h>
 #include <string.h>
 
 static size_t smaller(size_t a, size_t b)
@@ -120,20 +119,14 @@ sw_result swi_check_flags(const char *name, uint32_t flags, uint32_t known)
     return SW_OK;
 }
 
-sw_result swi_check_range(const char *name, float value, float low, float high)
+sw_result swi_refuse_range(const char *name, float value, float low, float high)
 {
-    if (value >= low && value <= high) {
-        return SW_OK;
-    }
     return sw_fail(SW_ERR_INVALID, "%s is %g; it must be from %g to %g", name, (double)value,
                    (double)low, (double)high);
 }
 
-sw_result swi_check_vec2(const char *name, sw_vec2 value, float limit)
+sw_result swi_refuse_vec2(const char *name, sw_vec2 value, float limit)
 {
-    if (fabsf(value.x) <= limit && fabsf(value.y) <= limit) {
-        return SW_OK;
-    }
     return sw_fail(SW_ERR_INVALID, "%s is (%g, %g); each part must be finite, and from %g to %g",
                    name, (double)value.x, (double)value.y, (double)-limit, (double)limit);
 }

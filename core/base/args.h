@@ -4,6 +4,8 @@
 
 #include "base/memory.h"
 
+#include <math.h>
+
 /// Copies the caller's struct, which starts with its size, over `defaults`: fields newer than the
 /// caller keep their default. `oldest` is the struct's size in the first release.
 sw_result swi_read_struct(const char *name, const void *given, void *defaults, size_t oldest,
@@ -39,8 +41,19 @@ static inline sw_result swi_check_pointer(const char *name, const void *pointer)
 
 sw_result swi_check_flags(const char *name, uint32_t flags, uint32_t known);
 
+sw_result swi_refuse_range(const char *name, float value, float low, float high);
+sw_result swi_refuse_vec2(const char *name, sw_vec2 value, float limit);
+
 /// Both refuse NaN, and name the value and the range.
-sw_result swi_check_range(const char *name, float value, float low, float high);
-sw_result swi_check_vec2(const char *name, sw_vec2 value, float limit);
+static inline sw_result swi_check_range(const char *name, float value, float low, float high)
+{
+    return value >= low && value <= high ? SW_OK : swi_refuse_range(name, value, low, high);
+}
+
+static inline sw_result swi_check_vec2(const char *name, sw_vec2 value, float limit)
+{
+    return fabsf(value.x) <= limit && fabsf(value.y) <= limit ? SW_OK
+                                                              : swi_refuse_vec2(name, value, limit);
+}
 
 #endif

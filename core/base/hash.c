@@ -7,16 +7,18 @@ enum {
     BLOCK = LANES * 8
 };
 
-// Compilers turn this into one load on little-endian machines.
-static uint64_t load(const uint8_t *b)
+static inline uint64_t load(const uint8_t *bytes)
 {
-    return (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 |
-           (uint64_t)b[4] << 32 | (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 |
-           (uint64_t)b[7] << 56;
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    return word;
 }
 
 // One-to-one in each argument, so a single damaged word always shows.
-static uint64_t absorb(uint64_t state, uint64_t word)
+static inline uint64_t absorb(uint64_t state, uint64_t word)
 {
     state = (state ^ word) * UINT64_C(0x9E3779B97F4A7C15);
     return state << 29 | state >> 35;

@@ -9,7 +9,8 @@
 
 enum {
     CACHE_LINE = 64,
-    LARGE_ARRAY = 4096
+    LARGE_ARRAY = 4096,
+    HUGE_ARRAY = 16384
 };
 
 static void *library_allocate(void *context, size_t size, size_t alignment)
@@ -77,7 +78,7 @@ sw_result swi_grow(const sw_allocator *heap, void *items, uint32_t *capacity, si
 
     // Large tables grow gently, since their spare room is what a body costs.
     size_t had = *capacity;
-    size_t more = had < LARGE_ARRAY ? had + 8 : had / 4;
+    size_t more = had < LARGE_ARRAY ? had + 8 : had / (had < HUGE_ARRAY ? 4 : 8);
     size_t wanted = more < most - had ? had + more : most;
     wanted = wanted < needed ? needed : wanted;
 

@@ -52,6 +52,6 @@ void swi_pairs_review(sw_world *world, uint32_t body, uint32_t unsent);
 void swi_pairs_write(const sw_world *world, swi_writer *writer, bool exact);
 
 /// Into a world that has its bodies, shapes and pieces, and no pairs. The bytes are untrusted.
-sw_result swi_pairs_read(sw_world *world, swi_reader *reader);
+sw_result swi_pairs_read(sw_world *world, swi_reader *reader, bool exact);
 
 #endif

@@ -80,7 +80,7 @@ static uint32_t add_touch(swi_pairs *table, uint32_t pair, swi_touch touch)
         swi_touch *old = &table->touches.items[id];
         if ((old->flags & SWI_TOUCH_CARRIED) && old->shapes[0] == touch.shapes[0] &&
             old->shapes[1] == touch.shapes[1]) {
-            touch.flags = SWI_TOUCH_CONFIRMED;
+            touch.flags = SWI_ALIVE | SWI_TOUCH_CONFIRMED;
             touch.next = old->next;
             *old = touch;
             return id;

@@ -1,91 +1,102 @@
-// Pairs in saves and snapshots. Both hold them by content, and reading builds the table again.
+// Pairs in saves, by content, and in snapshots, as they lie.
 #include "contact/pairs.h"
 
 #include "world/body.h"
+#include "world/slots.h"
 
-enum {
-    STORED_ENTERED = 1 << 0,
-    STORED_CHANGED = 1 << 1,
-    STORED_UNSETTLED = 1 << 2
-};
+static const swi_pairs no_pairs = {.pair_pool.first_free = SWI_NONE,
+                                   .touch_pool.first_free = SWI_NONE};
 
-typedef struct stored_pair {
-    uint32_t shapes[2];
-    sw_cell cell;
-    uint32_t flags, touch_count;
-    uint32_t serial[2]; ///< Low half first.
-} stored_pair;
-
-typedef struct stored_touch {
-    uint32_t pieces[2], shapes[2];
-    uint32_t flags, begins;
-} stored_touch;
-
-static bool is_stored(const swi_touch *touch, bool exact)
+static bool is_solid_shape(const sw_world *world, uint32_t id)
 {
-    return exact || (touch->flags & SWI_TOUCH_CONFIRMED);
+    return id < world->shapes.count &&
+           (world->shapes.items[id].flags & (SWI_ALIVE | SW_SHAPE_TRIGGER)) == SWI_ALIVE &&
+           swi_is_enabled(world, world->shapes.items[id].body);
 }
 
-static void write_touch(swi_writer *writer, const swi_touch *touch, bool exact)
+static bool can_pair(const sw_world *world, const uint32_t shapes[2])
 {
-    stored_touch stored = {{touch->pieces[0], touch->pieces[1]},
-                           {touch->shapes[0], touch->shapes[1]},
-                           touch->flags,
-                           touch->begins};
-    if (!exact && !(touch->flags & SWI_TOUCH_CLAIMED)) {
-        stored.pieces[0] = stored.pieces[1] = SWI_NONE;
-        stored.flags = SWI_TOUCH_CONFIRMED | SWI_TOUCH_CARRIED;
-        stored.begins = 0;
-    }
-    swi_put_words(writer, &stored, sizeof stored);
+    return is_solid_shape(world, shapes[0]) && is_solid_shape(world, shapes[1]) &&
+           world->shapes.items[shapes[0]].body < world->shapes.items[shapes[1]].body;
 }
 
-static void write_pair(const swi_pairs *table, uint32_t id, swi_writer *writer, bool exact)
+static bool belongs_to(const sw_world *world, const swi_pair *pair, const uint32_t shapes[2])
+{
+    return can_pair(world, shapes) &&
+           swi_pair_key_of_shapes(world, shapes[0], shapes[1]) == swi_pair_sort_key(pair);
+}
+
+// ---- Saves ----
+
+static void save_pair(const swi_pairs *table, uint32_t id, swi_writer *writer)
 {
     const swi_pair *pair = &table->pairs.items[id];
-    stored_pair stored = {{pair->shapes[0], pair->shapes[1]},
-                          pair->cell,
-                          0,
-                          0,
-                          {(uint32_t)pair->serial, (uint32_t)(pair->serial >> 32)}};
-    stored.flags |= pair->flags & SWI_PAIR_ENTERED ? STORED_ENTERED : 0;
-    stored.flags |= !exact || table->changed.marked.items[id] ? STORED_CHANGED : 0;
-    stored.flags |= !exact || table->unsettled.marked.items[id] ? STORED_UNSETTLED : 0;
-    SWI_EACH_TOUCH (table, id, touch) {
-        stored.touch_count += is_stored(&table->touches.items[touch], exact);
-    }
-    swi_put_words(writer, &stored, sizeof stored);
-    SWI_EACH_TOUCH (table, id, touch) {
-        if (is_stored(&table->touches.items[touch], exact)) {
-            write_touch(writer, &table->touches.items[touch], exact);
+    swi_put_words(writer, pair->shapes, sizeof pair->shapes);
+    swi_put_words(writer, &pair->cell, sizeof pair->cell);
+    swi_put_u32(writer, (pair->flags & SWI_PAIR_ENTERED) != 0);
+    SWI_EACH_TOUCH (table, id, t) {
+        const swi_touch *touch = &table->touches.items[t];
+        if (touch->flags & SWI_TOUCH_CONFIRMED) {
+            swi_put_words(writer, touch->shapes, sizeof touch->shapes);
+            swi_put_u32(writer, touch->flags & SWI_TOUCH_CLAIMED ? touch->pieces[0] : SWI_NONE);
         }
     }
+    swi_put_u32(writer, SWI_NONE);
 }
 
-void swi_pairs_write(const sw_world *world, swi_writer *writer, bool exact)
+static sw_result load_touches(sw_world *world, swi_reader *reader, uint32_t id)
 {
-    const swi_pairs *table = world->pairs;
-    swi_put_u32(writer, table ? table->pair_pool.live : 0);
-    for (uint32_t id = 0; table && id < table->pairs.count; id++) {
-        if (table->pairs.items[id].flags & SWI_ALIVE) {
-            write_pair(table, id, writer, exact);
+    const swi_pair *pair = &world->pairs->pairs.items[id];
+    for (swi_touch touch = {0}; (touch.shapes[0] = swi_get_u32(reader)) != SWI_NONE;) {
+        touch.shapes[1] = swi_get_u32(reader);
+        uint32_t claimant = touch.pieces[0] = swi_get_u32(reader);
+        touch.pieces[1] = SWI_NONE;
+        touch.flags =
+            SWI_TOUCH_CONFIRMED | (claimant == SWI_NONE ? SWI_TOUCH_CARRIED : SWI_TOUCH_CLAIMED);
+        if (!swi_expect(reader, belongs_to(world, pair, touch.shapes) &&
+                                    (claimant == SWI_NONE || claimant == pair->tie.bodies[0] ||
+                                     claimant == pair->tie.bodies[1]))) {
+            break;
         }
+        SWI_TRY(SWI_RESERVE_MORE(SWI_HEAP(world), world->pairs->touches, 1));
+        swi_touch_add(world->pairs, id, touch);
     }
+    return SW_OK;
 }
 
-static bool are_solid_shapes(const sw_world *world, const uint32_t shapes[2])
+static sw_result load_pairs(sw_world *world, swi_reader *reader)
 {
-    for (int side = 0; side < 2; side++) {
-        if (shapes[side] >= world->shapes.count) {
-            return false;
+    uint32_t count = swi_get_count(reader, 6 * sizeof(uint32_t));
+    SWI_TRY(swi_pairs_reserve(world, count));
+    swi_pairs *table = world->pairs;
+    for (uint32_t id = 0; id < count; id++) {
+        uint32_t shapes[2];
+        swi_get_words(reader, shapes, sizeof shapes);
+        if (!swi_expect(reader, can_pair(world, shapes)) ||
+            !swi_expect(reader, swi_pair_find_or_add(world, shapes[0], shapes[1]) == id)) {
+            break;
         }
-        const swi_shape *shape = &world->shapes.items[shapes[side]];
-        if ((shape->flags & (SWI_ALIVE | SW_SHAPE_TRIGGER)) != SWI_ALIVE ||
-            !swi_is_enabled(world, shape->body)) {
-            return false;
+        swi_get_words(reader, &table->pairs.items[id].cell, sizeof(sw_cell));
+        if (swi_get_u32(reader)) {
+            table->pairs.items[id].flags |= SWI_PAIR_ENTERED;
+            table->entered_count++;
         }
+        swi_mark(&table->changed, id);
+        swi_mark(&table->unsettled, id);
+        SWI_TRY(load_touches(world, reader, id));
     }
-    return world->shapes.items[shapes[0]].body < world->shapes.items[shapes[1]].body;
+    return SW_OK;
+}
+
+// ---- Snapshots ----
+
+static swi_slots pair_slots(const swi_pairs *table)
+{
+    return SWI_SLOTS(table->pairs, NULL, table->pairs.items->tie.next);
+}
+static swi_slots touch_slots(const swi_pairs *table)
+{
+    return SWI_SLOTS(table->touches, NULL, &table->touches.items->next);
 }
 
 static bool is_piece_of(const sw_world *world, uint32_t id, uint32_t shape)
@@ -93,22 +104,16 @@ static bool is_piece_of(const sw_world *world, uint32_t id, uint32_t shape)
     if (id >= world->pieces.count || !(world->pieces.items[id].flags & SWI_SENT)) {
         return false;
     }
-    const swi_piece *piece = &world->pieces.items[id];
-    return (piece->flags & SWI_OBSOLETE) || piece->shape == shape;
+    return world->pieces.items[id].shape == shape || (world->pieces.items[id].flags & SWI_OBSOLETE);
 }
 
-static bool is_sound(const sw_world *world, const swi_pair *pair, const stored_touch *touch)
+static bool is_touch_sound(const sw_world *world, const swi_pair *pair, const swi_touch *touch)
 {
-    if (!are_solid_shapes(world, touch->shapes) || touch->begins > UINT16_MAX) {
+    bool named = touch->shapes[0] == pair->shapes[0] && touch->shapes[1] == pair->shapes[1];
+    if (!named && !belongs_to(world, pair, touch->shapes)) {
         return false;
     }
-    for (int side = 0; side < 2; side++) {
-        if (world->shapes.items[touch->shapes[side]].body != pair->tie.bodies[side] ||
-            ((pair->flags & SWI_PAIR_OF_SHAPES) && touch->shapes[side] != pair->shapes[side])) {
-            return false;
-        }
-    }
-    switch (touch->flags) {
+    switch (touch->flags ^ SWI_ALIVE) {
     case SWI_TOUCH_CONFIRMED | SWI_TOUCH_CARRIED:
         return touch->pieces[0] == SWI_NONE && touch->pieces[1] == SWI_NONE;
     case SWI_TOUCH_CONFIRMED | SWI_TOUCH_CLAIMED:
@@ -122,98 +127,100 @@ static bool is_sound(const sw_world *world, const swi_pair *pair, const stored_t
     }
 }
 
-// Touches keep their order, which is the order of summing their impulses.
-static sw_result read_touches(sw_world *world, swi_reader *reader, uint32_t pair, uint32_t count)
+// The tie of a live pair on the body's list, or NULL.
+static const swi_tie *tie_on(const swi_pairs *table, uint32_t id, uint32_t body)
+{
+    const swi_pair *pair = id < table->pairs.count ? &table->pairs.items[id] : NULL;
+    return pair && (pair->flags & SWI_ALIVE) &&
+                   (pair->tie.bodies[0] == body || pair->tie.bodies[1] == body)
+               ? &pair->tie
+               : NULL;
+}
+
+// Each pair names the one before it, so no list can loop; and the lists hold every pair twice.
+static bool are_lists_sound(const sw_world *world)
+{
+    size_t seen = 0;
+    for (uint32_t body = 0; body < world->bodies.count; body++) {
+        for (uint32_t id = world->bodies.items[body].first_pair, last = SWI_NONE; id != SWI_NONE;
+             seen++) {
+            const swi_tie *tie = tie_on(world->pairs, id, body);
+            if (!tie || tie->previous[tie->bodies[1] == body] != last) {
+                return false;
+            }
+            last = id;
+            id = swi_tie_next(tie, body);
+        }
+    }
+    return seen == 2 * (size_t)world->pairs->pair_pool.live;
+}
+
+static bool adopt_pair(sw_world *world, uint32_t id, uint32_t *unseen_touches)
 {
     swi_pairs *table = world->pairs;
-    uint32_t first = table->touches.count;
-    SWI_TRY(SWI_RESERVE_MORE(SWI_HEAP(world), table->touches, count));
-    for (uint32_t i = 0; i < count; i++) {
-        stored_touch stored;
-        swi_get_words(reader, &stored, sizeof stored);
-        if (!swi_expect(reader, is_sound(world, &table->pairs.items[pair], &stored))) {
-            break;
-        }
-        table->touches.items[table->touches.count++] =
-            (swi_touch){{stored.pieces[0], stored.pieces[1]},
-                        {stored.shapes[0], stored.shapes[1]},
-                        i + 1 < count ? first + i + 1 : SWI_NONE,
-                        (uint16_t)stored.flags,
-                        (uint16_t)stored.begins};
+    const swi_pair *pair = &table->pairs.items[id];
+    if (pair->impact != SWI_NONE || !belongs_to(world, pair, pair->shapes) ||
+        world->shapes.items[pair->shapes[0]].body != pair->tie.bodies[0] ||
+        world->shapes.items[pair->shapes[1]].body != pair->tie.bodies[1]) {
+        return false;
     }
-    table->touch_pool.live = table->touches.count;
-    table->pairs.items[pair].first_touch = count > 0 ? first : SWI_NONE;
+    for (uint32_t t = pair->first_touch; t != SWI_NONE; t = table->touches.items[t].next) {
+        if (t >= table->touches.count || (*unseen_touches)-- == 0 ||
+            !is_touch_sound(world, pair, &table->touches.items[t])) {
+            return false;
+        }
+    }
+    table->entered_count += (pair->flags & SWI_PAIR_ENTERED) != 0;
+    swi_map_put(&table->by_key, swi_pair_sort_key(pair), id);
+    return true;
+}
+
+static sw_result restore_pairs(sw_world *world, swi_reader *reader)
+{
+    uint32_t count = swi_get_count(reader, sizeof(swi_pair));
+    SWI_TRY(swi_pairs_reserve(world, count));
+    swi_pairs *table = world->pairs;
+    SWI_GET_TABLE(reader, table->pairs, count);
+    count = swi_get_count(reader, sizeof(swi_touch));
+    SWI_TRY(SWI_RESERVE(SWI_HEAP(world), table->touches, count));
+    SWI_GET_TABLE(reader, table->touches, count);
+    swi_pool_read(reader, &table->pair_pool, pair_slots(table));
+    swi_pool_read(reader, &table->touch_pool, touch_slots(table));
+    swi_marks_read(reader, &table->changed, table->pairs.count);
+    swi_marks_read(reader, &table->unsettled, table->pairs.count);
+
+    uint32_t unseen_touches = table->touch_pool.live;
+    for (uint32_t id = 0; id < table->pairs.count && !reader->failed; id++) {
+        swi_expect(reader, !(table->pairs.items[id].flags & SWI_ALIVE) ||
+                               adopt_pair(world, id, &unseen_touches));
+    }
+    swi_expect(reader, !reader->failed && unseen_touches == 0 &&
+                           table->by_key.count == table->pair_pool.live && are_lists_sound(world));
     return SW_OK;
 }
 
-static sw_result read_pair(sw_world *world, swi_reader *reader)
+void swi_pairs_write(const sw_world *world, swi_writer *writer, bool exact)
 {
-    swi_pairs *table = world->pairs;
-    uint32_t id = table->pairs.count;
-    stored_pair stored;
-    swi_get_words(reader, &stored, sizeof stored);
-    if (!swi_expect(reader, are_solid_shapes(world, stored.shapes)) ||
-        !swi_expect(reader,
-                    swi_pair_find_or_add(world, stored.shapes[0], stored.shapes[1]) == id)) {
-        return SW_OK;
+    const swi_pairs *table = world->pairs ? world->pairs : &no_pairs;
+    if (exact) {
+        SWI_PUT_TABLE(writer, table->pairs);
+        SWI_PUT_TABLE(writer, table->touches);
+        swi_pool_write(writer, &table->pair_pool, pair_slots(table));
+        swi_pool_write(writer, &table->touch_pool, touch_slots(table));
+        SWI_PUT_TABLE(writer, table->changed.list);
+        SWI_PUT_TABLE(writer, table->unsettled.list);
+        return;
     }
-    table->pairs.items[id].cell = stored.cell;
-    if (stored.flags & STORED_ENTERED) {
-        table->pairs.items[id].flags |= SWI_PAIR_ENTERED;
-        table->entered_count++;
-    }
-    if (stored.flags & STORED_CHANGED) {
-        swi_mark(&table->changed, id);
-    }
-    if (stored.flags & STORED_UNSETTLED) {
-        swi_mark(&table->unsettled, id);
-    }
-    return read_touches(world, reader, id, stored.touch_count);
-}
-
-static stored_pair pair_at(swi_reader reader, size_t at)
-{
-    stored_pair stored;
-    reader.at = at;
-    swi_get_words(&reader, &stored, sizeof stored);
-    return stored;
-}
-
-// Steps over the pairs, and leaves their places in `order`, oldest first.
-static void find_pairs(swi_reader *reader, uint64_t *order, uint32_t count)
-{
-    size_t start = reader->at;
-    uint32_t high_halves = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        stored_pair stored = pair_at(*reader, reader->at);
-        high_halves |= stored.serial[1];
-        order[i] = swi_key(stored.serial[0], (uint32_t)(reader->at - start));
-        swi_expect(reader, stored.touch_count < SWI_MAX_IDS && reader->at - start < UINT32_MAX);
-        swi_get_bytes(reader, sizeof stored + stored.touch_count * sizeof(stored_touch));
-    }
-    swi_sort_by_high_half(order, order + count, count);
-    if (high_halves && !reader->failed) {
-        for (uint32_t i = 0; i < count; i++) {
-            order[i] =
-                swi_key(pair_at(*reader, start + (uint32_t)order[i]).serial[1], (uint32_t)order[i]);
+    swi_put_u32(writer, table->pair_pool.live);
+    for (uint32_t id = 0; id < table->pairs.count; id++) {
+        if (table->pairs.items[id].flags & SWI_ALIVE) {
+            save_pair(table, id, writer);
         }
-        swi_sort_by_high_half(order, order + count, count);
     }
 }
 
-sw_result swi_pairs_read(sw_world *world, swi_reader *reader)
+sw_result swi_pairs_read(sw_world *world, swi_reader *reader, bool exact)
 {
-    uint32_t count = swi_get_count(reader, sizeof(stored_pair));
-    SWI_TRY(swi_pairs_reserve(world, count));
-    SWI_TRY(SWI_RESERVE(SWI_HEAP(world), world->pairs->order, 2 * (size_t)count + 1));
-    uint64_t *order = world->pairs->order.items;
-    size_t start = reader->at;
-    find_pairs(reader, order, count);
-    size_t end = reader->at;
-    for (uint32_t i = 0; i < count && !reader->failed; i++) {
-        reader->at = start + (uint32_t)order[i];
-        SWI_TRY(read_pair(world, reader));
-    }
-    reader->at = reader->failed ? reader->at : end;
+    SWI_TRY((exact ? restore_pairs : load_pairs)(world, reader));
     return swi_reader_result(reader, "touching pairs");
 }

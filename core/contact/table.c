@@ -79,10 +79,17 @@ static swi_pair pair_of(const sw_world *world, uint32_t shape_a, uint32_t shape_
     };
 }
 
+uint64_t swi_pair_key_of_shapes(const sw_world *world, uint32_t shape_a, uint32_t shape_b)
+{
+    swi_pair pair = pair_of(world, shape_a, shape_b);
+    return swi_pair_sort_key(&pair);
+}
+
 uint32_t swi_pair_find(const sw_world *world, uint32_t shape_a, uint32_t shape_b)
 {
-    swi_pair wanted = pair_of(world, shape_a, shape_b);
-    return world->pairs ? swi_map_get(&world->pairs->by_key, swi_pair_sort_key(&wanted)) : SWI_NONE;
+    return world->pairs
+               ? swi_map_get(&world->pairs->by_key, swi_pair_key_of_shapes(world, shape_a, shape_b))
+               : SWI_NONE;
 }
 
 uint32_t swi_pair_find_or_add(sw_world *world, uint32_t shape_a, uint32_t shape_b)
@@ -93,7 +100,6 @@ uint32_t swi_pair_find_or_add(sw_world *world, uint32_t shape_a, uint32_t shape_
     uint32_t id = swi_map_get(&table->by_key, key);
     if (id == SWI_NONE) {
         id = SWI_POOL_TAKE(table->pair_pool, table->pairs, tie.next[0]);
-        wanted.serial = table->next_serial++;
         table->pairs.items[id] = wanted;
         swi_tie_link(world, SWI_TIES(table->pairs, first_pair), id);
         swi_map_put(&table->by_key, key, id);
@@ -135,6 +141,7 @@ uint32_t swi_touch_find(const swi_pairs *table, uint32_t pair, uint32_t piece_a,
 uint32_t swi_touch_add(swi_pairs *table, uint32_t pair, swi_touch touch)
 {
     uint32_t id = SWI_POOL_TAKE(table->touch_pool, table->touches, next);
+    touch.flags |= SWI_ALIVE;
     touch.next = table->pairs.items[pair].first_touch;
     table->touches.items[id] = touch;
     table->pairs.items[pair].first_touch = id;
@@ -148,6 +155,7 @@ void swi_touch_remove(swi_pairs *table, uint32_t pair, uint32_t touch)
         link = &table->touches.items[*link].next;
     }
     *link = table->touches.items[touch].next;
+    table->touches.items[touch].flags = 0;
     swi_pool_give(&table->touch_pool, touch, &table->touches.items[touch].next, NULL);
     swi_mark(&table->changed, pair);
 }

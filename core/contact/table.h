@@ -15,8 +15,8 @@ typedef struct swi_touch {
     uint32_t pieces[2];
     uint32_t shapes[2];
     uint32_t next; ///< In its pair; of a free slot, the next free one.
-    uint16_t flags;
-    uint16_t begins; ///< Less ends. A provider may report an end and a new begin in one step.
+    uint32_t flags;
+    uint32_t begins; ///< Less ends. A provider may report an end and a new begin in one step.
 } swi_touch;
 
 enum {
@@ -27,7 +27,6 @@ enum {
 /// What raises one enter and one exit. The body with the lower index is A.
 typedef struct swi_pair {
     swi_tie tie;
-    uint64_t serial; ///< Orders pairs as their bodies' lists do.
     uint32_t flags;
     uint32_t first_touch;
     uint32_t shapes[2]; ///< Those that its exit will name.
@@ -40,7 +39,6 @@ typedef struct swi_pairs {
     SWI_ARRAY(swi_touch) touches;
     swi_pool pair_pool, touch_pool;
     swi_map by_key;
-    uint64_t next_serial;
     uint32_t entered_count;
     swi_marks changed;   ///< Pairs that may owe an event.
     swi_marks unsettled; ///< Awake pairs that may have an unconfirmed or carried touch.
@@ -73,6 +71,9 @@ uint32_t swi_pair_find(const sw_world *world, uint32_t shape_a, uint32_t shape_b
 /// Adds it if it is not there; room is reserved. Shape A is of the body with the lower index.
 uint32_t swi_pair_find_or_add(sw_world *world, uint32_t shape_a, uint32_t shape_b);
 void swi_pair_remove(sw_world *world, uint32_t pair);
+
+/// What the table finds a pair by, and events are ordered on.
+uint64_t swi_pair_key_of_shapes(const sw_world *world, uint32_t shape_a, uint32_t shape_b);
 uint64_t swi_pair_sort_key(const swi_pair *pair);
 
 /// The first confirmed touch, or SWI_NONE.

@@ -110,8 +110,7 @@ static sw_result read_joint(sw_world *world, swi_reader *reader, uint32_t id, bo
 
 static sw_result read_joints(sw_world *world, swi_reader *reader, bool exact)
 {
-    uint32_t count = swi_get_count(reader, 2 * sizeof(uint32_t));
-    count = swi_expect(reader, count <= SWI_MAX_IDS) ? count : 0;
+    uint32_t count = swi_get_id_count(reader, 2 * sizeof(uint32_t));
     SWI_TRY(swi_reserve_joints(world, count));
     while (world->joints.count < count) {
         SWI_TRY(read_joint(world, reader, world->joints.count++, exact));
@@ -282,7 +281,7 @@ static sw_result read_parts(sw_world *world, swi_reader *reader, bool exact)
     SWI_TRY(swi_require(world, swi_tilemaps_needs(world, swi_capabilities(world)),
                         "this world's tile map"));
     SWI_TRY(swi_characters_read(world, reader));
-    SWI_TRY(swi_pairs_read(world, reader));
+    SWI_TRY(swi_pairs_read(world, reader, exact));
     return swi_triggers_read(world, reader);
 }
 

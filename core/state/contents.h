@@ -5,7 +5,7 @@
 #ifndef SWI_CONTENTS_H
 #define SWI_CONTENTS_H
 
-#include "world/world.h"
+#include "world/slots.h"
 
 void swi_contents_write(const sw_world *world, swi_writer *writer, bool exact);
 
@@ -18,25 +18,6 @@ void swi_definitions_write(const sw_world *world, swi_writer *writer);
 sw_result swi_definitions_read(sw_world *world, swi_reader *reader);
 void swi_tables_write(const sw_world *world, swi_writer *writer);
 sw_result swi_tables_read(sw_world *world, swi_reader *reader);
-
-// ---- Free slots ----
-
-/// Where the slots of a table keep their flags, their generation and the link to the next free one.
-typedef struct swi_slots {
-    uint32_t *flags, *generation, *link; ///< Of the first slot. `generation` may be NULL.
-    size_t stride, link_stride;
-    uint32_t count;
-} swi_slots;
-
-swi_slots swi_body_slots(const sw_world *world);
-swi_slots swi_shape_slots(const sw_world *world);
-swi_slots swi_piece_slots(const sw_world *world);
-swi_slots swi_joint_slots(const sw_world *world);
-
-void swi_pool_write(swi_writer *writer, const swi_pool *pool, swi_slots slots);
-
-/// Once the slots are read: counts them, checks their generations and links the free ones.
-void swi_pool_read(swi_reader *reader, swi_pool *pool, swi_slots slots);
 
 /// Whether it is of length 1, within what a provider may give.
 static inline bool swi_is_rotation(sw_rot q)

@@ -62,7 +62,7 @@ static sw_result read_body(sw_world *world, swi_reader *reader, uint32_t body, s
 {
     swi_motion *motion = &world->motions.items[body];
     *motion = (swi_motion){.generation = swi_get_u32(reader)};
-    world->bodies.items[body] = (swi_body){0};
+    world->bodies.items[body] = (swi_body){.first_pair = SWI_NONE};
     world->motions.count = world->bodies.count = body + 1;
     uint32_t state = swi_get_u32(reader);
     if (!swi_expect(reader, state <= SLOT_ASLEEP) || state == SLOT_FREE) {
@@ -84,9 +84,7 @@ static sw_result read_body(sw_world *world, swi_reader *reader, uint32_t body, s
 
 static sw_result read_bodies(sw_world *world, swi_reader *reader, swi_points *points)
 {
-    uint32_t count = swi_get_count(reader, 2 * sizeof(uint32_t));
-    swi_expect(reader, count <= SWI_MAX_IDS);
-    SWI_TRY(swi_reader_result(reader, "bodies"));
+    uint32_t count = swi_get_id_count(reader, 2 * sizeof(uint32_t));
     SWI_TRY(swi_reserve_bodies(world, count));
     for (uint32_t body = 0; body < count; body++) {
         SWI_TRY(read_body(world, reader, body, points));
@@ -96,9 +94,7 @@ static sw_result read_bodies(sw_world *world, swi_reader *reader, swi_points *po
 
 sw_result swi_definitions_read(sw_world *world, swi_reader *reader)
 {
-    uint32_t count = swi_get_count(reader, sizeof(uint32_t));
-    swi_expect(reader, count <= SWI_MAX_IDS);
-    SWI_TRY(swi_reader_result(reader, "shapes"));
+    uint32_t count = swi_get_id_count(reader, sizeof(uint32_t));
     SWI_TRY(swi_reserve_shapes(world, count));
     while (world->shapes.count < count) {
         world->shapes.items[world->shapes.count++] = (swi_shape){.generation = swi_get_u32(reader)};

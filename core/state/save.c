@@ -32,7 +32,9 @@ static sw_result build(sw_world *spare, swi_reader *reader)
     SWI_TRY(swi_backend_open(spare));
     swi_install_hook(spare);
     // A world that is over its budget still loads; its steps are refused until that is cured.
-    return swi_check_overlaps(spare) == SW_OK ? swi_send_changes(spare) : SW_OK;
+    sw_result result = swi_check_overlaps(spare);
+    SWI_TRY(result == SW_ERR_LIMIT ? SW_OK : result);
+    return result == SW_OK ? swi_send_changes(spare) : SW_OK;
 }
 
 static sw_result replace(sw_world *world, const swi_choice *provider, const void *bytes,

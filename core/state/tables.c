@@ -7,72 +7,43 @@
 #include "world/ranges.h"
 #include "world/shape.h"
 
-#define PUT_TABLE(writer, array)         \
-    (swi_put_u32(writer, (array).count), \
-     swi_put_words(writer, (array).items, (array).count * sizeof *(array).items))
-
-#define GET_TABLE(reader, array, wanted) \
-    ((array).count = (wanted),           \
-     swi_get_words(reader, (array).items, (array).count * sizeof *(array).items))
-
-// Without the links, which reading makes again and which differ between equal worlds.
-static void write_bodies(const sw_world *world, swi_writer *writer)
-{
-    for (uint32_t id = 0; id < world->bodies.count; id++) {
-        swi_body body = world->bodies.items[id];
-        body.first_joint = body.first_pair = body.first_ignore = body.push = body.feature =
-            SWI_NONE;
-        swi_put_words(writer, &body, sizeof body);
-    }
-}
-
 void swi_tables_write(const sw_world *world, swi_writer *writer)
 {
-    PUT_TABLE(writer, world->motions);
-    write_bodies(world, writer);
-    PUT_TABLE(writer, world->shapes);
-    PUT_TABLE(writer, world->pieces);
-    PUT_TABLE(writer, world->points);
-    PUT_TABLE(writer, world->awake);
-    PUT_TABLE(writer, world->disturbed_shapes.list);
+    SWI_PUT_TABLE(writer, world->motions);
+    swi_put_words(writer, world->bodies.items, world->bodies.count * sizeof(swi_body));
+    SWI_PUT_TABLE(writer, world->shapes);
+    SWI_PUT_TABLE(writer, world->pieces);
+    SWI_PUT_TABLE(writer, world->points);
+    SWI_PUT_TABLE(writer, world->awake);
+    SWI_PUT_TABLE(writer, world->disturbed_shapes.list);
     swi_put_u32(writer, world->dead_points);
     swi_pool_write(writer, &world->body_pool, swi_body_slots(world));
     swi_pool_write(writer, &world->shape_pool, swi_shape_slots(world));
     swi_pool_write(writer, &world->piece_pool, swi_piece_slots(world));
 }
 
-static uint32_t get_id_count(swi_reader *reader, size_t item_size)
-{
-    uint32_t count = swi_get_count(reader, item_size);
-    return swi_expect(reader, count <= SWI_MAX_IDS) ? count : 0;
-}
-
 static sw_result copy_tables(sw_world *world, swi_reader *reader)
 {
-    uint32_t count = get_id_count(reader, sizeof(swi_motion) + sizeof(swi_body));
+    uint32_t count = swi_get_id_count(reader, sizeof(swi_motion) + sizeof(swi_body));
     SWI_TRY(swi_reserve_bodies(world, count));
-    GET_TABLE(reader, world->motions, count);
-    GET_TABLE(reader, world->bodies, count);
-    count = get_id_count(reader, sizeof(swi_shape));
+    SWI_GET_TABLE(reader, world->motions, count);
+    SWI_GET_TABLE(reader, world->bodies, count);
+    count = swi_get_id_count(reader, sizeof(swi_shape));
     SWI_TRY(swi_reserve_shapes(world, count));
-    GET_TABLE(reader, world->shapes, count);
-    count = get_id_count(reader, sizeof(swi_piece));
+    SWI_GET_TABLE(reader, world->shapes, count);
+    count = swi_get_id_count(reader, sizeof(swi_piece));
     SWI_TRY(swi_reserve_pieces(world, count));
-    GET_TABLE(reader, world->pieces, count);
+    SWI_GET_TABLE(reader, world->pieces, count);
     count = swi_get_count(reader, sizeof(sw_vec2));
     SWI_TRY(SWI_RESERVE(SWI_HEAP(world), world->points, count));
-    GET_TABLE(reader, world->points, count);
+    SWI_GET_TABLE(reader, world->points, count);
     count = swi_get_u32(reader);
-    GET_TABLE(reader, world->awake, swi_expect(reader, count <= world->bodies.count) ? count : 0);
+    SWI_GET_TABLE(reader, world->awake,
+                  swi_expect(reader, count <= world->bodies.count) ? count : 0);
     for (uint32_t i = 0; i < world->awake.count; i++) {
         swi_expect(reader, world->awake.items[i] < world->bodies.count);
     }
-    for (count = swi_get_count(reader, sizeof(uint32_t)); count > 0; count--) {
-        uint32_t shape = swi_get_u32(reader);
-        if (swi_expect(reader, shape < world->shapes.count)) {
-            swi_mark(&world->disturbed_shapes, shape);
-        }
-    }
+    swi_marks_read(reader, &world->disturbed_shapes, world->shapes.count);
     world->dead_points = swi_get_u32(reader);
     return SW_OK;
 }
@@ -202,8 +173,7 @@ static bool adopt_bodies(sw_world *world)
         }
         motion->flags &= ~(uint32_t)(SWI_BODY_HAS_RULES | SWI_BODY_LISTED | SWI_BODY_DRIVEN |
                                      SWI_BODY_CHARACTER | SWI_BODY_TILEMAP);
-        body->first_joint = body->first_pair = body->first_ignore = body->push = body->feature =
-            SWI_NONE;
+        body->first_joint = body->first_ignore = body->push = body->feature = SWI_NONE;
         body->unsent = alive ? body->unsent : 0;
         swi_body_count(world, motion->flags, true);
         bool obsolete = motion->flags & SWI_OBSOLETE;

@@ -6,6 +6,8 @@
 #include "world/piece.h"
 #include "world/rules.h"
 
+#include <string.h>
+
 typedef void arrival_fn(sw_world *world, uint32_t piece, void *context);
 
 static void visit_arrivals(sw_world *world, arrival_fn *visit, void *context)
@@ -77,6 +79,56 @@ static bool detail_bounds_pairs(const swi_detail *detail)
     return detail->tier_count > 0;
 }
 
+static uint32_t cell_of(float coordinate, float cell)
+{
+    return (uint32_t)(int32_t)floorf(swg_clamp(coordinate / cell, -1e9f, 1e9f));
+}
+
+// Boxes no larger than a cell can meet only if they share one, so sharing bounds the overlaps.
+// Cells that hash alike only make the bound looser.
+static uint64_t count_sharing(const sw_aabb *boxes, uint32_t count, float cell, uint32_t *counters)
+{
+    uint64_t pairs = 0;
+    memset(counters, 0, 4 * (size_t)count * sizeof *counters);
+    for (const sw_aabb *box = boxes; box < boxes + count; box++) {
+        uint32_t left = cell_of(box->min.x, cell), top = cell_of(box->min.y, cell);
+        uint32_t columns = cell_of(box->max.x, cell) - left + 1,
+                 rows = cell_of(box->max.y, cell) - top + 1;
+        if (columns > 2 || rows > 2) {
+            pairs += count;
+            continue;
+        }
+        for (uint32_t i = 0; i < columns * rows; i++) {
+            uint32_t hash = ((left + i % columns) * 0x9E3779B1U + top + i / columns) * 0x85EBCA6BU;
+            pairs += counters[(uint64_t)hash * 4 * count >> 32]++;
+        }
+    }
+    return pairs;
+}
+
+// At least the number of pairs of pieces that overlap. It is several times quicker than asking the
+// index about each, when most of the world is new.
+static sw_result bound_overlaps(sw_world *world, uint64_t *out)
+{
+    size_t room = world->piece_pool.live;
+    SWI_TRY(SWI_RESERVE(SWI_HEAP(world), world->scratch,
+                        room * (sizeof(sw_aabb) + 4 * sizeof(uint32_t))));
+    sw_aabb *boxes = (sw_aabb *)world->scratch.items;
+    uint32_t count = 0;
+    double sizes = 0;
+    for (uint32_t id = 0; id < world->pieces.count; id++) {
+        if (world->pieces.items[id].flags & SWI_PIECE_QUERIED) {
+            sw_aabb box = boxes[count++] = swi_piece_bounds(world, id);
+            sizes += (double)swg_min(swg_max(box.max.x - box.min.x, box.max.y - box.min.y),
+                                     100 * world->meter);
+        }
+    }
+    *out = count ? count_sharing(boxes, count, (float)(2 * sizes / count) + SWI_SLOP * world->meter,
+                                 (uint32_t *)(boxes + room))
+                 : 0;
+    return SW_OK;
+}
+
 sw_result swi_check_overlaps(sw_world *world)
 {
     // Two arrivals that overlap count each other, hence twice the budget.
@@ -84,6 +136,11 @@ sw_result swi_check_overlaps(sw_world *world)
     tally sum = {.limit = 2 * budget};
     visit_arrivals(world, count_arrival, &sum);
     if (sum.count * world->piece_pool.live <= sum.limit || detail_bounds_pairs(&world->detail)) {
+        return SW_OK;
+    }
+    uint64_t bound = UINT64_MAX;
+    SWI_TRY(sum.count >= world->piece_pool.live / 4 ? bound_overlaps(world, &bound) : SW_OK);
+    if (bound <= budget) {
         return SW_OK;
     }
     sum.count = 0;

@@ -1,29 +1,25 @@
-#include "state/contents.h"
-
-#define SLOTS(array, generation, link)                                                           \
-    ((array).count ? (swi_slots){&(array).items->flags, generation, link, sizeof *(array).items, \
-                                 sizeof *(array).items, (array).count}                           \
-                   : (swi_slots){0})
+#include "world/slots.h"
 
 swi_slots swi_body_slots(const sw_world *world)
 {
-    swi_slots slots =
-        SLOTS(world->motions, &world->motions.items->generation, &world->bodies.items->first_shape);
+    swi_slots slots = SWI_SLOTS(world->motions, &world->motions.items->generation,
+                                &world->bodies.items->first_shape);
     slots.link_stride = sizeof(swi_body);
     return slots;
 }
 
 swi_slots swi_shape_slots(const sw_world *world)
 {
-    return SLOTS(world->shapes, &world->shapes.items->generation, &world->shapes.items->next);
+    return SWI_SLOTS(world->shapes, &world->shapes.items->generation, &world->shapes.items->next);
 }
 swi_slots swi_piece_slots(const sw_world *world)
 {
-    return SLOTS(world->pieces, NULL, &world->pieces.items->next);
+    return SWI_SLOTS(world->pieces, NULL, &world->pieces.items->next);
 }
 swi_slots swi_joint_slots(const sw_world *world)
 {
-    return SLOTS(world->joints, &world->joints.items->generation, world->joints.items->tie.next);
+    return SWI_SLOTS(world->joints, &world->joints.items->generation,
+                     world->joints.items->tie.next);
 }
 
 static uint32_t *field(uint32_t *first, size_t stride, uint32_t id)
@@ -75,5 +71,21 @@ void swi_pool_read(swi_reader *reader, swi_pool *pool, swi_slots slots)
         *last = id;
         last = field(slots.link, slots.link_stride, id);
         *last = SWI_NONE;
+    }
+}
+
+uint32_t swi_get_id_count(swi_reader *reader, size_t item_size)
+{
+    uint32_t count = swi_get_count(reader, item_size);
+    return swi_expect(reader, count <= SWI_MAX_IDS) ? count : 0;
+}
+
+void swi_marks_read(swi_reader *reader, swi_marks *marks, uint32_t id_count)
+{
+    for (uint32_t left = swi_get_count(reader, sizeof(uint32_t)); left > 0; left--) {
+        uint32_t id = swi_get_u32(reader);
+        if (swi_expect(reader, id < id_count)) {
+            swi_mark(marks, id);
+        }
     }
 }

@@ -1,0 +1,38 @@
+# Under Clang's AddressSanitizer each target is a libFuzzer program, and its test a short seeded
+# run. In any other build the test runs the first inputs, and those that once found a fault.
+if(NOT UNIX)
+    return()
+endif()
+
+add_library(swivel_fuzz STATIC fuzz.c calls.c)
+swivel_common_settings(swivel_fuzz)
+target_link_libraries(swivel_fuzz PUBLIC swivel::swivel $<TARGET_NAME_IF_EXISTS:swivel_assets> m)
+add_dependencies(swivel_fuzz swivel_providers)
+
+add_executable(fuzz_seeds seeds.c ../support/playground.c)
+target_link_libraries(fuzz_seeds PRIVATE swivel_fuzz)
+add_test(NAME fuzz_seeds COMMAND ${CMAKE_COMMAND} -DSEEDS=$<TARGET_FILE:fuzz_seeds>
+    -DROOT=${PROJECT_SOURCE_DIR} -DCORPUS=corpus -P ${CMAKE_CURRENT_SOURCE_DIR}/seed.cmake)
+set_tests_properties(fuzz_seeds PROPERTIES FIXTURES_SETUP fuzz_corpus)
+
+set(targets api save snapshot recording)
+if(TARGET swivel_assets)
+    list(APPEND targets scene map)
+endif()
+foreach(target IN LISTS targets)
+    add_executable(fuzz_${target} ${target}.c)
+    target_link_libraries(fuzz_${target} PRIVATE swivel_fuzz)
+    set(arguments corpus/${target})
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/found/${target})
+        list(APPEND arguments ${CMAKE_CURRENT_SOURCE_DIR}/found/${target})
+    endif()
+    if(CMAKE_C_COMPILER_ID MATCHES Clang AND CMAKE_C_FLAGS MATCHES -fsanitize=address)
+        target_compile_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
+        target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
+        list(APPEND arguments -seed=1 -runs=400 -reload=0 -timeout=120)
+    else()
+        target_sources(fuzz_${target} PRIVATE replay.c)
+    endif()
+    add_test(NAME fuzz_${target} COMMAND fuzz_${target} ${arguments})
+    set_tests_properties(fuzz_${target} PROPERTIES FIXTURES_REQUIRED fuzz_corpus)
+endforeach()
