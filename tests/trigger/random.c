@@ -76,7 +76,7 @@ static void spawn(game *at, int index)
     def.type = (uint32_t)pick(at, 3);
     def.position = random_point(at, 10);
     def.user_data = (uint64_t)index;
-    def.linear_damping = def.angular_damping = 12;
+    def.linear_damping = def.angular_damping = 8;
     MUST(sw_body_create(at->world, &def, &at->bodies[index]));
     at->shapes[2 * index].bits = at->shapes[2 * index + 1].bits = 0;
     toggle_shape(at, 2 * index);
@@ -161,6 +161,7 @@ static game *start(const char *provider, uint32_t seed, bool with_intervals, tes
     at->with_intervals = with_intervals;
     sw_settings settings = sw_settings_default(1);
     settings.gravity = sw_v2(0, 0);
+    settings.time_to_sleep = strcmp(provider, "grid") == 0 ? 0.1f : settings.time_to_sleep;
 
     sw_world_def def = sw_world_def_default();
     def.provider = provider;
