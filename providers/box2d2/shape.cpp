@@ -24,8 +24,9 @@ struct builder {
 
     void add(const b2Shape &geometry, float skin)
     {
-        def.shape = &geometry;
-        record.fixtures[count++] = on->CreateFixture(&def);
+        b2FixtureDef part = def;
+        part.shape = &geometry;
+        record.fixtures[count++] = on->CreateFixture(&part);
         record.skin = skin;
     }
 };

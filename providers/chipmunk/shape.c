@@ -114,7 +114,7 @@ void chipmunk_set_material(sw_backend *backend, uint32_t id, const sw_material *
     record->surface_speed = material->surface_speed;
     native_shape(record)->e = material->restitution;
     // Chipmunk multiplies frictions, and the product of roots is the root of the product.
-    native_shape(record)->u = sqrt(material->friction);
+    native_shape(record)->u = sqrt((double)material->friction);
 }
 
 void chipmunk_destroy_shape(sw_backend *backend, uint32_t id)

@@ -46,8 +46,8 @@ static uint64_t hash_step(const sw_world *world, uint64_t hash)
     sw_span events = sw_world_events(world);
     for (uint32_t i = 0; i < events.count; i++) {
         const sw_event *event = SW_AT(sw_event, events, i);
-        uint64_t facts[] = {event->kind, SW_PORTABLE(event->body_a), SW_PORTABLE(event->body_b)};
-        hash = mix(mix(hash, facts, sizeof facts), &event->impulse, sizeof event->impulse);
+        hash ^= event->kind + 3 * SW_PORTABLE(event->body_a) + 5 * SW_PORTABLE(event->body_b);
+        hash = mix(hash, &event->impulse, sizeof event->impulse);
     }
     return hash;
 }

@@ -46,7 +46,7 @@ static void add_and_remove_a_row_of_shapes(const char *engine, uint32_t type)
     def.flags = SW_BODY_FIXED_ROTATION;
     def.mass = 1e6f;
     must(sw_body_set(world, row, &def));
-    sw_shape_id *shapes = malloc((size_t)count * sizeof *shapes);
+    sw_shape_id *shapes = calloc((size_t)count, sizeof *shapes);
     for (int i = 0; i < count; i++) {
         shapes[i] = add_brick(world, row, 0.1f * (float)(i - count + 1));
     }
