@@ -71,7 +71,8 @@ struct sw_backend {
     swp_array body_owners, shape_owners;
     swp_array stale_bodies; ///< Of ids.
     swp_array dead_chains;  ///< Of b2ChainId.
-    uint32_t damped_bodies, ropes;
+    uint32_t damped_bodies;
+    uint32_t tended_joints; ///< Ropes, sliders and wheels, which need a look before each step.
     uint32_t static_shapes, new_static_shapes;
     float sleep_speed;
     float dt, substep; ///< That springs and damping are tuned for; 0 before the first step.
@@ -157,7 +158,7 @@ void box2d3_read_contacts(const sw_backend *backend, sw_span pairs, sw_buffer ou
 // joint.c
 extern const sw_joints_extension box2d3_joints;
 void box2d3_tune_springs(sw_backend *backend);
-void box2d3_free_ropes(const sw_backend *backend);
+void box2d3_tend_joints(const sw_backend *backend);
 
 // step.c
 void box2d3_lend_tasks(sw_backend *backend, b2WorldDef *def);

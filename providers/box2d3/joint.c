@@ -1,6 +1,11 @@
 #include "backend.h"
 
 #define SHORTEST_LENGTH 0.005f
+#define CALM_ERROR 0.05f
+// Box2D's own tuning.
+#define JOINT_HERTZ 60.0f
+#define JOINT_DAMPING 2.0f
+
 #define WIDEST_ANGLE (0.99f * B2_PI)
 
 // Box2D's joint definitions share these fields, but no type. The filter decides what collides.
@@ -178,14 +183,33 @@ static void free_rope(const sw_backend *backend, const joint *record)
     }
 }
 
-void box2d3_free_ropes(const sw_backend *backend)
+// Box2D closes a joint at a speed in proportion to its error. After a teleport that spins a
+// slider's first body so fast that the solver diverges, so more damping holds the speed down.
+static void calm_slider(const joint *record)
 {
-    for (uint32_t id = 0; backend->ropes > 0 && id < backend->joints.count; id++) {
+    float excess = b2Joint_GetLinearSeparation(record->handle) / CALM_ERROR;
+    b2Joint_SetConstraintTuning(record->handle, JOINT_HERTZ,
+                                JOINT_DAMPING * (excess > 1 ? swg_min(excess, 1e6f) : 1));
+}
+
+static bool is_tended(const sw_provider_joint *def)
+{
+    return is_rope(def) || def->type == SW_JOINT_PRISMATIC || def->type == SW_JOINT_WHEEL;
+}
+
+void box2d3_tend_joints(const sw_backend *backend)
+{
+    for (uint32_t id = 0; backend->tended_joints > 0 && id < backend->joints.count; id++) {
         const joint *record = joint_at(backend, id);
-        if (B2_IS_NON_NULL(record->handle) && is_rope(&record->def) &&
-            (b2Body_IsAwake(body_at(backend, record->def.body_a)->handle) ||
-             b2Body_IsAwake(body_at(backend, record->def.body_b)->handle))) {
+        if (B2_IS_NULL(record->handle) || !is_tended(&record->def) ||
+            !(b2Body_IsAwake(body_at(backend, record->def.body_a)->handle) ||
+              b2Body_IsAwake(body_at(backend, record->def.body_b)->handle))) {
+            continue;
+        }
+        if (is_rope(&record->def)) {
             free_rope(backend, record);
+        } else {
+            calm_slider(record);
         }
     }
 }
@@ -197,14 +221,14 @@ static sw_result create_joint(sw_backend *backend, uint32_t id, const sw_provide
         return swp_no_memory(backend->base.host);
     }
     *record = (joint){create_in_engine(backend, def), *def};
-    backend->ropes += is_rope(def);
+    backend->tended_joints += is_tended(def);
     tune(backend, record);
     return SW_OK;
 }
 
 static void destroy_joint(sw_backend *backend, uint32_t id)
 {
-    backend->ropes -= is_rope(&joint_at(backend, id)->def);
+    backend->tended_joints -= is_tended(&joint_at(backend, id)->def);
     b2DestroyJoint(joint_at(backend, id)->handle);
     joint_at(backend, id)->handle = b2_nullJointId;
 }
@@ -215,8 +239,8 @@ static sw_result update_joint(sw_backend *backend, uint32_t id, const sw_provide
     if (def->type == SW_JOINT_DISTANCE && def->flags != record->def.flags) {
         clear_impulses(record);
     }
-    backend->ropes -= is_rope(&record->def);
-    backend->ropes += is_rope(def);
+    backend->tended_joints -= is_tended(&record->def);
+    backend->tended_joints += is_tended(def);
     record->def = *def;
     tune(backend, record);
     return SW_OK;

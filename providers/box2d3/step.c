@@ -101,7 +101,7 @@ sw_result box2d3_step(sw_backend *backend, float dt, sw_span forces, sw_provider
     box2d3_settle_shapes(backend);
     box2d3_measure_bodies(backend);
     tune_for(backend, dt);
-    box2d3_free_ropes(backend);
+    box2d3_tend_joints(backend);
     apply_forces(backend, forces);
     b2World_Step(backend->world, dt, (int)backend->base.settings.substeps);
     report_bodies(backend);

@@ -162,6 +162,31 @@ START_TEST(every_joint_holds_bodies_that_cannot_turn)
 }
 END_TEST
 
+START_TEST(wheels_catch_up_with_a_chassis_that_is_teleported)
+{
+    for (int jump = 1; jump <= 8; jump++) {
+        sw_world *world = make_world(engines[_i], 0);
+        sw_joint_def def = sw_joint_def_default(SW_JOINT_WHEEL);
+        def.body_a = add_body(world, SW_BODY_DYNAMIC, 0, 0, sw_box(2, 0.4f));
+        def.axis = sw_v2(0, 1);
+        def.flags = SW_JOINT_SPRING;
+        sw_joint_id joint;
+        for (int side = -1; side <= 1; side += 2) {
+            def.anchor_a = sw_v2(0.8f * (float)side, -0.5f);
+            def.body_b = add_body(world, SW_BODY_DYNAMIC, def.anchor_a.x, -0.5f, sw_circle(0.3f));
+            assert_ok(sw_joint_create(world, &def, &joint));
+        }
+        run_ticks(world, 2, 0);
+        assert_ok(sw_body_teleport(world, def.body_a, sw_v2(2.0f * (float)jump, 3), (float)jump));
+        ck_assert_int_eq(run_ticks(world, 240, SW_EVENT_OUT_OF_BOUNDS), 0);
+        sw_joint_state state;
+        assert_ok(sw_joint_get_state(world, joint, &state, sizeof state));
+        ck_assert_float_lt(state.error, 0.05f);
+        sw_world_destroy(world);
+    }
+}
+END_TEST
+
 void add_joint_cases(Suite *suite)
 {
     TCase *tcase = add_case(suite, "joints");
@@ -170,6 +195,7 @@ void add_joint_cases(Suite *suite)
     add_engine_test(tcase, a_slider_motor_lifts_only_what_its_force_allows);
     add_engine_test(tcase, a_weld_holds_a_weight_out_and_reports_its_moment);
     add_engine_test(tcase, a_hinge_that_has_spun_is_limited_without_unwinding);
+    add_engine_test(tcase, wheels_catch_up_with_a_chassis_that_is_teleported);
     add_engine_test(tcase, a_rod_that_turns_slack_lets_go);
     add_engine_test(tcase, every_joint_holds_bodies_that_cannot_turn);
 }
