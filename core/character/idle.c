@@ -26,8 +26,10 @@ static void stir_all(sw_world *world)
 static bool has_edits(const sw_world *world)
 {
     for (uint32_t i = 0; i < world->unsent_bodies.list.count; i++) {
-        if (world->bodies.items[world->unsent_bodies.list.items[i]].unsent &
-            ~(uint32_t)MERE_MOTION) {
+        uint32_t body = world->unsent_bodies.list.items[i];
+        // A kinematic body wakes its pairs whenever it is given a velocity.
+        uint32_t mere = MERE_MOTION | (swi_is_static(world, body) ? 0 : SWI_UNSENT_WAKE_PAIRS);
+        if (world->bodies.items[body].unsent & ~mere) {
             return true;
         }
     }
@@ -40,7 +42,8 @@ void swi_characters_notice_edits(sw_world *world)
         return;
     }
     uint64_t cells = swi_tilemaps_hash(world, 0);
-    if (cells != world->characters->cells || has_edits(world)) {
+    world->characters->edited = cells != world->characters->cells || has_edits(world);
+    if (world->characters->edited) {
         stir_all(world);
     }
     world->characters->cells = cells;
@@ -150,15 +153,39 @@ static bool add_to_survey(void *context, const swi_found *found)
     return true;
 }
 
-// Covers all that the character's touches depend on, its own shapes and pose included.
-static survey survey_surroundings(const sw_world *world, uint32_t body)
+static sw_aabb surroundings_of(const sw_world *world, uint32_t body)
 {
     sw_vec2 position = world->motions.items[body].pose.position;
     swi_mover mover = swi_mover_make(world, body, world->settings.up, 0);
+    return swg_aabb_grow(swi_mover_bounds(&mover, position), SWI_PARTED * world->meter);
+}
+
+// Covers all that the character's touches depend on, its own shapes and pose included.
+static survey survey_surroundings(const sw_world *world, uint32_t body)
+{
     survey near = {.world = world, .body = body, .hash = 1 + swi_pairs_count(world, body)};
-    sw_aabb box = swg_aabb_grow(swi_mover_bounds(&mover, position), SWI_PARTED * world->meter);
-    swi_visit_box(world, box, add_to_survey, &near);
+    swi_visit_box(world, surroundings_of(world, body), add_to_survey, &near);
     return near;
+}
+
+static bool find_mover(void *context, uint32_t piece)
+{
+    survey *near = context;
+    uint32_t body = near->world->pieces.items[piece].body;
+    near->has_movers |= body != near->body && !swi_is_static(near->world, body);
+    return !near->has_movers;
+}
+
+bool swi_character_is_settled(const sw_world *world, const swi_character *character)
+{
+    uint32_t ground = swi_shape_ref_body(world, character->ground.other);
+    if (world->characters->edited || (character->status & BUSY) != SWI_CHARACTER_MOVED ||
+        (ground != SWI_NONE && !swi_is_static(world, ground))) {
+        return false;
+    }
+    survey near = {.world = world, .body = character->body};
+    swi_visit_pieces(world, surroundings_of(world, character->body), find_mover, &near);
+    return !near.has_movers;
 }
 
 bool swi_character_is_idle(const sw_world *world, swi_character *character)

@@ -15,4 +15,7 @@ void swi_characters_notice_movers(sw_world *world);
 /// Whether its place, ground and touches are as they were.
 bool swi_character_is_idle(const sw_world *world, swi_character *character);
 
+/// Whether nothing can have changed round it since it was moved, and so found its own footing.
+bool swi_character_is_settled(const sw_world *world, const swi_character *character);
+
 #endif

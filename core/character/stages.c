@@ -296,8 +296,9 @@ sw_result swi_characters_after_step(sw_world *world)
     for (uint32_t i = 0; i < swi_character_count(world); i++) {
         swi_character *character = &world->characters->all.items[i];
         if (is_active(world, character) && !swi_character_is_idle(world, character)) {
+            bool settled = swi_character_is_settled(world, character);
             character->status |= SWI_CHARACTER_MOVED;
-            SWI_TRY(catch_up(world, character));
+            SWI_TRY(settled ? SW_OK : catch_up(world, character));
         }
     }
     for (uint32_t i = 0; i < swi_character_count(world); i++) {
