@@ -87,7 +87,8 @@ static void fit_camera(viewer *view)
     sw_debug_draw draw = sw_debug_draw_default(take_in_figure, &box);
     draw.parts = SW_DRAW_SHAPES | SW_DRAW_TILES;
     sw_world_draw(world, &draw);
-    if (box.min.x > box.max.x) {
+    view->seen_nothing = box.min.x > box.max.x;
+    if (view->seen_nothing) {
         float reach = 10 * settings.units_per_meter;
         box = (sw_aabb){{-reach, -reach}, {reach, reach}};
     }
@@ -270,6 +271,9 @@ static int run_window(viewer *view)
         take_keys(view);
         take_mouse(view);
         run_due_steps(view);
+        if (view->seen_nothing) {
+            fit_camera(view);
+        }
         view_draw(view);
         window_end(view->win);
     }

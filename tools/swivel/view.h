@@ -32,6 +32,7 @@ typedef struct viewer {
     view_pane panes[MAX_PANES];
     uint32_t pane_count;
     window_camera camera;
+    bool seen_nothing; ///< The camera was fitted to an empty world, as a recording's is at first.
     view_grip grip;
     bool paused;
     float time_scale;
