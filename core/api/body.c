@@ -9,6 +9,7 @@
 static sw_result read_def(const sw_world *world, const sw_body_def *given, sw_body_def *def)
 {
     SWI_TRY(swi_read_struct("sw_body_def", given, def, SWI_BODY_DEF_V1, sizeof *def));
+    SWI_TRY(swi_check_reserved("sw_body_def", def->reserved));
     return swi_check_body_def(world, def);
 }
 

@@ -9,6 +9,7 @@
 static sw_result read_def(const sw_world *world, const sw_shape_def *given, sw_shape_def *def)
 {
     SWI_TRY(swi_read_struct("sw_shape_def", given, def, SWI_SHAPE_DEF_V1, sizeof *def));
+    SWI_TRY(swi_check_reserved("sw_shape_def", def->reserved));
     return swi_check_shape_def(world, def);
 }
 

@@ -119,6 +119,16 @@ sw_result swi_check_flags(const char *name, uint32_t flags, uint32_t known)
     return SW_OK;
 }
 
+sw_result swi_check_reserved(const char *name, uint32_t reserved)
+{
+    if (reserved) {
+        return sw_fail(SW_ERR_INVALID,
+                       "%s has `reserved` %u, not 0: start from its _default() function", name,
+                       reserved);
+    }
+    return SW_OK;
+}
+
 sw_result swi_refuse_range(const char *name, float value, float low, float high)
 {
     return sw_fail(SW_ERR_INVALID, "%s is %g; it must be from %g to %g", name, (double)value,

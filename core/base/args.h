@@ -41,6 +41,9 @@ static inline sw_result swi_check_pointer(const char *name, const void *pointer)
 
 sw_result swi_check_flags(const char *name, uint32_t flags, uint32_t known);
 
+/// Only a field that callers have always had to leave zero can be given a meaning later.
+sw_result swi_check_reserved(const char *name, uint32_t reserved);
+
 sw_result swi_refuse_range(const char *name, float value, float low, float high);
 sw_result swi_refuse_vec2(const char *name, sw_vec2 value, float limit);
 

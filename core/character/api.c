@@ -45,6 +45,7 @@ static sw_result set_character(sw_world *world, sw_body_id id, const sw_characte
     sw_character_def def = sw_character_def_default();
     SWI_TRY(swi_find_body(world, id, &body));
     SWI_TRY(swi_read_struct("sw_character_def", given, &def, CHARACTER_DEF_V1_SIZE, sizeof def));
+    SWI_TRY(swi_check_reserved("sw_character_def", def.reserved));
     SWI_TRY(swi_check_character_def(world, &def));
     if (!(world->motions.items[body].flags & SWI_BODY_KINEMATIC)) {
         return sw_fail(SW_ERR_INVALID, "body %u is %s; a character must be SW_BODY_KINEMATIC", body,

@@ -246,7 +246,7 @@ void *sw_ecs_edit_at(sw_ecs *ecs, sw_entity entity, sw_component component, uint
     return edit(ecs, entity, component, index);
 }
 
-sw_span sw_ecs_list(const sw_ecs *ecs, sw_entity entity, sw_component component)
+sw_span sw_ecs_get_list(const sw_ecs *ecs, sw_entity entity, sw_component component)
 {
     const void *found = look_up(ecs, entity, component);
     if (!found) {

@@ -27,12 +27,15 @@ sw_result swi_check_area(swi_physics *physics, uint32_t slot)
 {
     sw_span areas = swi_list_span(physics->ecs, slot, SW_TRIGGER_AREA);
     for (uint32_t i = 0; i < areas.count; i++) {
-        if (check_polygon(SW_AT(sw_trigger_area, areas, i)) != SW_OK) {
+        const sw_trigger_area *area = SW_AT(sw_trigger_area, areas, i);
+        if (swi_check_reserved("sw_trigger_area", area->reserved) != SW_OK ||
+            check_polygon(area) != SW_OK) {
             return swi_blame(physics->ecs, slot, "trigger area", SW_ERR_INVALID);
         }
     }
     const sw_activator *activator = swi_value(physics->ecs, slot, SW_ACTIVATOR);
-    if (activator && swi_check_range("its radius", activator->radius, 0, FAR) != SW_OK) {
+    if (activator && (swi_check_reserved("sw_activator", activator->reserved) != SW_OK ||
+                      swi_check_range("its radius", activator->radius, 0, FAR) != SW_OK)) {
         return swi_blame(physics->ecs, slot, "activator", SW_ERR_INVALID);
     }
     return SW_OK;

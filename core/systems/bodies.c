@@ -11,7 +11,7 @@ static bool wants_body(const swi_physics *physics, uint32_t slot)
     const sw_ecs *ecs = physics->ecs;
     const swi_body_link *link = swi_link_of(physics, slot);
     return swi_has(ecs, slot, SW_COLLIDER) || swi_has(ecs, slot, SW_RIGID_BODY) ||
-           swi_has(ecs, slot, SW_CHARACTER) || swi_has(ecs, slot, SW_TILE_MAP) ||
+           swi_has(ecs, slot, SW_CHARACTER) || swi_has(ecs, slot, SW_TILEMAP) ||
            (link && (link->flags & SWI_LINK_ADOPTED));
 }
 
@@ -181,7 +181,7 @@ static sw_result import_marked_shapes(swi_physics *physics, uint32_t slot)
 static sw_result import_parts(swi_physics *physics, uint32_t slot)
 {
     SWI_TRY(import_marked_shapes(physics, slot));
-    SWI_TRY(blame(physics, slot, "tile map", swi_import_tile_map(physics, slot)));
+    SWI_TRY(blame(physics, slot, "tile map", swi_import_tilemap(physics, slot)));
     return import_character(physics, slot);
 }
 
@@ -295,7 +295,7 @@ sw_result swi_import_body(swi_physics *physics, uint32_t slot)
     // A map cannot be taken off a body, so the body goes with it.
     const sw_ecs *ecs = physics->ecs;
     const swi_body_link *link = swi_link_of(physics, slot);
-    bool lost_map = swi_has(ecs, slot, SWI_MAP_LINK) && !swi_has(ecs, slot, SW_TILE_MAP);
+    bool lost_map = swi_has(ecs, slot, SWI_MAP_LINK) && !swi_has(ecs, slot, SW_TILEMAP);
     if (link &&
         (lost_map || !wants_body(physics, slot) || !sw_body_exists(physics->world, link->body))) {
         SWI_TRY(swi_release_body(physics, slot));
@@ -340,7 +340,7 @@ sw_result swi_adopt_body(swi_physics *physics, uint32_t slot, sw_body_id body)
     bool has_map = sw_tilemap_exists(physics->world, body);
     if (has_map) {
         SWI_TRY(sw_tilemap_get(physics->world, body, &map));
-        SWI_TRY(swi_reserve_value(ecs, slot, SW_TILE_MAP));
+        SWI_TRY(swi_reserve_value(ecs, slot, SW_TILEMAP));
         SWI_TRY(swi_reserve_value(ecs, slot, SWI_MAP_LINK));
     }
     SWI_TRY(reserve_link(ecs, slot));
@@ -349,8 +349,8 @@ sw_result swi_adopt_body(swi_physics *physics, uint32_t slot, sw_body_id body)
 
     link_body(physics, slot, body, &def, SWI_LINK_ADOPTED);
     if (has_map) {
-        *(sw_tile_map *)swi_add(ecs, slot, SW_TILE_MAP) = swi_tile_map_from(&map);
-        *(sw_tile_map *)swi_add(ecs, slot, SWI_MAP_LINK) = swi_tile_map_from(&map);
+        *(sw_tilemap *)swi_add(ecs, slot, SW_TILEMAP) = swi_tilemap_from(&map);
+        *(sw_tilemap *)swi_add(ecs, slot, SWI_MAP_LINK) = swi_tilemap_from(&map);
     }
     return SW_OK;
 }

@@ -25,7 +25,7 @@ static const struct entry {
     {SW_GRAVITY_OVERRIDE, "gravity override", sizeof(sw_vec2), 0, WATCH(BODIES)},
     {SW_JOINT, "joint", sizeof(sw_joint), 0, WATCH(JOINTS)},
     {SW_CHARACTER, "character", sizeof(sw_character_controller), 0, WATCH(BODIES)},
-    {SW_TILE_MAP, "tile map", sizeof(sw_tile_map), 0, WATCH(BODIES)},
+    {SW_TILEMAP, "tile map", sizeof(sw_tilemap), 0, WATCH(BODIES)},
     {SW_INTERPOLATION, "interpolation", 0, SW_COMPONENT_COSMETIC, 0},
     {SW_CONTACTS, "contacts", sizeof(sw_entity_event), LIST, 0},
     {SW_TRIGGER_AREA, "trigger area", sizeof(sw_trigger_area), LIST,
@@ -35,7 +35,7 @@ static const struct entry {
     {SWI_BODY_LINK, "body link", sizeof(swi_body_link), PRIVATE, WATCH(BODIES)},
     {SWI_SHAPE_LINKS, "shape links", sizeof(sw_shape_id), PRIVATE | LIST, 0},
     {SWI_JOINT_LINK, "joint link", sizeof(swi_joint_link), PRIVATE, 0},
-    {SWI_MAP_LINK, "map link", sizeof(sw_tile_map), PRIVATE, 0},
+    {SWI_MAP_LINK, "map link", sizeof(sw_tilemap), PRIVATE, 0},
     {SWI_EVENTS, "events", sizeof(sw_entity_event), PRIVATE | LIST, 0},
     {SWI_VISITS, "visits", sizeof(swi_visit), PRIVATE | LIST, 0},
 };
@@ -52,7 +52,7 @@ typedef union any_value {
     sw_material material;
     sw_joint joint;
     sw_character_controller character;
-    sw_tile_map map;
+    sw_tilemap map;
     sw_trigger_area area;
     sw_activator activator;
     sw_entity_event event;
@@ -117,9 +117,9 @@ static void write_defaults(sw_component component, any_value *value)
     case SW_CHARACTER:
         value->character = default_character();
         break;
-    case SW_TILE_MAP: {
+    case SW_TILEMAP: {
         sw_tilemap_def def = sw_tilemap_def_default(sw_v2(0, 0));
-        value->map = swi_tile_map_from(&def);
+        value->map = swi_tilemap_from(&def);
         break;
     }
     case SW_TRIGGER_AREA:

@@ -70,6 +70,7 @@ static sw_result create_or_change(swi_physics *physics, uint32_t slot, sw_joint 
 {
     const swi_joint_link *link = swi_value(physics->ecs, slot, SWI_JOINT_LINK);
     sw_joint_def def = sw_joint_def_default(joint->type);
+    SWI_TRY(swi_check_reserved("sw_joint", joint->reserved));
     if (link && link->joint.bits) {
         SWI_TRY(sw_joint_get(physics->world, link->joint, &def));
         describe(joint, &def);

@@ -16,7 +16,7 @@ enum {
     SWI_BODY_LINK = 48,   ///< swi_body_link.
     SWI_SHAPE_LINKS = 49, ///< A list of sw_shape_id, one for each collider.
     SWI_JOINT_LINK = 50,  ///< swi_joint_link.
-    SWI_MAP_LINK = 51,    ///< The sw_tile_map as last imported.
+    SWI_MAP_LINK = 51,    ///< The sw_tilemap as last imported.
     SWI_EVENTS = 52,      ///< A singleton list of sw_entity_event.
     SWI_VISITS = 53,      ///< A singleton list of swi_visit, by activator and then by area.
 };
@@ -122,9 +122,9 @@ static inline bool swi_same_place(const sw_transform *a, const sw_transform *b)
     return swg_equal(a->position, b->position) && a->angle == b->angle;
 }
 
-static inline sw_tile_map swi_tile_map_from(const sw_tilemap_def *def)
+static inline sw_tilemap swi_tilemap_from(const sw_tilemap_def *def)
 {
-    return (sw_tile_map){def->filter, def->material, def->cell_size, def->grid, def->hex_side};
+    return (sw_tilemap){def->filter, def->material, def->cell_size, def->grid, def->hex_side};
 }
 
 // components.c
@@ -148,7 +148,7 @@ sw_result swi_adopt_body(swi_physics *physics, uint32_t slot, sw_body_id body);
 
 // shapes.c
 sw_result swi_import_shapes(swi_physics *physics, uint32_t slot);
-sw_result swi_import_tile_map(swi_physics *physics, uint32_t slot);
+sw_result swi_import_tilemap(swi_physics *physics, uint32_t slot);
 
 // joints.c
 sw_result swi_import_joint(swi_physics *physics, uint32_t slot);

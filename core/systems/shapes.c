@@ -84,8 +84,8 @@ static bool same_material(sw_material a, sw_material b)
            a.surface_speed == b.surface_speed;
 }
 
-static sw_result change_kinds(sw_world *world, sw_body_id body, const sw_tile_map *from,
-                              const sw_tile_map *to)
+static sw_result change_kinds(sw_world *world, sw_body_id body, const sw_tilemap *from,
+                              const sw_tilemap *to)
 {
     for (uint32_t kind = 1; kind <= SW_TILEMAP_MAX_KINDS; kind++) {
         sw_shape_id shape = sw_tilemap_kind_shape(world, body, (uint16_t)kind);
@@ -101,7 +101,7 @@ static sw_result change_kinds(sw_world *world, sw_body_id body, const sw_tile_ma
     return SW_OK;
 }
 
-static sw_result create_map(sw_world *world, sw_body_id body, const sw_tile_map *map)
+static sw_result create_map(sw_world *world, sw_body_id body, const sw_tilemap *map)
 {
     sw_tilemap_def def = sw_tilemap_def_default(map->cell_size);
     def.grid = map->grid;
@@ -111,11 +111,11 @@ static sw_result create_map(sw_world *world, sw_body_id body, const sw_tile_map 
     return sw_tilemap_create(world, body, &def);
 }
 
-sw_result swi_import_tile_map(swi_physics *physics, uint32_t slot)
+sw_result swi_import_tilemap(swi_physics *physics, uint32_t slot)
 {
     sw_ecs *ecs = physics->ecs;
-    const sw_tile_map *map = swi_value(ecs, slot, SW_TILE_MAP);
-    const sw_tile_map *had = swi_value(ecs, slot, SWI_MAP_LINK);
+    const sw_tilemap *map = swi_value(ecs, slot, SW_TILEMAP);
+    const sw_tilemap *had = swi_value(ecs, slot, SWI_MAP_LINK);
     sw_body_id body = swi_link_of(physics, slot)->body;
     if (!map) {
         return SW_OK;
@@ -131,6 +131,6 @@ sw_result swi_import_tile_map(swi_physics *physics, uint32_t slot)
                !same_material(map->material, had->material)) {
         SWI_TRY(change_kinds(physics->world, body, had, map));
     }
-    *(sw_tile_map *)swi_add(ecs, slot, SWI_MAP_LINK) = *map;
+    *(sw_tilemap *)swi_add(ecs, slot, SWI_MAP_LINK) = *map;
     return SW_OK;
 }

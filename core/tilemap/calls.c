@@ -59,6 +59,7 @@ static sw_result create(sw_world *world, sw_body_id id, const sw_tilemap_def *gi
     sw_tilemap_def def = sw_tilemap_def_default(sw_v2(0, 0));
     SWI_TRY(swi_find_body(world, id, &body));
     SWI_TRY(swi_read_struct("sw_tilemap_def", given, &def, sizeof def, sizeof def));
+    SWI_TRY(swi_check_reserved("sw_tilemap_def", def.reserved));
     SWI_TRY(swi_check_tilemap_def(world, &def));
     if (!swi_is_static(world, body)) {
         return sw_fail(SW_ERR_INVALID, "a tile map needs a static body; this one moves");

@@ -198,6 +198,6 @@ sw_result game_open(game *play, const char *provider, const char *level)
 void game_close(game *play)
 {
     sw_ecs_destroy(play->ecs);
-    sw_tiled_free(play->map);
+    sw_tiled_destroy(play->map);
     *play = (game){0};
 }

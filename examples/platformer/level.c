@@ -206,8 +206,8 @@ sw_result level_load(game *play, const char *path)
     build.spawns.layers = SW_SPAN(things, 1);
     build.pick = pick_tile;
     sw_tiled_level *level;
-    TRY(sw_tiled_build(sw_physics_world(play->ecs), play->map, &build, &level));
+    TRY(sw_tiled_build(play->map, sw_physics_world(play->ecs), &build, &level));
     sw_result result = spawn_parts(play, level);
-    sw_tiled_level_free(level);
+    sw_tiled_level_destroy(level);
     return result;
 }

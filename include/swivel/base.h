@@ -8,9 +8,14 @@
 //
 // Growth. An input struct that may grow starts with `struct_size` and comes from its
 // sw_*_default(). An output struct that may grow is followed by its size. Arrays travel as sw_span
-// or sw_buffer. A struct marked "frozen" never changes.
+// or sw_buffer. A struct marked "frozen" never changes. A field named `reserved` is zero.
 //
-// Threads. Each function is marked with one of:
+// Names. What a call makes ends with its _destroy(). A _list_ call fills the caller's buffer; a
+// call that returns an sw_span lends Swivel's own array. A call that returns its answer in place of
+// an sw_result gives zero, false or nothing for an object that does not exist.
+//
+// Threads. A comment covers the declarations down to the next blank line. Inline functions are
+// [any-thread], and every other is marked with one of:
 //   [any-thread]  callable at any time, from any thread;
 //   [reads]       many threads at once, while no [writes] call runs on the same object;
 //   [writes]      any thread, but alone on its object.
@@ -204,9 +209,10 @@ enum {
     SW_LOG_WARNING = 1
 };
 
+/// `level` is an SW_LOG_ value. `message` is valid only in the call.
 typedef void sw_log_fn(void *context, uint32_t level, const char *message);
 
-/// Providers, bodies and all that follows from them.
+/// One simulation, on one provider. See world.h.
 typedef struct sw_world sw_world;
 
 SW_END_DECLS

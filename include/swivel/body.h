@@ -26,12 +26,12 @@ typedef struct sw_body_def {
     uint32_t struct_size;
     uint32_t type; ///< Default SW_BODY_STATIC.
     uint64_t user_data;
-    uint32_t flags;
+    uint32_t flags; ///< SW_BODY_FIXED_ROTATION and the flags beside it.
     sw_vec2 position;
     float angle;
     sw_vec2 velocity; ///< Of the centre of mass. A static body has none.
     float angular_velocity;
-    float mass; ///< Default SW_AUTO: from the shapes' densities, or 1 kg if they have none.
+    float mass; ///< In kg. Default SW_AUTO: from the shapes' densities, or 1 if they have none.
     float gravity_scale;                   ///< Default 1.
     sw_vec2 gravity;                       ///< With SW_BODY_OWN_GRAVITY.
     float linear_damping, angular_damping; ///< Speed decays as exp(-damping·t).
@@ -90,13 +90,14 @@ SW_API sw_result sw_body_teleport(sw_world *world, sw_body_id body, sw_vec2 posi
 /// then stop. [writes]
 SW_API sw_result sw_body_move_to(sw_world *world, sw_body_id body, sw_vec2 position, float angle);
 
-/// For kinematic and dynamic bodies. [writes]
+/// For kinematic and dynamic bodies: units/s at the centre of mass, and rad/s. [writes]
 SW_API sw_result sw_body_set_velocity(sw_world *world, sw_body_id body, sw_vec2 velocity);
 SW_API sw_result sw_body_set_angular_velocity(sw_world *world, sw_body_id body, float velocity);
 
 /// These push a dynamic body and wake it; other bodies are unmoved. `point` is in world space, and
-/// NULL is the centre of mass. Forces (kg·units/s²), accelerations and torques add up and last one
-/// step. Impulses act at once. [writes]
+/// NULL is the centre of mass. Forces (kg·units/s²), accelerations (units/s²) and torques
+/// (kg·units²/s²) add up and last one step. Impulses (kg·units/s) and angular impulses
+/// (kg·units²/s) act at once. [writes]
 SW_API sw_result sw_body_apply_force(sw_world *world, sw_body_id body, sw_vec2 force,
                                      const sw_vec2 *point);
 SW_API sw_result sw_body_apply_acceleration(sw_world *world, sw_body_id body, sw_vec2 acceleration,

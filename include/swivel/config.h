@@ -25,7 +25,8 @@ SW_API const sw_settings *sw_config_settings(const sw_config *config);
 SW_API sw_result sw_config_provider(const sw_config *config, const char *provider, char *out,
                                     size_t capacity);
 
-/// Gives a new world the file's layer names and ignored collisions. [writes]
+/// Gives a new world the file's layer names and ignored collisions. [reads] the config, [writes]
+/// the world.
 SW_API sw_result sw_config_apply_layers(const sw_config *config, sw_world *world);
 
 SW_END_DECLS

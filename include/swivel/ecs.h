@@ -131,7 +131,7 @@ SW_API sw_result sw_ecs_append(sw_ecs *ecs, sw_entity entity, sw_component compo
                                const void *value, size_t size);
 
 /// A list's values; empty if there is none. [reads]
-SW_API sw_span sw_ecs_list(const sw_ecs *ecs, sw_entity entity, sw_component component);
+SW_API sw_span sw_ecs_get_list(const sw_ecs *ecs, sw_entity entity, sw_component component);
 
 /// As sw_ecs_edit(), for value `index` of a list. [writes]
 SW_API void *sw_ecs_edit_at(sw_ecs *ecs, sw_entity entity, sw_component component, uint32_t index);

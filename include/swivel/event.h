@@ -23,6 +23,7 @@ enum {
     SW_EVENT_CHANGES = 0x7FF & ~(SW_EVENT_COLLISION_STAY | SW_EVENT_TRIGGER_STAY),
 };
 
+/// An event's `flags`; these are not kinds.
 enum {
     SW_EVENT_HAS_CELL = 1 << 0, ///< One of the bodies is a tile map.
     SW_EVENT_SWAPPED = 1 << 1,  ///< A and B were exchanged, to show it from one body's side.
@@ -41,7 +42,7 @@ typedef struct sw_event {
     sw_vec2 normal;            ///< From A to B.
     sw_vec2 relative_velocity; ///< B's less A's at the point; for enter and hit, before the impact.
     float depth;               ///< Negative across a gap.
-    float impulse;             ///< Along the normal, over the whole step.
+    float impulse;             ///< Along the normal, over the whole step, in kg·units/s.
     float speed;               ///< Of approach, along the normal.
     sw_cell cell;
     uint32_t reserved;

@@ -29,19 +29,20 @@ enum {
 };
 
 /// Start from sw_joint_def_default(). Angles and speeds are B's relative to A, and the angle is
-/// zero as placed. Travel is the anchors' separation along the axis. Springs rest at zero.
+/// zero as placed. Travel is the anchors' separation along the axis. Springs rest at zero. Forces
+/// are in kg·units/s², and torques in kg·units²/s².
 typedef struct sw_joint_def {
     uint32_t struct_size;
     uint32_t type;
     uint64_t user_data;
     sw_body_id body_a, body_b;
-    uint32_t flags;
+    uint32_t flags;             ///< SW_JOINT_LIMIT and the flags beside it.
     sw_vec2 anchor_a, anchor_b; ///< Each in its body's frame.
     sw_vec2 axis;               ///< In A's frame; default (1, 0).
     sw_vec2 target;             ///< In world space.
     float length;               ///< Default SW_AUTO: as placed.
     float lower, upper;         ///< A hinge's lie within ±0.99 pi.
-    float motor_speed;
+    float motor_speed;          ///< In units/s along the axis, or in rad/s.
     float max_force;     ///< A motor's force or torque, or a target joint's; default infinite.
     float hertz;         ///< Default 5. Acts as at most a quarter of the step rate.
     float damping_ratio; ///< Default 0.7.

@@ -55,7 +55,7 @@ enum {
     SW_GRAVITY_OVERRIDE = 15, ///< sw_vec2, in place of the world's gravity and its sources.
     SW_JOINT = 16,            ///< sw_joint.
     SW_CHARACTER = 17,        ///< sw_character_controller.
-    SW_TILE_MAP = 18,         ///< sw_tile_map.
+    SW_TILEMAP = 18,          ///< sw_tilemap.
     SW_INTERPOLATION = 19,    ///< A tag: in frames, the transform lies between the last two ticks.
     SW_CONTACTS = 20,         ///< A list of sw_entity_event. Add it empty; each tick fills it.
     SW_TRIGGER_AREA = 21,     ///< A list of sw_trigger_area, which act as one.
@@ -183,18 +183,18 @@ static inline sw_character_controller sw_character_controller_default(void)
 /// Gives a static body an empty map. Its kinds and cells are kept by the world: use tilemap.h on
 /// sw_physics_body(). Fields are as in sw_tilemap_def. Changing the filter or material changes the
 /// kinds that had the old one; the other fields are fixed.
-typedef struct sw_tile_map {
+typedef struct sw_tilemap {
     sw_filter filter;
     sw_material material;
     sw_vec2 cell_size;
     uint32_t grid;
     float hex_side;
-} sw_tile_map;
+} sw_tilemap;
 
-static inline sw_tile_map sw_tile_map_default(sw_vec2 cell_size)
+static inline sw_tilemap sw_tilemap_default(sw_vec2 cell_size)
 {
-    sw_tile_map map;
-    sw_physics_defaults(SW_TILE_MAP, &map, sizeof map);
+    sw_tilemap map;
+    sw_physics_defaults(SW_TILEMAP, &map, sizeof map);
     map.cell_size = cell_size;
     return map;
 }
@@ -223,6 +223,14 @@ typedef struct sw_activator {
     float radius;    ///< Default 0: a point.
     uint32_t reserved;
 } sw_activator;
+
+static inline sw_activator sw_activator_default(float radius)
+{
+    sw_activator activator;
+    sw_physics_defaults(SW_ACTIVATOR, &activator, sizeof activator);
+    activator.radius = radius;
+    return activator;
+}
 
 // ---- Entities and bodies. These first import what was written. ----
 

@@ -9,8 +9,9 @@
 // which may run together. The default floating-point mode is set, in tasks too. Nothing may unwind
 // across this interface, print or abort. A call that fails leaves the backend as it was.
 //
-// Structs only grow at their end. Read one from the host as far as this header declares it, and
-// step through spans by their stride.
+// Structs only grow at their end, and the host may be older or newer than the plugin. Step through
+// spans by their stride, and touch no field past a struct's `struct_size` or stride: every host has
+// those of release 1.0. An extension's slots write only the fields that its revision began with.
 #ifndef SWIVEL_PROVIDER_H
 #define SWIVEL_PROVIDER_H
 

@@ -46,7 +46,7 @@ SW_API sw_result sw_scene_instance_destroy(sw_scene_instance *instance);
 
 enum {
     SW_SCENE_BODY = 0,
-    SW_SCENE_TILE_MAP = 1, ///< A Tiled map may take several entities, all with its name.
+    SW_SCENE_TILEMAP = 1, ///< A Tiled map may take several entities, all with its name.
     SW_SCENE_JOINT = 2,
 };
 

@@ -121,7 +121,7 @@ enum {
 /// Start from sw_shape_def_default().
 typedef struct sw_shape_def {
     uint32_t struct_size;
-    uint32_t flags;
+    uint32_t flags; ///< SW_SHAPE_ flags.
     uint64_t user_data;
     sw_filter filter;
     sw_geometry geometry; ///< Its points are copied.

@@ -52,7 +52,8 @@ SW_API sw_result sw_text_map_get_info(const sw_text_map *map, sw_text_map_info *
 /// An SW_TEXT_MAP_ value; empty outside the map. [reads]
 SW_API uint32_t sw_text_map_cell(const sw_text_map *map, sw_cell cell);
 
-/// Makes a tile map of it in `world`. On failure `*out` is zero. [writes]
+/// Makes a tile map of it in `world`. On failure `*out` is zero. [reads] the map, [writes] the
+/// world.
 SW_API sw_result sw_text_map_build(const sw_text_map *map, sw_world *world, sw_body_id *out);
 
 SW_END_DECLS

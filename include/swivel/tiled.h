@@ -1,6 +1,6 @@
-// Maps from the Tiled editor. Part of libswivel_assets.
+// Maps from the Tiled editor. Part of swivel::assets.
 //
-// Loading gives plain data, read-only and valid until sw_tiled_free(); no string in it is NULL.
+// Loading gives plain data, read-only and valid until sw_tiled_destroy(); no string in it is NULL.
 // Lengths in it are Tiled's pixels, with Y down. Building collision is a second call.
 #ifndef SWIVEL_TILED_H
 #define SWIVEL_TILED_H
@@ -146,7 +146,7 @@ typedef struct sw_tiled_map {
 SW_API sw_result sw_tiled_load(const char *path, const sw_load_def *def, sw_tiled_map **out);
 
 /// NULL is allowed. [writes]
-SW_API void sw_tiled_free(sw_tiled_map *map);
+SW_API void sw_tiled_destroy(sw_tiled_map *map);
 
 /// These give NULL if there is none, and the first if there are several. [reads]
 SW_API const sw_tiled_layer *sw_tiled_find_layer(const sw_tiled_map *map, const char *name);
@@ -243,7 +243,7 @@ typedef struct sw_tiled_part {
     uint32_t reserved;
 } sw_tiled_part;
 
-/// What a build made. It points into the map, so free it first.
+/// What a build made. It points into the map, so destroy it first.
 typedef struct sw_tiled_level {
     /// Of sw_body_id; all are static. The first holds the tile map and every solid object. Each
     /// trigger object has its own, and so do tiles that cannot share the first one's cells.
@@ -253,12 +253,12 @@ typedef struct sw_tiled_level {
 } sw_tiled_level;
 
 /// Adds the map's collision to a world. `def` and `out` may be NULL. On failure nothing of it is
-/// left in the world, and `*out` is NULL. [writes] the world, [reads] the map.
-SW_API sw_result sw_tiled_build(sw_world *world, const sw_tiled_map *map,
+/// left in the world, and `*out` is NULL. [reads] the map, [writes] the world.
+SW_API sw_result sw_tiled_build(const sw_tiled_map *map, sw_world *world,
                                 const sw_tiled_build_def *def, sw_tiled_level **out);
 
 /// Frees the description; the bodies stay in the world. NULL is allowed. [writes]
-SW_API void sw_tiled_level_free(sw_tiled_level *level);
+SW_API void sw_tiled_level_destroy(sw_tiled_level *level);
 
 SW_END_DECLS
 #endif

@@ -71,9 +71,9 @@ START_TEST(list_keeps_copies_of_its_arrays)
         assert_ok(sw_ecs_append(ecs, entity, paths, &next, sizeof next));
     }
     // Set from itself, less the first.
-    sw_span list = sw_ecs_list(ecs, entity, paths);
+    sw_span list = sw_ecs_get_list(ecs, entity, paths);
     assert_ok(sw_ecs_set_list(ecs, entity, paths, SW_SPAN(SW_AT(path, list, 1), 299)));
-    list = sw_ecs_list(ecs, entity, paths);
+    list = sw_ecs_get_list(ecs, entity, paths);
     ck_assert_uint_eq(list.count, 299);
     for (uint32_t i = 0; i < list.count; i++) {
         const path *each = SW_AT(path, list, i);
@@ -85,7 +85,7 @@ START_TEST(list_keeps_copies_of_its_arrays)
 
     assert_ok(sw_ecs_remove(ecs, entity, paths));
     assert_ok(sw_ecs_append(ecs, entity, paths, NULL, 0));
-    ck_assert_uint_eq(sw_ecs_list(ecs, entity, paths).count, 1);
+    ck_assert_uint_eq(sw_ecs_get_list(ecs, entity, paths).count, 1);
     sw_ecs_destroy(ecs);
 }
 END_TEST

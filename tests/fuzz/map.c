@@ -34,8 +34,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         sw_tiled_build_def build = sw_tiled_build_def_default();
         build.scale = sw_v2(1.0f / 32, 1.0f / 32);
         build.pick = pick_all;
-        sw_tiled_build(world, tiled, &build, NULL);
-        sw_tiled_free(tiled);
+        sw_tiled_build(tiled, world, &build, NULL);
+        sw_tiled_destroy(tiled);
         drop_ball(world);
     } else if (sw_text_map_load(FUZZ_MAIN_FILE, NULL, &def, &text) == SW_OK) {
         sw_text_map_build(text, world, &(sw_body_id){0});

@@ -283,9 +283,9 @@ START_TEST(character_walks_on_a_tile_map_component)
     sw_ecs *ecs = make_stage(providers[_i], -10);
     sw_world *world = sw_physics_world(ecs);
     sw_entity level;
-    sw_tile_map map = sw_tile_map_default(sw_v2(1, 1));
+    sw_tilemap map = sw_tilemap_default(sw_v2(1, 1));
     must(sw_ecs_spawn(ecs, &level));
-    must(SW_SET(ecs, level, SW_TILE_MAP, map));
+    must(SW_SET(ecs, level, SW_TILEMAP, map));
     const uint16_t cells[] = {1, 1, 1, 1, 0, 0, 0, 1};
     must(sw_tilemap_add_kind(world, body_of(ecs, level), NULL, NULL));
     must(sw_tilemap_set_cells(world, body_of(ecs, level), (sw_cell){0, -1}, 4, 2, cells));
@@ -305,13 +305,13 @@ START_TEST(character_walks_on_a_tile_map_component)
     // Its transform teleports it, even through a wall, and the map's filter reaches the kinds.
     EDIT(sw_transform, ecs, hero, SW_TRANSFORM)->position = sw_v2(3.5f, 1.5f);
     assert_entity(look_down(ecs, 3.5f).entity, hero);
-    EDIT(sw_tile_map, ecs, level, SW_TILE_MAP)->filter.mask = 0;
+    EDIT(sw_tilemap, ecs, level, SW_TILEMAP)->filter.mask = 0;
     must(sw_physics_move(ecs, hero, sw_v2(0, -5), NULL, 0));
     ck_assert_float_eq(position_of(ecs, hero).y, -3.5f);
 
     must(sw_ecs_remove(ecs, hero, SW_CHARACTER));
     ck_assert(!sw_character_exists(world, body_of(ecs, hero)));
-    must(sw_ecs_remove(ecs, level, SW_TILE_MAP));
+    must(sw_ecs_remove(ecs, level, SW_TILEMAP));
     ck_assert(!look_down(ecs, 1).flags);
     sw_ecs_destroy(ecs);
 }
@@ -329,7 +329,7 @@ START_TEST(adopted_body_follows_its_entity)
     must(sw_ecs_spawn(ecs, &other));
     must(sw_physics_adopt(ecs, level, body));
     assert_refused(sw_physics_adopt(ecs, other, body), SW_ERR_INVALID, "without an entity");
-    ck_assert(position_of(ecs, level).x == 3 && sw_ecs_has(ecs, level, SW_TILE_MAP));
+    ck_assert(position_of(ecs, level).x == 3 && sw_ecs_has(ecs, level, SW_TILEMAP));
 
     EDIT(sw_transform, ecs, level, SW_TRANSFORM)->position.x = 8;
     assert_entity(look_down(ecs, 8).entity, level);
@@ -420,7 +420,7 @@ static void change_at_random(sw_ecs *ecs, sw_entity *cast, uint32_t *seed)
         }
         break;
     default:
-        must(sw_ecs_remove(ecs, *entity, (sw_component)random_in(seed, SW_TRANSFORM, SW_TILE_MAP)));
+        must(sw_ecs_remove(ecs, *entity, (sw_component)random_in(seed, SW_TRANSFORM, SW_TILEMAP)));
     }
 }
 
@@ -438,7 +438,7 @@ static bool world_agrees(sw_ecs *ecs, sw_entity entity, sw_body_id body)
     return def.type == type && sw_character_exists(world, body) == is_character &&
            !(def.flags & SW_BODY_DISABLED) == sw_ecs_enabled(ecs, entity) &&
            !(def.flags & SW_BODY_OWN_GRAVITY) == !sw_ecs_has(ecs, entity, SW_GRAVITY_OVERRIDE) &&
-           shapes == sw_ecs_list(ecs, entity, SW_COLLIDER).count &&
+           shapes == sw_ecs_get_list(ecs, entity, SW_COLLIDER).count &&
            def.position.x == transform->position.x && def.position.y == transform->position.y &&
            fabsf(def.angle - transform->angle) < 1e-6f &&
            (type == SW_BODY_STATIC || def.velocity.x == velocity_of(ecs, entity).x);

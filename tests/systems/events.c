@@ -35,7 +35,7 @@ START_TEST(contacts_component_lists_what_touches_from_its_side)
         add_entity(ecs, SW_BODY_DYNAMIC, (float)(2 * i - 11), 1.5f, sw_box(1, 1));
     }
     tick(ecs, 90, 0);
-    sw_span contacts = sw_ecs_list(ecs, plank, SW_CONTACTS);
+    sw_span contacts = sw_ecs_get_list(ecs, plank, SW_CONTACTS);
     ck_assert_uint_eq(contacts.count, 13);
     for (uint32_t i = 0; i < contacts.count; i++) {
         const sw_entity_event *contact = SW_AT(sw_entity_event, contacts, i);
@@ -45,7 +45,7 @@ START_TEST(contacts_component_lists_what_touches_from_its_side)
     ck_assert(!sw_ecs_has(ecs, floor, SW_CONTACTS));
     must(sw_physics_teleport(ecs, plank, sw_v2(0, 50), 0));
     tick(ecs, 1, 0);
-    ck_assert_uint_eq(sw_ecs_list(ecs, plank, SW_CONTACTS).count, 0);
+    ck_assert_uint_eq(sw_ecs_get_list(ecs, plank, SW_CONTACTS).count, 0);
     sw_ecs_destroy(ecs);
 }
 END_TEST

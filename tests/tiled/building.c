@@ -21,7 +21,7 @@ static sw_result try_build(scene *s, const char *text, const sw_tiled_build_def 
 {
     s->map = load_text(text);
     assert_ok(sw_world_create(NULL, &s->world));
-    return sw_tiled_build(s->world, s->map, def, &s->level);
+    return sw_tiled_build(s->map, s->world, def, &s->level);
 }
 
 static scene build(const char *text, const sw_tiled_build_def *def)
@@ -33,9 +33,9 @@ static scene build(const char *text, const sw_tiled_build_def *def)
 
 static void finish(scene s)
 {
-    sw_tiled_level_free(s.level);
+    sw_tiled_level_destroy(s.level);
     sw_world_destroy(s.world);
-    sw_tiled_free(s.map);
+    sw_tiled_destroy(s.map);
 }
 
 static sw_hit hit_at(scene s, float x, float y)
@@ -316,7 +316,7 @@ START_TEST(a_polyline_is_solid_from_both_sides_on_every_provider)
     sw_tiled_build_def def = sw_tiled_build_def_default();
     def.scale = sw_v2(0.1f, -0.1f);
     sw_world *world = make_world(providers[_i], 0);
-    assert_ok(sw_tiled_build(world, map, &def, NULL));
+    assert_ok(sw_tiled_build(map, world, &def, NULL));
     sw_body_id above = add_body(world, SW_BODY_DYNAMIC, -4, 1, sw_circle(0.25f));
     sw_body_id below = add_body(world, SW_BODY_DYNAMIC, 4, -1, sw_circle(0.25f));
     assert_ok(sw_body_set_velocity(world, above, sw_v2(0, -3)));
@@ -326,7 +326,7 @@ START_TEST(a_polyline_is_solid_from_both_sides_on_every_provider)
     ck_assert_float_eq_tol(state_of(world, above).pose.position.y, 0.25f, 0.03f);
     ck_assert_float_eq_tol(state_of(world, below).pose.position.y, -0.25f, 0.03f);
     sw_world_destroy(world);
-    sw_tiled_free(map);
+    sw_tiled_destroy(map);
 }
 END_TEST
 

@@ -86,7 +86,7 @@ static void build_everything(const sw_tiled_map *map)
     sw_tiled_build_def def = sw_tiled_build_def_default();
     def.pick = pick_all;
     assert_ok(sw_world_create(NULL, &world));
-    assert_ok(sw_tiled_build(world, map, &def, NULL));
+    assert_ok(sw_tiled_build(map, world, &def, NULL));
     add_body(world, SW_BODY_DYNAMIC, 100, 100, sw_circle(10));
     run_ticks(world, 5, 0);
     sw_world_destroy(world);
@@ -115,7 +115,7 @@ START_TEST(every_map_matches_its_table_and_builds)
         }
         ck_assert_msg(index > 0, "%s", line);
         build_everything(map);
-        sw_tiled_free(map);
+        sw_tiled_destroy(map);
     }
     fclose(table);
 }

@@ -13,7 +13,7 @@ static void check_cells(const char *text)
     for (int i = 0; i < 4; i++) {
         ck_assert_uint_eq(sw_tiled_gid_at(layer_at(map, 0), (sw_cell){i % 2, i / 2}), gids[i]);
     }
-    sw_tiled_free(map);
+    sw_tiled_destroy(map);
 }
 
 static size_t deflate_cells(int window_bits, uint8_t *out, size_t capacity)
@@ -71,7 +71,7 @@ START_TEST(chunks_may_be_negative_and_far_apart)
     ck_assert_uint_eq(sw_tiled_gid_at(layer_at(map, 0), (sw_cell){400000000, 7}), 9);
     ck_assert_uint_eq(sw_tiled_gid_at(layer_at(map, 0), (sw_cell){0, -1}), 0);
     ck_assert_uint_eq(layer_at(map, 1)->chunks.count, 0);
-    sw_tiled_free(map);
+    sw_tiled_destroy(map);
 }
 END_TEST
 
@@ -86,7 +86,7 @@ START_TEST(groups_pass_on_offset_and_visibility)
     ck_assert_str_eq(layer->class_name, "K");
     ck_assert(layer->offset.x == 13 && layer->offset.y == 4.5f && !layer->visible);
     ck_assert(layer_at(map, 3)->type == SW_TILED_IMAGE_LAYER && layer_at(map, 3)->visible);
-    sw_tiled_free(map);
+    sw_tiled_destroy(map);
 }
 END_TEST
 
@@ -119,7 +119,7 @@ START_TEST(properties_load_in_old_and_new_forms)
     ck_assert_double_eq(
         SW_AT(sw_tiled_property, sw_tiled_find_property(all, "l")->members, 1)->number, 4);
     ck_assert_ptr_null(sw_tiled_find_property(all, "none"));
-    sw_tiled_free(map);
+    sw_tiled_destroy(map);
 }
 END_TEST
 
@@ -134,7 +134,7 @@ START_TEST(old_json_tilesets_key_their_tiles_by_id)
     ck_assert_uint_eq(sw_tiled_find_tile(map, 8)->properties.count, 1);
     ck_assert_ptr_null(sw_tiled_find_tile(map, 9));
     ck_assert_ptr_null(sw_tiled_find_tileset(map, 4));
-    sw_tiled_free(map);
+    sw_tiled_destroy(map);
 }
 END_TEST
 
@@ -187,7 +187,7 @@ START_TEST(formats_mix_and_each_file_is_read_once)
     ck_assert_float_eq(object_at(map, 0, 2)->size.y, 40);
     ck_assert_uint_eq(object_at(map, 0, 3)->shape, SW_TILED_POLYGON);
     ck_assert_float_eq(SW_AT(sw_vec2, object_at(map, 0, 3)->points, 2)->y, -2.5f);
-    sw_tiled_free(map);
+    sw_tiled_destroy(map);
 }
 END_TEST
 

@@ -150,7 +150,7 @@ START_TEST(missing_files_cycles_and_long_chains_are_refused)
     }
     expect_refused(chain, SW_ERR_LIMIT, "more than 8 deep");
     chain[8].text = "<tileset name='end'/>";
-    sw_tiled_free(load(chain));
+    sw_tiled_destroy(load(chain));
 }
 END_TEST
 
@@ -180,11 +180,11 @@ static bool load_and_build(const char *text, const char *tileset, test_heap *hea
                                 &load_def, &map);
     result = result == SW_OK ? sw_world_create(&world_def, &world) : result;
     if (result == SW_OK) {
-        result = sw_tiled_build(world, map, NULL, NULL);
+        result = sw_tiled_build(map, world, NULL, NULL);
         sw_world_list_bodies(world, sw_buffer_make(NULL, 0, sizeof(sw_body_id)), &bodies);
     }
     sw_world_destroy(world);
-    sw_tiled_free(map);
+    sw_tiled_destroy(map);
     if (heap->bytes != 0 || (result == SW_OK) != (bodies > 0) ||
         (heap->fail_at && result && result != SW_ERR_MEMORY)) {
         ck_abort_msg("%ld bytes and %u bodies are left after: %s", heap->bytes, bodies,

@@ -311,7 +311,7 @@ static int build_collision(map_view *view, const request *asked)
     sw_tiled_build_def def = sw_tiled_build_def_default();
     def.solid.layers = SW_SPAN(asked->solid.items, asked->solid.count);
     def.triggers.layers = SW_SPAN(asked->triggers.items, asked->triggers.count);
-    result = sw_tiled_build(view->world, view->map, &def, &view->level);
+    result = sw_tiled_build(view->map, view->world, &def, &view->level);
     if (result == SW_ERR_NOT_FOUND && asked->solid.count + asked->triggers.count == 0) {
         return complain(STATUS_DONE, "%s. Choose with --solid LAYER...", sw_last_error());
     }
@@ -364,8 +364,8 @@ int command_map(int argc, char **argv)
     }
     map_view view = {0};
     status = show(&view, operands.items[0], &asked);
-    sw_tiled_level_free(view.level);
+    sw_tiled_level_destroy(view.level);
     sw_world_destroy(view.world);
-    sw_tiled_free(view.map);
+    sw_tiled_destroy(view.map);
     return status;
 }

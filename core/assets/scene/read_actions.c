@@ -85,7 +85,7 @@ static const char *objection(const sw_scene *scene, swi_verb verb, uint32_t inde
                    ? NULL
                    : "is static, and has no velocity; change its type";
     case SWI_DO_SET_CELL:
-        return entry->kind == SW_SCENE_TILE_MAP ? NULL : "is not a tile map";
+        return entry->kind == SW_SCENE_TILEMAP ? NULL : "is not a tile map";
     case SWI_DO_MOTOR:
         return scene->joints[entry->position].joint.flags & SW_JOINT_MOTOR
                    ? NULL

@@ -219,7 +219,7 @@ static void read_objects(swi_scene_reader *reader, const swi_json *root)
     scene->map_count = map_count;
     scene->joint_count = joint_count;
     read_entries(reader, &bodies, 0, SW_SCENE_BODY, swi_scene_read_body);
-    read_entries(reader, &maps, body_count, SW_SCENE_TILE_MAP, read_map);
+    read_entries(reader, &maps, body_count, SW_SCENE_TILEMAP, read_map);
     read_entries(reader, &joints, body_count + map_count, SW_SCENE_JOINT, read_joint);
 }
 
@@ -368,7 +368,7 @@ void sw_scene_destroy(sw_scene *scene)
     }
     for (uint32_t i = 0; i < scene->map_count; i++) {
         sw_text_map_destroy(scene->maps[i].text);
-        sw_tiled_free(scene->maps[i].tiled);
+        sw_tiled_destroy(scene->maps[i].tiled);
     }
     sw_config_destroy(scene->config);
     swi_arena_free(&scene->arena);

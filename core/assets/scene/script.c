@@ -247,10 +247,10 @@ static sw_result act_on(sw_scene_instance *instance, const swi_action *action,
         change_joint(sw_ecs_edit(ecs, entity, SW_JOINT), action);
         return sw_physics_import(ecs);
     case SWI_DO_FILTER:
-        if (target->kind == SW_SCENE_TILE_MAP) {
+        if (target->kind == SW_SCENE_TILEMAP) {
             return act_on_body(instance, action, entity);
         }
-        for (uint32_t i = 0; i < sw_ecs_list(ecs, entity, SW_COLLIDER).count; i++) {
+        for (uint32_t i = 0; i < sw_ecs_get_list(ecs, entity, SW_COLLIDER).count; i++) {
             sw_collider *collider = sw_ecs_edit_at(ecs, entity, SW_COLLIDER, i);
             change_filter(action, &collider->filter);
         }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 static const char *const list_names[] = {
-    [SW_SCENE_BODY] = "bodies", [SW_SCENE_TILE_MAP] = "tilemaps", [SW_SCENE_JOINT] = "joints"};
+    [SW_SCENE_BODY] = "bodies", [SW_SCENE_TILEMAP] = "tilemaps", [SW_SCENE_JOINT] = "joints"};
 
 static const char *make_name(swi_arena *arena, const swi_entry *entry, uint32_t copy)
 {
@@ -128,7 +128,7 @@ static sw_result spawn_tiled_map(sw_scene_instance *instance, uint32_t index,
 {
     sw_world *world = sw_physics_world(instance->ecs);
     sw_tiled_level *level;
-    SWI_TRY(sw_tiled_build(world, map->tiled, &map->build, &level));
+    SWI_TRY(sw_tiled_build(map->tiled, world, &map->build, &level));
     sw_result result = adopt_bodies(instance, index, level->bodies);
     if (result == SW_OK) {
         result = keep_spawn_points(instance, index, level);
@@ -141,7 +141,7 @@ static sw_result spawn_tiled_map(sw_scene_instance *instance, uint32_t index,
                                               &instance->spawned[index].solid_kind)
                      : sw_fail(SW_ERR_INVALID, "setCell needs a map with a solid tile layer");
     }
-    sw_tiled_level_free(level);
+    sw_tiled_level_destroy(level);
     return result;
 }
 
@@ -179,7 +179,7 @@ static sw_result spawn_entry(sw_scene_instance *instance, uint32_t index)
 {
     const swi_entry *entry = &instance->scene->entries[index];
     instance->spawned[index].first = instance->entity_count;
-    if (entry->kind == SW_SCENE_TILE_MAP) {
+    if (entry->kind == SW_SCENE_TILEMAP) {
         const swi_scene_map *map = &instance->scene->maps[entry->position];
         return map->text ? spawn_text_map(instance, index, map->text)
                          : spawn_tiled_map(instance, index, map);

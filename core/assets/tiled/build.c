@@ -219,7 +219,7 @@ static sw_result build(swi_builder *b, const sw_tiled_build_def *def)
     return swi_check_found(b);
 }
 
-sw_result sw_tiled_build(sw_world *world, const sw_tiled_map *map, const sw_tiled_build_def *def,
+sw_result sw_tiled_build(const sw_tiled_map *map, sw_world *world, const sw_tiled_build_def *def,
                          sw_tiled_level **out)
 {
     if (out) {
@@ -251,7 +251,7 @@ sw_result sw_tiled_build(sw_world *world, const sw_tiled_map *map, const sw_tile
     return result;
 }
 
-void sw_tiled_level_free(sw_tiled_level *level)
+void sw_tiled_level_destroy(sw_tiled_level *level)
 {
     if (level) {
         swi_arena_free(&((swi_level *)(void *)((char *)level - offsetof(swi_level, level)))->arena);

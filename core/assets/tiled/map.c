@@ -192,7 +192,7 @@ sw_result sw_tiled_load(const char *path, const sw_load_def *def, sw_tiled_map *
     return result;
 }
 
-void sw_tiled_free(sw_tiled_map *map)
+void sw_tiled_destroy(sw_tiled_map *map)
 {
     if (map) {
         swi_arena arena = swi_tiled_owner(map)->arena;
