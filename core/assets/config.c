@@ -310,20 +310,14 @@ sw_config *swi_config_read(const swi_json *json, const sw_config *base)
     return config;
 }
 
+static void *read_file(const swi_json *root, const void *base)
+{
+    return swi_config_read(root, base);
+}
+
 sw_result sw_config_load(const char *path, const sw_load_def *def, sw_config **out)
 {
-    if (!out) {
-        return swi_refuse_null("out");
-    }
-    *out = NULL;
-    swi_load load;
-    SWI_TRY(swi_load_begin(&load, path, def));
-    swi_document document;
-    swi_json root = swi_json_open(&document, &load, path);
-    *out = swi_config_read(&root, NULL);
-    sw_result result = swi_json_close(&document);
-    swi_load_end(&load);
-    return result;
+    return swi_json_load(path, def, read_file, NULL, out);
 }
 
 void sw_config_destroy(sw_config *config)

@@ -33,6 +33,13 @@ swi_json swi_json_parse(swi_document *document, const swi_load *load, swi_file f
 /// Returns the document's result.
 sw_result swi_json_close(swi_document *document);
 
+/// Makes something of a document's root, or gives NULL once the document has failed.
+typedef void *swi_json_reader(const swi_json *root, const void *context);
+
+/// The whole of a public loader. `out` is the address of the caller's pointer.
+sw_result swi_json_load(const char *path, const sw_load_def *def, swi_json_reader *read,
+                        const void *context, void *out);
+
 static inline bool swi_json_ok(const swi_json *json)
 {
     return json->document->result == SW_OK;

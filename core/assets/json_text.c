@@ -217,6 +217,26 @@ sw_result swi_json_close(swi_document *document)
     return document->result;
 }
 
+sw_result swi_json_load(const char *path, const sw_load_def *def, swi_json_reader *read,
+                        const void *context, void *out)
+{
+    if (!out) {
+        return swi_refuse_null("out");
+    }
+    void *made = NULL;
+    swi_load load;
+    sw_result result = swi_load_begin(&load, path, def);
+    if (result == SW_OK) {
+        swi_document document;
+        swi_json root = swi_json_open(&document, &load, path);
+        made = read(&root, context);
+        result = swi_json_close(&document);
+        swi_load_end(&load);
+    }
+    memcpy(out, &made, sizeof made);
+    return result;
+}
+
 /// The position of a member among its object's, which Jansson keeps in file order.
 static size_t member_position(json_t *object, const char *key)
 {

@@ -187,23 +187,17 @@ sw_text_map *swi_text_map_read(const swi_json *json, const sw_config *config)
     return map;
 }
 
+static void *read_file(const swi_json *root, const void *config)
+{
+    swi_read_version(root);
+    swi_json_allow(root, "swivel " SWI_TEXT_MAP_KEYS);
+    return swi_text_map_read(root, config);
+}
+
 sw_result sw_text_map_load(const char *path, const sw_config *config, const sw_load_def *def,
                            sw_text_map **out)
 {
-    if (!out) {
-        return swi_refuse_null("out");
-    }
-    *out = NULL;
-    swi_load load;
-    SWI_TRY(swi_load_begin(&load, path, def));
-    swi_document document;
-    swi_json root = swi_json_open(&document, &load, path);
-    swi_read_version(&root);
-    swi_json_allow(&root, "swivel " SWI_TEXT_MAP_KEYS);
-    *out = swi_text_map_read(&root, config);
-    sw_result result = swi_json_close(&document);
-    swi_load_end(&load);
-    return result;
+    return swi_json_load(path, def, read_file, config, out);
 }
 
 void sw_text_map_destroy(sw_text_map *map)

@@ -326,39 +326,34 @@ static void read_scene(swi_scene_reader *reader, const swi_json *root, const sw_
     swi_scene_read_actions(reader, &actions);
 }
 
-sw_result sw_scene_load(const char *path, const sw_config *base, const sw_load_def *def,
-                        sw_scene **out)
+static void *read_file(const swi_json *root, const void *base)
 {
-    if (!out) {
-        return swi_refuse_null("out");
-    }
-    *out = NULL;
-    swi_load load;
-    SWI_TRY(swi_load_begin(&load, path, def));
-    swi_document document;
-    swi_json root = swi_json_open(&document, &load, path);
+    const sw_allocator *heap = &root->document->load->heap;
     swi_scene_reader reader = {
-        .scene = swi_json_ok(&root) ? swi_arena_create_owner(&load.heap, sizeof(sw_scene)) : NULL,
+        .scene = swi_json_ok(root) ? swi_arena_create_owner(heap, sizeof(sw_scene)) : NULL,
         .body_names = json_object(),
         .joint_names = json_object(),
         .query_names = json_object(),
     };
     if (reader.scene && reader.body_names && reader.joint_names && reader.query_names) {
-        read_scene(&reader, &root, base);
+        read_scene(&reader, root, base);
     } else {
-        swi_json_fail(&root, SW_ERR_MEMORY, "out of memory");
+        swi_json_fail(root, SW_ERR_MEMORY, "out of memory");
     }
     json_decref(reader.body_names);
     json_decref(reader.joint_names);
     json_decref(reader.query_names);
-    sw_result result = swi_json_close(&document);
-    swi_load_end(&load);
-    if (result == SW_OK) {
-        *out = reader.scene;
-    } else {
+    if (!swi_json_ok(root)) {
         sw_scene_destroy(reader.scene);
+        return NULL;
     }
-    return result;
+    return reader.scene;
+}
+
+sw_result sw_scene_load(const char *path, const sw_config *base, const sw_load_def *def,
+                        sw_scene **out)
+{
+    return swi_json_load(path, def, read_file, base, out);
 }
 
 void sw_scene_destroy(sw_scene *scene)
