@@ -65,7 +65,7 @@ static float choose_cell_size(const grid_world *world, sw_vec2 spread)
         uint32_t hash = i * 0x9E3779B9U;
         hash = (hash ^ hash >> 15) * 0x85EBCA6BU;
         uint32_t pick = count == samples ? i : (uint32_t)((uint64_t)hash * count >> 32);
-        classes[class_of(extent_of(world->broad.boxes.items[world->state.movers.items[pick]]))]++;
+        classes[class_of(extent_of(world->broad.boxes[world->state.movers.items[pick]]))]++;
     }
     uint32_t median = 0;
     for (uint32_t seen = classes[0]; 2 * seen < samples; seen += classes[median]) {
@@ -330,7 +330,8 @@ bool grid_find_pairs(grid_world *world)
     grid_broad *broad = &world->broad;
     uint32_t count = world->state.movers.count;
     uint32_t chunk_count = (count + GRID_CHUNK - 1) / GRID_CHUNK;
-    if (!GRID_SNUG(world->heap, broad->boxes, world->state.shapes.count) ||
+    size_t borrowed = world->state.shapes.count * sizeof(sw_aabb) / sizeof(grid_motion) + 1;
+    if (!GRID_SNUG(world->heap, world->moved, borrowed) ||
         !GRID_RESERVE(world->heap, broad->chunks, chunk_count)) {
         return false;
     }
@@ -338,6 +339,7 @@ bool grid_find_pairs(grid_world *world)
         broad->chunks.items[broad->chunks.count++] = (grid_chunk){0};
     }
     broad->chunks.count = chunk_count;
+    broad->boxes = (sw_aabb *)world->moved.items;
     broad->cells.count = count;
     broad->cells.small_count = 0;
     grid_tree_clear(&broad->large);

@@ -75,7 +75,7 @@ static void bound(const grid_world *world, uint32_t index)
                           box.y + (least(ahead_y, splat(0)) - GRID_MARGIN / 2),
                           box.z + (most(ahead_x, splat(0)) + GRID_MARGIN / 2),
                           box.w + (most(ahead_y, splat(0)) + GRID_MARGIN / 2)};
-        scatter(world->broad.boxes.items, offsets_of(ids, UNITS(sw_aabb)).at, box);
+        scatter(world->broad.boxes, offsets_of(ids, UNITS(sw_aabb)).at, box);
         corners = (wide_quad){least(box.x, corners.x), least(box.y, corners.y),
                               most(box.x, corners.z), most(box.y, corners.w)};
         drowsy += flag_if(has_all(body.flags, GRID_BODY_KINEMATIC) | is_drowsy(world, &body), 1);
@@ -105,7 +105,7 @@ static void find_keys(const grid_world *world, uint32_t begin, uint32_t end)
     const grid_cells cells = world->broad.cells;
     for (uint32_t i = begin; i < end; i += WIDTH) {
         offsets at = offsets_of(load_from(world->state.movers.items, i, end), UNITS(sw_aabb));
-        store_words(cells.keys + i, key_of(&cells, gather(world->broad.boxes.items, at.at)));
+        store_words(cells.keys + i, key_of(&cells, gather(world->broad.boxes, at.at)));
     }
 }
 
@@ -114,7 +114,7 @@ static void fill_cells(const grid_world *world, uint32_t begin, uint32_t end)
     const grid_cells cells = world->broad.cells;
     for (uint32_t i = begin; i < end; i += WIDTH) {
         offsets at = offsets_of(load_from(cells.shapes, i, end), UNITS(sw_aabb));
-        wide_quad box = gather(world->broad.boxes.items, at.at);
+        wide_quad box = gather(world->broad.boxes, at.at);
         store(cells.min_x + i, box.x);
         store(cells.min_y + i, box.y);
         store(cells.max_x + i, box.z);

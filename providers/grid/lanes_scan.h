@@ -11,9 +11,11 @@ typedef struct wide_box {
 // A bit for each of the WIDTH sorted boxes from `at` on that meets `box`.
 LANE_FN uint32_t meeting(const grid_cells *cells, size_t at, const wide_box *box)
 {
-    return bits_of(
-        (load(cells->min_x + at) <= box->max_x) & (load(cells->max_x + at) >= box->min_x) &
-        (load(cells->min_y + at) <= box->max_y) & (load(cells->max_y + at) >= box->min_y));
+    wide_mask meets = load(cells->min_x + at) <= box->max_x;
+    meets &= load(cells->max_x + at) >= box->min_x;
+    meets &= load(cells->min_y + at) <= box->max_y;
+    meets &= load(cells->max_y + at) >= box->min_y;
+    return bits_of(meets);
 }
 
 LANE_FN void add_pairs(const grid_cells *cells, uint32_t shape, uint32_t at, uint32_t bits,

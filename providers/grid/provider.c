@@ -84,7 +84,7 @@ static void free_state(const sw_allocator *heap, grid_state *state)
 
 static void free_broad(const sw_allocator *heap, grid_broad *broad)
 {
-    GRID_FREE(heap, broad->boxes);
+
     GRID_FREE(heap, broad->floats);
     GRID_FREE(heap, broad->words);
     GRID_FREE(heap, broad->starts);

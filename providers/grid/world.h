@@ -26,8 +26,8 @@ typedef struct grid_chunk {
 } grid_chunk;
 
 typedef struct grid_broad {
-    GRID_ARRAY(sw_aabb) boxes; ///< By shape, for those awake.
-    GRID_ARRAY(float) floats;  ///< This and `words` hold the arrays of `cells`.
+    sw_aabb *boxes; ///< By shape, until they are sorted. It borrows the memory of `moved`.
+    GRID_ARRAY(float) floats; ///< This and `words` hold the arrays of `cells`.
     grid_ids words, starts;
     grid_cells cells;
     grid_tree large;
