@@ -10,7 +10,8 @@ enum {
     MIN_SPLIT = 4096, ///< Fewer contacts than this make one block.
     COLOURS = 32,     ///< Rounds that are filled first-fit; a link that fits none goes after them.
     PHASES = 3,       ///< Even blocks, odd blocks and the last block.
-    PREFETCH = 8,
+    AHEAD = 12,       ///< Contacts to prefetch for, and to prefetch.
+    FAR_AHEAD = 32,
     SLOT_ARRAYS = sizeof(grid_slots) / sizeof(grid_twist *),
 };
 
@@ -44,19 +45,31 @@ static uint32_t slot_for(grid_graph *graph, uint32_t body)
     return slot;
 }
 
-// Links a run of contacts from `front` on, and returns the end of what it put there. Those with a
+// Enters a run of contacts in the table, and notes which of the last step's they continue.
+// Links them from `front` on, and returns the end of what it put there. Those with a
 // dynamic body whose slot is below `reach` go to the last block instead, which grows backward.
 static uint32_t link_run(grid_world *world, const uint32_t *at, const uint32_t *end, uint32_t front,
                          uint32_t reach)
 {
     grid_graph *graph = &world->graph;
     grid_block *last = &graph->blocks.items[graph->blocks.count - 1];
-    const grid_contact *contacts = world->found.all.items;
+    const grid_contacts found = world->found;
+    const uint32_t *stop = world->found_order.items + world->found_order.count;
+    uint8_t *kept = world->kept.items;
+    uint32_t none = world->kept.count;
     grid_link *link = graph->links.items + front;
     seating seats = seating_of(graph);
     for (; at < end; at++) {
-        const grid_contact *contact = &contacts[*at];
-        __builtin_prefetch(contact + PREFETCH);
+        if (stop - at > FAR_AHEAD) {
+            const grid_contact *ahead = &found.all.items[at[AHEAD]];
+            __builtin_prefetch(&found.all.items[at[FAR_AHEAD]]);
+            __builtin_prefetch(&seats.slot_of[ahead->body_a]);
+            __builtin_prefetch(&seats.slot_of[ahead->body_b]);
+            __builtin_prefetch(grid_bucket(&found, ahead->shape_a, ahead->shape_b));
+        }
+        const grid_contact *contact = &found.all.items[*at];
+        kept[grid_fewer(contact->link, none)] = true;
+        grid_index_contact(&found, *at);
         uint32_t flags = contact->flags;
         uint32_t a = flags & GRID_CONTACT_MOVES_A ? seat(&seats, contact->body_a) : 0;
         uint32_t b = flags & GRID_CONTACT_MOVES_B ? seat(&seats, contact->body_b) : 0;
@@ -70,18 +83,6 @@ static uint32_t link_run(grid_world *world, const uint32_t *at, const uint32_t *
     }
     graph->body_of.count = seats.count;
     return (uint32_t)(link - graph->links.items);
-}
-
-// Enters a run of contacts in the table, and notes which of the last step's they continue.
-static void index_run(const grid_world *world, const uint32_t *at, const uint32_t *end)
-{
-    const grid_contacts found = world->found;
-    uint8_t *kept = world->kept.items;
-    uint32_t none = world->kept.count;
-    for (; at < end; at++) {
-        kept[grid_fewer(found.all.items[*at].link, none)] = true;
-        grid_index_contact(&found, *at);
-    }
 }
 
 // Contacts come in rows across the world, and a body takes its slot from its first. So a block of
@@ -98,7 +99,7 @@ static void link_contacts(grid_world *world)
         const uint32_t *last = world->found_order.items + count * (i + 1) / block_count;
         uint32_t first_slot = graph->body_of.count;
         uint32_t end = link_run(world, first, last, front, reach);
-        index_run(world, first, last);
+
         graph->blocks.items[i] = (grid_block){.first_link = front, .link_count = end - front};
         front = end;
         reach = first_slot;

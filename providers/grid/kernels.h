@@ -169,8 +169,9 @@ typedef struct grid_kernels {
     /// Pairs with a tree's shapes, which come first in them.
     void (*scan_tree)(const grid_cells *cells, const grid_tree *tree, uint32_t begin, uint32_t end,
                       grid_sink *sink);
-    /// Collides up to GRID_STRIP pairs. `contacts` and `grips` have room for a whole strip.
-    grid_verdict (*touch)(const grid_world *world, const sw_provider_pair *pairs, uint32_t count,
+    /// Collides the first strip of `left` pairs. `contacts` and `grips` have room for a whole
+    /// strip.
+    grid_verdict (*touch)(const grid_world *world, const sw_provider_pair *pairs, uint32_t left,
                           grid_contact *contacts, grid_grip *grips);
     void (*load_slots)(const grid_world *world, uint32_t begin, uint32_t end);
     /// Fills a batch from its count, slots and contacts.

@@ -281,7 +281,6 @@ LANE_FN wide flushed(wide speed, wide_word flags)
     return choose((size_of(speed) < NO_SPEED) & has_all(flags, GRID_BODY_DYNAMIC), splat(0), speed);
 }
 
-// Slots lie in no order of bodies, so those of a large world are fetched ahead.
 LANE_FN void find_slots(const grid_world *world, const uint32_t *ids, uint32_t count,
                         uint32_t *slots)
 {
@@ -294,9 +293,16 @@ LANE_FN void find_slots(const grid_world *world, const uint32_t *ids, uint32_t c
     for (uint32_t i = count; i % WIDTH; i++) {
         slots[i] = slots[count - 1];
     }
-    for (uint32_t i = 0; graph->body_of.count > CACHED_SLOTS && i < count; i++) {
-        __builtin_prefetch(&graph->slots.velocity[slots[i]]);
-        __builtin_prefetch(&graph->slots.shift[slots[i]]);
+}
+
+// Slots lie in no order of bodies, so those of a large world are fetched ahead.
+LANE_FN void prefetch_slots(const grid_graph *graph, const uint32_t *ids)
+{
+#pragma GCC unroll 8
+    for (uint32_t lane = 0; lane < WIDTH; lane++) {
+        uint32_t slot = graph->slot_of.items[ids[lane]];
+        __builtin_prefetch(&graph->slots.velocity[slot]);
+        __builtin_prefetch(&graph->slots.shift[slot]);
     }
 }
 
@@ -314,6 +320,10 @@ static bool move(const grid_world *shared, uint32_t strip)
     uint64_t fast = 0;
     uint32_t ready = 0;
     for (uint32_t i = first; i < end; i += WIDTH) {
+        if (shared->graph.body_of.count > CACHED_SLOTS &&
+            i + 4 * GRID_LANES <= shared->state.awake.count) {
+            prefetch_slots(&shared->graph, awake + (i + 3 * GRID_LANES));
+        }
         wide_word ids = load_from(awake, i, end);
         offsets at = offsets_of(ids, UNITS(grid_body));
         wide_body body = gather_bodies(bodies, at.at);

@@ -106,10 +106,11 @@ LANE_FN wide_mask touch_balls(const grid_world *world, const wide_body *a, const
     return (now.separation <= GRID_MARGIN) | (meets & (separation < closing));
 }
 
-static grid_verdict touch(const grid_world *world, const sw_provider_pair *pairs, uint32_t count,
+static grid_verdict touch(const grid_world *world, const sw_provider_pair *pairs, uint32_t left,
                           grid_contact *contacts, grid_grip *grips)
 {
     const grid_state *state = &world->state;
+    uint32_t count = grid_fewer(left, GRID_STRIP);
     sides of_a;
     sides of_b;
     for (uint32_t i = 0; i < count; i++) {
@@ -117,8 +118,6 @@ static grid_verdict touch(const grid_world *world, const sw_provider_pair *pairs
         uint32_t b = pairs[i].shape_b;
         of_a.shapes[i] = a < b ? a : b;
         of_b.shapes[i] = a < b ? b : a;
-        __builtin_prefetch(&state->shapes.items[a]);
-        __builtin_prefetch(&state->shapes.items[b]);
     }
     for (uint32_t i = count; i % WIDTH; i++) {
         of_a.shapes[i] = of_a.shapes[0];
@@ -129,6 +128,13 @@ static grid_verdict touch(const grid_world *world, const sw_provider_pair *pairs
     uint64_t balls = 0;
     uint64_t touching = 0;
     for (uint32_t i = 0; i < count; i += WIDTH) {
+        if (i + GRID_STRIP + WIDTH <= left) {
+#pragma GCC unroll 8
+            for (uint32_t k = 0; k < WIDTH; k++) {
+                __builtin_prefetch(&state->shapes.items[pairs[i + GRID_STRIP + k].shape_a]);
+                __builtin_prefetch(&state->shapes.items[pairs[i + GRID_STRIP + k].shape_b]);
+            }
+        }
         wide_body a = gather_bodies(state->bodies.items,
                                     offsets_of(load_words(of_a.bodies + i), UNITS(grid_body)).at);
         wide_body b = gather_bodies(state->bodies.items,

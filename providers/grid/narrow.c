@@ -228,18 +228,33 @@ static bool collide_pair(const grid_world *world, sw_provider_pair pair, bool wa
             world->host->keep_contact(world->host->context, m.id_a, m.id_b, contact->normal));
 }
 
-// Writes contacts from `out` on, and returns their end.
-static uint32_t collide_strip(const grid_world *world, const sw_provider_pair *pairs,
-                              uint32_t count, uint32_t out)
+// A contact's past is two cache misses away, the second behind the first.
+static void prefetch_pasts(const grid_contacts *live, const grid_contact *balls, uint64_t bits)
+{
+    const uint32_t *buckets[GRID_STRIP];
+    uint32_t count = 0;
+    for (; bits; bits &= bits - 1) {
+        const grid_contact *ball = &balls[__builtin_ctzll(bits)];
+        buckets[count] = grid_bucket(live, ball->shape_a, ball->shape_b);
+        __builtin_prefetch(buckets[count++]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        __builtin_prefetch(&live->all.items[grid_fewer(*buckets[i], live->all.count)]);
+    }
+    // GCC would otherwise drop a function that only prefetches.
+    __asm__ volatile("");
+}
+
+// Takes a strip from the `left` pairs, writes its contacts from `out` on, and returns their end.
+static uint32_t collide_strip(const grid_world *world, const sw_provider_pair *pairs, uint32_t left,
+                              uint32_t out)
 {
     grid_contact balls[GRID_STRIP];
     grid_grip grips[GRID_STRIP];
-    grid_verdict verdict = world->kernels->touch(world, pairs, count, balls, grips);
+    grid_verdict verdict = world->kernels->touch(world, pairs, left, balls, grips);
     const grid_contacts found = world->found;
-    const grid_contacts *live = &world->state.live;
-    for (uint64_t bits = live->buckets.count ? verdict.touching : 0; bits; bits &= bits - 1) {
-        const grid_contact *ball = &balls[__builtin_ctzll(bits)];
-        __builtin_prefetch(grid_bucket(live, ball->shape_a, ball->shape_b));
+    if (world->state.live.buckets.count) {
+        prefetch_pasts(&world->state.live, balls, verdict.touching);
     }
     for (uint64_t bits = verdict.touching | verdict.others; bits; bits &= bits - 1) {
         int i = __builtin_ctzll(bits);
@@ -266,8 +281,7 @@ static void collide_task(uint32_t begin, uint32_t end, uint32_t worker, void *co
         const sw_provider_pair *pairs = world->broad.pairs.items + chunk->first_pair;
         uint32_t out = chunk->first_contact;
         for (uint32_t i = 0; i < chunk->pair_count; i += GRID_STRIP) {
-            out =
-                collide_strip(world, pairs + i, grid_fewer(chunk->pair_count - i, GRID_STRIP), out);
+            out = collide_strip(world, pairs + i, chunk->pair_count - i, out);
         }
         chunk->contact_count = out - chunk->first_contact;
     }
