@@ -146,9 +146,11 @@ static inline bool swi_has_area(const sw_primitive *primitive)
     return primitive->kind == SW_PRIMITIVE_BOX || primitive->kind == SW_PRIMITIVE_POLYGON;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `part` is the name that the loop declares.
 #define SWI_EACH_PART(map, kind, part)                                    \
     for (const swi_part *part = (map)->parts.items + (kind)->parts.first; \
          (part) < (map)->parts.items + (kind)->parts.first + (kind)->parts.count; (part)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // ---- Blocks ----
 

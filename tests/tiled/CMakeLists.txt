@@ -1,5 +1,5 @@
 if(NOT TARGET swivel_assets)
-    message(STATUS "Swivel: the Tiled tests are skipped; they need the assets library")
+    swivel_skip_test(tiled "it needs the assets library")
     return()
 endif()
 
