@@ -3,6 +3,7 @@
 
 readonly WORK=$PWD/build-ci
 JOBS=$(core_count)
+readonly UNOPTIMIZED="-O0 -g -fdebug-prefix-map=$PWD=."
 readonly CORE_ONLY=(-DSWIVEL_BUILD_TOOLS=OFF -DSWIVEL_BUILD_EXAMPLES=OFF -DSWIVEL_INSTALL=OFF)
 
 sources() {
@@ -76,7 +77,7 @@ check_threads() {
 check_determinism() {
     local compiler level name
     for compiler in gcc clang; do
-        for level in "-O0" "-O3 -march=native"; do
+        for level in "$UNOPTIMIZED" "-O3 -march=native"; do
             name=$compiler${level%% *}
             CC=$compiler configure "$name" "$level" "${CORE_ONLY[@]}"
             build "$name" swivel_checksums
@@ -126,5 +127,25 @@ check_embedding() {
             -DSWIVEL_CHIPMUNK_LIBRARY=OFF >/dev/null
         build parent game
         "$WORK/parent/game"
+    done
+}
+
+check_abi() {
+    if [ "$(uname -m)" != x86_64 ]; then
+        echo "skipped: the ABI is recorded for x86-64"
+        return
+    fi
+    local library
+    CC=gcc configure gcc-O0 "$UNOPTIMIZED" "${CORE_ONLY[@]}"
+    build gcc-O0 swivel_assets
+    mkdir -p "$WORK/abi"
+    for library in libswivel libswivel_assets; do
+        abidw --headers-dir include/swivel --drop-private-types --drop-undefined-syms \
+            --no-corpus-path --no-comp-dir-path --no-show-locs --no-parameter-names \
+            --type-id-style hash "$WORK/gcc-O0/lib/$library.so" >"$WORK/abi/$library.abi"
+        for recorded in tests/compatibility/v*/"$library.abi"; do
+            abidiff --no-added-syms --suppressions tests/compatibility/abi.suppressions \
+                "$recorded" "$WORK/abi/$library.abi"
+        done
     done
 }
