@@ -54,13 +54,13 @@ static void expect_cells(const char *text, const sw_tiled_build_def *def, const 
     scene s = build(text, def);
     char found[5] = "....";
     for (int i = 0; i < 4; i++) {
-        sw_hit hit = hit_at(s, (float)(i % 2 * 16 + 1), (float)(i / 2 * 16 + 1));
+        sw_hit hit = hit_at(s, i % 2 ? 17 : 1, i < 2 ? 1 : 17);
         sw_shape_def shape = sw_shape_def_default(sw_circle(1));
         if (hit.flags) {
             assert_ok(sw_shape_get(s.world, hit.shape, &shape));
-            found[i] = shape.flags & SW_SHAPE_TRIGGER   ? 't'
-                       : shape.flags & SW_SHAPE_ONE_WAY ? '-'
-                                                        : '#';
+            found[i] = (char)(shape.flags & SW_SHAPE_TRIGGER   ? 't'
+                              : shape.flags & SW_SHAPE_ONE_WAY ? '-'
+                                                               : '#');
         }
     }
     ck_assert_str_eq(found, wanted);

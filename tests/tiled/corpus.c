@@ -13,9 +13,9 @@ static void append_group(char *row, const sw_tiled_layer *group)
 {
     if (group->group) {
         append_group(row, group->group);
-        strcat(row, "/");
     }
-    strcat(row, group->name);
+    size_t used = strlen(row);
+    snprintf(row + used, LINE_BYTES - used, "%s%s", group->group ? "/" : "", group->name);
 }
 
 static void describe_tiles(char *row, const sw_tiled_map *map, const sw_tiled_layer *layer)

@@ -58,7 +58,7 @@ const char *packed_map(bool as_json, const char *compression, const void *bytes,
         uint32_t bits =
             in[at] << 16 | (at + 1 < size ? in[at + 1] << 8 : 0) | (at + 2 < size ? in[at + 2] : 0);
         for (size_t i = 0; i < 4; i++) {
-            data[used++] = at + i <= size ? digits[bits >> (18 - 6 * i) & 63] : '=';
+            data[used++] = (char)(at + i <= size ? digits[bits >> (18 - 6 * i) & 63] : '=');
         }
     }
     snprintf(text, sizeof text,

@@ -115,7 +115,7 @@ START_TEST(sizes_are_checked_before_allocating)
 
     char deep[1024] = "<map>";
     for (int i = 0; i < 100; i++) {
-        strcat(deep, "<group>");
+        memcpy(deep + strlen(deep), "<group>", sizeof "<group>");
     }
     expect_text_refused(deep, SW_ERR_LIMIT, "64 deep");
 }
@@ -212,8 +212,8 @@ START_TEST(randomly_damaged_maps_build_or_fail_cleanly)
     int built = 0;
     for (int round = 0; round < 1500; round++) {
         char text[sizeof RICH_MAP], tileset[sizeof RICH_TILESET];
-        strcpy(text, RICH_MAP);
-        strcpy(tileset, RICH_TILESET);
+        memcpy(text, RICH_MAP, sizeof text);
+        memcpy(tileset, RICH_TILESET, sizeof tileset);
         char *target = round % 3 ? text : tileset;
         size_t place = (size_t)random_in(&seed, 0, (float)strlen(target));
         target[place] = likely[(int)random_in(&seed, 0, sizeof likely)];
