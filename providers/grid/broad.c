@@ -272,7 +272,8 @@ static void scan_chunk(const grid_world *world, uint32_t index)
         if (grid_detail_is_on(&world->state.is.detail)) {
             chunk->dropped += grid_detail_scan(world, begin, small_end, &sink);
         } else if (begin < small_end) {
-            world->kernels->scan_cells(cells, begin, grid_low_bits(small_end - begin), &sink);
+            world->kernels->scan_cells(cells, begin, grid_low_bits(small_end - begin),
+                                       GRID_CELLS_AHEAD, &sink);
         }
         if (world->broad.large.leaves) {
             scan_large(world, begin, end, &sink);

@@ -9,8 +9,7 @@ enum {
     FULL_DETAIL = SW_MAX_TIERS, ///< The tier of every shape when there are none.
     LEFT_OUT = 0xFF,
     PREFETCH = 16,
-    CROWDED = 16,    ///< In a fuller cell, caps cut the scan short rather than trim what it finds.
-    CELLS_AHEAD = 5, ///< A shape's own cell, and the four neighbours that are sorted after it.
+    CROWDED = 16, ///< In a fuller cell, caps cut the scan short rather than trim what it finds.
 };
 
 static void set_detail(grid_world *world, const sw_detail *given)
@@ -109,19 +108,32 @@ static sw_tier strictest(const grid_detail *detail)
     return caps;
 }
 
+// Each cell that a shape searches stands for the opposite one too. So a cap of 1 is its own cell,
+// 3 adds its row, 5 its column, and 9 is all of them.
+static uint32_t cells_searched(uint32_t cap)
+{
+    return cap == 0 || cap >= 2 * GRID_CELLS_AHEAD ? GRID_CELLS_AHEAD : (cap + 1) / 2;
+}
+
 static void admit_task(uint32_t begin, uint32_t end, uint32_t worker, void *context)
 {
     (void)worker;
     const grid_world *world = ((const grader *)context)->world;
     const grid_detail *detail = &world->state.is.detail;
     const grid_cells *cells = &world->broad.cells;
-    uint32_t safe_ranks = detail->flags & SW_DETAIL_REGION ? 0 : strictest(detail).bodies_per_cell;
+    sw_tier caps = strictest(detail);
+    bool asks_all = (detail->flags & SW_DETAIL_REGION) ||
+                    cells_searched(caps.cells_per_body) < GRID_CELLS_AHEAD;
+    uint32_t safe_ranks = asks_all ? 0 : caps.bodies_per_cell;
     for (uint32_t i = begin; i < end; i++) {
+        __builtin_prefetch(
+            &world->state.shapes.items[cells->shapes[grid_fewer(i + PREFETCH, end - 1)]]);
         uint32_t rank = i - cells->starts[cells->keys[i]];
-        uint32_t tier = rank < safe_ranks ? FULL_DETAIL : quota_of(world, cells->shapes[i])->tier;
-        bool admitted =
-            tier != LEFT_OUT && rank < cap_or_none(tier_at(detail, tier)->bodies_per_cell);
+        uint32_t index = rank < safe_ranks ? FULL_DETAIL : quota_of(world, cells->shapes[i])->tier;
+        const sw_tier *tier = tier_at(detail, index);
+        bool admitted = index != LEFT_OUT && rank < cap_or_none(tier->bodies_per_cell);
         world->admitted.items[i] = admitted ? cells->min_x[i] : NAN;
+        world->searched.items[i] = (uint8_t)(admitted ? cells_searched(tier->cells_per_body) : 0);
     }
 }
 
@@ -133,6 +145,7 @@ bool grid_detail_grade(grid_world *world)
     }
     uint32_t count = world->broad.cells.small_count;
     if (!GRID_SNUG(world->heap, world->quotas, state->bodies.count) ||
+        !GRID_SNUG(world->heap, world->searched, state->movers.count) ||
         !GRID_SNUG(world->heap, world->admitted, (size_t)state->movers.count + GRID_LANES)) {
         return false;
     }
@@ -148,22 +161,17 @@ bool grid_detail_grade(grid_world *world)
 
 // ---- Caps ----
 
-// Each cell that a shape searches stands for the opposite one too, whose shapes search for it. So
-// a cap of 1 is its own cell, 3 adds its row, 5 its column, and 9 is all of them.
-static uint32_t scan_capped(const grid_world *world, const grid_cells *cells, uint32_t index,
-                            grid_sink *sink)
+// Stops at the body's cap of pairs. Returns how many cells that cut short.
+static uint32_t scan_crowded(const grid_world *world, const grid_cells *cells, uint32_t index,
+                             uint32_t searched, grid_sink *sink)
 {
-    const uint32_t ahead[CELLS_AHEAD] = {0, 1, cells->columns, cells->columns - 1,
-                                         cells->columns + 1};
-    const grid_quota *quota = quota_of(world, cells->shapes[index]);
-    uint32_t cell_cap = cap_or_none(tier_at(&world->state.is.detail, quota->tier)->cells_per_body);
     sw_aabb box = grid_sorted_box(cells, index);
-    uint32_t left = quota->pairs;
+    uint32_t left = quota_of(world, cells->shapes[index])->pairs;
     uint32_t dropped = 0;
-    for (uint32_t k = 0; k < CELLS_AHEAD; k++) {
-        const uint32_t *start = &cells->starts[(cells->keys[index] + ahead[k]) & cells->mask];
+    for (uint32_t k = 0; k < searched; k++) {
+        const uint32_t *start = grid_cell_ahead(cells, cells->keys[index], k);
         uint32_t at = k ? start[0] : index + 1;
-        for (; at < start[1] && left && 2 * k < cell_cap; at++) {
+        for (; at < start[1] && left; at++) {
             if (swg_aabb_meet(box, grid_sorted_box(cells, at))) {
                 grid_sink_add(sink, cells->shapes[index], cells->shapes[at]);
                 left--;
@@ -178,23 +186,24 @@ uint32_t grid_detail_scan(const grid_world *world, uint32_t begin, uint32_t end,
 {
     grid_cells cells = world->broad.cells;
     cells.min_x = world->admitted.items;
-    sw_tier caps = strictest(&world->state.is.detail);
-    bool caps_cells = caps.cells_per_body < 2 * CELLS_AHEAD - 1;
-    uint32_t crowded = caps.pairs_per_body == UINT32_MAX ? UINT32_MAX : CROWDED;
-    uint64_t plain = 0;
-    uint64_t capped = 0;
+    uint32_t crowded =
+        strictest(&world->state.is.detail).pairs_per_body == UINT32_MAX ? UINT32_MAX : CROWDED;
+    uint64_t chosen[GRID_CELLS_AHEAD + 1] = {0};
     uint32_t dropped = 0;
     for (uint32_t i = begin; i < end; i++) {
-        const uint32_t *start = &cells.starts[cells.keys[i]];
-        bool admitted = !isnan(cells.min_x[i]);
-        bool short_cut = caps_cells || start[1] - start[0] > crowded;
-        plain |= (uint64_t)(admitted && !short_cut) << (i - begin);
-        capped |= (uint64_t)(admitted && short_cut) << (i - begin);
-        dropped += !admitted;
+        uint32_t searched = world->searched.items[i];
+        const uint32_t *own = &cells.starts[cells.keys[i]];
+        if (own[1] - own[0] > crowded && searched) {
+            dropped += scan_crowded(world, &cells, i, searched, sink);
+        } else {
+            chosen[searched] |= UINT64_C(1) << (i - begin);
+        }
+        dropped += searched ? GRID_CELLS_AHEAD - searched : 1;
     }
-    world->kernels->scan_cells(&cells, begin, plain, sink);
-    for (; capped; capped &= capped - 1) {
-        dropped += scan_capped(world, &cells, begin + (uint32_t)__builtin_ctzll(capped), sink);
+    for (uint32_t searched = 1; searched <= GRID_CELLS_AHEAD; searched++) {
+        if (chosen[searched]) {
+            world->kernels->scan_cells(&cells, begin, chosen[searched], searched, sink);
+        }
     }
     return dropped;
 }
@@ -276,6 +285,10 @@ void grid_detail_cap_contacts(grid_world *world)
     grid_ids *order = &world->found_order;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < order->count; i++) {
+        const grid_contact *ahead =
+            &world->found.all.items[order->items[grid_fewer(i + PREFETCH, order->count - 1)]];
+        __builtin_prefetch(&world->quotas.items[ahead->body_a]);
+        __builtin_prefetch(&world->quotas.items[ahead->body_b]);
         order->items[kept] = order->items[i];
         kept += keeps_contact(world, &world->found.all.items[order->items[i]]);
     }

@@ -48,6 +48,21 @@ typedef struct grid_cells {
     float size, scale;
 } grid_cells;
 
+/// A shape searches its own cell and the four neighbours that are sorted after it. The other four
+/// search for it.
+enum {
+    GRID_CELLS_AHEAD = 5
+};
+
+/// Where the shapes of one of those start and end: its own, the next in its row, the next in its
+/// column, and the two diagonals.
+static inline const uint32_t *grid_cell_ahead(const grid_cells *cells, uint32_t key, uint32_t which)
+{
+    const uint32_t ahead[GRID_CELLS_AHEAD] = {0, 1, cells->columns, cells->columns - 1,
+                                              cells->columns + 1};
+    return &cells->starts[(key + ahead[which]) & cells->mask];
+}
+
 /// Coordinates are clamped to this before they become integers.
 #define GRID_FAR 1e6f
 
@@ -164,8 +179,9 @@ typedef struct grid_kernels {
     /// Fills the cells' boxes and keys from their sorted shapes.
     void (*fill_cells)(const grid_world *world, uint32_t begin, uint32_t end);
     /// Pairs of small shapes, each found from the one that is sorted first. `chosen` has a
-    /// bit for each shape from `begin` on.
-    void (*scan_cells)(const grid_cells *cells, uint32_t begin, uint64_t chosen, grid_sink *sink);
+    /// bit for each shape from `begin` on, and each searches `searched` of the cells ahead.
+    void (*scan_cells)(const grid_cells *cells, uint32_t begin, uint64_t chosen, uint32_t searched,
+                       grid_sink *sink);
     /// Pairs with a tree's shapes, which come first in them.
     void (*scan_tree)(const grid_cells *cells, const grid_tree *tree, uint32_t begin, uint32_t end,
                       grid_sink *sink);

@@ -80,13 +80,13 @@ LANE_FN wide_box sorted_box(const grid_cells *cells, size_t index)
 }
 
 // Near the end of the table, neighbouring keys are no longer neighbours in memory.
-static void scan_wrapped(const grid_cells *cells, uint32_t index, hits *list, grid_sink *sink)
+static void scan_wrapped(const grid_cells *cells, uint32_t index, uint32_t searched, hits *list,
+                         grid_sink *sink)
 {
-    const uint32_t ahead[] = {0, 1, cells->columns - 1, cells->columns, cells->columns + 1};
     wide_box box = sorted_box(cells, index);
     hits *next = list;
-    for (int i = 0; i < 5; i++) {
-        const uint32_t *start = &cells->starts[(cells->keys[index] + ahead[i]) & cells->mask];
+    for (uint32_t i = 0; i < searched; i++) {
+        const uint32_t *start = grid_cell_ahead(cells, cells->keys[index], i);
         next = scan_range(cells, index, &box, i ? start[0] : index + 1, start[1], list, next, sink);
     }
     flush_hits(cells->shapes, list, next, sink);
@@ -94,7 +94,8 @@ static void scan_wrapped(const grid_cells *cells, uint32_t index, hits *list, gr
 
 // A shape can meet those after it in its cell and the next, and those in three cells of the next
 // row: two ranges of the sorted shapes.
-static void scan_cells(const grid_cells *shared, uint32_t begin, uint64_t chosen, grid_sink *sink)
+LANE_FN void scan_ahead(const grid_cells *shared, uint32_t begin, uint64_t chosen,
+                        uint32_t searched, grid_sink *sink)
 {
     // A copy, which the compiler knows that nothing overwrites.
     const grid_cells cells = *shared;
@@ -109,12 +110,25 @@ static void scan_cells(const grid_cells *shared, uint32_t begin, uint64_t chosen
         wide_box box = sorted_box(&cells, i);
         const uint32_t *own = &cells.starts[cells.keys[i]];
         const uint32_t *below = own + cells.columns;
-        next = scan_range(&cells, i, &box, i + 1, own[2], list, next, sink);
-        next = scan_range(&cells, i, &box, below[-1], below[2], list, next, sink);
+        next = scan_range(&cells, i, &box, i + 1, own[searched > 1 ? 2 : 1], list, next, sink);
+        if (searched > 2) {
+            next = scan_range(&cells, i, &box, below[searched > 3 ? -1 : 0],
+                              below[searched > 4 ? 2 : 1], list, next, sink);
+        }
     }
     flush_hits(cells.shapes, list, next, sink);
     for (; near_end; near_end &= near_end - 1) {
-        scan_wrapped(shared, begin + (uint32_t)__builtin_ctzll(near_end), list, sink);
+        scan_wrapped(shared, begin + (uint32_t)__builtin_ctzll(near_end), searched, list, sink);
+    }
+}
+
+static void scan_cells(const grid_cells *cells, uint32_t begin, uint64_t chosen, uint32_t searched,
+                       grid_sink *sink)
+{
+    if (searched == GRID_CELLS_AHEAD) {
+        scan_ahead(cells, begin, chosen, GRID_CELLS_AHEAD, sink);
+    } else {
+        scan_ahead(cells, begin, chosen, searched, sink);
     }
 }
 

@@ -122,6 +122,7 @@ static void destroy_world(grid_world *world)
     GRID_FREE(heap, world->kept);
     GRID_FREE(heap, world->forces);
     GRID_FREE(heap, world->admitted);
+    GRID_FREE(heap, world->searched);
     GRID_FREE(heap, world->quotas);
     GRID_FREE(heap, world->moved);
     GRID_FREE(heap, world->fast);

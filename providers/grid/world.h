@@ -134,6 +134,7 @@ struct sw_backend {
     GRID_ARRAY(grid_twist) forces; ///< By place in `awake`, or none.
     GRID_ARRAY(uint64_t) fast;     ///< A bit for each place in `awake` that needs a sweep.
     GRID_ARRAY(float) admitted;    ///< The cells' `min_x`, but not a number for shapes left out.
+    GRID_ARRAY(uint8_t) searched;  ///< How many cells each sorted shape may search.
     GRID_ARRAY(grid_quota) quotas; ///< By body.
 
     GRID_ARRAY(grid_motion) moved;
