@@ -183,8 +183,10 @@ static bool audit_body(grid_state *state, uint32_t id, census *seen)
     }
     uint32_t type = flags & (GRID_BODY_DYNAMIC | GRID_BODY_KINEMATIC);
     return type != (GRID_BODY_DYNAMIC | GRID_BODY_KINEMATIC) && !(flags & GRID_BODY_WAKING) &&
-           (type || !(flags & GRID_BODY_AWAKE)) && audit_place(state, id, seen) &&
-           audit_shapes(state, id, seen) && audit_joint_ends(state, id, seen);
+           (type || !(flags & GRID_BODY_AWAKE)) &&
+           (type == GRID_BODY_DYNAMIC || !(flags & GRID_BODY_BALL)) &&
+           audit_place(state, id, seen) && audit_shapes(state, id, seen) &&
+           audit_joint_ends(state, id, seen);
 }
 
 // ---- That the lists held everything ----

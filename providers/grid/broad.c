@@ -298,13 +298,13 @@ static void scan_task(uint32_t begin, uint32_t end, uint32_t worker, void *world
 
 // Workers cannot allocate, so each chunk gets room for as many pairs as it last found, and a share
 // of the rest. If one runs out, the counts are now exact and a second scan fits.
-static bool scan_all(grid_world *world)
+static bool scan_all(grid_world *world, uint32_t chunk_count)
 {
     grid_broad *broad = &world->broad;
     grid_chunk *chunks = broad->chunks.items;
     for (bool fits = false; !fits;) {
         uint64_t total = 0;
-        for (uint32_t i = 0; i < broad->chunks.count; i++) {
+        for (uint32_t i = 0; i < chunk_count; i++) {
             total += chunks[i].scanned;
         }
         size_t wanted = (size_t)(total + total / 2) + broad->cells.count / 2;
@@ -312,14 +312,14 @@ static bool scan_all(grid_world *world)
             broad->chunks.count = 0;
             return false;
         }
-        size_t share = (broad->pairs.capacity - (size_t)(total + total / 4)) / broad->chunks.count;
-        for (uint32_t i = 0, first = 0; i < broad->chunks.count; first += chunks[i++].pair_room) {
+        size_t share = (broad->pairs.capacity - (size_t)(total + total / 4)) / chunk_count;
+        for (uint32_t i = 0, first = 0; i < chunk_count; first += chunks[i++].pair_room) {
             chunks[i].first_pair = first;
             chunks[i].pair_room = (uint32_t)(chunks[i].scanned + chunks[i].scanned / 4 + share);
         }
-        grid_run(world, scan_task, broad->chunks.count, 1, world);
+        grid_run(world, scan_task, chunk_count, 1, world);
         fits = true;
-        for (uint32_t i = 0; i < broad->chunks.count; i++) {
+        for (uint32_t i = 0; i < chunk_count; i++) {
             fits = fits && chunks[i].scanned <= chunks[i].pair_room;
         }
     }
@@ -344,7 +344,7 @@ bool grid_find_pairs(grid_world *world)
     broad->cells.count = count;
     broad->cells.small_count = 0;
     grid_tree_clear(&broad->large);
-    if (count == 0) {
+    if (chunk_count == 0) {
         return true;
     }
     grid_run(world, bound_task, chunk_count, 4, world);
@@ -355,7 +355,7 @@ bool grid_find_pairs(grid_world *world)
     }
     lay_out_cells(world, corners);
     if (!fill_cells(world) || !build_trees(world) || !grid_detail_grade(world) ||
-        !scan_all(world)) {
+        !scan_all(world, chunk_count)) {
         return false;
     }
     grid_detail_cap_pairs(world);

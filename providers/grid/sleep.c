@@ -146,7 +146,9 @@ static bool is_ready(const grid_world *world, const grid_body *body)
     if (!(body->flags & GRID_BODY_DYNAMIC)) {
         return !grid_is_active(body);
     }
-    return body->still_time > 0 && body->still_time >= world->state.is.rules.time_to_sleep;
+    const grid_rules *rules = &world->state.is.rules;
+    return (rules->flags & SW_WORLD_SLEEP) && body->still_time > 0 &&
+           body->still_time >= rules->time_to_sleep;
 }
 
 static uint32_t root_of(uint32_t *islands, uint32_t slot)
@@ -175,7 +177,8 @@ static void find_islands(grid_world *world)
     islands[RESTLESS] = RESTLESS;
     for (uint32_t slot = graph->first_slot; slot < graph->body_of.count; slot++) {
         const grid_body *body = &world->state.bodies.items[graph->body_of.items[slot]];
-        islands[slot] = is_ready(world, body) ? slot : RESTLESS;
+        islands[slot] =
+            (body->flags & GRID_BODY_DYNAMIC) && is_ready(world, body) ? slot : RESTLESS;
     }
     for (uint32_t i = 0; i < graph->links.count; i++) {
         unite(islands, graph->links.items[i].slot_a, graph->links.items[i].slot_b);

@@ -122,7 +122,8 @@ sw_body_id add_everything(sw_world *world, int heap)
     bullet.flags = SW_BODY_BULLET;
     bullet.velocity = sw_v2(90, 0);
     spawn(world, bullet, sw_circle(0.05f), 0.5f, 0);
-    add_body(world, SW_BODY_DYNAMIC, 2, 0.5f * (float)(heap / columns) + 1.5f, sw_box(6, 0.5f));
+    int rows = heap / columns;
+    add_body(world, SW_BODY_DYNAMIC, 2, 0.5f * (float)rows + 1.5f, sw_box(6, 0.5f));
 
     // A stack that falls asleep between pushes.
     add_body(world, SW_BODY_DYNAMIC, -40, 1.5f, sw_box(1, 1));
