@@ -46,7 +46,7 @@ endforeach()
 
 if(CMAKE_CROSSCOMPILING)
     # The tests of the core that need neither the build machine's tools nor POSIX.
-    foreach(folder core state determinism geometry trigger character ecs)
+    foreach(folder core state determinism geometry trigger character ecs compatibility)
         add_subdirectory(${folder})
     endforeach()
 else()
