@@ -59,12 +59,26 @@ static sw_result supply(sw_ecs *ecs, uint32_t slot, sw_component component, cons
                       ecs->types.items[component].size);
 }
 
+void swi_end_aim(swi_physics *physics, uint32_t slot)
+{
+    const swi_body_link *link = swi_link_of(physics, slot);
+    const sw_velocity *velocity = swi_value(physics->ecs, slot, SW_VELOCITY);
+    if (link && velocity &&
+        (!swg_equal(velocity->linear, link->velocity.linear) ||
+         velocity->angular != link->velocity.angular)) {
+        swi_bits_add(swi_marks_of(physics, SWI_WATCH_VELOCITIES), slot);
+    }
+    swi_remove(physics->ecs, slot, SWI_AIM);
+}
+
 static sw_result place(swi_physics *physics, uint32_t slot, const sw_transform *to)
 {
     swi_body_link *link = swi_link_of(physics, slot);
     if (type_of(link) == SW_BODY_KINEMATIC && !(link->flags & SWI_LINK_CHARACTER) &&
         swi_bits_has(&physics->ecs->store.enabled, slot)) {
+        SWI_TRY(swi_reserve_value(physics->ecs, slot, SWI_AIM));
         SWI_TRY(sw_body_move_to(physics->world, link->body, to->position, to->angle));
+        *(swi_aim *)swi_add(physics->ecs, slot, SWI_AIM) = (swi_aim){0};
     } else {
         SWI_TRY(sw_body_teleport(physics->world, link->body, to->position, to->angle));
         link->flags |= SWI_LINK_PLACED;
@@ -135,6 +149,10 @@ sw_result swi_import_velocity(swi_physics *physics, uint32_t slot)
         return SW_OK;
     }
     SWI_TRY(supply(physics->ecs, slot, SW_VELOCITY, &link->velocity));
+    // It would cancel the target, so it waits until that is reached.
+    if (swi_has(physics->ecs, slot, SWI_AIM)) {
+        return SW_OK;
+    }
     sw_velocity *velocity = swi_value(physics->ecs, slot, SW_VELOCITY);
     sw_result result = send_velocity(physics->world, link, velocity);
     if (result != SW_OK && result != SW_ERR_MEMORY) {
@@ -267,10 +285,16 @@ static sw_result set_body(swi_physics *physics, uint32_t slot)
         def.position = transform->position;
         def.angle = transform->angle;
     }
+    // A kinematic body that changes type or is disabled is put at its target at once.
+    bool recast = def.type != type_of(link) || ((def.flags ^ had_flags) & SW_BODY_DISABLED);
+    if (recast && swi_has(physics->ecs, slot, SWI_AIM)) {
+        def.position = link->transform.position;
+        def.angle = link->transform.angle;
+    }
     SWI_TRY(sw_body_set(physics->world, link->body, &def));
 
-    // A kinematic body's target ends with its type, and when it is disabled.
-    if (def.type != type_of(link) || ((def.flags ^ had_flags) & SW_BODY_DISABLED)) {
+    if (recast) {
+        swi_end_aim(physics, slot);
         SWI_TRY(swi_fetch_place(physics, slot));
         link->flags = (link->flags & ~(uint32_t)SWI_LINK_TYPE) | def.type | SWI_LINK_PLACED;
     }
@@ -323,6 +347,7 @@ sw_result swi_release_body(swi_physics *physics, uint32_t slot)
     swi_remove(physics->ecs, slot, SWI_BODY_LINK);
     swi_remove(physics->ecs, slot, SWI_SHAPE_LINKS);
     swi_remove(physics->ecs, slot, SWI_MAP_LINK);
+    swi_remove(physics->ecs, slot, SWI_AIM);
     return SW_OK;
 }
 

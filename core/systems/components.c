@@ -38,6 +38,7 @@ static const struct entry {
     {SWI_MAP_LINK, "map link", sizeof(sw_tilemap), PRIVATE, 0},
     {SWI_EVENTS, "events", sizeof(sw_entity_event), PRIVATE | LIST, 0},
     {SWI_VISITS, "visits", sizeof(swi_visit), PRIVATE | LIST, 0},
+    {SWI_AIM, "aim", sizeof(swi_aim), PRIVATE | SW_COMPONENT_COSMETIC, 0},
 };
 
 enum {

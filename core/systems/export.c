@@ -178,6 +178,9 @@ void swi_export_motion(swi_physics *physics)
     if (physics->unexported) {
         physics->unexported = false;
         swi_float_mode mode = swi_float_mode_enter();
+        SWI_EACH_BIT (&swi_column_of(physics->ecs, SWI_AIM)->present, slot) {
+            swi_end_aim(physics, slot);
+        }
         store_moved(physics, sw_world_moved_bodies(physics->world));
         announce_moved(physics, sw_world_moved_bodies(physics->world));
         disable_strays(physics, sw_world_events(physics->world));

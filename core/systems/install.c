@@ -166,6 +166,7 @@ static void destroy(void *context)
     }
     SWI_FREE(heap, physics->shown);
     SWI_FREE(heap, physics->ignored);
+    SWI_FREE(heap, physics->previewed);
     SWI_FREE(heap, physics->contacts);
     SWI_FREE(heap, physics->boxes);
     SWI_FREE(heap, physics->visits);

@@ -19,6 +19,7 @@ enum {
     SWI_MAP_LINK = 51,    ///< The sw_tilemap as last imported.
     SWI_EVENTS = 52,      ///< A singleton list of sw_entity_event.
     SWI_VISITS = 53,      ///< A singleton list of swi_visit, by activator and then by area.
+    SWI_AIM = 54,         ///< swi_aim.
 };
 
 enum {
@@ -38,6 +39,12 @@ typedef struct swi_body_link {
     uint32_t flags;
     uint32_t reserved;
 } swi_body_link;
+
+/// A kinematic body has it while its transform is a target that no step has reached.
+typedef struct swi_aim {
+    sw_aabb bounds;    ///< Round the body, where it is and where it will be.
+    uint32_t measured; ///< 0 until a query needs the bounds.
+} swi_aim;
 
 typedef struct swi_joint_link {
     sw_joint_id joint; ///< Zero while the entity is disabled.
@@ -90,7 +97,7 @@ typedef struct swi_physics {
     sw_debug_draw draw;
 
     // Room that is kept between uses.
-    SWI_ARRAY(sw_body_id) ignored;
+    SWI_ARRAY(sw_body_id) ignored, previewed;
     SWI_ARRAY(sw_event) contacts;
     SWI_ARRAY(swi_area_box) boxes;
     SWI_ARRAY(swi_visit) visits;
@@ -143,6 +150,9 @@ sw_result swi_import_focuses(swi_physics *physics);
 sw_result swi_import_body(swi_physics *physics, uint32_t slot);
 sw_result swi_import_pose(swi_physics *physics, uint32_t slot);
 sw_result swi_import_velocity(swi_physics *physics, uint32_t slot);
+
+/// Forgets a kinematic body's target, and lets in the velocity that waited for it.
+void swi_end_aim(swi_physics *physics, uint32_t slot);
 sw_result swi_release_body(swi_physics *physics, uint32_t slot);
 sw_result swi_adopt_body(swi_physics *physics, uint32_t slot, sw_body_id body);
 

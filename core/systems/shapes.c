@@ -54,6 +54,11 @@ sw_result swi_import_shapes(swi_physics *physics, uint32_t slot)
     const sw_transform *transform = swi_value(ecs, slot, SW_TRANSFORM);
     sw_vec2 scale = transform ? transform->scale : link->transform.scale;
 
+    swi_aim *aim = swi_value(ecs, slot, SWI_AIM);
+    if (aim) {
+        aim->measured = 0;
+    }
+
     swi_list *links;
     SWI_TRY(swi_reserve_list(ecs, slot, SWI_SHAPE_LINKS, colliders.count, &links));
     SWI_TRY(drop_shapes(physics->world, links, colliders.count));

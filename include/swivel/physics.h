@@ -67,7 +67,7 @@ enum {
 SW_API void sw_physics_defaults(sw_component component, void *value, size_t size);
 
 /// Writing it teleports a static or dynamic body or a character, and sets a kinematic body's
-/// target. Frozen.
+/// target: a velocity written with that takes over once it is there. Frozen.
 typedef struct sw_transform {
     sw_vec2 position;
     float angle;
@@ -290,8 +290,8 @@ SW_API sw_span sw_physics_events(const sw_ecs *ecs);
 // ---- Queries ----
 //
 // As in query.h, but they first import what was written, a filter's `ignore` holds sw_entity, and
-// results are sw_entity_hit. For many threads at once, call sw_physics_import() and query the
-// world.
+// results are sw_entity_hit. They find a kinematic body at its written transform. For many threads
+// at once, call sw_physics_import() and query the world, which has it there only after the step.
 
 /// Brings the world up to date with the components, forces aside. [writes]
 SW_API sw_result sw_physics_import(sw_ecs *ecs);

@@ -2,6 +2,7 @@
 #include "stage.h"
 
 #include <math.h>
+#include <string.h>
 
 // Resting contacts differ between engines by a few millimetres.
 #define REST 0.02f
@@ -61,31 +62,25 @@ START_TEST(transform_shows_the_angle_that_the_world_has)
 }
 END_TEST
 
-START_TEST(kinematic_transform_is_a_target_that_carries)
+START_TEST(reserved_fields_must_be_zero)
 {
-    sw_ecs *ecs = make_stage(providers[_i], -10);
-    sw_entity lift = add_entity(ecs, SW_BODY_KINEMATIC, 0, -0.5f, sw_box(4, 1));
-    sw_entity box = add_entity(ecs, SW_BODY_DYNAMIC, 0, 0.5f, sw_box(1, 1));
-    tick(ecs, 10, 0);
-    for (int i = 1; i <= 60; i++) {
-        EDIT(sw_transform, ecs, lift, SW_TRANSFORM)->position.x = (float)i / 60;
-        tick(ecs, 1, 0);
-    }
-    ck_assert_float_eq(position_of(ecs, lift).x, 1);
-    ck_assert_float_eq_tol(velocity_of(ecs, lift).x, 1, 1e-3f);
-    // It slips v²/(2·mu·g) = 0.1 m while it gets up to speed.
-    ck_assert_float_eq_tol(position_of(ecs, box).x, 0.9f, 0.03f);
-    tick(ecs, 2, 0);
-    ck_assert_float_eq(position_of(ecs, lift).x, 1);
-    ck_assert_float_eq(velocity_of(ecs, lift).x, 0);
-
-    EDIT(sw_transform, ecs, lift, SW_TRANSFORM)->angle = 7;
-    tick(ecs, 1, 0);
-    ck_assert_float_eq(EDIT(sw_transform, ecs, lift, SW_TRANSFORM)->angle, 7);
-
-    must(sw_physics_teleport(ecs, lift, sw_v2(20, 0), 0));
-    assert_entity(look_down(ecs, 20).entity, lift);
-    ck_assert_float_eq(position_of(ecs, lift).x, 20);
+    sw_ecs *ecs = make_stage("grid", 0);
+    sw_world *world = sw_physics_world(ecs);
+    sw_entity entity = add_entity(ecs, SW_BODY_KINEMATIC, 0, 0, sw_box(1, 1));
+    sw_body_id body = body_of(ecs, entity), ground = body_of(ecs, add_floor(ecs));
+    sw_body_def body_def = sw_body_def_default();
+    sw_shape_def shape = sw_shape_def_default(sw_box(1, 1));
+    sw_character_def character = sw_character_def_default();
+    sw_tilemap_def map = sw_tilemap_def_default(sw_v2(1, 1));
+    sw_activator activator = sw_activator_default(1);
+    body_def.reserved = shape.reserved = character.reserved = map.reserved = activator.reserved = 1;
+    ck_assert_int_eq(sw_body_set(world, body, &body_def), SW_ERR_INVALID);
+    ck_assert_int_eq(sw_shape_create(world, body, &shape, NULL), SW_ERR_INVALID);
+    ck_assert_int_eq(sw_character_set(world, body, &character), SW_ERR_INVALID);
+    ck_assert_int_eq(sw_tilemap_create(world, ground, &map), SW_ERR_INVALID);
+    must(SW_SET(ecs, entity, SW_ACTIVATOR, activator));
+    ck_assert_int_eq(sw_physics_import(ecs), SW_ERR_INVALID);
+    ck_assert_ptr_nonnull(strstr(sw_last_error(), "reserved"));
     sw_ecs_destroy(ecs);
 }
 END_TEST
@@ -482,7 +477,7 @@ void add_body_tests(Suite *suite)
     add_provider_test(tests, body_falls_onto_a_collider_that_is_static_alone);
     add_provider_test(tests, only_a_different_value_counts_as_written);
     add_provider_test(tests, transform_shows_the_angle_that_the_world_has);
-    add_provider_test(tests, kinematic_transform_is_a_target_that_carries);
+    tcase_add_test(tests, reserved_fields_must_be_zero);
     add_provider_test(tests, light_changes_keep_the_shape_and_raise_no_event);
     add_provider_test(tests, queries_see_colliders_and_scale_as_just_written);
     tcase_add_test(tests, every_query_names_entities_and_no_other_user_data);

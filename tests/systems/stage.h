@@ -40,6 +40,7 @@ sw_entity_hit look_down(sw_ecs *ecs, float x);
 #define assert_entity(a, b) ck_assert_uint_eq((a).bits, (b).bits)
 
 void add_body_tests(Suite *suite);
+void add_kinematic_tests(Suite *suite);
 void add_event_tests(Suite *suite);
 void add_pipeline_tests(Suite *suite);
 void add_rollback_tests(Suite *suite);
