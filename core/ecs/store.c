@@ -108,30 +108,38 @@ sw_result swi_check_arrays(const swi_type *type, sw_span values)
     return SW_OK;
 }
 
-// Blanks the pointer in the value just written. One that was NULL has no array to follow.
-static void blank_array(swi_writer *writer, const swi_type *type, const uint8_t *value)
+// Blanks the pointer in a copy of a value. One that was NULL has no array to follow.
+static void blank_array(const swi_type *type, uint8_t *copy)
 {
-    if (!writer->failed && writer->size <= writer->capacity) {
-        uint8_t *copy = writer->bytes + writer->size - type->size;
-        set_array(type, copy, NULL);
-        if (!array_of(type, value)) {
-            memset(copy + type->array_count_offset, 0, sizeof(uint32_t));
+    if (!array_of(type, copy)) {
+        memset(copy + type->array_count_offset, 0, sizeof(uint32_t));
+    }
+    set_array(type, copy, NULL);
+}
+
+static void copy_values(uint8_t *to, const swi_type *type, sw_span values)
+{
+    if (!type->array_item_size && values.stride == type->size) {
+        memcpy(to, values.items, (size_t)values.count * type->size);
+        return;
+    }
+    for (uint32_t i = 0; i < values.count; i++, to += type->size) {
+        memcpy(to, sw_span_at(values, i), type->size);
+        if (type->array_item_size) {
+            blank_array(type, to);
         }
     }
 }
 
+// A snapshot packs a list or two for each body, so this asks the writer for room only once.
 void swi_pack(swi_writer *writer, const swi_type *type, sw_span values)
 {
-    swi_put_u32(writer, values.count);
-    if (!type->array_item_size && values.stride == type->size) {
-        swi_put_bytes(writer, values.items, (size_t)values.count * type->size);
-        return;
+    uint8_t *place = swi_put_room(writer, sizeof values.count + (size_t)values.count * type->size);
+    if (place) {
+        memcpy(place, &values.count, sizeof values.count);
     }
-    for (uint32_t i = 0; i < values.count; i++) {
-        swi_put_bytes(writer, sw_span_at(values, i), type->size);
-        if (type->array_item_size) {
-            blank_array(writer, type, sw_span_at(values, i));
-        }
+    if (place && values.count) {
+        copy_values(place + sizeof values.count, type, values);
     }
     for (uint32_t i = 0; type->array_item_size && i < values.count; i++) {
         const uint8_t *value = sw_span_at(values, i);
@@ -141,10 +149,24 @@ void swi_pack(swi_writer *writer, const swi_type *type, sw_span values)
     }
 }
 
+// As swi_get_bytes(), inline for the same reason.
+static inline const uint8_t *take(swi_reader *reader, uint64_t size)
+{
+    if (!swi_expect(reader, size <= reader->size - reader->at)) {
+        return NULL;
+    }
+    reader->at += (size_t)size;
+    return reader->bytes + (reader->at - (size_t)size);
+}
+
 swi_packed swi_get_packed(swi_reader *reader, const swi_type *type)
 {
-    swi_packed packed = {.count = swi_get_count(reader, type->size ? type->size : 1)};
-    packed.values = swi_get_bytes(reader, (size_t)packed.count * type->size);
+    swi_packed packed = {0};
+    const uint8_t *count = take(reader, sizeof packed.count);
+    if (count) {
+        memcpy(&packed.count, count, sizeof packed.count);
+    }
+    packed.values = take(reader, (uint64_t)packed.count * type->size);
     size_t arrays_size = 0;
     for (uint32_t i = 0; packed.values && type->array_item_size && i < packed.count; i++) {
         uint64_t size = array_size(type, packed.values + (size_t)i * type->size);
@@ -153,7 +175,7 @@ swi_packed swi_get_packed(swi_reader *reader, const swi_type *type)
             packed.array_room += (size_t)aligned(size);
         }
     }
-    packed.arrays = swi_get_bytes(reader, arrays_size);
+    packed.arrays = take(reader, arrays_size);
     return reader->failed ? (swi_packed){0} : packed;
 }
 
