@@ -1,32 +1,9 @@
 // Rays and straight casts, in closed form. A cast is a ray against the set of all displacements at
 // which the hulls overlap: a polygon with the sides of both, and rounded corners.
-#include "geometry/hull.h"
-
-#define NEVER ((double)INFINITY)
+#include "geometry/ray.h"
 
 // A path that closes by less than this share of its length is running alongside.
 #define ALONGSIDE 4e-6
-
-typedef struct impact {
-    double time; ///< NEVER for a miss.
-    wide normal;
-} impact;
-
-static const impact miss = {NEVER, {0, 0}};
-
-// When a point at `from`, measured from a disc's centre, enters the disc.
-static inline impact enter_disc(wide from, wide path, double radius)
-{
-    double closing = -dot(from, path);
-    double outside = dot(from, from) - radius * radius;
-    double aside = cross(from, path);
-    double chord = radius * radius * dot(path, path) - aside * aside;
-    if (closing <= 0 || outside < 0 || chord < 0) {
-        return miss;
-    }
-    double time = outside / (closing + sqrt(chord));
-    return (impact){time, times(along(from, path, time), 1 / radius)};
-}
 
 // When it leaves, or is nearest to the centre if it is never in; not before 0.
 static impact leave_disc(wide from, wide path, double radius)
@@ -166,12 +143,7 @@ bool swg_ray(const sw_primitive *target, sw_pose pose, sw_vec2 origin, sw_vec2 t
         hit = ray_primitive(target, unturned(turn, from), unturned(turn, path));
         hit.normal = turned(turn, hit.normal);
     }
-    if (!(hit.time <= 1)) {
-        return false;
-    }
-    *out = (swg_hit){(float)hit.time + 0.0f, narrow(along(widen(origin), path, hit.time)),
-                     narrow(hit.normal)};
-    return true;
+    return ray_hit(hit, origin, translation, out);
 }
 
 // ---- Casts ----

@@ -58,6 +58,7 @@ __attribute__((always_inline)) static inline void refresh_piece(sw_world *world,
     if (piece->kind == SW_PRIMITIVE_CIRCLE) {
         sw_vec2 center = swg_to_world(pose, piece->a);
         box = swg_aabb_grow((sw_aabb){center, center}, piece->radius);
+        world->index->owners.items[id].center = pose.position;
     } else {
         box = swi_piece_bounds(world, id);
         tree = swg_is_surface(piece->kind) ? TREE_ENDLESS : tree;
@@ -86,7 +87,7 @@ static inline void refresh_body(sw_world *world, uint32_t body)
 }
 
 // Bodies come in any order, so their records are asked for some turns before they are needed.
-static inline void fetch_ahead(const sw_world *world, uint32_t at)
+__attribute__((always_inline)) static inline void fetch_ahead(const sw_world *world, uint32_t at)
 {
     const uint32_t lead = 8;
     const swi_ids *list = &world->stale_bodies.list;
@@ -96,8 +97,19 @@ static inline void fetch_ahead(const sw_world *world, uint32_t at)
         __builtin_prefetch(&world->motions.items[list->items[at + lead]]);
         __builtin_prefetch(&world->pieces.items[only - 1].flags);
         __builtin_prefetch(&world->pieces.items[only - 1].b);
+        __builtin_prefetch(&world->index->owners.items[only - 1].center);
         swi_forest_fetch(&world->index->forest, only - 1);
     }
+}
+
+static swi_owners owners_of(const swi_piece *piece)
+{
+    bool is_circle = piece->kind == SW_PRIMITIVE_CIRCLE;
+    return (swi_owners){piece->shape,
+                        piece->body & SWI_MAX_IDS,
+                        is_circle,
+                        is_circle && swg_is_zero(piece->a) ? piece->radius : 0,
+                        {0, 0}};
 }
 
 // Readers look at the lengths of the stale lists without the lock, so these change last.
@@ -109,8 +121,7 @@ static void refresh(sw_world *world, bool but_movers)
         uint32_t id = pieces->list.items[i];
         const swi_piece *piece = &world->pieces.items[id];
         pieces->marked.items[id] = 0;
-        world->index->owners.items[id] = (swi_owners){piece->shape, piece->body & SWI_MAX_IDS,
-                                                      piece->kind == SW_PRIMITIVE_CIRCLE};
+        world->index->owners.items[id] = owners_of(piece);
         if (piece->flags & SWI_ALIVE) {
             world->index->only_pieces.items[piece->body] = 0;
         }
@@ -122,7 +133,6 @@ static void refresh(sw_world *world, bool but_movers)
         if (but_movers && swi_has_moved(world, body)) {
             bodies->list.items[left++] = body;
         } else {
-
             fetch_ahead(world, i);
             bodies->marked.items[body] = 0;
             refresh_body(world, body);

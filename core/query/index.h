@@ -11,7 +11,19 @@
 typedef struct swi_owners {
     uint32_t shape;
     uint32_t body : 31, is_circle : 1;
+    /// A circle round its body's origin is all here, so a ray need not wait for those records.
+    float radius; ///< 0 for any other piece.
+    sw_vec2 center;
 } swi_owners;
+
+__attribute__((always_inline)) static inline void swi_owners_fetch(const sw_world *world,
+                                                                   swi_owners owners)
+{
+    __builtin_prefetch(&world->motions.items[owners.body].pose);
+    __builtin_prefetch(&world->motions.items[owners.body].user_data);
+    __builtin_prefetch(&world->shapes.items[owners.shape].filter);
+    __builtin_prefetch(&world->shapes.items[owners.shape].generation);
+}
 
 typedef struct swi_index {
     swi_forest forest;
@@ -32,6 +44,15 @@ static inline sw_aabb swi_loosen(const sw_world *world, sw_aabb box, sw_vec2 pos
 {
     float size = swg_extent(position) + swg_max(swg_extent(box.min), swg_extent(box.max));
     return swg_aabb_grow(box, 5e-7f * size + 1e-5f * world->meter);
+}
+
+/// A circle fills its box, so a strip that only clips a corner is turned away on the box alone.
+static inline bool swi_line_misses_circle(const sw_aabb *box, sw_vec2 from, sw_vec2 direction,
+                                          float half_width)
+{
+    sw_vec2 arm = swg_sub(swg_scale(swg_add(box->min, box->max), 0.5f), from);
+    float clear = 0.5f * (box->max.x - box->min.x) + half_width + 1e-6f * swg_extent(arm);
+    return fabsf(swg_cross(arm, direction)) > clear;
 }
 
 #endif

@@ -24,9 +24,7 @@ static inline bool pass_piece(void *context, uint32_t piece)
     const walk *to = context;
     const sw_world *world = to->world;
     swi_owners owners = world->index->owners.items[piece];
-    __builtin_prefetch(&world->shapes.items[owners.shape].filter);
-    __builtin_prefetch(&world->shapes.items[owners.shape].generation);
-    __builtin_prefetch(&world->motions.items[owners.body]);
+    swi_owners_fetch(world, owners);
     sw_primitive primitive;
     swi_piece_primitive(world, piece, &primitive);
     swi_found found = {owners.shape, owners.body, piece, {0, 0}, &primitive};
@@ -99,13 +97,10 @@ typedef struct line_walk {
     float half_width; ///< Of the strip that the box sweeps.
 } line_walk;
 
-// A circle fills its box, so a line that only clips a corner is turned away on the box alone.
 static bool pass_piece_on_line(void *context, uint32_t piece, const sw_aabb *box)
 {
     line_walk *line = context;
-    sw_vec2 arm = swg_sub(swg_scale(swg_add(box->min, box->max), 0.5f), line->middle);
-    float clear = 0.5f * (box->max.x - box->min.x) + line->half_width + 1e-6f * swg_extent(arm);
-    if (fabsf(swg_cross(arm, line->direction)) > clear &&
+    if (swi_line_misses_circle(box, line->middle, line->direction, line->half_width) &&
         line->to.world->index->owners.items[piece].is_circle) {
         return true;
     }
@@ -132,27 +127,32 @@ static bool pass_swept_tile(void *context, const swi_tile *tile)
     return more;
 }
 
-void swi_visit_along(const sw_world *world, sw_aabb box, sw_vec2 direction, const float *reach,
-                     swi_found_fn *visit, void *context)
+void swi_visit_tiles_along(const sw_world *world, sw_aabb box, sw_vec2 direction,
+                           const float *reach, swi_found_fn *visit, void *context)
 {
-    walk to = {world, visit, context};
-    sw_vec2 half = swg_scale(swg_sub(box.max, box.min), 0.5f);
-    line_walk line = {to, swg_add(box.min, half), direction,
-                      half.x * fabsf(direction.y) + half.y * fabsf(direction.x)};
-    if (!swi_forest_along(swi_index_current(world), box, direction, reach, pass_piece_on_line,
-                          &line) ||
-        !world->tilemaps) {
-        return;
-    }
-
     // A power of two scales the direction without turning it.
     int exponent;
     float furthest = 2 * swg_extent(box.min) + WORLD_SPAN * world->meter;
     (void)frexpf(swg_clamp(*reach, world->meter, furthest), &exponent);
-    tile_sweep sweep = {to, reach, ldexpf(1, exponent + 1), 0};
+    tile_sweep sweep = {{world, visit, context}, reach, ldexpf(1, exponent + 1), 0};
     follow_reach(&sweep);
     swi_tiles_along(world, box, swg_scale(direction, sweep.length), &sweep.fraction,
                     pass_swept_tile, &sweep);
+}
+
+void swi_visit_along(const sw_world *world, sw_aabb box, sw_vec2 direction, const float *reach,
+                     swi_found_fn *visit, void *context)
+{
+    sw_vec2 half = swg_scale(swg_sub(box.max, box.min), 0.5f);
+    line_walk line = {{world, visit, context},
+                      swg_add(box.min, half),
+                      direction,
+                      half.x * fabsf(direction.y) + half.y * fabsf(direction.x)};
+    if (swi_forest_along(swi_index_current(world), box, direction, reach, pass_piece_on_line,
+                         &line) &&
+        world->tilemaps) {
+        swi_visit_tiles_along(world, box, direction, reach, visit, context);
+    }
 }
 
 // ---- Near a point ----

@@ -36,7 +36,12 @@ bool swi_visit_tiles(const sw_world *world, sw_aabb box, swi_found_fn *visit, vo
 void swi_visit_along(const sw_world *world, sw_aabb box, sw_vec2 direction, const float *reach,
                      swi_found_fn *visit, void *context);
 
-/// The same for those within `*reach` of a point. A tile may be visited more than once.
+/// Its second half, in a world that has tile maps.
+void swi_visit_tiles_along(const sw_world *world, sw_aabb box, sw_vec2 direction,
+                           const float *reach, swi_found_fn *visit, void *context);
+
+/// As swi_visit_along(), for those within `*reach` of a point. A tile may be visited more than
+/// once.
 void swi_visit_near(const sw_world *world, sw_vec2 point, const float *reach, swi_found_fn *visit,
                     void *context);
 

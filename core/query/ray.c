@@ -1,7 +1,11 @@
 // Rays.
 #include "query/seams.h"
 
+#include "geometry/ray.h"
+#include "query/forest_walk.h"
+#include "query/index.h"
 #include "world/call.h"
+#include "world/piece.h"
 
 #include <float.h>
 #include <string.h>
@@ -9,6 +13,7 @@
 typedef struct ray_search {
     swi_search base;
     sw_ray ray;
+    sw_hit *nearest; ///< So far, where only that is wanted.
 } ray_search;
 
 static inline sw_result check_ray(const sw_world *world, sw_ray ray)
@@ -24,7 +29,7 @@ static inline sw_result check_ray(const sw_world *world, sw_ray ray)
     return swi_check_range("distance", ray.distance, 0, INFINITY);
 }
 
-static sw_ray normalized(sw_ray ray)
+static inline sw_ray normalized(sw_ray ray)
 {
     double x = (double)ray.direction.x;
     double y = (double)ray.direction.y;
@@ -71,22 +76,6 @@ static inline bool test_ray(const swi_search *search, const swi_found *part, sw_
                                               confirm_with_siblings(search, part, ray, hit));
 }
 
-// As swi_keep_nearest(), with the test inline: most rays are of this kind.
-static bool keep_nearest_on_ray(void *context, const swi_found *found)
-{
-    swi_nearest *nearest = context;
-    swi_search *search = nearest->search;
-    sw_hit hit;
-    if (swi_search_admits(search, found) && test_ray(search, found, &hit)) {
-        swi_hit_name(search->world, found, &hit);
-        if (!nearest->hit.flags || swi_hit_precedes(&hit, &nearest->hit)) {
-            nearest->hit = hit;
-            search->reach = hit.distance;
-        }
-    }
-    return true;
-}
-
 // `ray` is checked.
 static inline void trace(ray_search *search, sw_ray ray, swi_found_fn *keep, void *context)
 {
@@ -98,21 +87,121 @@ static inline void trace(ray_search *search, sw_ray ray, swi_found_fn *keep, voi
     }
 }
 
-static sw_result query_ray(const sw_world *world, sw_ray ray, const sw_query_filter *filter,
+// ---- The nearest hit, which is what most rays ask for ----
+
+// As swi_keep_nearest(), with the test inline.
+static inline bool meet_part(void *context, const swi_found *found)
+{
+    ray_search *search = context;
+    sw_hit hit;
+    if (swi_search_admits(&search->base, found) && test_ray(&search->base, found, &hit)) {
+        swi_hit_name(search->base.world, found, &hit);
+        if (!search->nearest->flags || swi_hit_precedes(&hit, search->nearest)) {
+            *search->nearest = hit;
+            search->base.reach = hit.distance;
+        }
+    }
+    return true;
+}
+
+static void meet_any_piece(ray_search *search, uint32_t piece, swi_owners owners)
+{
+    sw_primitive primitive;
+    swi_piece_primitive(search->base.world, piece, &primitive);
+    meet_part(search, &(swi_found){owners.shape, owners.body, piece, {0, 0}, &primitive});
+}
+
+// Waiting for memory is much of a ray's cost, so the shape is asked for first and read last.
+ALWAYS_INLINE bool meet_piece(void *context, uint32_t piece, const sw_aabb *box)
+{
+    ray_search *search = context;
+    const sw_world *world = search->base.world;
+    const sw_ray *ray = &search->ray;
+    swi_owners owners = world->index->owners.items[piece];
+    if (swi_line_misses_circle(box, ray->origin, ray->direction, 0) && owners.is_circle) {
+        return true;
+    }
+    swi_owners_fetch(world, owners);
+    if (owners.radius == 0) {
+        meet_any_piece(search, piece, owners);
+        return true;
+    }
+
+    swg_hit hit;
+    if (!swg_ray_disc(owners.center, owners.radius, ray->origin,
+                      swg_scale(ray->direction, SWI_BEYOND), &hit)) {
+        return true;
+    }
+    float distance = hit.fraction * SWI_BEYOND;
+    swi_found found = {owners.shape, owners.body, piece, {0, 0}, NULL};
+    if (distance == search->base.reach) {
+        meet_any_piece(search, piece, owners);
+    } else if (distance < search->base.reach && swi_search_admits(&search->base, &found)) {
+        search->nearest->point = hit.point;
+        search->nearest->normal = hit.normal;
+        search->nearest->distance = search->base.reach = distance;
+        swi_hit_name(world, &found, search->nearest);
+    }
+    return true;
+}
+
+#ifdef SWI_WIDE
+SWI_WIDE static void meet_pieces_wide(ray_search *search, const swi_forest *forest)
+{
+    swi_forest_ray_wide(forest, search->ray.origin, search->ray.direction, &search->base.reach,
+                        meet_piece, search);
+}
+#endif
+
+static void meet_pieces(ray_search *search, const swi_forest *forest)
+{
+#ifdef SWI_WIDE
+    if (__builtin_cpu_supports("avx2")) {
+        meet_pieces_wide(search, forest);
+        return;
+    }
+#endif
+    sw_vec2 origin = search->ray.origin;
+    swi_forest_along_inline(forest, (sw_aabb){origin, origin}, search->ray.direction,
+                            &search->base.reach, meet_piece, search);
+}
+
+// `ray` is checked.
+ALWAYS_INLINE void trace_nearest(ray_search *search, const sw_ray *ray, sw_hit *out)
+{
+    const sw_world *world = search->base.world;
+    search->ray = normalized(*ray);
+    search->nearest = out;
+    *out = (sw_hit){0};
+    search->base.reach = search->ray.distance;
+    if (search->base.reach == 0) {
+        return;
+    }
+    meet_pieces(search, swi_index_current(world));
+    if (world->tilemaps) {
+        swi_visit_tiles_along(world, (sw_aabb){ray->origin, ray->origin}, search->ray.direction,
+                              &search->base.reach, meet_part, search);
+    }
+}
+
+static sw_result query_ray(const sw_world *world, const sw_ray *ray, const sw_query_filter *filter,
                            sw_hit *out, size_t out_size)
 {
     ray_search search;
     SWI_TRY(swi_search_start(world, filter, test_ray, &search.base));
-    SWI_TRY(check_ray(world, ray));
-    swi_nearest nearest = {.search = &search.base};
-    trace(&search, ray, keep_nearest_on_ray, &nearest);
-    return swi_write_sized(out, out_size, &nearest.hit, sizeof nearest.hit);
+    SWI_TRY(check_ray(world, *ray));
+
+    // A copy would wait for all the hit's records, and hold up the caller's next ray.
+    sw_hit hit;
+    bool fits = out && out_size == sizeof hit;
+    trace_nearest(&search, ray, fits ? out : &hit);
+    return fits ? SW_OK : swi_write_sized(out, out_size, &hit, sizeof hit);
 }
 
 sw_result sw_query_ray(const sw_world *world, sw_ray ray, const sw_query_filter *filter,
                        sw_hit *out, size_t out_size)
 {
-    SWI_RETURN_CALL(world, query_ray(world, ray, filter, out, out_size));
+    SWI_RETURN_CALL(world, query_ray(world, &ray, filter, out, out_size));
 }
 
 static bool stop_at_first(void *context, const swi_found *found)
@@ -195,9 +284,10 @@ static sw_result query_batch(const sw_world *world, sw_span rays, const sw_query
     SWI_TRY(swi_search_start(world, filter, test_ray, &search.base));
     SWI_TRY(check_batch(world, rays, out));
     for (uint32_t i = 0; i < rays.count; i++) {
-        swi_nearest nearest = {.search = &search.base};
-        trace(&search, ray_at(rays, i), keep_nearest_on_ray, &nearest);
-        swi_buffer_write(out, i, &nearest.hit, sizeof nearest.hit);
+        sw_ray ray = ray_at(rays, i);
+        sw_hit hit;
+        trace_nearest(&search, &ray, &hit);
+        swi_buffer_write(out, i, &hit, sizeof hit);
     }
     return SW_OK;
 }

@@ -72,7 +72,6 @@ static bool cast_primitive(void *context, const sw_primitive *primitive)
 
 static bool test_cast(const swi_search *search, const swi_found *part, sw_hit *hit)
 {
-
     return run_trial(search, part, hit, cast_primitive);
 }
 
