@@ -145,6 +145,7 @@ static void move_out(grid_state *state, grid_shape *shape)
     if (shape->home == GRID_HOME_MOVING) {
         uint32_t last = state->movers.items[--state->movers.count];
         state->movers.items[shape->place] = last;
+        state->owners.items[shape->place] = state->owners.items[--state->owners.count];
         state->shapes.items[last].place = shape->place;
     } else {
         grid_tree_remove(&state->trees[shape->home], shape->place);
@@ -158,6 +159,7 @@ static void move_in(grid_state *state, uint32_t id, uint32_t home)
     if (home == GRID_HOME_MOVING) {
         shape->place = state->movers.count;
         state->movers.items[state->movers.count++] = id;
+        state->owners.items[state->owners.count++] = shape->body;
         return;
     }
     sw_aabb box = grid_bounds(state, shape, state->bodies.items[shape->body].pose);
@@ -251,6 +253,7 @@ static bool reserve_shape(grid_world *world, uint32_t id, uint32_t kind, uint32_
     bool needs_primitive = !grid_is_inline(kind) && state->is.first_free_primitive == SW_NO_ID;
     return GRID_RESERVE(world->heap, state->shapes, (size_t)id + 1) &&
            GRID_RESERVE(world->heap, state->movers, (size_t)id + 1) &&
+           GRID_RESERVE(world->heap, state->owners, (size_t)id + 1) &&
            GRID_RESERVE(world->heap, state->primitives,
                         state->primitives.count + needs_primitive) &&
            (home == GRID_HOME_MOVING || grid_tree_reserve(world->heap, &state->trees[home], 1));

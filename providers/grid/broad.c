@@ -7,6 +7,7 @@
 
 #define MIN_CELL 0.01f
 #define MAX_CELL 100.0f
+#define AHEAD ((size_t)24)
 
 enum {
     SIZE_SAMPLES = 128,
@@ -15,6 +16,7 @@ enum {
     FIRST_CLASS = OCTAVE * (127 - 7),
     CLASS_SHIFT = 20,
 
+    CACHED_SHAPES = 16384,
     MAX_PAIRS = 1 << 28,
 };
 
@@ -152,9 +154,15 @@ static void sort_shapes(grid_cells *cells, const uint32_t *movers)
     uint32_t key_count = cells->key_count;
     uint32_t *starts = cells->starts;
     uint32_t *shapes = cells->shapes;
+    // Once the table outgrows the cache, each shape would wait for its own misses.
+    size_t ahead = count > CACHED_SHAPES ? count - 2 * AHEAD : 0;
     memset(starts, 0, (key_count + 1) * sizeof *starts);
-#pragma GCC unroll 4
-    for (uint32_t i = 0; i < count; i++) {
+    size_t i = 0;
+    for (; i < ahead; i++) {
+        __builtin_prefetch(&starts[keys[i + 2 * AHEAD]], 1);
+        starts[keys[i]]++;
+    }
+    for (; i < count; i++) {
         starts[keys[i]]++;
     }
     uint32_t sum = 0;
@@ -163,8 +171,12 @@ static void sort_shapes(grid_cells *cells, const uint32_t *movers)
         sum += starts[key];
         starts[key] = sum;
     }
-#pragma GCC unroll 4
-    for (size_t i = count; i > 0; i--) {
+    for (; i > count - ahead; i--) {
+        __builtin_prefetch(&starts[keys[i - 2 * AHEAD]], 1);
+        __builtin_prefetch(&shapes[starts[keys[i - AHEAD]] - 1], 1);
+        shapes[--starts[keys[i - 1]]] = movers[i - 1];
+    }
+    for (; i > 0; i--) {
         shapes[--starts[keys[i - 1]]] = movers[i - 1];
     }
     cells->small_count = starts[key_count];

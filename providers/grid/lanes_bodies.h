@@ -11,7 +11,8 @@
 #define NO_SPEED 1e-12f
 
 enum {
-    CACHED_SLOTS = 8192
+    CACHED_SLOTS = 8192,
+    BODIES_AHEAD = 32,
 };
 
 // What is not used of these costs nothing.
@@ -43,6 +44,17 @@ LANE_FN wide_body gather_bodies(const grid_body *bodies, const uint32_t *at)
                        mass.y,
                        mass.z,
                        mass.w};
+}
+
+// Fetches the bodies some way down a list of ids.
+LANE_FN void prefetch_bodies(const grid_body *bodies, const uint32_t *ids, const uint32_t *end)
+{
+    if (end - ids >= BODIES_AHEAD + WIDTH) {
+#pragma GCC unroll 8
+        for (uint32_t lane = 0; lane < WIDTH; lane++) {
+            __builtin_prefetch(&bodies[ids[BODIES_AHEAD + lane]]);
+        }
+    }
 }
 
 // As grid_is_drowsy().
@@ -145,12 +157,7 @@ static void load_slots(const grid_world *world, uint32_t begin, uint32_t end)
     const uint32_t *body_of = world->graph.body_of.items;
     const motion_rules rules = rules_of(world);
     for (uint32_t i = begin; i < end; i += WIDTH) {
-        if (i + 4 * GRID_LANES <= end) {
-#pragma GCC unroll 8
-            for (uint32_t k = 0; k < WIDTH; k++) {
-                __builtin_prefetch(&bodies[body_of[i + 3 * GRID_LANES + k]]);
-            }
-        }
+        prefetch_bodies(bodies, body_of + i, body_of + end);
         wide_word ids = load_from(body_of, i, end);
         wide_body body = gather_bodies(bodies, offsets_of(ids, UNITS(grid_body)).at);
         offsets to = offsets_of(count_from(i, end), GRID_SLOT_UNITS);
@@ -324,6 +331,7 @@ static bool move(const grid_world *shared, uint32_t strip)
             i + 4 * GRID_LANES <= shared->state.awake.count) {
             prefetch_slots(&shared->graph, awake + (i + 3 * GRID_LANES));
         }
+        prefetch_bodies(bodies, awake + i, awake + shared->state.awake.count);
         wide_word ids = load_from(awake, i, end);
         offsets at = offsets_of(ids, UNITS(grid_body));
         wide_body body = gather_bodies(bodies, at.at);
@@ -339,6 +347,7 @@ static bool move(const grid_world *shared, uint32_t strip)
 #pragma GCC unroll 8
         for (uint32_t lane = 0; lane < WIDTH; lane++) {
             moved[lane].asleep = false;
+            __builtin_prefetch((const char *)&moved[lane] + BODIES_AHEAD * sizeof *moved, 1);
         }
 
         wide_mask swept = needs_sweep(&rules, &body, motion.shift);

@@ -54,20 +54,21 @@ static void bound(const grid_world *world, uint32_t index)
 {
     const grid_state *state = &world->state;
     const uint32_t *movers = state->movers.items + (size_t)index * GRID_CHUNK;
+    const uint32_t *owners = state->owners.items + (size_t)index * GRID_CHUNK;
     uint32_t count = grid_fewer(state->movers.count - index * GRID_CHUNK, GRID_CHUNK);
     wide_quad corners = {splat(INFINITY), splat(INFINITY), splat(-INFINITY), splat(-INFINITY)};
     wide_word drowsy = splat_word(0);
     for (uint32_t i = 0; i < count; i += WIDTH) {
+        prefetch_bodies(state->bodies.items, owners + i, state->owners.items + state->owners.count);
         wide_word ids = load_from(movers, i, count);
-        offsets at = offsets_of(ids, UNITS(grid_shape));
-        wide_word owners = as_words(gather(&state->shapes.items->body, at.at).x);
-        wide_body body =
-            gather_bodies(state->bodies.items, offsets_of(owners, UNITS(grid_body)).at);
+
+        wide_body body = gather_bodies(
+            state->bodies.items, offsets_of(load_from(owners, i, count), UNITS(grid_body)).at);
         wide_quad box = {body.x - body.inner, body.y - body.inner, body.x + body.inner,
                          body.y + body.inner};
         wide_mask other = (body.flags & GRID_BODY_BALL) == 0;
         if (bits_of(other)) {
-            box = bounds_of(state, ids, at.at, &body);
+            box = bounds_of(state, ids, offsets_of(ids, UNITS(grid_shape)).at, &body);
         }
         wide ahead_x = clamped(body.velocity.x * world->dt, body.inner);
         wide ahead_y = clamped(body.velocity.y * world->dt, body.inner);
@@ -113,6 +114,12 @@ static void fill_cells(const grid_world *world, uint32_t begin, uint32_t end)
 {
     const grid_cells cells = world->broad.cells;
     for (uint32_t i = begin; i < end; i += WIDTH) {
+        if (i + 5 * GRID_LANES <= end) {
+#pragma GCC unroll 8
+            for (uint32_t lane = 0; lane < WIDTH; lane++) {
+                __builtin_prefetch(&world->broad.boxes[cells.shapes[i + 4 * GRID_LANES + lane]]);
+            }
+        }
         offsets at = offsets_of(load_from(cells.shapes, i, end), UNITS(sw_aabb));
         wide_quad box = gather(world->broad.boxes, at.at);
         store(cells.min_x + i, box.x);

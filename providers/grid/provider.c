@@ -75,6 +75,7 @@ static void free_state(const sw_allocator *heap, grid_state *state)
     GRID_FREE(heap, state->joints);
     GRID_FREE(heap, state->awake);
     GRID_FREE(heap, state->movers);
+    GRID_FREE(heap, state->owners);
     GRID_FREE(heap, state->trees[GRID_HOME_FIXED].nodes);
     GRID_FREE(heap, state->trees[GRID_HOME_RESTING].nodes);
     GRID_FREE(heap, state->live_order);

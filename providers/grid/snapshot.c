@@ -129,8 +129,9 @@ static bool make_room(const sw_allocator *heap, grid_state *to, const grid_state
 {
     return TAKE_ROOM(bodies, counts[BODIES]) && TAKE_ROOM(annexes, counts[BODIES]) &&
            TAKE_ROOM(awake, counts[BODIES]) && TAKE_ROOM(shapes, counts[SHAPES]) &&
-           TAKE_ROOM(movers, counts[SHAPES]) && TAKE_ROOM(primitives, counts[PRIMITIVES]) &&
-           TAKE_ROOM(joints, counts[JOINTS]) && TAKE_ROOM(trees[0].nodes, counts[FIXED_NODES]) &&
+           TAKE_ROOM(movers, counts[SHAPES]) && TAKE_ROOM(owners, counts[SHAPES]) &&
+           TAKE_ROOM(primitives, counts[PRIMITIVES]) && TAKE_ROOM(joints, counts[JOINTS]) &&
+           TAKE_ROOM(trees[0].nodes, counts[FIXED_NODES]) &&
            TAKE_ROOM(trees[1].nodes, counts[RESTING_NODES]) &&
            TAKE_ROOM(parked.all, counts[PARKED]) && TAKE_ROOM(parked.buckets, counts[PARKED]) &&
            TAKE_ROOM(parked.grips, counts[PARKED]) && TAKE_ROOM(live.all, counts[LIVE]) &&
@@ -199,6 +200,10 @@ static sw_result restore(grid_world *world, const void *bytes, size_t size)
     }
     if (!grid_index_parked(world->heap, &spare->parked, spare->parked.all.count)) {
         return grid_out_of_memory(world);
+    }
+    spare->owners.count = spare->movers.count;
+    for (uint32_t i = 0; i < spare->movers.count; i++) {
+        spare->owners.items[i] = spare->shapes.items[spare->movers.items[i]].body;
     }
     grid_state old = world->state;
     world->state = *spare;

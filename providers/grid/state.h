@@ -176,6 +176,7 @@ typedef struct grid_state {
     GRID_ARRAY(grid_joint) joints;
     grid_ids awake;  ///< Bodies. It has room for all of them, so that waking cannot fail.
     grid_ids movers; ///< Their shapes, likewise.
+    grid_ids owners; ///< The body of each of `movers`, so that bounding a ball reads no shape.
     grid_tree trees[2];
     grid_contacts live;   ///< Those of the last step, with gaps between them.
     grid_ids live_order;  ///< Indices into `live`.

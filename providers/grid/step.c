@@ -34,7 +34,7 @@ static bool reserve_results(grid_world *world, bool has_forces)
     size_t awake = (size_t)state->awake.count + world->waking;
     bool any_loose = world->waking || state->is.first_loose != SW_NO_ID;
     size_t old = (size_t)state->live_order.count + (any_loose ? state->is.parked_count : 0);
-    return GRID_SNUG(world->heap, world->moved, awake + GRID_LANES) &&
+    return GRID_SNUG(world->heap, world->moved, awake + GRID_STRIP) &&
            GRID_SCRATCH(world->heap, world->fast, awake / GRID_STRIP + 1) &&
            GRID_SCRATCH(world->heap, world->forces, has_forces ? awake : 0) &&
            GRID_SCRATCH(world->heap, world->began, grid_ample(world, world->graph.links.count)) &&
