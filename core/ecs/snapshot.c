@@ -142,8 +142,22 @@ sw_result sw_ecs_checksum(sw_ecs *ecs, uint64_t *out)
     return SW_OK;
 }
 
+// One that waits for a singleton may have its run between a snapshot and its restore.
+static void put_initializers(swi_writer *writer, const swi_registry *registry)
+{
+    for (uint32_t i = 0; i < registry->order.count; i++) {
+        const swi_system *system = &registry->systems.items[registry->order.items[i]];
+        if (system->phase == SW_PHASE_INITIALIZE && system->required.count) {
+            swi_put_text(writer, system->name);
+            swi_put_u32(writer, system->done);
+        }
+    }
+    swi_put_text(writer, "");
+}
+
 static void put_store(swi_writer *writer, sw_ecs *ecs)
 {
+    put_initializers(writer, &ecs->registry);
     swi_put_u64(writer, layout_hash(ecs));
     settle(ecs, true);
     put_state(writer, ecs, 0);
@@ -288,8 +302,21 @@ static sw_result get_commands(swi_reader *reader, sw_ecs *ecs)
     return swi_writer_result(&store->commands);
 }
 
+// With no `registry`, only passes over them.
+static void get_initializers(swi_reader *reader, swi_registry *registry)
+{
+    for (const char *name = swi_get_text(reader); name[0]; name = swi_get_text(reader)) {
+        bool done = swi_get_u32(reader) != 0;
+        uint32_t index = registry ? swi_find_system(registry, name, strlen(name)) : SWI_NONE;
+        if (index != SWI_NONE && registry->systems.items[index].phase == SW_PHASE_INITIALIZE) {
+            registry->systems.items[index].done = done;
+        }
+    }
+}
+
 static sw_result get_store(swi_reader *reader, sw_ecs *ecs)
 {
+    get_initializers(reader, NULL);
     if (swi_get_u64(reader) != layout_hash(ecs)) {
         return sw_fail(SW_ERR_VERSION,
                        "the snapshot is of an ECS with other components or watches; register the "
@@ -357,6 +384,7 @@ sw_result sw_ecs_restore(sw_ecs *ecs, const void *snapshot, size_t size)
     swi_reader reader = {0};
     SWI_TRY(open_store(snapshot, size, &reader));
     SWI_TRY(sw_ecs_initialize(ecs));
+    swi_reader start = reader;
     SWI_TRY(get_store(&reader, ecs));
     if (ecs->extension) {
         SWI_TRY(ecs->extension->restore(ecs->extension_context, reader.bytes + reader.size,
@@ -366,5 +394,6 @@ sw_result sw_ecs_restore(sw_ecs *ecs, const void *snapshot, size_t size)
         SWI_TRY(swi_reader_result(&reader, "components"));
     }
     exchange_stores(ecs);
+    get_initializers(&start, &ecs->registry);
     return SW_OK;
 }

@@ -186,12 +186,52 @@ START_TEST(each_allocation_may_fail_without_a_trace)
 }
 END_TEST
 
+static sw_result spawn_level(void *context, sw_ecs *ecs)
+{
+    (void)context;
+    spawn_with(ecs, health, 7);
+    return SW_OK;
+}
+
+static sw_ecs *make_ecs_that_waits_for_a_level(void)
+{
+    sw_ecs *ecs = make_ecs(NULL);
+    sw_system_def def = sw_system_def_default("level", SW_PHASE_INITIALIZE, spawn_level, NULL);
+    def.required = SW_SPAN(&flying, 1);
+    assert_ok(sw_ecs_add_system(ecs, &def));
+    return ecs;
+}
+
+START_TEST(initialize_system_that_waits_runs_once_in_every_history)
+{
+    sw_ecs *ecs = make_ecs_that_waits_for_a_level();
+    const sw_match spawned = {.all = {health}};
+    size_t size;
+    assert_ok(sw_ecs_snapshot(ecs, saved, sizeof saved, &size));
+    for (int run = 0; run < 2; run++) {
+        assert_ok(sw_ecs_restore(ecs, saved, size));
+        assert_ok(sw_ecs_set(ecs, SW_SINGLETON, flying, NULL, 0));
+        assert_ok(sw_ecs_tick(ecs));
+        ck_assert_uint_eq(sw_ecs_count(ecs, &spawned), 1);
+    }
+
+    sw_ecs *joiner = make_ecs_that_waits_for_a_level();
+    assert_ok(sw_ecs_snapshot(ecs, saved, sizeof saved, &size));
+    assert_ok(sw_ecs_restore(joiner, saved, size));
+    assert_ok(sw_ecs_tick(joiner));
+    ck_assert_uint_eq(sw_ecs_count(joiner, &spawned), 1);
+    sw_ecs_destroy(joiner);
+    sw_ecs_destroy(ecs);
+}
+END_TEST
+
 void add_snapshot_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "snapshots");
     tcase_add_test(tests, same_calls_after_a_restore_give_the_same_state_here_and_elsewhere);
     tcase_add_test(tests, restore_brings_back_marks_and_ticks_but_not_the_time_scale);
     tcase_add_test(tests, cosmetic_components_and_frames_stay_out_of_the_checksum);
+    tcase_add_test(tests, initialize_system_that_waits_runs_once_in_every_history);
     tcase_add_test(tests, damaged_or_foreign_snapshot_changes_nothing);
     tcase_add_test(tests, each_allocation_may_fail_without_a_trace);
 }
