@@ -106,16 +106,30 @@ bool swi_is_walkable(const swi_walker *walker, sw_vec2 normal)
     return !walker->top_down && rise_of(walker, normal) >= walker->flattest_wall;
 }
 
-bool swi_is_perch(const swi_walker *walker, const swi_obstacle *hit, sw_vec2 position)
+// Whether the hit is on the edge of ground that is at most `step` above the foot.
+static bool is_low_edge(const swi_walker *walker, const swi_obstacle *hit, sw_vec2 position,
+                        float step)
 {
     const swi_mover *mover = &walker->mover;
-    float step = walker->character.def.step_offset;
     if (step == 0 || rise_of(walker, hit->normal) < SWI_UPRIGHT ||
         !swi_is_walkable(walker, swi_obstacle_face(mover, hit, mover->up))) {
         return false;
     }
     float foot = swi_mover_extent(mover, swg_neg(mover->up));
     return rise_of(walker, swg_sub(hit->point, position)) + foot <= step + mover->skin;
+}
+
+bool swi_is_perch(const swi_walker *walker, const swi_obstacle *hit, sw_vec2 position)
+{
+    return is_low_edge(walker, hit, position, walker->character.def.step_offset);
+}
+
+// A round foot rolls over the edge of a drop before it can snap to what lies below.
+static float deepest_roll(const swi_walker *walker)
+{
+    const sw_character_def *def = &walker->character.def;
+    bool snaps = (walker->character.flags & SW_CHARACTER_GROUNDED) && def->ground_snap != SW_AUTO;
+    return swg_max(def->step_offset, snaps ? def->ground_snap : 0);
 }
 
 bool swi_find_ground(const swi_walker *walker, float drop, swi_obstacle *hit)
@@ -127,7 +141,8 @@ bool swi_find_ground(const swi_walker *walker, float drop, swi_obstacle *hit)
     if (swi_is_walkable(walker, hit->normal)) {
         return true;
     }
-    if (!swi_is_perch(walker, hit, swg_add_scaled(walker->position, mover->up, -hit->distance))) {
+    sw_vec2 landed = swg_add_scaled(walker->position, mover->up, -hit->distance);
+    if (!is_low_edge(walker, hit, landed, deepest_roll(walker))) {
         return false;
     }
     hit->normal = swi_obstacle_face(mover, hit, mover->up);

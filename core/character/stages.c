@@ -33,32 +33,10 @@ static float mass_at(const sw_world *world, uint32_t body, sw_vec2 point, sw_vec
     return 1 / (1 / mass.mass + (mass.inertia > 0 ? lever * lever / mass.inertia : 0));
 }
 
-// With no more force than brings the body to the character's own speed. A loose crate is pushed
-// through its centre, so that it slides and does not trip; a door, where it is touched.
-static sw_result push(sw_world *world, const swi_character *character, const swi_bump *bump)
+static sw_vec2 pull_on(const sw_world *world, uint32_t index)
 {
-    uint32_t body = swi_shape_ref_body(world, bump->other);
-    if (body == SWI_NONE || !swi_is_dynamic(world, body) ||
-        body == swi_shape_ref_body(world, character->ground.other)) {
-        return SW_OK;
-    }
-    sw_vec2 point = bump->point;
-    if (world->bodies.items[body].first_joint == SWI_NONE) {
-        point = swg_to_world(world->motions.items[body].pose, swi_body_mass(world, body).center);
-    }
-    sw_vec2 direction = swg_neg(bump->normal);
-    float wanted = swg_dot(bump->displacement, direction) / world->dt;
-    float lacking = wanted - swg_dot(swi_point_velocity(world, body, point), direction);
-    float force = swg_min(character->def.push_strength,
-                          mass_at(world, body, point, direction) * lacking / world->dt);
-    return force > 0 ? swi_body_add_force(world, body, swg_scale(direction, force), &point, 0)
-                     : SW_OK;
-}
-
-static sw_vec2 weight_pull(const sw_world *world, const swi_character *character)
-{
-    const swi_body *body = &world->bodies.items[character->body];
-    const swi_motion *motion = &world->motions.items[character->body];
+    const swi_body *body = &world->bodies.items[index];
+    const swi_motion *motion = &world->motions.items[index];
     if (motion->flags & SW_BODY_OWN_GRAVITY) {
         return body->gravity;
     }
@@ -66,15 +44,56 @@ static sw_vec2 weight_pull(const sw_world *world, const swi_character *character
     return swg_scale(swg_add(world->settings.gravity, sources), body->gravity_scale);
 }
 
+// The speed that a loose body loses in a step to the ground that it shares with the character.
+static float loss_to_friction(const sw_world *world, const swi_character *character,
+                              const swi_bump *bump, uint32_t body)
+{
+    const swi_ground *ground = &character->ground;
+    if (swi_shape_ref_body(world, ground->other) == SWI_NONE) {
+        return 0;
+    }
+    float friction = sqrtf(world->shapes.items[ground->other.index].material.friction *
+                           world->shapes.items[bump->other.index].material.friction);
+    return friction * swg_max(0, -swg_dot(pull_on(world, body), ground->normal)) * world->dt;
+}
+
+static bool is_pushed(const sw_world *world, const swi_character *character, uint32_t body)
+{
+    return character->def.push_strength > 0 && body != SWI_NONE && swi_is_dynamic(world, body) &&
+           body != swi_shape_ref_body(world, character->ground.other);
+}
+
+// With no more force than brings the body to the character's own speed. A loose crate is pushed
+// through its centre, so that it slides and does not trip; a door, where it is touched.
+static sw_result push(sw_world *world, const swi_character *character, const swi_bump *bump)
+{
+    uint32_t body = swi_shape_ref_body(world, bump->other);
+    if (!is_pushed(world, character, body)) {
+        return SW_OK;
+    }
+    sw_vec2 point = bump->point;
+    sw_vec2 direction = swg_neg(bump->normal);
+    float wanted = swg_dot(bump->displacement, direction) / world->dt;
+    if (world->bodies.items[body].first_joint == SWI_NONE) {
+        point = swg_to_world(world->motions.items[body].pose, swi_body_mass(world, body).center);
+        wanted += loss_to_friction(world, character, bump, body);
+    }
+    float lacking = wanted - swg_dot(swi_point_velocity(world, body, point), direction);
+    float force = swg_min(character->def.push_strength,
+                          mass_at(world, body, point, direction) * lacking / world->dt);
+    return force > 0 ? swi_body_add_force(world, body, swg_scale(direction, force), &point, 0)
+                     : SW_OK;
+}
+
 static bool weighs_on(const sw_world *world, const swi_character *character, uint32_t ground)
 {
     return character->def.mass > 0 && ground != SWI_NONE && swi_is_dynamic(world, ground) &&
-           !swg_is_zero(swg_normalize(weight_pull(world, character)));
+           !swg_is_zero(swg_normalize(pull_on(world, character->body)));
 }
 
 static sw_result weigh(sw_world *world, swi_character *character, uint32_t ground)
 {
-    sw_vec2 pull = weight_pull(world, character);
+    sw_vec2 pull = pull_on(world, character->body);
     sw_vec2 point = character->ground.point;
     character->sinking = swg_dot(swi_point_velocity(world, ground, point), swg_normalize(pull));
     // Ground that has come to rest under the weight may sleep on.
@@ -90,7 +109,7 @@ static sw_result weigh(sw_world *world, swi_character *character, uint32_t groun
 // hurl a light plank down many times faster than either could fall.
 static void adjust_load(const sw_world *world, swi_character *character, uint32_t ground)
 {
-    sw_vec2 pull = weight_pull(world, character);
+    sw_vec2 pull = pull_on(world, character->body);
     sw_vec2 down = swg_normalize(pull);
     sw_vec2 point = swg_to_world(world->motions.items[ground].pose, character->ground.anchor);
     float sinking = swg_dot(swi_point_velocity(world, ground, point), down);
@@ -145,8 +164,21 @@ static bool is_carried(const sw_world *world, const swi_character *character, ui
             world->bodies.items[ground].push != SWI_NONE);
 }
 
+// One that is put on a platform, and not moved, must ride it from the first step.
+static sw_result find_first_ground(sw_world *world, const swi_character *character)
+{
+    swi_walker walker;
+    swi_walker_begin(&walker, world, character);
+    swi_walker_settle(&walker, 0);
+    walker.character.status |= SWI_CHARACTER_MOVED;
+    return commit(&walker, world);
+}
+
 static sw_result before_step(sw_world *world, swi_character *character)
 {
+    if (character->status & SWI_CHARACTER_PLACED) {
+        SWI_TRY(find_first_ground(world, character));
+    }
     uint32_t ground = swi_shape_ref_body(world, character->ground.other);
     if (ground != SWI_NONE && (world->bodies.items[ground].unsent & SWI_UNSENT_PLACED)) {
         // Ground that was teleported takes nothing along.
@@ -155,7 +187,7 @@ static sw_result before_step(sw_world *world, swi_character *character)
     }
     bool on_dynamic = ground != SWI_NONE && swi_is_dynamic(world, ground);
     swi_character_unpin(world, character, on_dynamic ? ground : SWI_NONE);
-    for (uint32_t i = 0; character->def.push_strength > 0 && i < character->bump_count; i++) {
+    for (uint32_t i = 0; i < character->bump_count; i++) {
         SWI_TRY(push(world, character, &character->bumps[i]));
     }
     if (weighs_on(world, character, ground)) {
@@ -207,8 +239,12 @@ static void list_touches(const swi_walker *walker, claim_list *list)
     swi_mover_touches(&mover, walker->position, swi_mover_reach(&mover), &touches);
     for (uint32_t i = 0; i < touches.count; i++) {
         const swi_obstacle *touch = &touches.items[i];
-        list_contact(list, touch->shape, touch->own_shape, touch->point, touch->normal,
-                     touch->distance);
+        // On its way up through a one-way shape it comes level with the top, but does not land.
+        if (!(walker->character.status & SWI_CHARACTER_LEAVING) ||
+            !(world->shapes.items[touch->shape].flags & SW_SHAPE_ONE_WAY)) {
+            list_contact(list, touch->shape, touch->own_shape, touch->point, touch->normal,
+                         touch->distance);
+        }
     }
     const swi_ground *ground = &walker->character.ground;
     if (swi_shape_ref_body(world, ground->other) != SWI_NONE) {
@@ -224,12 +260,14 @@ static void list_touches(const swi_walker *walker, claim_list *list)
 }
 
 // What a move ran into reports the speed that was asked for, and may already be left behind.
-static void list_bumps(const sw_world *world, const swi_character *character, claim_list *list)
+static void list_bumps(const sw_world *world, const swi_character *character, bool pushed,
+                       claim_list *list)
 {
     for (uint32_t i = 0; i < character->bump_count; i++) {
         const swi_bump *bump = &character->bumps[i];
         uint32_t other = swi_shape_ref_body(world, bump->other);
-        if (other == SWI_NONE || swi_shape_ref_body(world, bump->own) != character->body ||
+        if (other == SWI_NONE || is_pushed(world, character, other) != pushed ||
+            swi_shape_ref_body(world, bump->own) != character->body ||
             ((world->shapes.items[bump->other.index].flags |
               world->shapes.items[bump->own.index].flags) &
              SW_SHAPE_TRIGGER) ||
@@ -251,14 +289,20 @@ static sw_result claim_touches(sw_world *world, swi_character *character)
     claim_list list;
     list.count = 0;
     list_touches(&walker, &list);
+    // A pushed body ends each step a stride ahead, yet it is one touch for as long as the push
+    // lasts.
+    uint32_t beside = list.count;
+    list_bumps(world, character, true, &list);
     uint32_t lasting = list.count;
-    list_bumps(world, character, &list);
+    list_bumps(world, character, false, &list);
     swi_claims_release(world, character->body);
     for (uint32_t i = 0; i < list.count; i++) {
         SWI_TRY(swi_claim(world, character->body, &list.items[i], i >= lasting));
     }
     character->bump_count = 0;
-    character->status &= ~(uint32_t)SWI_CHARACTER_MOVED;
+    if (lasting == beside) {
+        character->status &= ~(uint32_t)SWI_CHARACTER_MOVED;
+    }
     return SW_OK;
 }
 

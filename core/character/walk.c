@@ -359,6 +359,20 @@ void swi_walker_convey(swi_walker *walker, sw_vec2 displacement)
     walker->character.side_normal = before.side_normal;
 }
 
+// A body that it pushes keeps its pace, so the next move only just catches up with it.
+static void keep_pushing(swi_walker *walker)
+{
+    const swi_mover *mover = &walker->mover;
+    sw_vec2 heading = swg_normalize(walker->top_down ? walker->displacement
+                                                     : level_part(walker, walker->displacement));
+    swi_obstacle hit;
+    if (!swg_is_zero(heading) &&
+        swi_mover_sweep(mover, walker->position, heading, swi_mover_reach(mover), &hit) &&
+        swi_is_dynamic(mover->world, hit.body) && swg_dot(hit.normal, heading) < -SWI_DIAGONAL) {
+        note_bump(walker, &hit);
+    }
+}
+
 void swi_walker_move(swi_walker *walker, sw_vec2 displacement)
 {
     const sw_world *world = walker->mover.world;
@@ -380,6 +394,9 @@ void swi_walker_move(swi_walker *walker, sw_vec2 displacement)
     walk(walker, displacement);
     if (!(character->flags & SW_CHARACTER_SIDES)) {
         character->side_normal = sw_v2(0, 0);
+    }
+    if (character->def.push_strength > 0) {
+        keep_pushing(walker);
     }
     character->motion = swg_sub(walker->position, start);
     character->status |= SWI_CHARACTER_MOVED;

@@ -33,6 +33,18 @@ START_TEST(rides_a_platform_with_no_lag_whether_it_moves_or_not)
 }
 END_TEST
 
+START_TEST(rides_from_the_first_step_without_a_move)
+{
+    stage s = open_stage(_i);
+    sw_body_id platform = add_block(&s, SW_BODY_KINEMATIC, -2, -0.5f, 2, 0);
+    set_velocity(&s, platform, 3, 0);
+    add_hero(&s, 0, 0);
+    run_ticks(s.world, 3, 0);
+    assert_near(feet_on(&s, platform), 0, 0.25f, EXACT);
+    close_stage(&s);
+}
+END_TEST
+
 START_TEST(rides_a_target_but_not_a_teleport)
 {
     stage s = open_stage(_i);
@@ -157,6 +169,37 @@ START_TEST(a_crate_blocks_it_unless_it_is_strong_enough)
             ck_assert_float_le(in_meters(&s, state_of(s.world, crate).velocity).x, 2.01f);
         }
         assert_near(feet(&s), 0.7f + pushed, 0, 2 * TICK + CONTACT);
+        close_stage(&s);
+    }
+}
+END_TEST
+
+START_TEST(a_push_at_any_pace_is_one_touch_and_keeps_that_pace)
+{
+    static const float speeds[] = {0.06f, 0.5f, 3};
+    for (size_t i = 0; i < sizeof speeds / sizeof *speeds; i++) {
+        stage s = open_stage(_i);
+        add_floor(&s);
+        sw_body_id crate = add_block(&s, SW_BODY_DYNAMIC, 0.31f, 0, 1.31f, 1);
+        set_mass(&s, crate, 10);
+        s.def.push_strength = 500;
+        add_hero(&s, 0, 0);
+        int enters = 0, exits = 0;
+        for (int tick = 0; tick < 60; tick++) {
+            walk(&s, 1, speeds[i] * TICK, -0.01f);
+            enters += count_events(&s, SW_EVENT_COLLISION_ENTER, crate);
+            exits += count_events(&s, SW_EVENT_COLLISION_EXIT, crate);
+        }
+        ck_assert_int_eq(enters, 1);
+        ck_assert_int_eq(exits, 0);
+        // Under half of the 8 cm/s that friction takes in a step.
+        ck_assert_float_eq_tol(in_meters(&s, state_of(s.world, crate).velocity).x, speeds[i],
+                               0.04f);
+        for (int tick = 0; tick < 5; tick++) {
+            run_ticks(s.world, 1, 0);
+            exits += count_events(&s, SW_EVENT_COLLISION_EXIT, crate);
+        }
+        ck_assert(exits == 1 || speeds[i] * TICK < SKIN);
         close_stage(&s);
     }
 }
@@ -291,6 +334,7 @@ void add_riding_tests(Suite *suite)
 {
     TCase *tcase = add_case(suite, "riding");
     add_outline_test(tcase, rides_a_platform_with_no_lag_whether_it_moves_or_not);
+    add_stage_test(tcase, rides_from_the_first_step_without_a_move);
     add_stage_test(tcase, rides_a_target_but_not_a_teleport);
     add_outline_test(tcase, stays_on_a_turning_platform);
     add_outline_test(tcase, a_rising_one_way_platform_picks_it_up);
@@ -298,6 +342,7 @@ void add_riding_tests(Suite *suite)
     add_outline_test(tcase, a_press_crushes_it_and_does_not_push_it_through_the_floor);
     add_stage_test(tcase, a_conveyor_carries_it);
     add_outline_test(tcase, a_crate_blocks_it_unless_it_is_strong_enough);
+    add_stage_test(tcase, a_push_at_any_pace_is_one_touch_and_keeps_that_pace);
     add_stage_test(tcase, carries_and_lifts_what_rests_on_it);
     add_stage_test(tcase, a_lid_that_lies_on_something_else_blocks_it);
     add_stage_test(tcase, characters_block_and_carry_each_other);

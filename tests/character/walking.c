@@ -410,6 +410,34 @@ START_TEST(one_way_never_blocks_from_the_side)
 }
 END_TEST
 
+START_TEST(snaps_down_stairs_with_no_step_offset)
+{
+    stage s = open_stage(_i);
+    for (int stair = 0; stair < 4; stair++) {
+        add_block(&s, SW_BODY_STATIC, (float)stair - 1, -2, (float)stair, -0.2f * (float)stair);
+    }
+    s.def.ground_snap = 0.25f;
+    add_hero(&s, -0.5f, 0);
+    ck_assert(walk(&s, 150, 0.02f, 0) & SW_CHARACTER_GROUNDED);
+    assert_near(feet(&s), 2.5f, -0.6f, SKIN);
+    close_stage(&s);
+}
+END_TEST
+
+START_TEST(a_jump_up_through_a_one_way_shape_raises_no_event)
+{
+    stage s = open_stage(_i);
+    sw_body_id platform = add_block(&s, SW_BODY_STATIC, -2, 0.8f, 2, 1);
+    make_one_way(&s, platform);
+    add_hero(&s, 0, 0);
+    for (int tick = 0; tick < 30; tick++) {
+        walk(&s, 1, 0, 0.05f);
+        ck_assert_int_eq(count_events(&s, SW_EVENT_COLLISION_ENTER, platform), 0);
+    }
+    close_stage(&s);
+}
+END_TEST
+
 void add_walking_tests(Suite *suite)
 {
     TCase *tcase = add_case(suite, "walking");
@@ -435,4 +463,6 @@ void add_walking_tests(Suite *suite)
     add_outline_test(tcase, wedged_it_stays_put_and_says_so);
     add_outline_test(tcase, one_way_holds_a_full_jump_only_and_lets_it_drop);
     add_outline_test(tcase, one_way_never_blocks_from_the_side);
+    add_outline_test(tcase, snaps_down_stairs_with_no_step_offset);
+    add_stage_test(tcase, a_jump_up_through_a_one_way_shape_raises_no_event);
 }
