@@ -97,8 +97,11 @@ static sw_vec2 way_past_corner(const swi_walker *walker, const swi_obstacle *hit
 }
 
 // As swi_walker_advance(), but a corner that only clips its own is given half a skin's berth.
-static bool press_on(swi_walker *walker, sw_vec2 translation, swi_obstacle *hit)
+// Where that leads the way it was going, it is part of the move: `*spent`, besides the hit's
+// distance.
+static bool press_on(swi_walker *walker, sw_vec2 translation, swi_obstacle *hit, sw_vec2 *spent)
 {
+    *spent = sw_v2(0, 0);
     if (!swi_walker_advance(walker, translation, hit)) {
         return false;
     }
@@ -109,8 +112,10 @@ static bool press_on(swi_walker *walker, sw_vec2 translation, swi_obstacle *hit)
     sw_vec2 stop = walker->position;
     swi_obstacle next;
     swi_walker_advance(walker, swg_scale(aside, 0.5f * walker->mover.skin), &next);
-    float left = 1 - hit->distance / swg_length(translation);
-    if (!swi_walker_advance(walker, swg_scale(translation, left), &next)) {
+    sw_vec2 left = swg_scale(translation, 1 - hit->distance / swg_length(translation));
+    float berth = swg_dot(swg_sub(walker->position, stop), aside);
+    sw_vec2 ahead = swg_scale(aside, swg_min(berth, swg_max(0, swg_dot(left, aside))));
+    if (!swi_walker_advance(walker, swg_sub(left, ahead), &next)) {
         return false;
     }
     if (swg_dot(next.normal, hit->normal) > 1 - ALONG) {
@@ -118,6 +123,7 @@ static bool press_on(swi_walker *walker, sw_vec2 translation, swi_obstacle *hit)
     } else {
         next.distance += hit->distance;
         *hit = next;
+        *spent = ahead;
     }
     return true;
 }
@@ -129,7 +135,8 @@ static sw_vec2 slide_once(swi_walker *walker, sw_vec2 wanted, float stride, slid
     sw_vec2 last_normal = {0, 0};
     float share = 1; // Of `wanted` that `translation` stands for.
     swi_obstacle hit;
-    for (int surface = 0; press_on(walker, translation, &hit); surface++) {
+    sw_vec2 spent;
+    for (int surface = 0; press_on(walker, translation, &hit, &spent); surface++) {
         bool perched =
             !swi_is_walkable(walker, hit.normal) && swi_is_perch(walker, &hit, walker->position);
         bool climbing = perched && swg_dot(level_part(walker, wanted), hit.normal) < 0;
@@ -141,6 +148,7 @@ static sw_vec2 slide_once(swi_walker *walker, sw_vec2 wanted, float stride, slid
             result->wall = hit;
         }
         wanted = swg_scale(wanted, 1 - share * hit.distance / swg_length(translation));
+        wanted = swg_sub(wanted, spent);
         translation = deflect(walker, wanted, hit.normal, is_ground);
         // In a corner, sliding along one surface leads into the other, or back the way it came.
         bool cornered = hit.distance <= walker->mover.tolerance &&

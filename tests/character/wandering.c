@@ -174,28 +174,39 @@ static void add_hills(stage *s, uint32_t *seed, float left, bool as_chain)
     }
 }
 
+static void cross_hills(int variant, uint32_t level)
+{
+    uint32_t seed = 31 * level + 104729 * (uint32_t)variant;
+    stage s = open_stage(variant);
+    float left = level % 3 == 2 ? 1900 : 0;
+    add_hills(&s, &seed, left, level % 2);
+    add_hero(&s, left, 0);
+    float pace = powf(10, random_in(&seed, -1.5f, 0));
+    float fall = chance(&seed, 0.3f) ? 0 : random_in(&seed, 0, 0.2f);
+    while (feet(&s).x < left + 15) {
+        uint32_t flags = move(&s, pace, -fall);
+        // It may gain the skin that a slope sank into.
+        float made = in_meters(&s, s.state.motion).x;
+        if (flags != (SW_CHARACTER_GROUNDED | SW_CHARACTER_BELOW) || fabsf(made - pace) > SKIN) {
+            ck_abort_msg("level %u at %g: flags %u, and %g of (%g, %g)", level, feet(&s).x, flags,
+                         made, pace, -fall);
+        }
+    }
+    close_stage(&s);
+}
+
 START_TEST(crosses_any_walkable_hills_at_full_pace_and_on_the_ground)
 {
     for (uint32_t level = 0; level < level_count(); level++) {
-        uint32_t seed = 31 * level + 104729 * (uint32_t)_i;
-        stage s = open_stage(_i);
-        float left = level % 3 == 2 ? 1900 : 0;
-        add_hills(&s, &seed, left, level % 2);
-        add_hero(&s, left, 0);
-        float pace = powf(10, random_in(&seed, -1.5f, 0));
-        float fall = chance(&seed, 0.3f) ? 0 : random_in(&seed, 0, 0.2f);
-        while (feet(&s).x < left + 15) {
-            uint32_t flags = move(&s, pace, -fall);
-            // It may gain the skin that a slope sank into, and the berth that it gives a corner.
-            float made = in_meters(&s, s.state.motion).x;
-            if (flags != (SW_CHARACTER_GROUNDED | SW_CHARACTER_BELOW) ||
-                fabsf(made - pace) > 1.5f * SKIN) {
-                ck_abort_msg("level %u at %g: flags %u, and %g of (%g, %g)", level, feet(&s).x,
-                             flags, made, pace, -fall);
-            }
-        }
-        close_stage(&s);
+        cross_hills(_i, level);
     }
+}
+END_TEST
+
+// On these hills its corner lands exactly on a crest.
+START_TEST(gains_no_ground_by_passing_a_corner)
+{
+    cross_hills(0, 157);
 }
 END_TEST
 
@@ -237,6 +248,7 @@ void add_wandering_tests(Suite *suite)
     TCase *tcase = add_case(suite, "wandering");
     add_outline_test(tcase, never_ends_inside_a_solid);
     add_outline_test(tcase, crosses_any_walkable_hills_at_full_pace_and_on_the_ground);
+    tcase_add_test(tcase, gains_no_ground_by_passing_a_corner);
     add_outline_test(tcase, is_never_shoved_through_the_level);
     add_provider_test(tcase, ends_on_the_same_bits_on_every_provider);
 }
