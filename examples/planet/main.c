@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #define HEADLESS_DETAIL 25.0f // Metres.
 
@@ -77,7 +78,8 @@ static bool read_arguments(char **words, arguments *out)
 }
 
 typedef struct totals {
-    double step_ms, dropped;
+    double step_ms, dropped, awake;
+    uint32_t ticks;
 } totals;
 
 static sw_result add_up(void *context, sw_ecs *ecs)
@@ -87,6 +89,8 @@ static sw_result add_up(void *context, sw_ecs *ecs)
     TRY(sw_world_get_profile(sw_physics_world(ecs), &profile, sizeof profile));
     sums->step_ms += profile.step_ms;
     sums->dropped += profile.dropped;
+    sums->awake += profile.awake;
+    sums->ticks++;
     return SW_OK;
 }
 
@@ -108,21 +112,25 @@ static sw_result run_headless(planet *sim, const arguments *given)
     TRY(sw_ecs_add_system(sim->ecs, &system));
     TRY(planet_look(sim, sw_v2(0, sim->radius), given->full_detail ? 0 : HEADLESS_DETAIL));
     const sw_time *time = sw_ecs_get(sim->ecs, SW_SINGLETON, SW_TIME);
+    clock_t start = clock();
     for (uint32_t frame = 0; frame < given->frames; frame++) {
         TRY(sw_ecs_frame(sim->ecs, time->step));
     }
-    double ticks = time->tick ? (double)time->tick : 1;
-    printf("provider=%s particles=%u detail=%s ticks=%u step_ms=%.3f dropped_per_step=%.0f "
-           "underground=%u\n",
+    double cpu_ms = 1000 * (double)(clock() - start) / CLOCKS_PER_SEC;
+    double ticks = sums.ticks ? sums.ticks : 1;
+    printf("provider=%s particles=%u detail=%s ticks=%u awake=%.0f step_ms=%.3f cpu_ms=%.3f "
+           "dropped_per_step=%.0f underground=%u\n",
            sw_world_provider(sw_physics_world(sim->ecs)), given->planet.particles,
-           sim->has_detail && !given->full_detail ? "tiers" : "full", (uint32_t)time->tick,
-           sums.step_ms / ticks, sums.dropped / ticks, count_underground(sim));
+           sim->has_detail && !given->full_detail ? "tiers" : "full", sums.ticks,
+           sums.awake / ticks, sums.step_ms / ticks, cpu_ms / ticks, sums.dropped / ticks,
+           count_underground(sim));
     return SW_OK;
 }
 
 static sw_result run(planet *sim, const arguments *given)
 {
     ((sw_time *)sw_ecs_edit(sim->ecs, SW_SINGLETON, SW_TIME))->scale = (float)given->time_scale;
+    planet_begin(sim);
     if (given->headless) {
         return run_headless(sim, given);
     }

@@ -6,11 +6,16 @@
 #include <math.h>
 
 #define PI 3.14159265f
-#define SURFACE_GRAVITY 6.0f
-#define SEA_DEPTH 8.0f // In particles, once they have all landed.
-#define SPACING (2.5f * PARTICLE_RADIUS)
-#define ORBITING_SHARE 2 // One in this many.
-#define BLAST_SPEED 14.0f
+#define SURFACE_GRAVITY 2.0f
+#define DIAMETER (2 * PARTICLE_RADIUS)
+#define GRAIN_SPACING (1.02f * DIAMETER)
+#define DUNE_WIDTH 128 // In grains, with the bare ground beside it.
+#define DUNE_HEIGHT 36
+#define RING_ALTITUDE 14.0f
+#define RING_SPACING (1.25f * DIAMETER)
+#define RING_STIR 0.2f      // The most by which a particle's speed differs from a circular orbit's.
+#define LONGEST_SETTLING 60 // Ticks.
+#define BLAST_SPEED 9.0f
 
 static float random_unit(uint32_t *seed)
 {
@@ -18,14 +23,15 @@ static float random_unit(uint32_t *seed)
     return (float)(*seed >> 8) / 16777216.0f;
 }
 
-static sw_result add_particle(planet *sim, sw_vec2 position, sw_vec2 velocity, uint32_t color)
+static sw_result add_particle(planet *sim, sw_vec2 position, sw_vec2 velocity, float friction,
+                              uint32_t color)
 {
     sw_transform transform = sw_transform_at(position.x, position.y);
     sw_velocity motion = {velocity, 0};
     sw_rigid_body body = sw_rigid_body_default(SW_BODY_DYNAMIC);
     body.flags = SW_BODY_FIXED_ROTATION;
     sw_collider collider = sw_collider_default(sw_circle(PARTICLE_RADIUS));
-    collider.material.friction = 0.2f;
+    collider.material.friction = friction;
     particle look = {color};
     sw_entity entity;
     TRY(sw_ecs_spawn(sim->ecs, &entity));
@@ -36,43 +42,82 @@ static sw_result add_particle(planet *sim, sw_vec2 position, sw_vec2 velocity, u
     return SW_SET(sim->ecs, entity, sim->particle, look);
 }
 
-// Shell upon shell, with ever more of each left out, so that the sea starts as waves that collapse.
-static sw_result add_sea(planet *sim, uint32_t count)
+// Each grain lies between two of the layer below, and the sides slope at 30 degrees.
+static uint32_t layer_width(uint32_t layer)
 {
-    static const uint32_t strata[] = {0x1B4F9C, 0x2270C4, 0x2E9BDB, 0x55C6E6, 0xA5E9F0};
-    uint32_t seed = 1;
-    for (uint32_t shell = 0; count > 0; shell++) {
-        float radius = sim->radius + SPACING * ((float)shell + 1);
-        float height = (float)shell / (2 * SEA_DEPTH);
-        uint32_t places = (uint32_t)(2 * PI * radius / SPACING);
-        for (uint32_t i = 0; i < places && count > 0; i++) {
-            float angle = 2 * PI * ((float)i + 0.15f * random_unit(&seed)) / (float)places;
-            if (0.5f + 0.5f * sw_rot_from_angle(24 * angle).c >= fminf(height, 0.9f)) {
-                sw_rot out = sw_rot_from_angle(angle);
-                uint32_t color = strata[(uint32_t)fminf(5 * height, 4)];
-                TRY(add_particle(sim, sw_v2(radius * out.c, radius * out.s), sw_v2(0, 0), color));
-                count--;
-            }
+    return DUNE_WIDTH - 6 - 3 * layer;
+}
+
+static uint32_t grains_in_a_dune(void)
+{
+    uint32_t count = 0;
+    for (uint32_t layer = 0; layer < DUNE_HEIGHT; layer++) {
+        count += layer_width(layer);
+    }
+    return count;
+}
+
+// Close packed, so that it comes to rest at once. Takes its grains from `*left`.
+static sw_result add_dune(planet *sim, float middle, uint32_t *left)
+{
+    static const uint32_t strata[] = {0x8A4B2D, 0xB5653A, 0xD98E4A, 0xC4733F, 0xEBB56A, 0xF6DCA0};
+    float pitch = GRAIN_SPACING / sim->radius; // Radians.
+    float radius = sim->radius + PARTICLE_RADIUS;
+    for (uint32_t layer = 0; layer < DUNE_HEIGHT; layer++) {
+        uint32_t width = layer_width(layer);
+        for (uint32_t i = 0; i<width && * left> 0; i++, --*left) {
+            sw_rot out = sw_rot_from_angle(middle + pitch * ((float)i - (float)(width - 1) / 2));
+            TRY(add_particle(sim, sw_v2(radius * out.c, radius * out.s), sw_v2(0, 0), 0.8f,
+                             strata[layer / 4 % 6]));
         }
+        float aside = radius * pitch / 2;
+        radius += sqrtf(DIAMETER * DIAMETER - aside * aside);
     }
     return SW_OK;
 }
 
-// Each at the speed of a circular orbit.
+// Dunes do not touch, so each sleeps and wakes by itself, and a sleeping one costs nothing.
+static sw_result add_dunes(planet *sim, uint32_t dunes, uint32_t count)
+{
+    for (uint32_t i = 0; i < dunes; i++) {
+        TRY(add_dune(sim, PI / 2 + 2 * PI * (float)i / (float)dunes, &count));
+    }
+    return SW_OK;
+}
+
+// The dunes are built at rest, so there is no need to watch them for long before they sleep.
+static sw_result settle(planet *sim, const sw_settings *settings)
+{
+    sw_world *world = sw_physics_world(sim->ecs);
+    const sw_time *time = sw_ecs_get(sim->ecs, SW_SINGLETON, SW_TIME);
+    sw_settings drowsy = *settings;
+    drowsy.time_to_sleep = time->step / 2;
+    TRY(sw_world_set_settings(world, &drowsy));
+    sw_profile profile = {.awake = 1};
+    for (int tick = 0; tick < LONGEST_SETTLING && profile.awake > 0; tick++) {
+        TRY(sw_ecs_frame(sim->ecs, time->step));
+        TRY(sw_world_get_profile(world, &profile, sizeof profile));
+    }
+    return sw_world_set_settings(world, settings);
+}
+
+// Dense enough that its particles jostle all the time, which only matters where it is seen.
 static sw_result add_ring(planet *sim, uint32_t count)
 {
-    static const uint32_t dust[] = {0xF2D49B, 0xE0A96D, 0xC98B5A};
+    static const uint32_t ice[] = {0xA5E9F0, 0x55C6E6, 0x2E9BDB};
     uint32_t seed = 2;
     for (uint32_t lane = 0; count > 0; lane++) {
-        float radius =
-            1.2f * sim->radius + 10 + 0.001f * sim->radius * (float)lane + SPACING * (float)lane;
+        float radius = sim->radius + RING_ALTITUDE + RING_SPACING * (float)lane;
         float speed = sim->radius * sqrtf(SURFACE_GRAVITY / radius);
-        uint32_t places = (uint32_t)(2 * PI * radius / (4 * SPACING));
-        for (uint32_t i = 0; i < places && count > 0; i++, count--) {
-            float share = ((float)i + 0.9f * random_unit(&seed)) / (float)places;
-            sw_rot out = sw_rot_from_angle(2 * PI * share);
-            TRY(add_particle(sim, sw_v2(radius * out.c, radius * out.s),
-                             sw_v2(-speed * out.s, speed * out.c), dust[lane / 4 % 3]));
+        uint32_t places = (uint32_t)(2 * PI * radius / RING_SPACING);
+        places = places < count ? places : count;
+        for (uint32_t i = 0; i < places; i++, count--) {
+            sw_rot out = sw_rot_from_angle(2 * PI * (float)i / (float)places);
+            float along = speed + RING_STIR * (2 * random_unit(&seed) - 1);
+            float across = RING_STIR * (2 * random_unit(&seed) - 1);
+            sw_vec2 velocity = {across * out.c - along * out.s, across * out.s + along * out.c};
+            TRY(add_particle(sim, sw_v2(radius * out.c, radius * out.s), velocity, 0,
+                             ice[lane / 2 % 3]));
         }
     }
     return SW_OK;
@@ -90,14 +135,19 @@ static sw_result add_planet(planet *sim)
 
 sw_result planet_open(planet *sim, const planet_def *def)
 {
-    // The planet grows with the count, so the sea is always as deep.
-    uint32_t orbiting = def->particles / ORBITING_SHARE;
-    float coast = (float)(def->particles - orbiting) * 2 * PARTICLE_RADIUS / SEA_DEPTH;
-    *sim = (planet){.radius = fmaxf(coast / (2 * PI), 4)};
+    // The planet grows with the count, so its dunes are always the same size.
+    uint32_t orbiting = def->particles / 5;
+    uint32_t grains = def->particles - orbiting;
+    uint32_t dunes = (grains + grains_in_a_dune() - 1) / grains_in_a_dune();
+    dunes = dunes < 6 ? 6 : dunes;
+    *sim = (planet){.radius = (float)dunes * DUNE_WIDTH * GRAIN_SPACING / (2 * PI)};
 
+    // Nothing can pass through a whole planet in a step, and loose sand needs no stiff contacts.
     sw_settings settings = sw_settings_default(1);
     settings.gravity = sw_v2(0, 0);
     settings.up = sw_v2(0, 1);
+    settings.flags = SW_WORLD_SLEEP;
+    settings.substeps = 2;
     sw_world_def world = sw_world_def_default();
     world.provider = def->provider;
     world.threads = def->threads;
@@ -114,8 +164,9 @@ sw_result planet_open(planet *sim, const planet_def *def)
     sw_component_def component = sw_component_def_default("particle", sizeof(particle));
     TRY(sw_ecs_register(sim->ecs, &component, &sim->particle));
     TRY(add_planet(sim));
-    TRY(add_ring(sim, orbiting));
-    return add_sea(sim, def->particles - orbiting);
+    TRY(add_dunes(sim, dunes, grains));
+    TRY(settle(sim, &settings));
+    return add_ring(sim, orbiting);
 }
 
 void planet_close(planet *sim)
@@ -131,21 +182,37 @@ sw_result planet_look(planet *sim, sw_vec2 focus, float distance)
     if (distance == 0 || !sim->has_detail) {
         return sw_world_set_detail(world, &detail);
     }
+    // Sand that is still sliding would sink into itself, so the last blasts keep their detail.
+    sw_focus focuses[1 + REMEMBERED_BLASTS] = {{.position = focus}};
+    uint32_t count = 1;
+    for (; count <= sim->blast_count && count <= REMEMBERED_BLASTS; count++) {
+        focuses[count].position = sim->blasts[count - 1];
+    }
     const sw_time *time = sw_ecs_get(sim->ecs, SW_SINGLETON, SW_TIME);
-    distance /= fmaxf(time->scale, 1);
-    const sw_tier tiers[] = {
-        {.distance = distance},
-        {.distance = 2 * distance, .bodies_per_cell = 4, .contacts_per_body = 6},
-        {.bodies_per_cell = 1},
-    };
-    const sw_focus camera = {.position = focus};
+    distance = fmaxf(distance / fmaxf(time->scale, 1), DUNE_WIDTH * DIAMETER);
+    const sw_tier tiers[] = {{.distance = distance}, {.contacts_per_body = 6}};
+    float reach = 1.5f * distance;
+    detail.flags = SW_DETAIL_REGION;
+    detail.region = (sw_aabb){focus, focus};
+    for (uint32_t i = 0; i < count; i++) {
+        sw_vec2 at = focuses[i].position;
+        sw_aabb *box = &detail.region;
+        box->min = sw_v2(fminf(box->min.x, at.x - reach), fminf(box->min.y, at.y - reach));
+        box->max = sw_v2(fmaxf(box->max.x, at.x + reach), fmaxf(box->max.y, at.y + reach));
+    }
     detail.tiers = SW_SPAN(tiers, sizeof tiers / sizeof *tiers);
-    detail.focuses = SW_SPAN(&camera, 1);
+    detail.focuses = SW_SPAN(focuses, count);
     return sw_world_set_detail(world, &detail);
+}
+
+void planet_begin(planet *sim)
+{
+    planet_blast(sim, sw_v2(1.5f, sim->radius + 3), 4.5f);
 }
 
 void planet_blast(planet *sim, sw_vec2 center, float reach)
 {
+    sim->blasts[sim->blast_count++ % REMEMBERED_BLASTS] = center;
     const sw_match particles = {.all = {sim->particle}};
     for (sw_entity entity = {0}; sw_ecs_next(sim->ecs, &particles, &entity);) {
         sw_vec2 at = ((const sw_transform *)sw_ecs_get(sim->ecs, entity, SW_TRANSFORM))->position;

@@ -13,6 +13,7 @@
     } while (0)
 
 #define PARTICLE_RADIUS 0.1f
+#define REMEMBERED_BLASTS 4
 
 /// A particle's component.
 typedef struct particle {
@@ -29,6 +30,8 @@ typedef struct planet {
     sw_component particle;
     float radius;
     bool has_detail; ///< Whether the provider has levels of detail.
+    uint32_t blast_count;
+    sw_vec2 blasts[REMEMBERED_BLASTS];
 } planet;
 
 /// Close it even after a failure.
@@ -41,6 +44,9 @@ sw_result planet_look(planet *sim, sw_vec2 focus, float distance);
 
 /// Throws the particles within `reach` of `center` away from it.
 void planet_blast(planet *sim, sw_vec2 center, float reach);
+
+/// Sets off a first blast, in the dune at the north pole.
+void planet_begin(planet *sim);
 
 /// Shows it in a window until that is closed.
 sw_result planet_show(planet *sim, bool detail);

@@ -23,15 +23,15 @@ static sw_aabb whole_window(const window *win)
     return (sw_aabb){{0, 0}, window_size(win)};
 }
 
-static void look_at_shore(show *self)
+static void look_at_surface(show *self)
 {
     self->camera =
-        (window_camera){{0, self->sim->radius + 6}, window_size(self->win).x / FIRST_VIEW, true};
+        (window_camera){{0, self->sim->radius + 9}, window_size(self->win).x / FIRST_VIEW, true};
 }
 
 static void look_at_planet(show *self)
 {
-    float reach = 1.4f * self->sim->radius + 16;
+    float reach = 1.05f * self->sim->radius + 24;
     self->camera = window_camera_fit((sw_aabb){{-reach, -reach}, {reach, reach}},
                                      window_size(self->win), true);
 }
@@ -50,7 +50,7 @@ static sw_result take_input(show *self)
     if (window_pressed(win, 'f')) {
         look_at_planet(self);
     } else if (window_pressed(win, 's')) {
-        look_at_shore(self);
+        look_at_surface(self);
     }
     window_steer_camera(win, whole_window(win), &self->camera);
     if (window_pressed(win, MOUSE_LEFT)) {
@@ -90,11 +90,16 @@ static void draw_world(const show *self)
     for (size_t i = 0; i < sizeof layers / sizeof *layers; i++) {
         window_circle(self->win, sw_v2(0, 0), layers[i].share * sim->radius, layers[i].color);
     }
+    sw_vec2 center = self->camera.center;
+    float half_width = window_size(self->win).x / 2 / self->camera.zoom + PARTICLE_RADIUS;
+    float half_height = window_size(self->win).y / 2 / self->camera.zoom + PARTICLE_RADIUS;
     const sw_match particles = {.all = {sim->particle}};
     for (sw_entity entity = {0}; sw_ecs_next(sim->ecs, &particles, &entity);) {
-        const sw_transform *transform = sw_ecs_get(sim->ecs, entity, SW_TRANSFORM);
-        const particle *look = sw_ecs_get(sim->ecs, entity, sim->particle);
-        window_circle(self->win, transform->position, PARTICLE_RADIUS, look->color);
+        sw_vec2 at = ((const sw_transform *)sw_ecs_get(sim->ecs, entity, SW_TRANSFORM))->position;
+        if (fabsf(at.x - center.x) <= half_width && fabsf(at.y - center.y) <= half_height) {
+            const particle *look = sw_ecs_get(sim->ecs, entity, sim->particle);
+            window_circle(self->win, at, PARTICLE_RADIUS, look->color);
+        }
     }
 }
 
@@ -109,13 +114,13 @@ static void draw_status(const show *self)
                 (double)time->scale,
                 self->detail && sim->has_detail ? "detail round the camera" : "full detail");
     window_text(win, sw_v2(14, window_size(win).y - 18), 1, TEXT_COLOR,
-                "Click blast  Wheel zoom  Right-drag pan  F whole planet  S shore  "
+                "Click blast  Wheel zoom  Right-drag pan  F whole planet  S surface  "
                 "0 1 2 4 time scale  L level of detail  " WINDOW_OVERLAY_KEYS "  Esc quit");
 }
 
 static sw_result run_frames(show *self)
 {
-    look_at_shore(self);
+    look_at_surface(self);
     window_get_options(self->win)->profile = true;
     while (window_begin(self->win, SPACE)) {
         TRY(take_input(self));
