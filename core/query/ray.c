@@ -191,9 +191,10 @@ static sw_result query_ray(const sw_world *world, const sw_ray *ray, const sw_qu
     SWI_TRY(swi_search_start(world, filter, test_ray, &search.base));
     SWI_TRY(check_ray(world, *ray));
 
-    // A copy would wait for all the hit's records, and hold up the caller's next ray.
+    // A copy would wait for all the hit's records, and hold up the caller's next ray. But an
+    // ignore list may be the body of the last hit, in `*out` itself.
     sw_hit hit;
-    bool fits = out && out_size == sizeof hit;
+    bool fits = out && out_size == sizeof hit && search.base.filter.ignore.count == 0;
     trace_nearest(&search, ray, fits ? out : &hit);
     return fits ? SW_OK : swi_write_sized(out, out_size, &hit, sizeof hit);
 }

@@ -69,6 +69,59 @@ START_TEST(a_hit_names_the_body_and_where_it_is)
 }
 END_TEST
 
+START_TEST(a_ray_can_ignore_the_body_in_the_hit_that_it_fills)
+{
+    sw_world *world = make_world("grid", 0);
+    add_body(world, SW_BODY_STATIC, 2, 0, sw_circle(1));
+    sw_body_id second = add_body(world, SW_BODY_STATIC, 5, 0, sw_circle(1));
+    sw_hit hit = ray(world, 0, 0, 1, 0, 20);
+    sw_query_filter filter = sw_query_filter_default();
+    filter.ignore = SW_SPAN(&hit.body, 1);
+    sw_ray line = sw_ray_make(sw_v2(0, 0), sw_v2(1, 0), 20);
+    assert_ok(sw_query_ray(world, line, &filter, &hit, sizeof hit));
+    ck_assert(hit.body.bits == second.bits);
+    sw_world_destroy(world);
+}
+END_TEST
+
+// A circle round its body's origin has a short path, which must agree with the list's long one.
+START_TEST(the_nearest_circle_is_the_first_of_all)
+{
+    sw_world *world = make_world("grid", -10);
+    uint32_t seed = 5;
+    for (int i = 0; i < 600; i++) {
+        // Some lie exactly on others, so that there are ties.
+        int column = i % 20, row = i % 500 / 20;
+        sw_geometry circle = sw_circle(0.3f);
+        circle.offset.x = i % 7 ? 0 : 0.1f;
+        add_body(world, i % 3 ? SW_BODY_STATIC : SW_BODY_DYNAMIC, (float)column, (float)row,
+                 circle);
+    }
+    int hits = 0;
+    for (int round = 0; round < 10000; round++) {
+        if (round % 500 == 499) {
+            run_ticks(world, 1, 0);
+        }
+        sw_ray line = {.distance = round % 2 ? 3 : INFINITY};
+        line.origin.x = random_in(&seed, -2, 22);
+        line.origin.y = random_in(&seed, -2, 27);
+        line.direction.x = round % 5 ? random_in(&seed, -1, 1) : -0.0f;
+        line.direction.y = random_in(&seed, -1, 1);
+        sw_hit hit, first = {0};
+        uint32_t count;
+        if (sw_query_ray(world, line, NULL, &hit, sizeof hit) != SW_OK ||
+            sw_query_ray_all(world, line, NULL, SW_BUFFER(&first, 1), &count) != SW_OK ||
+            hit.shape.bits != first.shape.bits || hit.distance != first.distance ||
+            hit.normal.x != first.normal.x || hit.point.y != first.point.y) {
+            ck_abort_msg("they differ in round %d", round);
+        }
+        hits += count > 0;
+    }
+    ck_assert_int_gt(hits, 5000);
+    sw_world_destroy(world);
+}
+END_TEST
+
 START_TEST(a_ray_skips_all_of_the_shape_that_it_starts_in)
 {
     sw_world *world = make_world("grid", 0);
@@ -332,6 +385,8 @@ Suite *test_suite(void)
     Suite *suite = suite_create("query");
     TCase *tcase = add_case(suite, "meaning");
     add_provider_test(tcase, a_hit_names_the_body_and_where_it_is);
+    tcase_add_test(tcase, a_ray_can_ignore_the_body_in_the_hit_that_it_fills);
+    tcase_add_test(tcase, the_nearest_circle_is_the_first_of_all);
     tcase_add_test(tcase, a_ray_skips_all_of_the_shape_that_it_starts_in);
     tcase_add_test(tcase, shapes_that_only_touch_do_not_overlap);
     tcase_add_test(tcase, a_filter_picks_layers_triggers_and_bodies);
