@@ -24,11 +24,12 @@ static inline uint32_t used_lanes(const swi_node *node)
     return (1U << node->count) - 1;
 }
 
-bool swi_forest_in_box(const swi_forest *forest, sw_aabb box, swi_id_fn *visit, void *context)
+bool swi_trees_in_box(const swi_forest *forest, uint32_t first_tree, sw_aabb box, swi_id_fn *visit,
+                      void *context)
 {
     uint32_t stack[STACK_SIZE];
     uint32_t depth = 0;
-    for (uint32_t tree = 0; tree < SWI_FOREST_TREES; tree++) {
+    for (uint32_t tree = first_tree; tree < SWI_FOREST_TREES; tree++) {
         stack[depth] = forest->trees[tree].root;
         depth += forest->trees[tree].root != 0;
     }

@@ -3,13 +3,6 @@
 #include "world/body.h"
 #include "world/piece.h"
 
-// Apart, neither what moves nor what has no end disturbs the level.
-enum {
-    TREE_STATIC,
-    TREE_MOVABLE,
-    TREE_ENDLESS
-};
-
 sw_result swi_index_reserve(sw_world *world)
 {
     if (!world->index) {
@@ -52,7 +45,7 @@ __attribute__((always_inline)) static inline void refresh_piece(sw_world *world,
         swi_forest_remove(&world->index->forest, id);
         return;
     }
-    uint32_t tree = swi_is_static(world, piece->body) ? TREE_STATIC : TREE_MOVABLE;
+    uint32_t tree = swi_is_static(world, piece->body) ? SWI_TREE_STATIC : SWI_TREE_MOVABLE;
     sw_pose pose = world->motions.items[piece->body].pose;
     sw_aabb box;
     if (piece->kind == SW_PRIMITIVE_CIRCLE) {
@@ -61,7 +54,7 @@ __attribute__((always_inline)) static inline void refresh_piece(sw_world *world,
         world->index->owners.items[id].center = pose.position;
     } else {
         box = swi_piece_bounds(world, id);
-        tree = swg_is_surface(piece->kind) ? TREE_ENDLESS : tree;
+        tree = swg_is_surface(piece->kind) ? SWI_TREE_ENDLESS : tree;
     }
     swi_forest_put(&world->index->forest, tree, id, swi_loosen(world, box, pose.position));
 }

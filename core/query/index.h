@@ -6,6 +6,13 @@
 #include "query/forest.h"
 #include "query/nearby.h"
 
+/// Apart, neither what moves nor what has no end disturbs the level.
+enum {
+    SWI_TREE_STATIC,
+    SWI_TREE_MOVABLE,
+    SWI_TREE_ENDLESS
+};
+
 /// A piece's shape and body, again. From here a search can fetch all three records at once, where
 /// it would otherwise wait for the piece before it knew the other two.
 typedef struct swi_owners {

@@ -14,6 +14,22 @@ sw_result swi_triggers_prepare(sw_world *world)
     return SWI_RESERVE(SWI_HEAP(world), world->triggers->watches, world->bodies.capacity);
 }
 
+void swi_triggers_clear(sw_world *world)
+{
+    swi_triggers *state = world->triggers;
+    if (!state) {
+        return;
+    }
+    for (uint32_t body = 0; body < state->watches.capacity; body++) {
+        state->watches.items[body] = (swi_watch){0};
+    }
+    state->overlaps.count = state->timers.count = state->zones.count = state->maps.count = 0;
+    state->first_free_zone = 0;
+    state->is_current = false;
+    swi_map_clear(&state->by_key);
+    swi_forest_clear(&state->forest);
+}
+
 void swi_triggers_free(sw_world *world)
 {
     const sw_allocator *heap = SWI_HEAP(world);
@@ -29,6 +45,7 @@ void swi_triggers_free(sw_world *world)
     SWI_FREE(heap, state->disturbed);
     SWI_FREE(heap, state->stirred);
     SWI_FREE(heap, state->involved);
+    SWI_FREE(heap, state->starting);
     SWI_FREE(heap, state->arrivals);
     SWI_FREE(heap, state->order);
     swi_map_free(heap, &state->by_key);
@@ -116,6 +133,21 @@ enum {
     TIMER_BYTES = 8
 };
 
+static void write_timers(const swi_triggers *state, swi_writer *writer)
+{
+    uint32_t running = 0;
+    for (uint32_t i = 0; i < state->timers.count; i++) {
+        running += !state->timers.items[i].is_stopped;
+    }
+    swi_put_u32(writer, running);
+    for (uint32_t i = 0; i < state->timers.count; i++) {
+        if (!state->timers.items[i].is_stopped) {
+            swi_put_u32(writer, state->timers.items[i].shape);
+            swi_put_f32(writer, state->timers.items[i].wait);
+        }
+    }
+}
+
 void swi_triggers_write(const sw_world *world, swi_writer *writer)
 {
     static const swi_triggers none;
@@ -132,11 +164,7 @@ void swi_triggers_write(const sw_world *world, swi_writer *writer)
             swi_put_u64(writer, overlap->lost_data);
         }
     }
-    swi_put_u32(writer, state->timers.count);
-    for (uint32_t i = 0; i < state->timers.count; i++) {
-        swi_put_u32(writer, state->timers.items[i].shape);
-        swi_put_f32(writer, state->timers.items[i].wait);
-    }
+    write_timers(state, writer);
 }
 
 static bool is_in_play(const sw_world *world, uint32_t shape)

@@ -121,6 +121,12 @@ typedef struct look {
     swi_found from;
 } look;
 
+// What is static need not search what else is.
+static uint32_t first_tree_for(const sw_world *world, uint32_t body)
+{
+    return swi_is_static(world, body) ? SWI_TREE_MOVABLE : SWI_TREE_STATIC;
+}
+
 // ---- From a body to the triggers ----
 
 static bool meet_zone(void *context, uint32_t zone)
@@ -141,7 +147,9 @@ static bool meet_trigger_tile(void *context, const swi_found *tile)
 static void look_from_body(sw_world *world, uint32_t body, bool at_zones, bool at_tiles)
 {
     swi_triggers *state = world->triggers;
-    if (!swi_is_enabled(world, body)) {
+    uint32_t tree = first_tree_for(world, body);
+    if (!swi_is_enabled(world, body) ||
+        (tree == SWI_TREE_MOVABLE && state->forest.trees[tree].item_count == 0)) {
         return;
     }
     SWI_EACH_SHAPE (world, body, shape) {
@@ -155,7 +163,7 @@ static void look_from_body(sw_world *world, uint32_t body, bool at_zones, bool a
             sw_primitive primitive;
             look at = {world, swi_found_piece(world, piece, &primitive)};
             sw_aabb box = swi_swept_bounds(world, piece);
-            if ((at_zones && !swi_forest_in_box(&state->forest, box, meet_zone, &at)) ||
+            if ((at_zones && !swi_trees_in_box(&state->forest, tree, box, meet_zone, &at)) ||
                 (at_tiles && !swi_visit_tiles(world, box, meet_trigger_tile, &at))) {
                 return;
             }
@@ -312,7 +320,8 @@ static void look_from_zone(sw_world *world, uint32_t index, const swi_forest *re
     sw_primitive primitive;
     look at = {world, swi_found_piece(world, zone->piece, &primitive)};
     sw_aabb box = swi_swept_bounds(world, zone->piece);
-    if ((!resting || swi_forest_in_box(resting, box, meet_resting_piece, &at)) &&
+    if ((!resting || swi_trees_in_box(resting, first_tree_for(world, zone->body), box,
+                                      meet_resting_piece, &at)) &&
         !swi_is_static(world, zone->body)) {
         swi_visit_tiles(world, box, meet_tile, &at);
     }

@@ -24,7 +24,7 @@ typedef struct swi_overlap {
     uint32_t next[2], previous[2];
     swi_witness witness;            ///< Its shape is SWI_NONE once that has been destroyed.
     swi_witness sighting;           ///< The best witness of pass `seen`.
-    uint32_t seen, judged;          ///< Passes.
+    uint32_t seen, judged, stayed;  ///< Passes.
     uint32_t is_inside;             ///< In pass `seen`; otherwise it only passed through.
     uint64_t lost_shape, lost_data; ///< The portable handle and user data of a destroyed witness.
 } swi_overlap;
@@ -66,6 +66,7 @@ typedef struct swi_timer {
     uint32_t shape;
     float wait; ///< Until its next sample, in seconds.
     bool is_due;
+    bool is_stopped; ///< It keeps its place until the next pass, so stopping many moves none.
 } swi_timer;
 
 typedef struct swi_triggers {
@@ -88,6 +89,7 @@ typedef struct swi_triggers {
     swi_ids disturbed;               ///< Bodies.
     swi_ids stirred;                 ///< Zones that moved or were disturbed.
     swi_ids involved;                ///< Bodies that moved or were disturbed, and have overlaps.
+    SWI_ARRAY(uint64_t) starting;    ///< Shapes that need a timer, with room to sort them.
     SWI_ARRAY(swi_overlap) arrivals; ///< Not yet announced.
     SWI_ARRAY(uint64_t) order;       ///< Keys to sort; never shorter than twice `overlaps`.
 } swi_triggers;

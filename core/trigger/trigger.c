@@ -1,6 +1,7 @@
 // From what a pass saw to events.
 #include "trigger/state.h"
 
+#include "character/table.h"
 #include "world/shape.h"
 
 #include <string.h>
@@ -82,24 +83,33 @@ static change judge(const sw_world *world, swi_overlap *overlap)
     return is_barred ? BARRED : LEFT;
 }
 
-// A character never sleeps, even when it stands still.
-static bool is_awake(const sw_world *world, uint32_t body)
+static void queue_stays_of(const sw_world *world, uint32_t body)
 {
-    return swi_is_awake(world, body) || (world->motions.items[body].flags & SWI_BODY_CHARACTER);
+    swi_triggers *state = world->triggers;
+    for (swi_overlap *overlap = swi_first_overlap(state, body); overlap;
+         overlap = swi_next_overlap(state, body, overlap)) {
+        bool is_ending = overlap->judged == state->pass && !overlap->is_inside;
+        if (!is_ending && overlap->stayed != state->pass &&
+            swi_trigger_is_due(world, swi_overlap_trigger(overlap)) &&
+            swi_stay_wanted(world, SW_EVENT_TRIGGER_STAY, overlap->bodies[0], overlap->bodies[1])) {
+            overlap->stayed = state->pass;
+            queue(state, STAYED, overlap->key);
+        }
+    }
 }
 
+// The step moved every body that is awake. A character never sleeps, even when it stands still.
 static void queue_stays(const sw_world *world)
 {
     swi_triggers *state = world->triggers;
-    for (uint32_t i = 0; i < state->overlaps.count; i++) {
-        const swi_overlap *overlap = &state->overlaps.items[i];
-        const uint32_t *bodies = overlap->bodies;
-        bool is_ending = overlap->judged == state->pass && !overlap->is_inside;
-        if (!is_ending && (is_awake(world, bodies[0]) || is_awake(world, bodies[1])) &&
-            swi_trigger_is_due(world, swi_overlap_trigger(overlap)) &&
-            swi_stay_wanted(world, SW_EVENT_TRIGGER_STAY, bodies[0], bodies[1])) {
-            queue(state, STAYED, overlap->key);
+    for (uint32_t i = 0; i < state->involved.count; i++) {
+        uint32_t body = state->involved.items[i];
+        if (swi_has_moved(world, body) && swi_is_awake(world, body)) {
+            queue_stays_of(world, body);
         }
+    }
+    for (uint32_t i = 0; i < swi_character_count(world); i++) {
+        queue_stays_of(world, world->characters->all.items[i].body);
     }
 }
 

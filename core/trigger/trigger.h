@@ -19,6 +19,9 @@ void swi_triggers_forget(sw_world *world, uint32_t body, uint32_t shape);
 /// state; the bytes are untrusted.
 void swi_triggers_write(const sw_world *world, swi_writer *writer);
 sw_result swi_triggers_read(sw_world *world, swi_reader *reader);
+
+/// Forgets all its state, and keeps the memory.
+void swi_triggers_clear(sw_world *world);
 void swi_triggers_free(sw_world *world);
 
 #endif

@@ -4,13 +4,6 @@
 #include "query/index.h"
 #include "world/piece.h"
 
-#include <string.h>
-
-enum {
-    TREE_STATIC,
-    TREE_MOVABLE
-};
-
 sw_aabb swi_swept_bounds(const sw_world *world, uint32_t piece)
 {
     sw_primitive primitive;
@@ -28,8 +21,7 @@ sw_aabb swi_swept_bounds(const sw_world *world, uint32_t piece)
 
 // ---- Timers ----
 
-// Where the shape's timer is, or would go.
-static uint32_t timer_place(const swi_triggers *state, uint32_t shape)
+static swi_timer *find_timer(const swi_triggers *state, uint32_t shape)
 {
     uint32_t low = 0;
     uint32_t high = state->timers.count;
@@ -41,14 +33,8 @@ static uint32_t timer_place(const swi_triggers *state, uint32_t shape)
             high = middle;
         }
     }
-    return low;
-}
-
-static swi_timer *find_timer(const swi_triggers *state, uint32_t shape)
-{
-    uint32_t at = timer_place(state, shape);
-    bool found = at < state->timers.count && state->timers.items[at].shape == shape;
-    return found ? &state->timers.items[at] : NULL;
+    bool found = low < state->timers.count && state->timers.items[low].shape == shape;
+    return found ? &state->timers.items[low] : NULL;
 }
 
 bool swi_trigger_is_due(const sw_world *world, uint32_t trigger)
@@ -61,17 +47,46 @@ bool swi_trigger_is_due(const sw_world *world, uint32_t trigger)
 }
 
 // The first sample is in the step after the trigger appears.
+static swi_timer new_timer(const sw_world *world, uint32_t shape)
+{
+    return (swi_timer){.shape = shape, .wait = world->dt};
+}
+
 static sw_result start_timer(sw_world *world, uint32_t shape)
 {
     swi_triggers *state = world->triggers;
-    if (world->shapes.items[shape].trigger_interval <= 0 || find_timer(state, shape)) {
+    if (world->shapes.items[shape].trigger_interval <= 0) {
         return SW_OK;
     }
-    SWI_TRY(SWI_RESERVE_MORE(SWI_HEAP(world), state->timers, 1));
-    uint32_t at = timer_place(state, shape);
-    swi_timer *timer = &state->timers.items[at];
-    memmove(timer + 1, timer, (state->timers.count++ - at) * sizeof *timer);
-    *timer = (swi_timer){shape, world->dt, false};
+    swi_timer *timer = find_timer(state, shape);
+    if (timer) {
+        *timer = timer->is_stopped ? new_timer(world, shape) : *timer;
+        return SW_OK;
+    }
+    SWI_TRY(SWI_RESERVE(SWI_HEAP(world), state->starting, 2 * ((size_t)state->starting.count + 1)));
+    state->starting.items[state->starting.count++] = shape;
+    return SW_OK;
+}
+
+// Merges them in from the back, so that starting many moves each of the others once.
+static sw_result add_starting_timers(sw_world *world)
+{
+    swi_triggers *state = world->triggers;
+    uint64_t *shapes = state->starting.items;
+    uint32_t left = state->starting.count;
+    if (left == 0) {
+        return SW_OK;
+    }
+    SWI_TRY(SWI_RESERVE_MORE(SWI_HEAP(world), state->timers, left));
+    swi_sort_keys(shapes, shapes + left, left);
+    swi_timer *timers = state->timers.items;
+    uint32_t old = state->timers.count;
+    state->timers.count += left;
+    while (left > 0) {
+        swi_timer *place = &timers[old + left - 1];
+        bool old_is_later = old > 0 && timers[old - 1].shape > shapes[left - 1];
+        *place = old_is_later ? timers[--old] : new_timer(world, (uint32_t)shapes[--left]);
+    }
     return SW_OK;
 }
 
@@ -79,8 +94,7 @@ static void stop_timer(swi_triggers *state, uint32_t shape)
 {
     swi_timer *timer = find_timer(state, shape);
     if (timer) {
-        const swi_timer *last = &state->timers.items[--state->timers.count];
-        memmove(timer, timer + 1, (size_t)(last - timer) * sizeof *timer);
+        timer->is_stopped = true;
     }
 }
 
@@ -130,8 +144,9 @@ static void place_zone(sw_world *world, uint32_t index)
 {
     swi_triggers *state = world->triggers;
     const swi_zone *zone = &state->zones.items[index];
-    swi_forest_put(&state->forest, swi_is_static(world, zone->body) ? TREE_STATIC : TREE_MOVABLE,
-                   index, swi_swept_bounds(world, zone->piece));
+    swi_forest_put(&state->forest,
+                   swi_is_static(world, zone->body) ? SWI_TREE_STATIC : SWI_TREE_MOVABLE, index,
+                   swi_swept_bounds(world, zone->piece));
     state->stirred.items[state->stirred.count++] = index;
 }
 
@@ -216,7 +231,7 @@ static sw_result run_timers(sw_world *world)
         timer.is_due = timer.wait <= 0.01f * world->dt;
         timer.wait = timer.is_due ? swg_max(timer.wait + interval, 0) : timer.wait;
         state->timers.items[kept] = timer;
-        kept += interval > 0;
+        kept += interval > 0 && !timer.is_stopped;
     }
     state->timers.count = kept;
     for (uint32_t i = 0; i < state->timers.count; i++) {
@@ -252,7 +267,7 @@ static void move_zones(sw_world *world)
 sw_result swi_zones_update(sw_world *world)
 {
     swi_triggers *state = world->triggers;
-    state->disturbed.count = state->stirred.count = 0;
+    state->disturbed.count = state->stirred.count = state->starting.count = 0;
     if (state->is_current) {
         for (uint32_t i = 0; i < world->disturbed_shapes.list.count; i++) {
             SWI_TRY(disturb(world, world->disturbed_shapes.list.items[i]));
@@ -262,6 +277,7 @@ sw_result swi_zones_update(sw_world *world)
             SWI_TRY(disturb(world, shape));
         }
     }
+    SWI_TRY(add_starting_timers(world));
     SWI_TRY(run_timers(world));
     move_zones(world);
     swi_forest_settle(&state->forest);

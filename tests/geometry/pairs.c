@@ -96,6 +96,62 @@ START_TEST(rays_and_casts_stop_at_the_first_touch)
 }
 END_TEST
 
+static sw_primitive in_pixels(sw_primitive shape)
+{
+    shape.radius *= 100;
+    for (uint32_t i = 0; i < shape.count; i++) {
+        shape.points[i] = swg_scale(shape.points[i], 100);
+    }
+    return shape;
+}
+
+// Puts `*near` on a grid that floats still have 2 km out, and returns the same pose there.
+static sw_pose far_in_pixels(sw_pose *near)
+{
+    sw_vec2 at = {floorf(near->position.x * 256) / 256, floorf(near->position.y * 256) / 256};
+    near->position = at;
+    return (sw_pose){{at.x * 100 + 200000, at.y * 100 - 200000}, near->rotation};
+}
+
+START_TEST(pixels_two_kilometres_out_behave_as_metres_at_the_origin)
+{
+    uint32_t seed = 16;
+    int hits = 0, contacts = 0;
+    for (int round = 0; round < 20000; round++) {
+        sw_primitive a = random_target(&seed), b = random_primitive(&seed);
+        sw_primitive big_a = in_pixels(a), big_b = in_pixels(b);
+        sw_pose at_a = random_pose(&seed, 1), at_b = random_pose(&seed, 2);
+        sw_pose far_a = far_in_pixels(&at_a), far_b = far_in_pixels(&at_b);
+        swg_manifold near = swg_collide(&a, at_a, &b, at_b, 0.02f, SLOP);
+        swg_manifold far = swg_collide(&big_a, far_a, &big_b, far_b, 2, 100 * SLOP);
+        expect(near.count == far.count, "round %d: %u points, not %u", round, far.count,
+               near.count);
+        for (uint32_t i = 0; i < near.count; i++) {
+            expect(fabsf(far.points[i].separation / 100 - near.points[i].separation) < 1e-4f,
+                   "round %d: the separations differ", round);
+            contacts++;
+        }
+
+        sw_vec2 path = random_pose(&seed, 6).position;
+        swg_hit hit, far_hit;
+        bool found = swg_cast(&a, at_a, &b, at_b, path, SLOP, &hit);
+        if (swg_cast(&big_a, far_a, &big_b, far_b, swg_scale(path, 100), 100 * SLOP, &far_hit)) {
+            expect(found && fabsf(far_hit.fraction - hit.fraction) * swg_length(path) < 1e-4f,
+                   "round %d: the casts differ", round);
+            hits++;
+            continue;
+        }
+        // Far out, a graze of up to 0.3 mm is a miss.
+        for (int i = 0; found && hit.fraction > 0 && i <= 100; i++) {
+            sw_pose at = shifted(at_b, path, (float)i / 100);
+            expect(swg_distance(&a, at_a, &b, at).distance > -3e-4f, "round %d: missed", round);
+        }
+    }
+    ck_assert_int_gt(hits, 3000);
+    ck_assert_int_gt(contacts, 3000);
+}
+END_TEST
+
 START_TEST(a_touching_cast_hits_only_when_it_goes_deeper)
 {
     sw_primitive tile = only(sw_box(1, 1));
@@ -236,6 +292,7 @@ void add_pair_tests(Suite *suite)
     tcase_add_test(tcase, distance_is_the_widest_gap);
     tcase_add_test(tcase, segments_on_one_line_are_apart);
     tcase_add_test(tcase, rays_and_casts_stop_at_the_first_touch);
+    tcase_add_test(tcase, pixels_two_kilometres_out_behave_as_metres_at_the_origin);
     tcase_add_test(tcase, a_touching_cast_hits_only_when_it_goes_deeper);
     tcase_add_test(tcase, an_edge_stops_only_what_comes_from_its_front);
     tcase_add_test(tcase, no_cast_slips_into_a_loop_at_a_corner);

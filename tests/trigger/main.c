@@ -242,6 +242,59 @@ START_TEST(stays_come_when_asked_for_and_while_awake)
 }
 END_TEST
 
+START_TEST(a_character_that_stands_still_stays)
+{
+    sw_world *world = make_world(providers[_i], 0);
+    sw_body_id zone = add_trigger(world, SW_BODY_STATIC, 0, sw_box(4, 4));
+    sw_body_id hero = add_body(world, SW_BODY_KINEMATIC, 0, 0, sw_circle(0.3f));
+    sw_body_def def = sw_body_def_default();
+    def.flags = SW_BODY_STAY_EVENTS;
+    assert_ok(sw_body_set(world, zone, &def));
+    assert_run(world, 3, "+");
+    sw_character_def character = sw_character_def_default();
+    assert_ok(sw_character_set(world, hero, &character));
+    assert_run(world, 3, "===");
+    assert_ok(sw_body_teleport(world, hero, sw_v2(9, 0), 0));
+    assert_run(world, 3, "-");
+    assert_ok(sw_body_teleport(world, hero, sw_v2(0, 0), 0));
+    assert_run(world, 3, "+==");
+    sw_world_destroy(world);
+}
+END_TEST
+
+// They lie on one another, and slots are reused last first: the worst case for their timers.
+START_TEST(many_sampled_triggers_come_and_go)
+{
+    enum {
+        COUNT = 20000
+    };
+    static sw_body_id zones[COUNT];
+    sw_world *world = make_world("grid", 0);
+    add_body(world, SW_BODY_KINEMATIC, 0, 0, sw_circle(0.1f));
+    sw_body_def body = sw_body_def_default();
+    sw_shape_def shape = sw_shape_def_default(sw_circle(1));
+    shape.flags = SW_SHAPE_TRIGGER;
+    shape.trigger_interval = 10;
+    for (int round = 0; round < 3; round++) {
+        int first = round == 0 ? 0 : COUNT / 4;
+        bool ok = true;
+        for (int i = first; i < COUNT; i++) {
+            ok = ok && sw_body_create(world, &body, &zones[i]) == SW_OK &&
+                 sw_shape_create(world, zones[i], &shape, NULL) == SW_OK;
+        }
+        ck_assert_int_eq(run_ticks(world, 1, SW_EVENT_TRIGGER_ENTER), COUNT - first);
+        for (int i = COUNT / 4; i < COUNT; i++) {
+            ok = ok && sw_body_destroy(world, zones[i]) == SW_OK;
+        }
+        ck_assert_msg(ok, "%s", sw_last_error());
+        if (round == 0) {
+            ck_assert_int_eq(run_ticks(world, 1, SW_EVENT_TRIGGER_EXIT), COUNT - COUNT / 4);
+        }
+    }
+    sw_world_destroy(world);
+}
+END_TEST
+
 // Kind 1 is solid, and kind 2 a trigger.
 static sw_body_id add_map(sw_world *world)
 {
@@ -343,6 +396,8 @@ Suite *test_suite(void)
     add_provider_test(tcase, trigger_tiles_act_as_one_trigger_and_name_the_cell);
     add_provider_test(tcase, a_trigger_that_can_move_sees_solid_tiles);
     add_provider_test(tcase, a_switch_of_provider_raises_nothing);
+    add_provider_test(tcase, a_character_that_stands_still_stays);
+    tcase_add_test(tcase, many_sampled_triggers_come_and_go);
     tcase_add_test(tcase, no_one_in_a_crowd_is_missed);
     add_random_tests(suite);
     return suite;
