@@ -49,7 +49,10 @@ static float loss_to_friction(const sw_world *world, const swi_character *charac
                               const swi_bump *bump, uint32_t body)
 {
     const swi_ground *ground = &character->ground;
-    if (swi_shape_ref_body(world, ground->other) == SWI_NONE) {
+    uint32_t piece = world->shapes.items[bump->other.index].first_piece;
+    bool rolls = piece != SWI_NONE && world->pieces.items[piece].kind == SW_PRIMITIVE_CIRCLE &&
+                 swi_body_mass(world, body).inertia > 0;
+    if (rolls || swi_shape_ref_body(world, ground->other) == SWI_NONE) {
         return 0;
     }
     float friction = sqrtf(world->shapes.items[ground->other.index].material.friction *

@@ -205,6 +205,20 @@ START_TEST(a_push_at_any_pace_is_one_touch_and_keeps_that_pace)
 }
 END_TEST
 
+START_TEST(a_pushed_ball_does_not_outrun_it)
+{
+    stage s = open_stage(_i);
+    add_floor(&s);
+    sw_vec2 at = to_world(&s, 1, 0.5f);
+    sw_body_id ball = add_body(s.world, SW_BODY_DYNAMIC, at.x, at.y, sw_circle(0.5f * s.meter));
+    s.def.push_strength = 500;
+    add_hero(&s, 0, 0);
+    walk(&s, 90, TICK, -0.01f);
+    ck_assert_float_eq_tol(in_meters(&s, state_of(s.world, ball).velocity).x, 1, 0.02f);
+    close_stage(&s);
+}
+END_TEST
+
 START_TEST(carries_and_lifts_what_rests_on_it)
 {
     stage s = open_stage(_i);
@@ -343,6 +357,7 @@ void add_riding_tests(Suite *suite)
     add_stage_test(tcase, a_conveyor_carries_it);
     add_outline_test(tcase, a_crate_blocks_it_unless_it_is_strong_enough);
     add_stage_test(tcase, a_push_at_any_pace_is_one_touch_and_keeps_that_pace);
+    add_stage_test(tcase, a_pushed_ball_does_not_outrun_it);
     add_stage_test(tcase, carries_and_lifts_what_rests_on_it);
     add_stage_test(tcase, a_lid_that_lies_on_something_else_blocks_it);
     add_stage_test(tcase, characters_block_and_carry_each_other);

@@ -438,6 +438,27 @@ START_TEST(a_jump_up_through_a_one_way_shape_raises_no_event)
 }
 END_TEST
 
+START_TEST(a_concave_outline_straddles_what_fits_between_its_legs)
+{
+    static const float arch[] = {-0.5f, 0, -0.3f, 0, -0.3f, 0.6f, 0.3f,  0.6f,
+                                 0.3f,  0, 0.5f,  0, 0.5f,  1,    -0.5f, 1};
+    stage s = open_stage(_i);
+    add_floor(&s);
+    add_block(&s, SW_BODY_STATIC, -0.1f, 0, 0.1f, 0.4f);
+    sw_vec2 corners[8];
+    for (size_t i = 0; i < 8; i++) {
+        corners[i] = to_world(&s, arch[2 * i], arch[2 * i + 1]);
+    }
+    s.hero = add_body(s.world, SW_BODY_KINEMATIC, 0, to_world(&s, 0, 2).y, sw_polygon(corners, 8));
+    sw_character_def def = sw_character_def_default();
+    assert_ok(sw_character_set(s.world, s.hero, &def));
+    walk(&s, 30, 0, -0.1f);
+    ck_assert(walk(&s, 10, 0.05f, -0.1f) & SW_CHARACTER_GROUNDED);
+    assert_near(place_of(&s, s.hero), 0.2f, 0, SKIN);
+    close_stage(&s);
+}
+END_TEST
+
 void add_walking_tests(Suite *suite)
 {
     TCase *tcase = add_case(suite, "walking");
@@ -464,5 +485,6 @@ void add_walking_tests(Suite *suite)
     add_outline_test(tcase, one_way_holds_a_full_jump_only_and_lets_it_drop);
     add_outline_test(tcase, one_way_never_blocks_from_the_side);
     add_outline_test(tcase, snaps_down_stairs_with_no_step_offset);
+    add_stage_test(tcase, a_concave_outline_straddles_what_fits_between_its_legs);
     add_stage_test(tcase, a_jump_up_through_a_one_way_shape_raises_no_event);
 }
