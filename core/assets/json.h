@@ -75,6 +75,17 @@ bool swi_json_next(const swi_json *object, swi_json *member);
 size_t swi_json_count(const swi_json *list);
 swi_json swi_json_at(const swi_json *list, size_t index);
 
+/// The line on which a value or its key starts. An absent one is at its parent.
+uint32_t swi_json_line(swi_json json);
+
+typedef struct swi_json_cursor {
+    const char *at;
+    uint32_t line;
+} swi_json_cursor;
+
+/// The line of each element of a list in turn, in one pass over the text. `cursor` starts as zero.
+uint32_t swi_json_next_line(const swi_json *list, swi_json_cursor *cursor);
+
 /// Refuses any key but those in `keys`, which spaces separate, and suggests the nearest.
 void swi_json_allow(const swi_json *object, const char *keys);
 

@@ -14,13 +14,18 @@ enum {
     CONTAINER_COST = 225,
 };
 
+static size_t count_line_ends(const char *from, const char *to)
+{
+    size_t count = 0;
+    for (; from < to; from++) {
+        count += *from == '\n';
+    }
+    return count;
+}
+
 static size_t line_at(const swi_file *file, const char *place)
 {
-    size_t line = 1;
-    for (const char *at = file->bytes; at < place; at++) {
-        line += *at == '\n';
-    }
-    return line;
+    return 1 + count_line_ends(file->bytes, place);
 }
 
 static sw_result fail_at(const swi_file *file, const char *place, sw_result code, const char *cause)
@@ -248,6 +253,17 @@ static size_t member_position(json_t *object, const char *key)
     return position;
 }
 
+/// From one member or element to the one that is `count` further on.
+static const char *skip_values(const char *at, size_t count)
+{
+    for (size_t depth = 0; *at && count > 0; at += *at == '"' ? string_length(at) : 1) {
+        depth += *at == '{' || *at == '[';
+        depth -= *at == '}' || *at == ']';
+        count -= *at == ',' && depth == 0;
+    }
+    return skip_space(at);
+}
+
 /// Where a value or its key starts, in text that has parsed. An absent one is at its parent.
 static const char *find_place(const swi_json *json)
 {
@@ -261,13 +277,25 @@ static const char *find_place(const swi_json *json)
     at += *at == '"' ? string_length(at) : 0;
     at += strcspn(at, "{[");
     size_t before = json->key ? member_position(json->parent->value, json->key) : json->index;
-    size_t depth = 0;
-    for (at += *at != '\0'; *at && before > 0; at += *at == '"' ? string_length(at) : 1) {
-        depth += *at == '{' || *at == '[';
-        depth -= *at == '}' || *at == ']';
-        before -= *at == ',' && depth == 0;
+    return skip_values(at + (*at != '\0'), before);
+}
+
+uint32_t swi_json_line(swi_json json)
+{
+    return swi_json_ok(&json) ? (uint32_t)line_at(&json.document->file, find_place(&json)) : 0;
+}
+
+uint32_t swi_json_next_line(const swi_json *list, swi_json_cursor *cursor)
+{
+    if (!cursor->at) {
+        swi_json first = swi_json_at(list, 0);
+        *cursor = (swi_json_cursor){find_place(&first), swi_json_line(first)};
+    } else {
+        const char *next = skip_values(cursor->at, 1);
+        *cursor =
+            (swi_json_cursor){next, cursor->line + (uint32_t)count_line_ends(cursor->at, next)};
     }
-    return skip_space(at);
+    return cursor->line;
 }
 
 static void write_path(const swi_json *json, char *path, size_t capacity)

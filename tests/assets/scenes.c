@@ -242,11 +242,6 @@ static const struct {
                                                                    "\"value\" is missing"},
                                              {WITH_BALL("actions": [{"step": 1, "do": "move", "body": "ball", "value": [1, 0]}]),
                                                                     "not a character"},
-                                              {WITH_BALL("actions": [{"step": 1, "do": "velocity", "body": "wall", "value": [1, 0]}]),
-                                                                     "is static"},
-                                               {WITH_BALL("actions": [{"step": 9, "do": "wake", "body": "ball"}, {"step": 2, "do": "destroy", "body": "ball"}]),
-                                                                      "actions[0]: \"ball\" is "
-                                                                      "gone by then"},
 };
 
 START_TEST(mistakes_are_named_with_their_cure)
@@ -277,7 +272,7 @@ START_TEST(a_refused_spawn_names_the_entry_and_leaves_nothing)
     assert_refused(stage(JSON({"bodies": [{"shapes": [{"circle": 5}]},
                                           {"shapes": [{"polygon": [[0, 0], [9, 9], [9, 0], [0, 9]]}]}]}),
                                      "grid", &it),
-                                          SW_ERR_INVALID, "scene.json: bodies[1]:");
+                                          SW_ERR_INVALID, "scene.json:1: bodies[1]:");
     sw_body_id body;
     uint32_t count;
     assert_ok(sw_physics_import(it.ecs));
@@ -285,6 +280,26 @@ START_TEST(a_refused_spawn_names_the_entry_and_leaves_nothing)
     ck_assert(count == 0 && sw_ecs_count(it.ecs, &(sw_match){.all = {SW_TRANSFORM}}) == 0);
     tick(&it, 1);
     strike(&it);
+}
+END_TEST
+
+START_TEST(what_only_the_world_refuses_has_a_line)
+{
+    static const char *const texts[][2] = {
+        {"{\"bodies\": [ // ,\r\n{\"name\": \"],{\", \"scale\": [1, 1]},\n\n{},\n"
+         "{\"shapes\": [{\"plane\": [0, 0]}]},\n]}",
+         "scene.json:5: bodies[2]:"},
+        {"{\"bodies\": [{\"name\": \"a\"}],\n\"joints\":\n[{\"type\": \"weld\", \"a\": \"a\", "
+         "\"b\": \"a\"}]}",
+         "scene.json:3: joints[0]:"},
+        {"{\n\"gravitySources\": [{\"radius\": 1e30, \"strength\": 1}]}",
+         "scene.json:2: gravitySources:"},
+    };
+    for (int i = 0; i < COUNT_OF(texts); i++) {
+        staged it;
+        assert_refused(stage(texts[i][0], "grid", &it), SW_ERR_INVALID, texts[i][1]);
+        strike(&it);
+    }
 }
 END_TEST
 
@@ -299,5 +314,6 @@ void add_scene_tests(Suite *suite)
     tcase_add_test(tests, a_tiled_map_is_found_beside_the_scene_and_can_be_edited);
     tcase_add_loop_test(tests, mistakes_are_named_with_their_cure, 0, COUNT_OF(mistakes));
     tcase_add_test(tests, a_huge_repeat_is_refused_before_it_is_allocated);
+    tcase_add_test(tests, what_only_the_world_refuses_has_a_line);
     tcase_add_test(tests, a_refused_spawn_names_the_entry_and_leaves_nothing);
 }

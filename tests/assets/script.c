@@ -116,6 +116,76 @@ START_TEST(a_map_can_be_refiltered_and_an_overlap_finds_any_number)
 }
 END_TEST
 
+START_TEST(an_action_with_nothing_to_act_on_does_nothing)
+{
+    staged it;
+    assert_ok(stage(WEIGHTLESS("bodies": [{"name": "wall"}, {"name": "gone", "type": "dynamic"},
+            {"name": "off", "character": {}, "velocity": [1, 0], "shapes": [{"circle": 1}]}],
+        "actions": [{"step": 1, "do": "destroy", "body": "gone"},
+                    {"step": 2, "do": "destroy", "body": "gone"},
+                    {"step": 2, "do": "impulse", "body": "gone", "value": [1, 0]},
+                    {"step": 1, "do": "velocity", "body": "wall", "value": [1, 0]},
+                    {"step": 1, "do": "disable", "body": "off"},
+                    {"step": 1, "until": 3, "do": "move", "body": "off", "value": [1, 0]}]),
+                                                        providers[_i], &it));
+    tick(&it, 3);
+    ck_assert_float_eq(state_named(&it, "wall").pose.position.x, 0);
+    ck_assert_float_eq(state_named(&it, "off").pose.position.x, 0);
+    ck_assert_float_eq(state_named(&it, "off").velocity.x, 0);
+    strike(&it);
+}
+END_TEST
+
+START_TEST(characters_walk_and_static_bodies_arrive)
+{
+    staged it;
+    assert_ok(stage(WEIGHTLESS("bodies": [{"name": "s"},
+            {"name": "c", "character": {}, "shapes": [{"circle": 1}], "repeat": {"count": [1, 2], "spacing": [0, 9]}}],
+        "actions": [{"step": 1, "do": "moveTo", "body": "s", "position": [7, 0]},
+                    {"step": 1, "until": 3, "do": "velocity", "body": "c.0", "value": [60, 0]},
+                    {"step": 1, "until": 3, "do": "moveTo", "body": "c.1", "position": [2, 9]}]),
+                                                   providers[_i], &it));
+    tick(&it, 5);
+    assert_near(state_named(&it, "s").pose.position.x, 7);
+    assert_near(state_named(&it, "c.0").pose.position.x, 3);
+    assert_near(state_named(&it, "c.1").pose.position.x, 2);
+    strike(&it);
+}
+END_TEST
+
+START_TEST(a_target_joint_pulls_toward_its_first_anchor)
+{
+    staged it;
+    assert_ok(stage(
+        WEIGHTLESS("bodies": [{"name": "pin", "position": [1, 0]},
+            {"name": "held", "type": "dynamic", "shapes": [{"circle": 0.5}]}],
+        "joints": [{"type": "target", "a": "pin", "b": "held", "anchorA": [1, 1], "motor": {"max": 1000}}]),
+                                            providers[_i], &it));
+    tick(&it, 120);
+    assert_near(state_named(&it, "held").pose.position.x, 2);
+    assert_near(state_named(&it, "held").pose.position.y, 1);
+    strike(&it);
+}
+END_TEST
+
+START_TEST(queries_of_one_name_keep_the_last_answer)
+{
+    staged it;
+    assert_ok(stage(
+        WEIGHTLESS("bodies": [{"name": "a", "shapes": [{"circle": 1}]}],
+        "actions": [{"step": 2, "do": "overlap", "name": "q", "shape": {"circle": 1}, "ignore": ["a"]},
+                    {"step": 1, "do": "ray", "name": "q", "origin": [5, 0], "direction": [-1, 0]}]),
+                                                       "grid", &it));
+    ck_assert_uint_eq(sw_scene_answers(it.instance).count, 1);
+    const sw_scene_answer *answer = sw_scene_answers(it.instance).items;
+    tick(&it, 1);
+    ck_assert(answer->kind == SW_SCENE_RAY && answer->hits.count == 1);
+    tick(&it, 1);
+    ck_assert(answer->kind == SW_SCENE_OVERLAP && answer->hits.count == 0 && answer->step == 2);
+    strike(&it);
+}
+END_TEST
+
 START_TEST(a_refused_action_is_named)
 {
     staged it;
@@ -123,7 +193,7 @@ START_TEST(a_refused_action_is_named)
         "actions": [{"step": 2, "do": "teleport", "body": "a", "position": [1e30, 0]}]),
                                                                       "grid", &it));
     tick(&it, 1);
-    assert_refused(sw_ecs_tick(it.ecs), SW_ERR_INVALID, "scene.json: actions[0], before step 2:");
+    assert_refused(sw_ecs_tick(it.ecs), SW_ERR_INVALID, "scene.json:1: actions[0], before step 2:");
     strike(&it);
 }
 END_TEST
@@ -137,5 +207,9 @@ void add_script_tests(Suite *suite)
     add_provider_test(tests, motors_and_targets_can_be_changed);
     add_provider_test(tests, a_steered_body_walks_at_its_speed_and_slows_to_its_goal);
     add_provider_test(tests, a_map_can_be_refiltered_and_an_overlap_finds_any_number);
+    add_provider_test(tests, an_action_with_nothing_to_act_on_does_nothing);
+    add_provider_test(tests, characters_walk_and_static_bodies_arrive);
+    add_provider_test(tests, a_target_joint_pulls_toward_its_first_anchor);
+    tcase_add_test(tests, queries_of_one_name_keep_the_last_answer);
     tcase_add_test(tests, a_refused_action_is_named);
 }

@@ -75,15 +75,6 @@ static const char *objection(const sw_scene *scene, swi_verb verb, uint32_t inde
     switch (verb) {
     case SWI_DO_MOVE:
         return body && body->is_character ? NULL : "is not a character; give it \"character\": {}";
-    case SWI_DO_MOVE_TO:
-        return body && body->rigid_body.type == SW_BODY_KINEMATIC
-                   ? NULL
-                   : "is not kinematic; teleport it, or change its type";
-    case SWI_DO_VELOCITY:
-    case SWI_DO_ANGULAR_VELOCITY:
-        return body && body->rigid_body.type != SW_BODY_STATIC
-                   ? NULL
-                   : "is static, and has no velocity; change its type";
     case SWI_DO_SET_CELL:
         return entry->kind == SW_SCENE_TILEMAP ? NULL : "is not a tile map";
     case SWI_DO_MOTOR:
@@ -130,7 +121,7 @@ static void read_cell(sw_scene *scene, const swi_json *json, swi_action *action)
     action->cell.row = (int32_t)swi_json_integer(swi_json_at(&cell, 1), 0, -reach, reach - 1);
     swi_json value = swi_json_need(json, "value");
     const char *text = swi_json_text(value, ".");
-    if (!text[0] || text[swi_utf8_length(text)]) {
+    if (text[0] && text[swi_utf8_length(text)]) {
         swi_json_expected(&value, "one character, such as \"#\" or \".\"");
     }
     action->mode = swi_text_map_kind(text[0]);
@@ -144,14 +135,16 @@ static void read_cell(sw_scene *scene, const swi_json *json, swi_action *action)
     }
 }
 
+/// Queries of one name share an answer.
 static void name_query(swi_scene_reader *reader, swi_json name, swi_scene_query *query)
 {
-    query->name = swi_read_text(name, &reader->scene->arena, "");
-    query->answer = reader->scene->query_count++;
-    if (json_object_get(reader->query_names, query->name)) {
-        swi_json_fail(&name, SW_ERR_FORMAT, "two queries are named \"%.64s\"; rename one",
-                      query->name);
-    } else if (json_object_set_new_nocheck(reader->query_names, query->name, json_true()) != 0) {
+    sw_scene *scene = reader->scene;
+    query->name = swi_read_text(name, &scene->arena, "");
+    query->room = scene->query_count++;
+    const json_t *known = json_object_get(reader->query_names, query->name);
+    query->answer = known ? (uint32_t)json_integer_value(known) : scene->answer_count++;
+    if (!known && json_object_set_new_nocheck(reader->query_names, query->name,
+                                              json_integer(query->answer)) != 0) {
         swi_json_fail(&name, SW_ERR_MEMORY, "out of memory");
     }
 }
@@ -281,37 +274,6 @@ static void read_action(swi_scene_reader *reader, const swi_json *json, swi_acti
     read_arguments(reader, json, action);
 }
 
-static bool runs_before(const swi_action *a, const swi_action *b)
-{
-    return a->step != b->step ? a->step < b->step : a->position < b->position;
-}
-
-/// An action that starts after its whole target is destroyed is a mistake. One that merely outlasts
-/// it, or outlasts a joint that broke, ends there.
-static void refuse_the_destroyed(sw_scene *scene, const swi_json *list)
-{
-    size_t entry_count = (size_t)scene->body_count + scene->map_count + scene->joint_count;
-    const swi_action **ends = swi_json_allocate(list, &scene->arena, entry_count, sizeof(void *));
-    for (uint32_t i = 0; ends && i < scene->action_count; i++) {
-        const swi_action *action = &scene->actions[i];
-        if (action->verb == SWI_DO_DESTROY && action->target.copy == SWI_NONE) {
-            const swi_action **end = &ends[action->target.entry];
-            *end = *end && runs_before(*end, action) ? *end : action;
-        }
-    }
-    for (uint32_t i = 0; ends && i < scene->action_count; i++) {
-        const swi_action *action = &scene->actions[i];
-        const swi_action *end =
-            action->target.entry == SWI_NONE ? NULL : ends[action->target.entry];
-        if (end && runs_before(end, action)) {
-            swi_json json = swi_json_at(list, i);
-            swi_json_fail(&json, SW_ERR_FORMAT,
-                          "\"%.64s\" is gone by then: actions[%u] destroys it before step %u",
-                          scene->entries[action->target.entry].name, end->position, end->step);
-        }
-    }
-}
-
 static int compare_actions(const void *first, const void *second)
 {
     const swi_action *a = first;
@@ -333,13 +295,14 @@ void swi_scene_read_actions(swi_scene_reader *reader, const swi_json *list)
     if (!scene->actions) {
         return;
     }
+    swi_json_cursor cursor = {0};
     for (uint32_t i = 0; i < swi_json_count(list); i++) {
         swi_json json = swi_json_at(list, i);
         swi_action *action = &scene->actions[i];
         action->position = i;
+        action->line = swi_json_next_line(list, &cursor);
         read_action(reader, &json, action);
         scene->once_count += action->until == action->step;
     }
-    refuse_the_destroyed(scene, list);
     qsort(scene->actions, scene->action_count, sizeof *scene->actions, compare_actions);
 }

@@ -122,6 +122,17 @@ static void read_joint_drives(const swi_json *json, sw_joint *joint)
     }
 }
 
+/// The target is `target` in the world, or else `anchorA` in the frame of `a`.
+static void read_joint_target(const swi_json *json, swi_scene_joint *it)
+{
+    swi_json target = swi_json_get(json, "target");
+    it->joint.target = swi_json_vec2(target, it->joint.anchor_a);
+    it->aims_at_b = !target.value && !swi_json_has(json, "a") && !swi_json_has(json, "anchorA");
+    if (target.value) {
+        it->a.entry = SWI_NONE;
+    }
+}
+
 static void refuse_foreign_keys(const swi_json *json, uint32_t type)
 {
 #define OF(type) (1U << SW_JOINT_##type)
@@ -132,7 +143,7 @@ static void refuse_foreign_keys(const swi_json *json, uint32_t type)
         {"length", OF(DISTANCE)},
         {"axis", OF(PRISMATIC) | OF(WHEEL)},
         {"limit", OF(DISTANCE) | OF(REVOLUTE) | OF(PRISMATIC) | OF(WHEEL)},
-        {"motor", OF(REVOLUTE) | OF(PRISMATIC) | OF(WHEEL)},
+        {"motor", OF(REVOLUTE) | OF(PRISMATIC) | OF(WHEEL) | OF(TARGET)},
         {"spring", ~OF(WELD)},
         {"target", OF(TARGET)},
         {"maxForce", OF(TARGET)},
@@ -165,20 +176,21 @@ static void read_joint(swi_scene_reader *reader, const swi_json *json, uint32_t 
         reader, type == SW_JOINT_TARGET ? swi_json_get(json, "a") : swi_json_need(json, "a"),
         entry);
     it->b = read_joint_end(reader, swi_json_need(json, "b"), entry);
-    it->has_target = swi_json_has(json, "target");
 
     sw_joint *joint = &it->joint;
     *joint = sw_joint_default(type, (sw_entity){0}, (sw_entity){0});
     joint->anchor_a = swi_json_vec2(swi_json_get(json, "anchorA"), zero);
     joint->anchor_b = swi_json_vec2(swi_json_get(json, "anchorB"), zero);
     joint->axis = swi_json_vec2(swi_json_get(json, "axis"), joint->axis);
-    joint->target = swi_json_vec2(swi_json_get(json, "target"), zero);
     joint->length = swi_read_size(swi_json_get(json, "length"), joint->length);
     joint->break_force = swi_read_size(swi_json_get(json, "breakForce"), joint->break_force);
     joint->break_torque = swi_read_size(swi_json_get(json, "breakTorque"), joint->break_torque);
     joint->flags = swi_read_flag(swi_json_get(json, "collideConnected"), joint->flags,
                                  SW_JOINT_COLLIDE_CONNECTED);
     read_joint_drives(json, joint);
+    if (type == SW_JOINT_TARGET) {
+        read_joint_target(json, it);
+    }
 }
 
 typedef void entry_reader(swi_scene_reader *reader, const swi_json *json, uint32_t entry);
@@ -186,9 +198,11 @@ typedef void entry_reader(swi_scene_reader *reader, const swi_json *json, uint32
 static void read_entries(swi_scene_reader *reader, const swi_json *list, uint32_t first,
                          uint32_t kind, entry_reader *read)
 {
+    swi_json_cursor cursor = {0};
     for (uint32_t i = 0; i < swi_json_count(list); i++) {
         swi_json json = swi_json_at(list, i);
-        reader->scene->entries[first + i] = (swi_entry){.kind = kind, .position = i, .copies = 1};
+        reader->scene->entries[first + i] = (swi_entry){
+            .kind = kind, .position = i, .line = swi_json_next_line(list, &cursor), .copies = 1};
         read(reader, &json, first + i);
         swi_scene_name_entry(reader, &json, first + i);
     }
@@ -322,6 +336,9 @@ static void read_scene(swi_scene_reader *reader, const swi_json *root, const sw_
     read_objects(reader, root);
     scene->gravity_sources = read_gravity_sources(scene, swi_json_get(root, "gravitySources"));
     read_detail(scene, swi_json_get(root, "detail"));
+    scene->physics_line = swi_json_line(physics);
+    scene->sources_line = swi_json_line(swi_json_get(root, "gravitySources"));
+    scene->detail_line = swi_json_line(swi_json_get(root, "detail"));
     swi_json actions = swi_json_get(root, "actions");
     swi_scene_read_actions(reader, &actions);
 }

@@ -13,6 +13,7 @@ typedef struct swi_entry {
     const char *name;  ///< NULL if it has none.
     uint32_t kind;     ///< An SW_SCENE_ value.
     uint32_t position; ///< In its list in the file.
+    uint32_t line;
     uint32_t copies;
     bool repeats;
 } swi_entry;
@@ -50,7 +51,7 @@ typedef struct swi_scene_map {
 typedef struct swi_scene_joint {
     sw_joint joint;
     swi_target a, b; ///< Of the first copy. A target joint's `a` may have the entry SWI_NONE.
-    bool has_target;
+    bool aims_at_b;  ///< A target joint that is given no target holds `b` where it is.
 } swi_scene_joint;
 
 /// In the order of the words in read_actions.c.
@@ -90,12 +91,12 @@ typedef struct swi_scene_query {
     sw_query_filter filter;
     swi_target *ignored;
     uint32_t ignored_count;
-    uint32_t answer; ///< Its place among the instance's answers.
+    uint32_t room, answer; ///< Its places in the instance's lists of those.
 } swi_scene_query;
 
 typedef struct swi_action {
     swi_verb verb;
-    uint32_t position; ///< In the file.
+    uint32_t position, line; ///< In the file.
     uint32_t step, until, every;
     swi_target target, other; ///< The entry is SWI_NONE where there is none.
     sw_vec2 vector, point;
@@ -122,14 +123,15 @@ struct sw_scene {
     bool has_detail;
     /// Those that run once, by step, and then those that repeat; otherwise in file order.
     swi_action *actions;
-    uint32_t action_count, once_count, query_count;
+    uint32_t action_count, once_count, query_count, answer_count;
+    uint32_t physics_line, sources_line, detail_line;
 };
 
 // ---- Loading ----
 
 typedef struct swi_scene_reader {
     sw_scene *scene;
-    json_t *body_names, *joint_names, *query_names; ///< Each name's entry or action.
+    json_t *body_names, *joint_names, *query_names; ///< Each name's entry or answer.
     uint32_t random;
     uint64_t bodies, shapes, joints; ///< Copies so far.
 } swi_scene_reader;
@@ -177,7 +179,7 @@ struct sw_scene_instance {
     sw_scene_entity *entities;
     uint32_t entity_count, entity_capacity;
     sw_scene_answer *answers;
-    swi_query_room *rooms; ///< One for each answer.
+    swi_query_room *rooms; ///< One for each query.
 };
 
 /// The entities that a target stands for.

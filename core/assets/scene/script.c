@@ -3,10 +3,18 @@
 
 #include <math.h>
 
+static sw_scene_answer answer_to(const swi_action *action, uint32_t step, sw_span hits)
+{
+    return (sw_scene_answer){.name = action->query->name,
+                             .kind = SW_SCENE_RAY + action->verb - SWI_DO_RAY,
+                             .step = step,
+                             .hits = hits};
+}
+
 static sw_result prepare_query(sw_scene_instance *instance, const swi_action *action)
 {
     const swi_scene_query *query = action->query;
-    swi_query_room *room = &instance->rooms[query->answer];
+    swi_query_room *room = &instance->rooms[query->room];
     size_t total = 0;
     for (uint32_t i = 0, count; i < query->ignored_count; i++) {
         swi_scene_resolve(instance, query->ignored[i], &count);
@@ -25,8 +33,7 @@ static sw_result prepare_query(sw_scene_instance *instance, const swi_action *ac
             *ignored++ = entities[k].entity;
         }
     }
-    instance->answers[query->answer] =
-        (sw_scene_answer){.name = query->name, .kind = SW_SCENE_RAY + action->verb - SWI_DO_RAY};
+    instance->answers[query->answer] = answer_to(action, 0, (sw_span){0});
     return SW_OK;
 }
 
@@ -34,7 +41,7 @@ sw_result swi_script_prepare(sw_scene_instance *instance)
 {
     const sw_scene *scene = instance->scene;
     instance->answers =
-        swi_arena_allocate(&instance->arena, scene->query_count, sizeof *instance->answers);
+        swi_arena_allocate(&instance->arena, scene->answer_count, sizeof *instance->answers);
     instance->rooms =
         swi_arena_allocate(&instance->arena, scene->query_count, sizeof *instance->rooms);
     if (!instance->answers || !instance->rooms) {
@@ -51,7 +58,7 @@ sw_result swi_script_prepare(sw_scene_instance *instance)
 static sw_result find_overlaps(sw_scene_instance *instance, const swi_scene_query *query,
                                const sw_query_filter *filter, uint32_t *count)
 {
-    swi_query_room *room = &instance->rooms[query->answer];
+    swi_query_room *room = &instance->rooms[query->room];
     while (true) {
         SWI_TRY(sw_physics_query_overlap(instance->ecs, &query->geometry, query->ray.origin, filter,
                                          SW_BUFFER(room->hits, room->capacity), count));
@@ -71,7 +78,7 @@ static sw_result find_overlaps(sw_scene_instance *instance, const swi_scene_quer
 static sw_result ask(sw_scene_instance *instance, const swi_action *action, uint32_t step)
 {
     const swi_scene_query *query = action->query;
-    swi_query_room *room = &instance->rooms[query->answer];
+    swi_query_room *room = &instance->rooms[query->room];
     sw_query_filter filter = query->filter;
     filter.ignore = room->ignored;
     uint32_t count = 0;
@@ -85,8 +92,7 @@ static sw_result ask(sw_scene_instance *instance, const swi_action *action, uint
                                             hit, sizeof *hit));
         count = hit->flags != 0;
     }
-    instance->answers[query->answer].hits = SW_SPAN(room->hits, count);
-    instance->answers[query->answer].step = step;
+    instance->answers[query->answer] = answer_to(action, step, SW_SPAN(room->hits, count));
     return SW_OK;
 }
 
@@ -173,8 +179,12 @@ static sw_result act_on_body(sw_scene_instance *instance, const swi_action *acti
     SWI_TRY(sw_physics_body(instance->ecs, entity, &body));
     switch (action->verb) {
     case SWI_DO_MOVE_TO: {
+        // Only a kinematic body can be driven; any other just arrives.
+        const sw_rigid_body *rigid = sw_ecs_get(instance->ecs, entity, SW_RIGID_BODY);
         sw_transform pose = pose_wanted(instance->ecs, action, entity);
-        return sw_body_move_to(world, body, pose.position, pose.angle);
+        return rigid && rigid->type == SW_BODY_KINEMATIC
+                   ? sw_body_move_to(world, body, pose.position, pose.angle)
+                   : sw_physics_teleport(instance->ecs, entity, pose.position, pose.angle);
     }
     case SWI_DO_FORCE:
         return sw_body_apply_force(world, body, action->vector, point);
@@ -200,6 +210,7 @@ static sw_result act_on_body(sw_scene_instance *instance, const swi_action *acti
     }
 }
 
+/// `velocity` is NULL for what is static.
 static void change_velocity(sw_velocity *velocity, const swi_action *action)
 {
     if (velocity) {
@@ -218,11 +229,36 @@ static void change_joint(sw_joint *joint, const swi_action *action)
     }
 }
 
+static bool is_walking(swi_verb verb)
+{
+    return verb == SWI_DO_MOVE || verb == SWI_DO_MOVE_TO || verb == SWI_DO_VELOCITY ||
+           verb == SWI_DO_ANGULAR_VELOCITY;
+}
+
+/// A character has no velocity or target of its own, so each is one step's move.
+static sw_result walk(sw_scene_instance *instance, const swi_action *action, sw_entity entity)
+{
+    const sw_transform *now = sw_ecs_get(instance->ecs, entity, SW_TRANSFORM);
+    if (!action->has_vector || !now || !sw_ecs_enabled(instance->ecs, entity)) {
+        return SW_OK;
+    }
+    sw_vec2 by = action->vector;
+    if (action->verb == SWI_DO_MOVE_TO) {
+        by = sw_v2(by.x - now->position.x, by.y - now->position.y);
+    } else if (action->verb == SWI_DO_VELOCITY) {
+        by = sw_v2(by.x * instance->scene->info.step, by.y * instance->scene->info.step);
+    }
+    return sw_physics_move(instance->ecs, entity, by, NULL, 0);
+}
+
 static sw_result act_on(sw_scene_instance *instance, const swi_action *action,
                         const sw_scene_entity *target)
 {
     sw_ecs *ecs = instance->ecs;
     sw_entity entity = target->entity;
+    if (is_walking(action->verb) && sw_ecs_get(ecs, entity, SW_CHARACTER)) {
+        return walk(instance, action, entity);
+    }
     switch (action->verb) {
     case SWI_DO_DESTROY:
         return sw_ecs_despawn(ecs, entity);
@@ -240,8 +276,6 @@ static sw_result act_on(sw_scene_instance *instance, const swi_action *action,
     case SWI_DO_IMPULSE:
         return sw_physics_apply_impulse(ecs, entity, action->vector,
                                         action->has_point ? &action->point : NULL);
-    case SWI_DO_MOVE:
-        return sw_physics_move(ecs, entity, action->vector, NULL, 0);
     case SWI_DO_MOTOR:
     case SWI_DO_TARGET:
         change_joint(sw_ecs_edit(ecs, entity, SW_JOINT), action);
@@ -342,8 +376,8 @@ sw_result swi_script_run(void *context, sw_ecs *ecs)
         }
         sw_result result = act(instance, action, (uint32_t)step);
         if (result != SW_OK) {
-            return sw_fail(result, "%s: actions[%u], before step %u: %s", scene->path,
-                           action->position, (uint32_t)step, sw_last_error());
+            return sw_fail(result, "%s:%u: actions[%u], before step %u: %s", scene->path,
+                           action->line, action->position, (uint32_t)step, sw_last_error());
         }
     }
     return SW_OK;

@@ -64,7 +64,8 @@ static sw_result spawn_body(sw_scene_instance *instance, uint32_t index, uint32_
     SWI_TRY(SW_SET(ecs, entity, SW_RIGID_BODY, body->rigid_body));
     SWI_TRY(sw_ecs_set_list(ecs, entity, SW_COLLIDER, body->colliders));
     if (body->rigid_body.type != SW_BODY_STATIC) {
-        SWI_TRY(SW_SET(ecs, entity, SW_VELOCITY, placement->velocity));
+        sw_velocity velocity = body->is_character ? (sw_velocity){0} : placement->velocity;
+        SWI_TRY(SW_SET(ecs, entity, SW_VELOCITY, velocity));
     }
     if (body->has_gravity) {
         SWI_TRY(SW_SET(ecs, entity, SW_GRAVITY_OVERRIDE, body->gravity));
@@ -156,6 +157,18 @@ static sw_entity joint_end(const sw_scene_instance *instance, swi_target end, ui
                                      : (sw_entity){0};
 }
 
+/// With no entity, the frame is the world's.
+static sw_vec2 point_of(const sw_ecs *ecs, sw_entity entity, sw_vec2 local)
+{
+    const sw_transform *frame = sw_ecs_get(ecs, entity, SW_TRANSFORM);
+    if (!frame) {
+        return local;
+    }
+    sw_rot turn = sw_rot_from_angle(frame->angle);
+    return sw_v2(frame->position.x + turn.c * local.x - turn.s * local.y,
+                 frame->position.y + turn.s * local.x + turn.c * local.y);
+}
+
 static sw_result spawn_joint(sw_scene_instance *instance, uint32_t index, uint32_t copy)
 {
     const sw_scene *scene = instance->scene;
@@ -163,11 +176,10 @@ static sw_result spawn_joint(sw_scene_instance *instance, uint32_t index, uint32
     sw_joint joint = given->joint;
     joint.a = joint_end(instance, given->a, copy);
     joint.b = joint_end(instance, given->b, copy);
-    const sw_transform *b = sw_ecs_get(instance->ecs, joint.b, SW_TRANSFORM);
-    if (joint.type == SW_JOINT_TARGET && !given->has_target && b) {
-        sw_rot turn = sw_rot_from_angle(b->angle);
-        joint.target.x = b->position.x + turn.c * joint.anchor_b.x - turn.s * joint.anchor_b.y;
-        joint.target.y = b->position.y + turn.s * joint.anchor_b.x + turn.c * joint.anchor_b.y;
+    if (joint.type == SW_JOINT_TARGET) {
+        joint.target = given->aims_at_b ? point_of(instance->ecs, joint.b, joint.anchor_b)
+                                        : point_of(instance->ecs, joint.a, joint.target);
+        joint.a = (sw_entity){0};
     }
     sw_entity entity;
     SWI_TRY(add_entity(instance, index, &entity));
@@ -204,7 +216,7 @@ static sw_result spawn_entries(sw_scene_instance *instance)
     for (uint32_t i = 0; i < entry_count; i++) {
         sw_result result = spawn_entry(instance, i);
         if (result != SW_OK) {
-            return sw_fail(result, "%s: %s[%u]: %s", scene->path,
+            return sw_fail(result, "%s:%u: %s[%u]: %s", scene->path, scene->entries[i].line,
                            list_names[scene->entries[i].kind], scene->entries[i].position,
                            sw_last_error());
         }
@@ -212,10 +224,11 @@ static sw_result spawn_entries(sw_scene_instance *instance)
     return SW_OK;
 }
 
-static sw_result name_key(const sw_scene *scene, const char *key, sw_result result)
+static sw_result name_key(const sw_scene *scene, uint32_t line, const char *key, sw_result result)
 {
-    return result == SW_OK ? SW_OK
-                           : sw_fail(result, "%s: %s: %s", scene->path, key, sw_last_error());
+    return result == SW_OK
+               ? SW_OK
+               : sw_fail(result, "%s:%u: %s: %s", scene->path, line, key, sw_last_error());
 }
 
 static sw_result set_up_world(sw_scene_instance *instance)
@@ -223,13 +236,15 @@ static sw_result set_up_world(sw_scene_instance *instance)
     const sw_scene *scene = instance->scene;
     sw_world *world = sw_physics_world(instance->ecs);
     if (scene->has_detail) {
-        SWI_TRY(name_key(scene, "detail", sw_world_set_detail(world, &scene->detail)));
+        SWI_TRY(name_key(scene, scene->detail_line, "detail",
+                         sw_world_set_detail(world, &scene->detail)));
     }
     if (scene->gravity_sources.count > 0) {
-        SWI_TRY(name_key(scene, "gravitySources",
+        SWI_TRY(name_key(scene, scene->sources_line, "gravitySources",
                          sw_world_set_gravity_sources(world, scene->gravity_sources)));
     }
-    SWI_TRY(name_key(scene, "physics", sw_config_apply_layers(scene->config, world)));
+    SWI_TRY(name_key(scene, scene->physics_line, "physics",
+                     sw_config_apply_layers(scene->config, world)));
     sw_time *time = sw_ecs_edit(instance->ecs, SW_SINGLETON, SW_TIME);
     time->step = scene->info.step;
     instance->ticks_before = time->tick;
@@ -308,5 +323,5 @@ sw_span sw_scene_markers(const sw_scene_instance *instance, const char *name)
 
 sw_span sw_scene_answers(const sw_scene_instance *instance)
 {
-    return instance ? SW_SPAN(instance->answers, instance->scene->query_count) : (sw_span){0};
+    return instance ? SW_SPAN(instance->answers, instance->scene->answer_count) : (sw_span){0};
 }
