@@ -230,6 +230,41 @@ class Compare(CommandTest):
         self.assertTrue(30 <= row["penetrationMm"] <= 60, row["penetrationMm"])
         self.assertTrue(100 <= row["jointErrorMm"] <= 200, row["jointErrorMm"])
 
+    def test_depth_comes_from_shapes_and_poses(self) -> None:
+        def depth(others: Json, **shape: Json) -> float:
+            # Nothing moves far in a microsecond, so the depth is as placed.
+            ball = {"name": "ball", "type": "dynamic", "shapes": [{"circle": 0.5, **shape}]}
+            scene = {"steps": 1, "hz": 1e6, "physics": {"unitsPerMeter": 1, "gravity": [0, 0]}, **others,
+                     "bodies": [ball, *others.get("bodies", [])]}
+            return float(self.rows(scene, "grid")[0]["penetrationMm"])
+
+        def below(**shape: Json) -> Json:
+            return {"bodies": [{"name": "it", "position": [0, -0.4], "shapes": [shape]}]}
+
+        line = [[5, 0], [-5, 0]]
+        tiles = {"tilemaps": [{"cellSize": [1, 1], "position": [-2, -1.4], "rows": ["####"]}]}
+        for solid in [below(plane=[0, 1]), below(segment=line), below(chain={"points": line}), tiles,
+                      below(box=[9, 2], offset=[0, -1]), below(ring=9, offset=[0, 9])]:
+            with self.subTest(solid=solid):
+                self.assertAlmostEqual(depth(solid), 100, delta=1)
+                self.assertEqual(depth(solid, mask=[]), 0)
+        joined = {**below(segment=line), "joints": [{"type": "distance", "a": "it", "b": "ball"}]}
+        for free in [below(chain={"points": line[::-1]}), below(segment=line, trigger=True), joined]:
+            with self.subTest(free=free):
+                self.assertEqual(depth(free), 0)
+
+    def test_a_plugin_that_a_search_finds_may_crash_as_it_loads(self) -> None:
+        shutil.copy(FAULTY, self.folder / "bad.so")
+        names = self.provider_names()
+        env = {"SWIVEL_PLUGIN_PATH": str(self.folder), "FAULT": "crash-on-load"}
+        text = self.swivel("providers", status=0, **env).stdout
+        self.assertRegex(text, r"refused: .*bad\.so\n.* while loading")
+        self.assertEqual([it["name"] for it in self.json_of("providers", "--json", status=0, **env)], names)
+        self.assertEqual(self.rows(DROP, "grid", status=0, **env)[0]["status"], "ok")
+        report = self.json_of("compare", "scene.json", "--rounds", "1", "--json", "-", status=1, **env)
+        self.assertEqual([it["status"] for it in report["scenes"][0]["results"]],
+                         ["ok"] * len(names) + ["crashed"])
+
     def test_only_bodies_that_should_have_been_stopped_count_as_tunnelled(self) -> None:
         def shot(y: float, **shape: Json) -> Json:
             return {"type": "dynamic", "position": [-9, y], "velocity": [300, 0],

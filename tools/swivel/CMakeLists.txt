@@ -7,12 +7,16 @@ if(NOT TARGET swivel_assets)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c compare/*.c)
-if(NOT TARGET swivel_conformance)
-    list(FILTER sources EXCLUDE REGEX "/check[^/]*$")
-endif()
-if(NOT TARGET swivel_window)
-    list(FILTER sources EXCLUDE REGEX "/view[^/]*$")
-endif()
+
+# A command whose library is missing only says what to install.
+macro(swivel_optional_command name library)
+    if(NOT TARGET ${library})
+        list(FILTER sources EXCLUDE REGEX "/${name}[^/]*$")
+        list(APPEND sources absent/${name}.c)
+    endif()
+endmacro()
+swivel_optional_command(check swivel_conformance)
+swivel_optional_command(view swivel_window)
 
 file(GLOB embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.json compare/*.html
     compare/*.css compare/*.js)
@@ -27,9 +31,6 @@ target_include_directories(swivel_command PRIVATE .)
 swivel_source_settings(swivel_command)
 set_target_properties(swivel_command PROPERTIES OUTPUT_NAME swivel)
 target_link_libraries(swivel_command PRIVATE
-    swivel::assets PkgConfig::SWIVEL_JANSSON PkgConfig::SWIVEL_ZLIB m
+    swivel::assets swivel_geometry PkgConfig::SWIVEL_JANSSON PkgConfig::SWIVEL_ZLIB m
     $<TARGET_NAME_IF_EXISTS:swivel_conformance> $<TARGET_NAME_IF_EXISTS:swivel_window>)
 add_dependencies(swivel_command swivel_providers)
-
-target_compile_definitions(swivel_command PRIVATE
-    $<$<TARGET_EXISTS:swivel_conformance>:HAS_CHECK> $<$<TARGET_EXISTS:swivel_window>:HAS_VIEW>)

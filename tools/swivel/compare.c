@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include "compare/comparison.h"
 #include "providers.h"
+#include "screen.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -76,29 +77,13 @@ static char *make_label(const comparison *all, const char *provider, const char 
     return copy_text(label);
 }
 
-static void ignore_progress(void *context, uint32_t step)
-{
-    (void)context;
-    (void)step;
-}
-
-static bool survives_loading(const schedule *plan, const char *provider)
-{
-    trial_def def = {
-        .kind = TRIAL_FIND, .session.provider = provider, .time_limit = plan->common.time_limit};
-    trial found;
-    trial_run_apart(&def, ignore_progress, NULL, &found);
-    trial_free(&found);
-    return found.facts.ending == ENDED_WELL;
-}
-
 static int enter(schedule *plan, const char *provider)
 {
     comparison *all = &plan->all;
     // One that does not survive stays in, to fail in its rows.
     entrant it = {.provider = provider,
                   .info = {.name = provider, .engine = "unknown", .notes = "", .path = ""}};
-    sw_result result = survives_loading(plan, provider)
+    sw_result result = probe_provider(provider, plan->common.time_limit).ending == ENDED_WELL
                            ? sw_provider_find(provider, &it.info, sizeof it.info)
                            : SW_OK;
     if (result != SW_OK) {
@@ -112,8 +97,11 @@ static int enter(schedule *plan, const char *provider)
     return STATUS_DONE;
 }
 
-static int enter_all_found(schedule *plan)
+static int enter_all_found(schedule *plan, const casualty_list *casualties)
 {
+    if (!search_is_safe(plan->common.time_limit)) {
+        return STATUS_FAILED;
+    }
     sw_provider_info *found;
     uint32_t count;
     sw_result result = list_providers(&found, &count);
@@ -124,6 +112,9 @@ static int enter_all_found(schedule *plan)
                      : complain(STATUS_DONE, "refused %s: %s", found[i].path, found[i].refusal);
     }
     free(found);
+    for (size_t i = 0; i < casualties->count && status == STATUS_DONE; i++) {
+        status = enter(plan, casualties->items[i].path);
+    }
     if (status == STATUS_DONE && plan->all.entrants.count == 0) {
         return complain(STATUS_FAILED, "no provider was found; see swivel providers");
     }
@@ -354,7 +345,7 @@ static int check_paths(const schedule *plan, const word_list *files)
 int command_compare(int argc, char **argv)
 {
     schedule plan = {.all = {.rounds = 3, .threads = 1},
-                     .common.time_limit = 15,
+                     .common.time_limit = DEFAULT_TIME_LIMIT,
                      .json.write = write_json,
                      .csv.write = write_csv,
                      .html.write = write_html,
@@ -402,11 +393,15 @@ int command_compare(int argc, char **argv)
     // Left over from recording a game, it would slow every trial and overwrite that file.
     unsetenv("SWIVEL_RECORD");
     describe_machine(all->machine, sizeof all->machine);
-    status = providers.count > 0 ? enter_chosen(&plan, &providers) : enter_all_found(&plan);
+    casualty_list casualties = screen_plugins(plan.common.time_limit);
+    complain_of_casualties(&casualties);
+    status =
+        providers.count > 0 ? enter_chosen(&plan, &providers) : enter_all_found(&plan, &casualties);
     if (status == STATUS_DONE) {
         add_contests(&plan, &files);
         status = run_all(&plan);
     }
     free_comparison(all);
+    free_casualties(&casualties);
     return status;
 }

@@ -59,11 +59,6 @@ void list_joints(const sw_world *world, joint_list *out)
     FILL(*out, sw_world_list_joints, world);
 }
 
-void list_contacts(const sw_world *world, sw_body_id body, contact_list *out)
-{
-    FILL(*out, sw_body_list_contacts, world, body);
-}
-
 uint64_t mix_hash(uint64_t hash, uint64_t value)
 {
     hash = (hash ^ value) * UINT64_C(0x9E3779B97F4A7C15);

@@ -33,13 +33,11 @@ void append_bytes(byte_list *list, const void *bytes, size_t size);
 typedef LIST(sw_body_id) body_list;
 typedef LIST(sw_shape_id) shape_list;
 typedef LIST(sw_joint_id) joint_list;
-typedef LIST(sw_event) contact_list;
 
 /// Each replaces the list's items.
 void list_bodies(const sw_world *world, body_list *out);
 void list_shapes(const sw_world *world, sw_body_id body, shape_list *out);
 void list_joints(const sw_world *world, joint_list *out);
-void list_contacts(const sw_world *world, sw_body_id body, contact_list *out);
 
 /// Numbers ids 0, 1, 2 and so on, in the order in which they are added. No id is zero.
 typedef struct id_table {

@@ -3,28 +3,6 @@
 #include <errno.h>
 #include <string.h>
 
-#ifndef HAS_CHECK
-int command_check(int argc, char **argv)
-{
-    (void)argc;
-    return complain(STATUS_USAGE,
-                    "%s is not in this build, since the Check library was missing; install it "
-                    "(Debian: check) and build again",
-                    argv[0]);
-}
-#endif
-
-#ifndef HAS_VIEW
-int command_view(int argc, char **argv)
-{
-    (void)argc;
-    return complain(STATUS_USAGE,
-                    "%s is not in this build, since SDL2 was missing; install it (Debian: "
-                    "libsdl2-dev) and build again, or use swivel compare --html",
-                    argv[0]);
-}
-#endif
-
 static const struct command {
     const char *name, *operands, *summary;
     int (*run)(int argc, char **argv);

@@ -1,6 +1,7 @@
 // swivel providers
 #include "providers.h"
 
+#include "screen.h"
 #include "table.h"
 
 #include <stdlib.h>
@@ -139,6 +140,28 @@ static void write_all(const sw_provider_info *providers, uint32_t count)
     put_close(&out, ']');
 }
 
+static int report(const casualty_list *casualties, bool as_json)
+{
+    sw_provider_info *providers;
+    uint32_t count;
+    sw_result result = list_providers(&providers, &count);
+    int status = result == SW_OK ? STATUS_DONE : complain_of(result);
+    if (result == SW_OK) {
+        providers = reallocate(providers, count + casualties->count + 1, sizeof *providers);
+        for (size_t i = 0; i < casualties->count; i++) {
+            const casualty *it = &casualties->items[i];
+            providers[count++] = (sw_provider_info){.path = it->path, .refusal = it->cause};
+        }
+        (as_json ? write_all : print_all)(providers, count);
+        if (count == 0 || !providers[0].name) {
+            status = complain(STATUS_FAILED,
+                              "no provider was found; set SWIVEL_PLUGIN_PATH to a folder of them");
+        }
+    }
+    free(providers);
+    return status;
+}
+
 int command_providers(int argc, char **argv)
 {
     bool as_json = false;
@@ -156,18 +179,8 @@ int command_providers(int argc, char **argv)
     if (!parse_arguments(argc, argv, &rules, &operands, &status)) {
         return status;
     }
-    sw_provider_info *providers;
-    uint32_t count;
-    sw_result result = list_providers(&providers, &count);
-    if (result != SW_OK) {
-        status = complain_of(result);
-    } else {
-        (as_json ? write_all : print_all)(providers, count);
-        if (count == 0 || !providers[0].name) {
-            status = complain(STATUS_FAILED,
-                              "no provider was found; set SWIVEL_PLUGIN_PATH to a folder of them");
-        }
-    }
-    free(providers);
+    casualty_list casualties = screen_plugins(DEFAULT_TIME_LIMIT);
+    status = search_is_safe(DEFAULT_TIME_LIMIT) ? report(&casualties, as_json) : STATUS_FAILED;
+    free_casualties(&casualties);
     return status;
 }

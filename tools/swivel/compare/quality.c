@@ -1,6 +1,7 @@
 #include "compare/quality.h"
 
-#include <swivel/layers.h>
+#include "compare/depth.h"
+#include "compare/solidity.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -32,7 +33,8 @@ struct gauge {
     double depth, final_depth, joint_error;
     id_table numbers;
     LIST(watched_body) bodies; ///< The dynamic ones that have been awake.
-    contact_list contacts;
+    solidity rules;
+    sounder *sounder;
     shape_list shapes;
     joint_list joints;
 };
@@ -72,33 +74,9 @@ gauge *gauge_open(const sw_world *world, float meter, uint32_t steps, float dt)
                   .depth = NAN,
                   .final_depth = NAN,
                   .joint_error = NAN};
+    it->rules.world = world;
+    it->sounder = sounder_open(&it->rules, meter);
     return it;
-}
-
-static bool layers_collide(const sw_world *world, sw_filter a, sw_filter b)
-{
-    for (uint32_t i = 0; a.mask & b.layers && b.mask & a.layers && i < SW_LAYER_COUNT; i++) {
-        for (uint32_t k = 0; a.layers & SW_LAYER(i) && k < SW_LAYER_COUNT; k++) {
-            if (b.layers & SW_LAYER(k) && sw_layer_collides(world, i, k)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-static bool joint_parts_them(const gauge *it, sw_body_id a, sw_body_id b)
-{
-    for (size_t i = 0; i < it->joints.count; i++) {
-        sw_joint_def def = sw_joint_def_default(SW_JOINT_WELD);
-        sw_joint_get(it->world, it->joints.items[i], &def);
-        bool joins = (def.body_a.bits == a.bits && def.body_b.bits == b.bits) ||
-                     (def.body_a.bits == b.bits && def.body_b.bits == a.bits);
-        if (joins && !(def.flags & SW_JOINT_COLLIDE_CONNECTED)) {
-            return true;
-        }
-    }
-    return false;
 }
 
 /// Whether what was hit is a static shape that ought to stop the body from any side.
@@ -107,17 +85,16 @@ static bool is_wall_for(gauge *it, sw_body_id body, const sw_hit *hit)
     sw_body_def owner = sw_body_def_default();
     sw_shape_def wall = sw_shape_def_default(sw_circle(1));
     if (sw_body_get(it->world, hit->body, &owner) != SW_OK || owner.type != SW_BODY_STATIC ||
-        sw_shape_get(it->world, hit->shape, &wall) != SW_OK || wall.flags & SW_SHAPE_ONE_WAY ||
-        sw_body_ignored(it->world, body, hit->body) != SW_IGNORE_NEVER) {
+        sw_shape_get(it->world, hit->shape, &wall) != SW_OK ||
+        !bodies_collide(&it->rules, body, hit->body)) {
         return false;
     }
     list_shapes(it->world, body, &it->shapes);
     for (size_t i = 0; i < it->shapes.count; i++) {
         sw_shape_def own = sw_shape_def_default(sw_circle(1));
         sw_shape_get(it->world, it->shapes.items[i], &own);
-        if (!(own.flags & (SW_SHAPE_TRIGGER | SW_SHAPE_ONE_WAY)) &&
-            layers_collide(it->world, own.filter, wall.filter)) {
-            return !joint_parts_them(it, body, hit->body);
+        if (shapes_collide(&it->rules, &own, &wall)) {
+            return true;
         }
     }
     return false;
@@ -178,17 +155,6 @@ static void follow_rest(const gauge *it, watched_body *watched, sw_vec2 from, sw
     watched->has_strayed |= distance_between(watched->rest_position, to) > REST_METERS * it->meter;
 }
 
-/// NaN if it touches nothing.
-static double deepest_contact(gauge *it, sw_body_id body)
-{
-    double depth = NAN;
-    list_contacts(it->world, body, &it->contacts);
-    for (size_t i = 0; i < it->contacts.count; i++) {
-        depth = fmax(depth, fmax(it->contacts.items[i].depth, 0));
-    }
-    return depth;
-}
-
 static void watch_body(gauge *it, const sw_moved_body *moved, bool is_resting_time)
 {
     sw_body_state state;
@@ -206,12 +172,14 @@ static void watch_body(gauge *it, const sw_moved_body *moved, bool is_resting_ti
     if (is_resting_time) {
         follow_rest(it, &it->bodies.items[number], from, to);
     }
-    it->depth = fmax(it->depth, deepest_contact(it, moved->body));
+    it->depth = sounder_measure(it->sounder, moved->body, fmax(it->depth, 0));
 }
 
 void gauge_step(gauge *it, uint32_t step)
 {
     list_joints(it->world, &it->joints);
+    solidity_note_joints(&it->rules, &it->joints);
+    sounder_next_step(it->sounder);
     for (size_t i = 0; i < it->joints.count; i++) {
         sw_joint_state state;
         if (sw_joint_get_state(it->world, it->joints.items[i], &state, sizeof state) == SW_OK) {
@@ -240,7 +208,7 @@ quality gauge_close(gauge *it)
         present++;
         resting += !body->has_strayed;
         path += body->has_strayed ? 0 : body->rest_path;
-        it->final_depth = fmax(it->final_depth, deepest_contact(it, body->body));
+        it->final_depth = sounder_measure(it->sounder, body->body, fmax(it->final_depth, 0));
     }
     double to_mm = 1000 / it->meter;
     bool is_at_rest = resting > 0 && resting >= REST_SHARE * present && it->rest_seconds > 0;
@@ -251,7 +219,8 @@ quality gauge_close(gauge *it)
                       .tunnelled = tunnelled};
     id_table_free(&it->numbers);
     free(it->bodies.items);
-    free(it->contacts.items);
+    sounder_close(it->sounder);
+    id_table_free(&it->rules.joined);
     free(it->shapes.items);
     free(it->joints.items);
     free(it);

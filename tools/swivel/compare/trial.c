@@ -249,7 +249,10 @@ void trial_run(const trial_def *def, volatile uint32_t *progress, trial *out)
     *out = (trial){0};
     if (def->kind == TRIAL_FIND) {
         sw_provider_info info;
-        sw_provider_find(def->session.provider, &info, sizeof info);
+        uint32_t count;
+        out->facts.result = def->session.provider
+                                ? sw_provider_find(def->session.provider, &info, sizeof info)
+                                : sw_provider_list(0, SW_BUFFER(&info, 1), &count);
         return;
     }
     stopwatch watch = {.clock = def->wall_clock ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID};

@@ -7,7 +7,8 @@
 
 /// Watching a world disturbs the caches, so no trial both watches and times.
 typedef enum trial_kind {
-    TRIAL_FIND, ///< Only loads the provider, to see whether that is safe.
+    TRIAL_FIND, ///< Only loads the provider, or with none named all of them, to see whether that is
+                ///< safe.
     TRIAL_OPEN, ///< Only loads the file.
     TRIAL_TIME,
     TRIAL_WATCH,

@@ -1,0 +1,201 @@
+#include "compare/depth.h"
+
+#include "geometry/geometry.h"
+
+#include <swivel/body.h>
+#include <swivel/debug.h>
+#include <swivel/query.h>
+
+#include <stdlib.h>
+
+/// What is deeper than d in a box still meets it once each side has moved in by d/√2.
+#define SHRINK 0.7f
+
+/// A shape as convex pieces, in its body's frame.
+typedef struct solid {
+    sw_shape_def def;
+    uint64_t fingerprint; ///< Of the geometry that the pieces came from.
+    uint32_t step;        ///< When `def` was read.
+    LIST(sw_primitive) pieces;
+} solid;
+
+struct sounder {
+    const solidity *rules;
+    float meter;
+    uint32_t step;
+    id_table numbers;
+    LIST(solid *) solids;
+    LIST(sw_hit) hits;
+    // The body in hand:
+    sw_body_id body;
+    sw_pose pose;
+    sw_aabb bounds;
+    shape_list shapes;
+    float depth;
+};
+
+sounder *sounder_open(const solidity *rules, float meter)
+{
+    sounder *it = allocate(1, sizeof *it);
+    *it = (sounder){.rules = rules, .meter = meter, .step = 1};
+    RESERVE(it->hits, 16);
+    return it;
+}
+
+void sounder_close(sounder *it)
+{
+    for (size_t i = 0; i < it->solids.count; i++) {
+        free(it->solids.items[i]->pieces.items);
+        free(it->solids.items[i]);
+    }
+    id_table_free(&it->numbers);
+    free((void *)it->solids.items);
+    free(it->hits.items);
+    free(it->shapes.items);
+    free(it);
+}
+
+void sounder_next_step(sounder *it)
+{
+    it->step++;
+}
+
+static bool keep_piece(void *context, const sw_primitive *piece)
+{
+    solid *shape = context;
+    APPEND(shape->pieces, *piece);
+    return true;
+}
+
+static void refresh(const sounder *it, solid *shape)
+{
+    const sw_geometry *geometry = &shape->def.geometry;
+    uint64_t fingerprint =
+        mix_hash(hash_bytes(geometry, offsetof(sw_geometry, point_count)),
+                 hash_bytes(geometry->points, geometry->point_count * sizeof(sw_vec2)));
+    if (fingerprint == shape->fingerprint || geometry->type == SW_GEOMETRY_TILES) {
+        return;
+    }
+    shape->fingerprint = fingerprint;
+    shape->pieces.count = 0;
+    void *scratch = allocate(swg_scratch_size(geometry), 1);
+    swg_problem problem;
+    swg_decompose(geometry, it->meter, scratch, keep_piece, shape, &problem);
+    free(scratch);
+}
+
+static const solid *solid_of(sounder *it, sw_shape_id id)
+{
+    size_t number = id_table_add(&it->numbers, id.bits);
+    if (number == it->solids.count) {
+        solid *made = allocate(1, sizeof *made);
+        *made = (solid){.def = sw_shape_def_default(sw_circle(1))};
+        APPEND(it->solids, made);
+    }
+    solid *shape = it->solids.items[number];
+    if (shape->step != it->step && sw_shape_get(it->rules->world, id, &shape->def) == SW_OK) {
+        shape->step = it->step;
+        refresh(it, shape);
+    }
+    return shape;
+}
+
+static sw_pose pose_of(const sounder *it, sw_body_id body)
+{
+    sw_body_state state = {0};
+    sw_body_get_state(it->rules->world, body, &state, sizeof state);
+    return state.pose;
+}
+
+static void measure_piece(sounder *it, const solid *other, const sw_primitive *piece, sw_pose pose)
+{
+    if (!swg_aabb_meet(swg_bounds(piece, pose), it->bounds)) {
+        return;
+    }
+    for (size_t i = 0; i < it->shapes.count; i++) {
+        const solid *own = solid_of(it, it->shapes.items[i]);
+        size_t count = shapes_collide(it->rules, &own->def, &other->def) ? own->pieces.count : 0;
+        for (size_t k = 0; k < count; k++) {
+            swg_gap gap = swg_distance(piece, pose, &own->pieces.items[k], it->pose);
+            bool is_behind_chain =
+                piece->kind == SW_PRIMITIVE_EDGE &&
+                swg_dot(gap.normal, swg_rotate(pose.rotation, piece->normals[0])) <= 0;
+            it->depth = is_behind_chain ? it->depth : swg_max(it->depth, -gap.distance);
+        }
+    }
+}
+
+static void measure_tile_edge(void *context, const sw_figure *edge)
+{
+    sounder *it = context;
+    if (bodies_collide(it->rules, it->body, edge->body)) {
+        const sw_vec2 *ends = edge->points;
+        sw_primitive segment = swg_edge_primitive(ends[0], ends[0], ends[1], ends[1]);
+        segment.kind = SW_PRIMITIVE_CAPSULE;
+        measure_piece(it, solid_of(it, edge->shape), &segment, edge->pose);
+    }
+}
+
+/// Against the maps' outlines, since the sides between their cells are not surfaces.
+static void measure_tiles(sounder *it)
+{
+    sw_debug_draw draw = sw_debug_draw_default(measure_tile_edge, it);
+    draw.parts = SW_DRAW_TILES;
+    draw.view = it->bounds;
+    sw_world_draw(it->rules->world, &draw);
+}
+
+/// Everything that may be deeper in the body than `it->depth`.
+static void find_neighbours(sounder *it)
+{
+    sw_vec2 size = swg_sub(it->bounds.max, it->bounds.min);
+    float inset = swg_min(SHRINK * it->depth, 0.4f * swg_min(size.x, size.y));
+    sw_query_filter filter = sw_query_filter_default();
+    filter.ignore = SW_SPAN(&it->body, 1);
+    uint32_t count = 0;
+    do {
+        RESERVE(it->hits, count);
+        count = 0;
+        sw_query_aabb(it->rules->world, swg_aabb_grow(it->bounds, -inset), &filter,
+                      SW_BUFFER(it->hits.items, it->hits.capacity), &count);
+    } while (count > it->hits.capacity);
+    it->hits.count = count;
+}
+
+static bool is_enabled(const sw_world *world, sw_body_id body)
+{
+    sw_body_def def = sw_body_def_default();
+    return sw_body_get(world, body, &def) == SW_OK && !(def.flags & SW_BODY_DISABLED);
+}
+
+double sounder_measure(sounder *it, sw_body_id body, double least)
+{
+    const sw_world *world = it->rules->world;
+    it->body = body;
+    it->depth = (float)least;
+    if (sw_body_get_bounds(world, body, &it->bounds) != SW_OK) {
+        return least;
+    }
+    find_neighbours(it);
+    if (it->hits.count == 0 || !is_enabled(world, body)) {
+        return least;
+    }
+    it->pose = pose_of(it, body);
+    list_shapes(world, body, &it->shapes);
+    bool meets_tiles = false;
+    for (const sw_hit *hit = it->hits.items; hit < it->hits.items + it->hits.count; hit++) {
+        meets_tiles |= (hit->flags & SW_HIT_HAS_CELL) != 0;
+        if (hit->flags & SW_HIT_HAS_CELL || !bodies_collide(it->rules, body, hit->body)) {
+            continue;
+        }
+        const solid *other = solid_of(it, hit->shape);
+        sw_pose pose = pose_of(it, hit->body);
+        for (size_t i = 0; i < other->pieces.count; i++) {
+            measure_piece(it, other, &other->pieces.items[i], pose);
+        }
+    }
+    if (meets_tiles) {
+        measure_tiles(it);
+    }
+    return it->depth;
+}
