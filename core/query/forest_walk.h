@@ -90,6 +90,7 @@ ALWAYS_INLINE bool walk_nearest_first(const swi_forest *forest, measure_fn *meas
             if (at.node->height > 0) {
                 *top = at;
                 top += swi_ranks_any(at.ranks < limit);
+                // Its next child is often wanted too. An unused lane names some node of the pool.
                 fetch_node(&nodes[at.node->children[lane_of(least_of(at.ranks))]]);
                 at = open_node(&nodes[child], measure, probe, reaches);
                 continue;
@@ -114,16 +115,11 @@ typedef struct sweep_axis {
     swi_lanes near_rate, far_rate;
 } sweep_axis;
 
-static inline float rate_of(float direction)
-{
-    return copysignf(1 / swg_max(fabsf(direction), 1e-30f), direction);
-}
-
 static inline sweep_axis axis_of(uint32_t axis, float low, float high, float direction)
 {
     uint32_t backward = signbit(direction) != 0;
     float ends[2] = {high, low};
-    float rate = rate_of(direction);
+    float rate = copysignf(1 / swg_max(fabsf(direction), 1e-30f), direction);
     return (sweep_axis){axis + 2 * backward,           axis + 2 - 2 * backward,
                         swi_lanes_all(ends[backward]), swi_lanes_all(ends[!backward]),
                         swi_lanes_all(rate * SHORT),   swi_lanes_all(rate)};
@@ -179,7 +175,10 @@ typedef struct wide_axis {
 
 SWI_WIDE ALWAYS_INLINE wide_axis wide_axis_of(float origin, float direction)
 {
-    __m256 rate = _mm256_set1_ps(rate_of(direction));
+    __m256 along = _mm256_set1_ps(direction);
+    __m256 sign = _mm256_and_ps(along, _mm256_set1_ps(-0.0f));
+    __m256 size = _mm256_max_ps(_mm256_xor_ps(along, sign), _mm256_set1_ps(1e-30f));
+    __m256 rate = _mm256_or_ps(1 / size, sign);
     return (wide_axis){_mm256_set1_ps(origin), rate * SHORT, rate, signbit(direction) ? 2U : 0U};
 }
 

@@ -10,14 +10,21 @@ enum {
     HIT_V1_SIZE = sizeof(sw_hit)
 };
 
+static const sw_query_filter default_filter = {.struct_size = sizeof default_filter,
+                                               .mask = SW_ALL_LAYERS};
+
 void sw_query_filter_init(sw_query_filter *filter, size_t size)
 {
-    sw_query_filter defaults = swi_default_filter();
-    swi_init_struct(filter, size, &defaults, sizeof defaults);
+    swi_init_struct(filter, size, &default_filter, sizeof default_filter);
 }
 
-sw_result swi_search_read_filter(const sw_query_filter *filter, swi_search *out)
+sw_result swi_search_start(const sw_world *world, const sw_query_filter *filter, swi_test_fn *test,
+                           swi_search *out)
 {
+    *out = (swi_search){world, default_filter, test, 0};
+    if (!filter) {
+        return SW_OK;
+    }
     SWI_TRY(swi_read_struct("the filter", filter, &out->filter, FILTER_V1_SIZE, sizeof *filter));
     SWI_TRY(swi_check_flags("the filter's flags", out->filter.flags, SW_QUERY_TRIGGERS));
     return swi_check_span("the filter's ignore list", out->filter.ignore, sizeof(sw_body_id));

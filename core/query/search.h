@@ -25,20 +25,9 @@ struct swi_search {
     float reach; ///< No hit is further.
 };
 
-static inline sw_query_filter swi_default_filter(void)
-{
-    return (sw_query_filter){.struct_size = sizeof(sw_query_filter), .mask = SW_ALL_LAYERS};
-}
-
-sw_result swi_search_read_filter(const sw_query_filter *filter, swi_search *out);
-
 /// Checks the filter, which may be NULL.
-static inline sw_result swi_search_start(const sw_world *world, const sw_query_filter *filter,
-                                         swi_test_fn *test, swi_search *out)
-{
-    *out = (swi_search){world, swi_default_filter(), test, 0};
-    return filter ? swi_search_read_filter(filter, out) : SW_OK;
-}
+sw_result swi_search_start(const sw_world *world, const sw_query_filter *filter, swi_test_fn *test,
+                           swi_search *out);
 
 bool swi_search_ignores(const swi_search *search, uint32_t body);
 
