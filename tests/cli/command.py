@@ -257,8 +257,11 @@ class Compare(CommandTest):
         shutil.copy(FAULTY, self.folder / "bad.so")
         names = self.provider_names()
         env = {"SWIVEL_PLUGIN_PATH": str(self.folder), "FAULT": "crash-on-load"}
-        text = self.swivel("providers", status=0, **env).stdout
-        self.assertRegex(text, r"refused: .*bad\.so\n.* while loading")
+        grid, = (it["path"] for it in self.json_of("providers", "--json") if it["name"] == "grid")
+        shutil.copy(grid, self.folder / "twin.so")
+        done = self.swivel("providers", status=0, **env)
+        self.assertIn("twin.so, give its path", done.stderr)
+        self.assertRegex(done.stdout, r"refused: .*bad\.so\n.* while loading")
         self.assertEqual([it["name"] for it in self.json_of("providers", "--json", status=0, **env)], names)
         self.assertEqual(self.rows(DROP, "grid", status=0, **env)[0]["status"], "ok")
         report = self.json_of("compare", "scene.json", "--rounds", "1", "--json", "-", status=1, **env)
