@@ -84,7 +84,8 @@ static sw_result set(sw_world *world, sw_body_id id, const sw_body_def *given)
     if (teleported) {
         swi_body_place(world, body, def.position, def.angle);
     }
-    if (!is_character && steered) {
+    // A body that is let go keeps the velocity at which it was being carried.
+    if (!is_character && (steered || def.type != old.type)) {
         swi_body_set_velocity(world, body, def.velocity, def.angular_velocity);
     }
     if (is_character && (teleported || ((def.flags ^ old.flags) & SW_BODY_DISABLED))) {
@@ -154,20 +155,7 @@ static sw_result list_contacts(const sw_world *world, sw_body_id id, sw_buffer o
     SWI_TRY(swi_check_buffer(out, SWI_EVENT_V1, count));
     *count = 0;
     SWI_TRY(swi_find_body(world, id, &body));
-    SWI_EACH_PAIR (world, body, pair) {
-        const swi_pair *record = &world->pairs->pairs.items[pair];
-        if (!(record->flags & SWI_PAIR_ENTERED)) {
-            continue;
-        }
-        if (*count < out.capacity) {
-            sw_event contact = swi_pair_describe(world, pair);
-            if (record->tie.bodies[0] == body) {
-                swi_event_swap(&contact);
-            }
-            swi_buffer_write(out, *count, &contact, sizeof contact);
-        }
-        ++*count;
-    }
+    *count = swi_list_contacts(world, body, out);
     return SW_OK;
 }
 

@@ -90,9 +90,8 @@ static sw_result push(sw_world *world, uint32_t body, const body_call *call)
         swi_body_add_impulse(world, body, call->vector, call->point, call->number);
         return SW_OK;
     }
-    float scale = accelerates ? swi_body_update_mass(world, body)->mass : 1;
-    return swi_body_add_force(world, body, swg_scale(call->vector, scale), call->point,
-                              call->number);
+    return accelerates ? swi_body_add_acceleration(world, body, call->vector, call->point)
+                       : swi_body_add_force(world, body, call->vector, call->point, call->number);
 }
 
 static sw_result act(sw_world *world, const body_call *call)
@@ -115,9 +114,11 @@ static sw_result act(sw_world *world, const body_call *call)
     case SWI_OP_MOVE_TO:
         return move_to(world, body, call->vector, call->number);
     case SWI_OP_VELOCITY:
-        return set_velocity(world, body, call->vector, motion->angular_velocity);
+        return set_velocity(world, body, call->vector,
+                            swi_is_aimed(world, body) ? 0 : motion->angular_velocity);
     case SWI_OP_ANGULAR_VELOCITY:
-        return set_velocity(world, body, motion->velocity, call->number);
+        return set_velocity(world, body, swi_is_aimed(world, body) ? sw_v2(0, 0) : motion->velocity,
+                            call->number);
     default:
         return push(world, body, call);
     }

@@ -13,15 +13,26 @@
 // A contact that holds may roll round a corner until it is nearly from the side.
 #define HELD_FACING 0.05f
 
-// How far the primitive reaches along `direction`, from its body's origin.
-static float reach(const sw_primitive *primitive, sw_rot rotation, sw_vec2 direction)
+// The primitive's furthest point along `direction`, in world space but from `origin`.
+static sw_vec2 support(const sw_primitive *primitive, sw_pose pose, sw_vec2 origin,
+                       sw_vec2 direction)
 {
-    sw_vec2 local = swg_unrotate(rotation, direction);
-    float most = swg_dot(primitive->points[0], local);
+    sw_vec2 local = swg_unrotate(pose.rotation, direction), best = primitive->points[0];
     for (uint32_t i = 1; i < primitive->count; i++) {
-        most = swg_max(most, swg_dot(primitive->points[i], local));
+        best = swg_dot(primitive->points[i], local) > swg_dot(best, local) ? primitive->points[i]
+                                                                           : best;
     }
-    return most + primitive->radius;
+    return swg_add(swg_sub(pose.position, origin),
+                   swg_rotate(pose.rotation, swg_add_scaled(best, local, primitive->radius)));
+}
+
+// The gap between two primitives along `direction`, which points from A to B.
+static float gap_along(const sw_primitive *a, sw_pose pose_a, const sw_primitive *b, sw_pose pose_b,
+                       sw_vec2 direction)
+{
+    return swg_dot(swg_sub(support(b, pose_b, pose_a.position, swg_neg(direction)),
+                           support(a, pose_a, pose_a.position, direction)),
+                   direction);
 }
 
 // The platform's upward side that is most like the contact's normal. A corner has no say: a ball
@@ -42,12 +53,47 @@ static sw_vec2 landing_face(const sw_primitive *platform, sw_rot rotation, sw_ve
     return best;
 }
 
-static float clearance(const sw_primitive *platform, sw_pose platform_pose,
-                       const sw_primitive *rider, sw_pose rider_pose, sw_vec2 face)
+typedef struct landing {
+    const sw_world *world;
+    uint32_t shape, rider;
+    sw_primitive top;
+    sw_vec2 face;
+} landing;
+
+// Of the rider's lowest part over the platform: a body whose feet are below it has not landed on
+// its chest. A part that hangs beside it does not count.
+static float clearance(const landing *at, sw_pose base, sw_pose pose)
 {
-    return swg_dot(swg_sub(rider_pose.position, platform_pose.position), face) -
-           reach(platform, platform_pose.rotation, face) -
-           reach(rider, rider_pose.rotation, swg_neg(face));
+    const sw_world *world = at->world;
+    sw_vec2 along = swg_perp(at->face);
+    float least = INFINITY;
+    SWI_EACH_SHAPE (world, world->pieces.items[at->rider].body, shape) {
+        if (!swi_shapes_meet(world, at->shape, shape)) {
+            continue;
+        }
+        SWI_EACH_PIECE (world, shape, piece) {
+            sw_primitive part;
+            swi_piece_primitive(world, piece, &part);
+            bool over = at->top.kind == SW_PRIMITIVE_PLANE ||
+                        (gap_along(&at->top, base, &part, pose, along) < 0 &&
+                         gap_along(&at->top, base, &part, pose, swg_neg(along)) < 0);
+            if (piece == at->rider || (over && swi_piece_is_simulated(world, piece))) {
+                least = swg_min(least, gap_along(&at->top, base, &part, pose, at->face));
+            }
+        }
+    }
+    return least;
+}
+
+static bool is_rising(const landing *at, uint32_t base, uint32_t body)
+{
+    sw_primitive part;
+    swi_piece_primitive(at->world, at->rider, &part);
+    sw_vec2 foot =
+        support(&part, at->world->motions.items[body].pose, sw_v2(0, 0), swg_neg(at->face));
+    sw_vec2 velocity = swg_sub(swi_point_velocity(at->world, body, foot),
+                               swi_point_velocity(at->world, base, foot));
+    return swg_dot(velocity, at->face) > RISING_SPEED * at->world->meter;
 }
 
 typedef enum standing {
@@ -97,24 +143,21 @@ static bool holds(const sw_world *world, uint32_t platform, uint32_t rider, sw_v
         return false;
     }
 
-    sw_primitive top, foot;
-    swi_piece_primitive(world, platform, &top);
-    swi_piece_primitive(world, rider, &foot);
-    if (top.kind == SW_PRIMITIVE_RING) {
+    landing at = {.world = world, .shape = shape, .rider = rider};
+    swi_piece_primitive(world, platform, &at.top);
+    if (at.top.kind == SW_PRIMITIVE_RING) {
         return true;
     }
-    const swi_motion *below = &world->motions.items[base], *above = &world->motions.items[body];
-    sw_vec2 face = landing_face(&top, below->pose.rotation, up, normal);
-    bool rising =
-        swg_dot(swg_sub(above->velocity, below->velocity), face) > RISING_SPEED * world->meter;
-    if (rising && standing == APART) {
+    sw_pose below = world->motions.items[base].pose, above = world->motions.items[body].pose;
+    at.face = landing_face(&at.top, below.rotation, up, normal);
+    if (standing == APART && is_rising(&at, base, body)) {
         return false;
     }
     // An engine first reports a landing when it is already deep, so the step before counts too.
     float deepest = -(standing == APART ? SWI_ONE_WAY_DEPTH : RESTING_DEPTH) * world->meter;
-    return clearance(&top, below->pose, &foot, above->pose, face) >= deepest ||
-           clearance(&top, swi_previous_pose(world, base), &foot, swi_previous_pose(world, body),
-                     face) >= deepest;
+    return clearance(&at, below, above) >= deepest ||
+           clearance(&at, swi_previous_pose(world, base), swi_previous_pose(world, body)) >=
+               deepest;
 }
 
 bool swi_keep_contact(const sw_world *world, uint32_t piece_a, uint32_t piece_b, sw_vec2 normal)
@@ -123,9 +166,38 @@ bool swi_keep_contact(const sw_world *world, uint32_t piece_a, uint32_t piece_b,
            holds(world, piece_b, piece_a, swg_neg(normal));
 }
 
-static float height_over(const sw_world *world, uint32_t shape, sw_pose pose, sw_pose base)
+static bool has_one_way(const sw_world *world, const swi_touch *touch)
 {
-    return swg_dot(swg_sub(pose.position, base.position), swi_one_way_up(world, shape));
+    return (world->shapes.items[touch->shapes[0]].flags |
+            world->shapes.items[touch->shapes[1]].flags) &
+           SW_SHAPE_ONE_WAY;
+}
+
+bool swi_has_sunk_through(const sw_world *world, const swi_touch *touch)
+{
+    if (!has_one_way(world, touch) || (touch->flags & SWI_TOUCH_CLAIMED)) {
+        return false;
+    }
+    uint32_t a = world->shapes.items[touch->shapes[0]].body,
+             b = world->shapes.items[touch->shapes[1]].body;
+    float deepest = -RESTING_DEPTH * world->meter;
+    if (touch->flags & SWI_TOUCH_CARRIED) {
+        swi_contact contact;
+        return swi_is_dropping(world, a, touch->shapes[1]) ||
+               swi_is_dropping(world, b, touch->shapes[0]) ||
+               (swi_shapes_nearest(world, touch->shapes[0], touch->shapes[1], 0, &contact) &&
+                contact.separation < deepest);
+    }
+    sw_primitive first, second;
+    swi_piece_primitive(world, touch->pieces[0], &first);
+    swi_piece_primitive(world, touch->pieces[1], &second);
+    return swg_distance(&first, world->motions.items[a].pose, &second, world->motions.items[b].pose)
+               .distance < deepest;
+}
+
+static float height_over(sw_vec2 normal, sw_pose pose, sw_pose base)
+{
+    return swg_dot(swg_sub(pose.position, base.position), normal);
 }
 
 typedef struct drop_search {
@@ -150,9 +222,10 @@ static bool add_drop(void *context, const swi_found *found)
     if (search->result != SW_OK) {
         return false;
     }
-    float height = height_over(world, found->shape, world->motions.items[search->body].pose,
+    float height = height_over(contact.normal, world->motions.items[search->body].pose,
                                world->motions.items[found->body].pose);
-    world->drops.items[world->drops.count++] = (swi_drop){search->body, found->shape, height};
+    world->drops.items[world->drops.count++] =
+        (swi_drop){search->body, found->shape, contact.normal, height};
     return true;
 }
 
@@ -185,14 +258,16 @@ static bool is_still_dropping(const sw_world *world, const swi_drop *drop)
     if (!swi_is_enabled(world, drop->body) || !swi_is_enabled(world, base)) {
         return false;
     }
-    // Once even its previous pose is this deep, the ordinary verdict lets it fall.
-    float height = height_over(world, drop->shape, swi_previous_pose(world, drop->body),
+    float height = height_over(drop->normal, swi_previous_pose(world, drop->body),
                                swi_previous_pose(world, base));
-    if (height < drop->height - DROPPED_DEPTH * world->meter) {
+    bool past = height < drop->height - DROPPED_DEPTH * world->meter;
+    // The next row of tiles is the same shape, and must hold. Once even the previous pose is this
+    // deep, the ordinary verdict lets the body through the row that it stood on.
+    if (past && world->shapes.items[drop->shape].type == SW_GEOMETRY_TILES) {
         return false;
     }
-    bool falling = height_over(world, drop->shape, world->motions.items[drop->body].pose,
-                               world->motions.items[base].pose) < height;
+    bool falling = !past && height_over(drop->normal, world->motions.items[drop->body].pose,
+                                        world->motions.items[base].pose) < height;
     SWI_EACH_SHAPE (world, drop->body, shape) {
         swi_contact contact;
         if (falling ||

@@ -8,7 +8,7 @@
 
 /// Takes in the pairs that began and ended, and looks again at those that are pending. Bodies still
 /// have their velocities from before the step. The spans are checked, but not what is in them.
-sw_result swi_pairs_take_report(sw_world *world, sw_span began, sw_span ended);
+sw_result swi_pairs_take_report(sw_world *world, const sw_provider_report *report);
 
 /// Once bodies have their new poses: ends the carried touches that have parted.
 void swi_pairs_measure_carried(sw_world *world);
@@ -24,7 +24,8 @@ bool swi_contact_from_provider(const sw_world *world, const sw_provider_contact 
 // ---- To events ----
 
 /// Appends the enters, hits, exits and stays that this step owes.
-sw_result swi_pairs_raise_events(sw_world *world);
+/// `characters` is a span of the ids of their bodies, which count as always awake.
+sw_result swi_pairs_raise_events(sw_world *world, sw_span characters);
 
 /// After a step that failed: impacts may not outlive it, since their shapes may not.
 void swi_pairs_drop_impacts(sw_world *world);
@@ -34,6 +35,9 @@ sw_event swi_pair_exit(sw_world *world, uint32_t pair);
 
 /// A stay event for a pair that has entered. It may run on many threads.
 sw_event swi_pair_describe(const sw_world *world, uint32_t pair);
+
+/// Fills a checked buffer of sw_event, and returns the full count.
+uint32_t swi_list_contacts(const sw_world *world, uint32_t body, sw_buffer out);
 
 // ---- From changes between steps. Exits go to `early_events`, which has room for one a pair. ----
 

@@ -192,32 +192,48 @@ static sw_result resolve_changed(sw_world *world)
     return SW_OK;
 }
 
+static bool is_character(const sw_world *world, uint32_t body)
+{
+    return world->motions.items[body].flags & SWI_BODY_CHARACTER;
+}
+
+static void list_stays_of(sw_world *world, uint32_t body)
+{
+    swi_pairs *table = world->pairs;
+    SWI_EACH_PAIR (world, body, id) {
+        const swi_pair *pair = &table->pairs.items[id];
+        uint32_t other = swi_tie_other(&pair->tie, body);
+        bool ours = body < other || !(swi_has_moved(world, other) || is_character(world, other));
+        if (ours && (pair->flags & SWI_PAIR_ENTERED) &&
+            swi_stay_wanted(world, SW_EVENT_COLLISION_STAY, body, other) &&
+            swi_pair_confirmed_touch(table, id) != SWI_NONE) {
+            table->order.items[table->order.count++] = id;
+        }
+    }
+}
+
 // Before this step's enters are raised, so that a pair's first stay follows its enter by a step.
-static sw_result list_stays(sw_world *world)
+static sw_result list_stays(sw_world *world, sw_span characters)
 {
     swi_pairs *table = world->pairs;
     table->order.count = 0;
     SWI_TRY(SWI_RESERVE(SWI_HEAP(world), table->order, 2 * (size_t)table->entered_count + 1));
     for (uint32_t i = 0; i < world->moved.count; i++) {
         uint32_t body = swi_handle_index(world->moved.items[i].body.bits);
-        SWI_EACH_PAIR (world, body, id) {
-            const swi_pair *pair = &table->pairs.items[id];
-            uint32_t other = swi_tie_other(&pair->tie, body);
-            bool ours = body < other || !swi_has_moved(world, other);
-            if (ours && (pair->flags & SWI_PAIR_ENTERED) &&
-                swi_stay_wanted(world, SW_EVENT_COLLISION_STAY, body, other) &&
-                swi_pair_confirmed_touch(table, id) != SWI_NONE) {
-                table->order.items[table->order.count++] = id;
-            }
+        if (!is_character(world, body)) {
+            list_stays_of(world, body);
         }
+    }
+    for (uint32_t i = 0; i < characters.count; i++) {
+        list_stays_of(world, *SW_AT(uint32_t, characters, i));
     }
     return SW_OK;
 }
 
-static sw_result raise_stays(sw_world *world)
+static sw_result raise_stays(sw_world *world, sw_span characters)
 {
     swi_pairs *table = world->pairs;
-    SWI_TRY(list_stays(world));
+    SWI_TRY(list_stays(world, characters));
     SWI_TRY(SWI_RESERVE_MORE(SWI_HEAP(world), world->events, table->order.count));
     sort_pairs(table);
     for (uint32_t i = 0; i < table->order.count; i++) {
@@ -227,10 +243,10 @@ static sw_result raise_stays(sw_world *world)
     return SW_OK;
 }
 
-sw_result swi_pairs_raise_events(sw_world *world)
+sw_result swi_pairs_raise_events(sw_world *world, sw_span characters)
 {
     if (swi_any_stay_wanted(world, SW_EVENT_COLLISION_STAY)) {
-        SWI_TRY(raise_stays(world));
+        SWI_TRY(raise_stays(world, characters));
     }
     return resolve_changed(world);
 }

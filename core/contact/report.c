@@ -1,6 +1,7 @@
 // Turns what a provider reports into touches.
 #include "contact/pairs.h"
 
+#include "contact/one_way.h"
 #include "query/nearby.h"
 #include "world/body.h"
 
@@ -123,14 +124,29 @@ static bool find_touch(const sw_world *world, const uint32_t pieces[2], uint32_t
     return *touch != SWI_NONE;
 }
 
-static sw_result end(sw_world *world, const sw_provider_pair *given)
+// Such a pair is not rocking on a corner, so measuring it would be wasted.
+static bool parts_quickly(const sw_world *world, const swi_pair *pair)
 {
-    uint32_t pieces[2], pair, touch;
+    const swi_motion *a = &world->motions.items[pair->tie.bodies[0]],
+                     *b = &world->motions.items[pair->tie.bodies[1]];
+    return a->angular_velocity == 0 && b->angular_velocity == 0 &&
+           swg_length(swg_sub(a->velocity, b->velocity)) * world->dt > SWI_PARTED * world->meter;
+}
+
+static sw_result end(sw_world *world, const sw_provider_pair *given, bool early)
+{
+    swi_pairs *table = world->pairs;
+    uint32_t pieces[2], pair, id;
     SWI_TRY(order_pieces(world, given->shape_a, given->shape_b, pieces));
     // The core may have ended it first, on a change of filter.
-    if (find_touch(world, pieces, &pair, &touch) &&
-        --world->pairs->touches.items[touch].begins == 0) {
-        swi_touch_remove(world->pairs, pair, touch);
+    if (!find_touch(world, pieces, &pair, &id) || --table->touches.items[id].begins > 0) {
+        return SW_OK;
+    }
+    if (early && (table->touches.items[id].flags & SWI_TOUCH_CONFIRMED) &&
+        !parts_quickly(world, &table->pairs.items[pair])) {
+        swi_touch_carry(table, pair, id);
+    } else {
+        swi_touch_remove(table, pair, id);
     }
     return SW_OK;
 }
@@ -223,8 +239,9 @@ static inline void prefetch(const sw_world *world, sw_span items, uint32_t index
                      swi_pair_key(pieces[soon[0]].body, pieces[soon[1]].body));
 }
 
-sw_result swi_pairs_take_report(sw_world *world, sw_span began, sw_span ended)
+sw_result swi_pairs_take_report(sw_world *world, const sw_provider_report *report)
 {
+    const sw_span began = report->began, ended = report->ended;
     SWI_TRY(swi_pairs_reserve(world, 0));
     SWI_TRY(poll_pending(world));
     SWI_TRY(swi_pairs_reserve(world, began.count));
@@ -234,7 +251,8 @@ sw_result swi_pairs_take_report(sw_world *world, sw_span began, sw_span ended)
     }
     for (uint32_t i = 0; i < ended.count; i++) {
         prefetch(world, ended, i);
-        SWI_TRY(end(world, SW_AT(sw_provider_pair, ended, i)));
+        SWI_TRY(
+            end(world, SW_AT(sw_provider_pair, ended, i), report->flags & SW_REPORT_EARLY_ENDS));
     }
     return SW_OK;
 }
@@ -249,8 +267,9 @@ static bool measure_carried(sw_world *world, uint32_t pair)
         next = touch->next;
         swi_contact nearest;
         bool carried = touch->flags & SWI_TOUCH_CARRIED;
-        if (carried && !swi_shapes_nearest(world, touch->shapes[0], touch->shapes[1],
-                                           SWI_PARTED * world->meter, &nearest)) {
+        if (carried && (swi_has_sunk_through(world, touch) ||
+                        !swi_shapes_nearest(world, touch->shapes[0], touch->shapes[1],
+                                            SWI_PARTED * world->meter, &nearest))) {
             swi_touch_remove(table, pair, id);
         } else {
             unsettled = unsettled || carried || !(touch->flags & SWI_TOUCH_CONFIRMED);

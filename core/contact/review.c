@@ -1,6 +1,7 @@
 // What changes between steps do to pairs.
 #include "contact/pairs.h"
 
+#include "contact/one_way.h"
 #include "world/body.h"
 #include "world/rules.h"
 
@@ -82,7 +83,7 @@ static bool lost_a_piece(const sw_world *world, const swi_touch *touch)
             SWI_OBSOLETE);
 }
 
-static void review_pair(sw_world *world, uint32_t id)
+static void review_pair(sw_world *world, uint32_t id, bool placed)
 {
     swi_pairs *table = world->pairs;
     bool changed = false;
@@ -90,14 +91,13 @@ static void review_pair(sw_world *world, uint32_t id)
         swi_touch *touch = &table->touches.items[t];
         next = touch->next;
         bool lost = lost_a_piece(world, touch);
+        bool confirmed = touch->flags & SWI_TOUCH_CONFIRMED;
         if (is_forbidden(world, &table->pairs.items[id], touch) ||
-            (lost && !(touch->flags & SWI_TOUCH_CONFIRMED))) {
+            (lost ? !confirmed : placed && confirmed && swi_has_sunk_through(world, touch))) {
             swi_touch_remove(table, id, t);
             changed = true;
         } else if (lost) {
-            touch->flags |= SWI_TOUCH_CARRIED;
-            touch->pieces[0] = touch->pieces[1] = SWI_NONE;
-            swi_mark(&table->unsettled, id);
+            swi_touch_carry(table, id, t);
             changed = true;
         }
     }
@@ -114,8 +114,8 @@ void swi_pairs_review(sw_world *world, uint32_t body, uint32_t unsent)
         if (unsent & SWI_UNSENT_WAKE_PAIRS) {
             wake_pair(world, id);
         }
-        if (unsent & (SWI_UNSENT_LOST_PIECES | SWI_UNSENT_REFILTER)) {
-            review_pair(world, id);
+        if (unsent & (SWI_UNSENT_LOST_PIECES | SWI_UNSENT_REFILTER | SWI_UNSENT_PLACED)) {
+            review_pair(world, id, unsent & SWI_UNSENT_PLACED);
         }
     }
 }

@@ -83,6 +83,8 @@ static sw_result load_pairs(sw_world *world, swi_reader *reader)
         }
         swi_mark(&table->changed, id);
         swi_mark(&table->unsettled, id);
+        // A rule may have changed between the last step and the save.
+        swi_body_mark(world, table->pairs.items[id].tie.bodies[0], SWI_UNSENT_REFILTER);
         SWI_TRY(load_touches(world, reader, id));
     }
     return SW_OK;

@@ -160,6 +160,14 @@ void swi_touch_remove(swi_pairs *table, uint32_t pair, uint32_t touch)
     swi_mark(&table->changed, pair);
 }
 
+void swi_touch_carry(swi_pairs *table, uint32_t pair, uint32_t id)
+{
+    swi_touch *touch = &table->touches.items[id];
+    touch->flags |= SWI_TOUCH_CARRIED;
+    touch->pieces[0] = touch->pieces[1] = SWI_NONE;
+    swi_mark(&table->unsettled, pair);
+}
+
 void swi_pair_note_impact(swi_pairs *table, uint32_t pair, const swi_contact *contact)
 {
     uint32_t *impact = &table->pairs.items[pair].impact;

@@ -88,6 +88,9 @@ uint32_t swi_touch_add(swi_pairs *table, uint32_t pair, swi_touch touch);
 /// Marks the pair as changed.
 void swi_touch_remove(swi_pairs *table, uint32_t pair, uint32_t touch);
 
+/// Makes it the core's to measure.
+void swi_touch_carry(swi_pairs *table, uint32_t pair, uint32_t touch);
+
 /// Notes a touch that has just been confirmed; room is reserved.
 void swi_pair_note_impact(swi_pairs *table, uint32_t pair, const swi_contact *contact);
 

@@ -133,6 +133,7 @@ static void write_rules(const sw_world *world, swi_writer *writer)
     for (uint32_t i = 0; i < world->drops.count; i++) {
         swi_put_u32(writer, world->drops.items[i].body);
         swi_put_u32(writer, world->drops.items[i].shape);
+        swi_put_vec2(writer, world->drops.items[i].normal);
         swi_put_f32(writer, world->drops.items[i].height);
     }
     swi_put_u32(writer, SWI_NONE);
@@ -157,11 +158,12 @@ static sw_result read_rules(sw_world *world, swi_reader *reader)
     }
     for (uint32_t body; next_body(world, reader, &body);) {
         uint32_t shape = swi_get_u32(reader);
+        sw_vec2 normal = swi_get_vec2(reader);
         float height = swi_get_f32(reader);
         if (swi_expect(reader, shape < world->shapes.count &&
                                    (world->shapes.items[shape].flags & SWI_ALIVE))) {
             SWI_TRY(SWI_RESERVE_MORE(SWI_HEAP(world), world->drops, 1));
-            world->drops.items[world->drops.count++] = (swi_drop){body, shape, height};
+            world->drops.items[world->drops.count++] = (swi_drop){body, shape, normal, height};
         }
     }
     return swi_reader_result(reader, "ignored pairs");
@@ -175,6 +177,7 @@ static void write_pushes(const sw_world *world, swi_writer *writer)
             swi_put_u32(writer, push->body);
             swi_put_u32(writer, push->flags);
             swi_put_vec2(writer, push->force);
+            swi_put_vec2(writer, push->acceleration);
             swi_put_f32(writer, push->torque);
             swi_put_words(writer, &push->origin, sizeof push->origin);
             swi_put_words(writer, &push->target, sizeof push->target);
@@ -187,11 +190,12 @@ static void write_pushes(const sw_world *world, swi_writer *writer)
 static bool is_push_sound(const sw_world *world, const swi_push *push)
 {
     bool aims = push->flags & SWI_PUSH_TARGET;
-    bool forced = !swg_is_zero(push->force) || push->torque != 0;
+    bool forced = swi_push_has_force(push);
     return world->bodies.items[push->body].push == SWI_NONE && swi_is_enabled(world, push->body) &&
            (!push->flags || swi_body_type(world, push->body) == SW_BODY_KINEMATIC) &&
            (!forced || swi_is_dynamic(world, push->body)) &&
            isfinite(push->force.x + push->force.y + push->torque) &&
+           isfinite(push->acceleration.x + push->acceleration.y) &&
            fabsf(push->target_angle) <= 2 * SWI_MAX_ANGLE &&
            (!aims || (swi_is_pose(world, push->origin) && swi_is_pose(world, push->target)));
 }
@@ -201,6 +205,7 @@ static sw_result read_pushes(sw_world *world, swi_reader *reader)
     for (swi_push push; next_body(world, reader, &push.body);) {
         push.flags = swi_get_u32(reader);
         push.force = swi_get_vec2(reader);
+        push.acceleration = swi_get_vec2(reader);
         push.torque = swi_get_f32(reader);
         swi_get_words(reader, &push.origin, sizeof push.origin);
         swi_get_words(reader, &push.target, sizeof push.target);

@@ -16,6 +16,9 @@ static void write_body(const sw_world *world, swi_writer *writer, uint32_t body)
     sw_body_def def = swi_body_def(world, body);
     swi_put_body_def(writer, &def);
     swi_put_words(writer, &world->motions.items[body].pose.rotation, sizeof(sw_rot));
+    // A one-way shape needs it, to judge a landing that is under way.
+    sw_pose previous = swi_previous_pose(world, body);
+    swi_put_words(writer, &previous, sizeof previous);
     SWI_EACH_SHAPE (world, body, shape) {
         sw_shape_def shape_def = swi_shape_def(world, shape);
         swi_put_u32(writer, shape);
@@ -71,14 +74,17 @@ static sw_result read_body(sw_world *world, swi_reader *reader, uint32_t body, s
     sw_body_def def = swi_get_body_def(reader);
     sw_rot rotation;
     swi_get_words(reader, &rotation, sizeof rotation);
-    swi_expect(reader, swi_is_rotation(rotation));
+    sw_pose previous;
+    swi_get_words(reader, &previous, sizeof previous);
+    swi_expect(reader, swi_is_rotation(rotation) && swi_is_pose(world, previous));
     SWI_TRY(swi_reader_result(reader, "bodies"));
     SWI_TRY(swi_check_body_def(world, &def));
     swi_body_fill(world, body, &def);
     swi_body_set_pose(world, body, (sw_pose){def.position, rotation}, def.angle);
-    motion->previous = motion->pose;
+    motion->previous = previous;
+    motion->moved_step = (uint32_t)world->step;
     // A provider starts it awake, and the next step says so.
-    motion->flags |= state == SLOT_ASLEEP && def.type == SW_BODY_DYNAMIC ? SWI_BODY_TOLD_ASLEEP : 0;
+    motion->flags |= state == SLOT_ASLEEP ? SWI_BODY_TOLD_ASLEEP : 0;
     return read_shapes(world, reader, body, points);
 }
 

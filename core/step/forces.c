@@ -78,9 +78,11 @@ sw_result swi_gather_forces(sw_world *world)
     SWI_TRY(SWI_RESERVE(SWI_HEAP(world), link->forces, (size_t)world->pushes.count + pulled));
     for (uint32_t i = 0; i < world->pushes.count; i++) {
         const swi_push *push = &world->pushes.items[i];
-        if (push->body != SWI_NONE && (!swg_is_zero(push->force) || push->torque != 0)) {
+        if (push->body != SWI_NONE && swi_push_has_force(push)) {
+            sw_vec2 force = swg_add_scaled(push->force, push->acceleration,
+                                           world->bodies.items[push->body].mass.mass);
             link->forces.items[link->forces.count++] =
-                bounded_force(world, push->body, push->force, push->torque);
+                bounded_force(world, push->body, force, push->torque);
         }
     }
     for (uint32_t i = 0; i < pulled; i++) {

@@ -42,6 +42,7 @@ sw_result swi_parts_push(sw_world *world, uint32_t part, uint32_t parts)
             SWI_TRY(aim_part_way(world, push, (float)(part + 1) / (float)parts));
         } else if (part > 0) {
             SWI_TRY(swi_body_add_force(world, push->body, push->force, NULL, push->torque));
+            SWI_TRY(swi_body_add_acceleration(world, push->body, push->acceleration, NULL));
         }
     }
     return SW_OK;

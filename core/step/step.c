@@ -2,6 +2,7 @@
 #include "step/step.h"
 
 #include "character/character.h"
+#include "character/table.h"
 #include "contact/one_way.h"
 #include "contact/pairs.h"
 #include "contact/refilter.h"
@@ -74,7 +75,7 @@ static sw_result read_pairs(sw_world *world, const sw_provider_report *report)
 {
     SWI_TRY(check_report(world, "began", report->began, sizeof(sw_provider_contact)));
     SWI_TRY(check_report(world, "ended", report->ended, sizeof(sw_provider_pair)));
-    return swi_pairs_take_report(world, report->began, report->ended);
+    return swi_pairs_take_report(world, report);
 }
 
 static sw_result read_bodies(sw_world *world, const sw_provider_report *report)
@@ -83,11 +84,19 @@ static sw_result read_bodies(sw_world *world, const sw_provider_report *report)
     return swi_read_motions(world, report->moved);
 }
 
+static sw_span character_bodies(const sw_world *world)
+{
+    const struct swi_characters *table = world->characters;
+    return table && table->all.count > 0
+               ? sw_span_make(&table->all.items->body, table->all.count, sizeof *table->all.items)
+               : (sw_span){0};
+}
+
 static sw_result raise_events(sw_world *world)
 {
     swi_pairs_measure_carried(world);
     SWI_TRY(swi_raise_notices(world, SW_EVENT_WAKE));
-    SWI_TRY(swi_pairs_raise_events(world));
+    SWI_TRY(swi_pairs_raise_events(world, character_bodies(world)));
     SWI_TRY(swi_triggers_after_step(world));
     swi_marks_clear(&world->disturbed_shapes);
     SWI_TRY(swi_raise_notices(world, SW_EVENT_SLEEP));

@@ -9,7 +9,6 @@ enum {
     KNOWN_FLAGS = SW_BODY_FIXED_ROTATION | SW_BODY_BULLET | SW_BODY_NEVER_SLEEP | SW_BODY_DISABLED |
                   SW_BODY_OWN_GRAVITY | SW_BODY_STAY_EVENTS,
     TYPE_FLAGS = SWI_BODY_KINEMATIC | SWI_BODY_DYNAMIC,
-    SLEEP_FLAGS = SWI_BODY_ASLEEP | SWI_BODY_TOLD_ASLEEP,
 };
 
 sw_result swi_check_position(const sw_world *world, const char *name, sw_vec2 position)
@@ -210,7 +209,7 @@ void swi_body_change(sw_world *world, uint32_t body, const sw_body_def *def)
     store_traits(&world->bodies.items[body], def);
     motion->user_data = def->user_data;
     flags |= fields & SW_FIELD_MASS ? (uint32_t)SWI_BODY_MASS_STALE : 0;
-    flags &= changed & TYPE_FLAGS ? ~(uint32_t)SLEEP_FLAGS : UINT32_MAX;
+    flags &= changed & TYPE_FLAGS ? ~(uint32_t)SWI_BODY_ASLEEP : UINT32_MAX;
     set_flags(world, body, flags);
 
     if (changed & (TYPE_FLAGS | SW_BODY_DISABLED)) {
@@ -220,7 +219,7 @@ void swi_body_change(sw_world *world, uint32_t body, const sw_body_def *def)
         mark_index_stale(world, body);
     }
     if (changed & (TYPE_FLAGS | SW_BODY_FIXED_ROTATION)) {
-        swi_body_set_velocity(world, body, motion->velocity, motion->angular_velocity);
+        swi_body_store_velocity(world, body, motion->velocity, motion->angular_velocity);
     }
     if (fields) {
         swi_body_mark(world, body, fields);

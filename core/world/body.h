@@ -117,6 +117,20 @@ void swi_body_add_impulse(sw_world *world, uint32_t body, sw_vec2 impulse, const
                           float angular);
 sw_result swi_body_add_force(sw_world *world, uint32_t body, sw_vec2 force, const sw_vec2 *point,
                              float torque);
+sw_result swi_body_add_acceleration(sw_world *world, uint32_t body, sw_vec2 acceleration,
+                                    const sw_vec2 *point);
+
+static inline bool swi_push_has_force(const swi_push *push)
+{
+    return !swg_is_zero(push->force) || !swg_is_zero(push->acceleration) || push->torque != 0;
+}
+
+/// Whether its velocity is only that of reaching a target.
+static inline bool swi_is_aimed(const sw_world *world, uint32_t body)
+{
+    uint32_t push = world->bodies.items[body].push;
+    return push != SWI_NONE && world->pushes.items[push].flags != 0;
+}
 
 /// The acceleration that the gravity sources give at a point.
 sw_vec2 swi_pull_of_sources(const sw_world *world, sw_vec2 point);

@@ -100,11 +100,25 @@ sw_result swi_body_add_force(sw_world *world, uint32_t body, sw_vec2 force, cons
     return SW_OK;
 }
 
+sw_result swi_body_add_acceleration(sw_world *world, uint32_t body, sw_vec2 acceleration,
+                                    const sw_vec2 *point)
+{
+    if (!can_be_pushed(world, body)) {
+        return SW_OK;
+    }
+    double mass = swi_body_update_mass(world, body)->mass;
+    double moment = mass * moment_about_center(world, body, acceleration, point);
+    SWI_TRY(
+        swi_body_add_force(world, body, sw_v2(0, 0), NULL, limited(moment, 0, SWI_MAX_FORCE).x));
+    swi_push *push = &world->pushes.items[world->bodies.items[body].push];
+    push->acceleration = swg_add(push->acceleration, acceleration);
+    return SW_OK;
+}
+
 void swi_body_cancel_target(sw_world *world, uint32_t body)
 {
-    uint32_t index = world->bodies.items[body].push;
-    if (index != SWI_NONE && world->pushes.items[index].flags) {
-        world->pushes.items[index].flags = 0;
+    if (swi_is_aimed(world, body)) {
+        world->pushes.items[world->bodies.items[body].push].flags = 0;
         world->motions.items[body].flags &= ~(uint32_t)SWI_BODY_DRIVEN;
         swi_body_store_velocity(world, body, sw_v2(0, 0), 0);
         swi_body_mark(world, body, SW_FIELD_POSE);
@@ -154,9 +168,8 @@ sw_result swi_body_slide(sw_world *world, uint32_t body, sw_vec2 position)
 sw_pose swi_body_destination(const sw_world *world, uint32_t body)
 {
     const swi_motion *motion = &world->motions.items[body];
-    uint32_t index = world->bodies.items[body].push;
-    if (index != SWI_NONE && world->pushes.items[index].flags) {
-        const swi_push *push = &world->pushes.items[index];
+    if (swi_is_aimed(world, body)) {
+        const swi_push *push = &world->pushes.items[world->bodies.items[body].push];
         return push->flags & SWI_PUSH_TARGET ? push->target : motion->pose;
     }
     float turn = swg_clamp(motion->angular_velocity * world->dt, -SW_MAX_TURN, SW_MAX_TURN);

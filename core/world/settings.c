@@ -46,8 +46,16 @@ void swi_set_settings(sw_world *world, const sw_settings *settings)
         !swg_equal(old->up, settings->up)) {
         swi_wake_all(world);
     }
+    bool slower = settings->max_speed < old->max_speed;
     world->settings = *settings;
     world->settings_unsent = true;
+    for (uint32_t body = 0; slower && body < world->motions.count; body++) {
+        const swi_motion *motion = &world->motions.items[body];
+        if ((motion->flags & SWI_ALIVE) && swg_length(motion->velocity) > settings->max_speed &&
+            !swi_is_aimed(world, body)) {
+            swi_body_set_velocity(world, body, motion->velocity, motion->angular_velocity);
+        }
+    }
 }
 
 static sw_gravity_source source_at(sw_span sources, uint32_t index)

@@ -162,6 +162,7 @@ typedef struct swi_push {
     uint32_t body; ///< SWI_NONE once the body is gone.
     uint32_t flags;
     sw_vec2 force;
+    sw_vec2 acceleration; ///< Kept apart, since the mass may still change.
     float torque;
     sw_pose origin, target;
     float target_angle;
@@ -170,7 +171,8 @@ typedef struct swi_push {
 /// A body that is falling through a one-way shape.
 typedef struct swi_drop {
     uint32_t body, shape;
-    float height; ///< Along the shape's up, over its body's origin, when the drop began.
+    sw_vec2 normal; ///< Out of the shape, where the body stood.
+    float height;   ///< Along that, over its body's origin, when the drop began.
 } swi_drop;
 
 /// Which slots of a table are free.

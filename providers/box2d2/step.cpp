@@ -199,6 +199,7 @@ sw_result step(sw_backend *backend, float dt, sw_span forces, sw_provider_report
     clear_forces(backend, forces);
     report_bodies(backend, most);
     report_pairs(backend);
+    report->flags = SW_REPORT_EARLY_ENDS;
     return swp_report_close(&backend->base, report);
 }
 

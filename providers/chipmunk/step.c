@@ -223,5 +223,6 @@ sw_result chipmunk_step(sw_backend *backend, float dt, sw_span forces, sw_provid
         let_sleep(backend);
     }
     chipmunk_report_pairs(backend);
+    report->flags = SW_REPORT_EARLY_ENDS;
     return swp_report_close(&backend->base, report);
 }
