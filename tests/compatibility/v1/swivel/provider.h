@@ -132,6 +132,12 @@ typedef struct sw_provider_contact {
     float impulse;    ///< Along the normal, over all points and the whole step.
 } sw_provider_contact;
 
+enum {
+    /// The provider ends a pair as soon as it parts at all. The core then keeps it until the gap is
+    /// 2 cm, so that a rocking box raises no events.
+    SW_REPORT_EARLY_ENDS = 1 << 0,
+};
+
 /// What a step did. The spans are the provider's, valid until its next call that is not const.
 ///
 /// A pair begins no later than the step in which it first takes an impulse, and may begin across a
@@ -140,7 +146,7 @@ typedef struct sw_provider_contact {
 /// in one step. Sleep ends no pair, and no end is reported for a destroyed shape.
 typedef struct sw_provider_report {
     uint32_t struct_size;
-    uint32_t reserved;
+    uint32_t flags;
     sw_span moved; ///< Of sw_provider_motion, once for each body that was awake. A kinematic body
                    ///< at rest may be left out.
     sw_span began; ///< Of sw_provider_contact.
