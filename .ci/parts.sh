@@ -12,7 +12,7 @@ sources() {
 
 # configure NAME FLAGS [CMAKE_ARGUMENT...]
 configure() {
-    cmake -S . -B "$WORK/$1" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None \
+    cmake -S . -B "$WORK/$1" -G Ninja --log-level=WARNING --no-warn-unused-cli -DCMAKE_BUILD_TYPE=None \
         -DSWIVEL_WERROR=ON -DCMAKE_C_FLAGS="$2" -DCMAKE_CXX_FLAGS="$2" "${@:3}" >/dev/null
 }
 
