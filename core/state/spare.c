@@ -12,7 +12,7 @@
 static void empty(sw_world *world)
 {
     swi_characters_free(world);
-    swi_triggers_free(world);
+    swi_triggers_clear(world);
     swi_tilemaps_free(world);
     swi_pairs_clear(world);
     swi_index_reset(world);

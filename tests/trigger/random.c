@@ -347,6 +347,27 @@ START_TEST(warm_steps_allocate_nothing)
 }
 END_TEST
 
+START_TEST(a_warm_rollback_allocates_nothing)
+{
+    static char bytes[1 << 20];
+    test_heap heap;
+    test_heap_init(&heap);
+    game *at = start("grid", 90, true, &heap);
+    size_t size;
+    MUST(sw_world_step(at->world, TICK));
+    ck_assert_uint_gt(sw_world_events(at->world).count, 0);
+    MUST(sw_world_snapshot(at->world, bytes, sizeof bytes, &size));
+    for (int round = 0; round < 8; round++) {
+        MUST(sw_world_restore(at->world, bytes, size));
+        long before = heap.calls;
+        MUST(sw_world_step(at->world, TICK));
+        ck_assert_msg(round < 4 || heap.calls == before, "%ld calls", heap.calls - before);
+    }
+    sw_world_destroy(at->world);
+    free(at);
+}
+END_TEST
+
 void add_random_tests(Suite *suite)
 {
     TCase *tcase = add_case(suite, "random");
@@ -354,4 +375,5 @@ void add_random_tests(Suite *suite)
     tcase_add_test(tcase, a_restored_world_raises_the_same_events);
     tcase_add_test(tcase, a_step_that_lacks_memory_is_caught_up);
     tcase_add_test(tcase, warm_steps_allocate_nothing);
+    tcase_add_test(tcase, a_warm_rollback_allocates_nothing);
 }
