@@ -186,6 +186,30 @@ START_TEST(queries_of_one_name_keep_the_last_answer)
 }
 END_TEST
 
+START_TEST(a_tiled_map_of_several_bodies_is_teleported_whole)
+{
+    put_file("two.tmx",
+             "<map orientation='orthogonal' width='1' height='1' tilewidth='16' tileheight='16'>"
+             "<tileset firstgid='1' name='t' tilewidth='16' tileheight='16' tilecount='1'/>"
+             "<layer name='collision' offsetx='4' width='1' height='1'>"
+             "<data encoding='csv'>1</data></layer>"
+             "<layer name='collision' offsetx='40' width='1' height='1'>"
+             "<data encoding='csv'>1</data></layer></map>");
+    staged it;
+    assert_ok(stage(WEIGHTLESS("tilemaps": [{"name": "m", "file": "two.tmx", "position": [7, 50]}],
+        "actions": [{"step": 1, "do": "teleport", "body": "m", "position": [100, 0]},
+                    {"step": 1, "do": "ray", "name": "near", "origin": [0, 8], "direction": [1, 0]},
+                    {"step": 1, "do": "ray", "name": "far", "origin": [200, 8], "direction": [-1, 0]}]),
+                                  "grid", &it));
+    tick(&it, 1);
+    const sw_scene_answer *answers = sw_scene_answers(it.instance).items;
+    ck_assert(answers[0].hits.count == 1 && answers[1].hits.count == 1);
+    assert_near(SW_AT(sw_entity_hit, answers[0].hits, 0)->point.x, 104);
+    assert_near(SW_AT(sw_entity_hit, answers[1].hits, 0)->point.x, 156);
+    strike(&it);
+}
+END_TEST
+
 START_TEST(a_refused_action_is_named)
 {
     staged it;
@@ -211,5 +235,6 @@ void add_script_tests(Suite *suite)
     add_provider_test(tests, characters_walk_and_static_bodies_arrive);
     add_provider_test(tests, a_target_joint_pulls_toward_its_first_anchor);
     tcase_add_test(tests, queries_of_one_name_keep_the_last_answer);
+    tcase_add_test(tests, a_tiled_map_of_several_bodies_is_teleported_whole);
     tcase_add_test(tests, a_refused_action_is_named);
 }

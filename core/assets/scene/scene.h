@@ -162,6 +162,7 @@ typedef struct swi_spawned {
     uint32_t first, count; ///< Among the instance's entities.
     uint16_t solid_kind;   ///< Of a tile map; the next is its one-way kind.
     sw_span markers;
+    const sw_vec2 *offsets; ///< Of a Tiled map's entities, from its `position`.
 } swi_spawned;
 
 typedef struct swi_query_room {

@@ -1,5 +1,6 @@
 // The system that steers a scene's bodies and runs its actions.
 #include "assets/scene/scene.h"
+#include "geometry/vec.h"
 
 #include <math.h>
 
@@ -169,6 +170,24 @@ static sw_transform pose_wanted(const sw_ecs *ecs, const swi_action *action, sw_
     return pose;
 }
 
+/// The bodies of a Tiled map keep their places in it.
+static sw_result teleport(sw_scene_instance *instance, const swi_action *action,
+                          const sw_scene_entity *target)
+{
+    const swi_spawned *spawned = &instance->spawned[action->target.entry];
+    const sw_transform *now = sw_ecs_get(instance->ecs, target->entity, SW_TRANSFORM);
+    sw_transform pose = pose_wanted(instance->ecs, action, target->entity);
+    if (spawned->offsets && now) {
+        sw_vec2 offset = spawned->offsets[target - &instance->entities[spawned->first]];
+        sw_vec2 origin =
+            action->has_vector
+                ? action->vector
+                : swg_sub(now->position, swg_rotate(sw_rot_from_angle(now->angle), offset));
+        pose.position = swg_add(origin, swg_rotate(sw_rot_from_angle(pose.angle), offset));
+    }
+    return sw_physics_teleport(instance->ecs, target->entity, pose.position, pose.angle);
+}
+
 /// What no component expresses goes through the world.
 static sw_result act_on_body(sw_scene_instance *instance, const swi_action *action,
                              sw_entity entity)
@@ -179,12 +198,8 @@ static sw_result act_on_body(sw_scene_instance *instance, const swi_action *acti
     SWI_TRY(sw_physics_body(instance->ecs, entity, &body));
     switch (action->verb) {
     case SWI_DO_MOVE_TO: {
-        // Only a kinematic body can be driven; any other just arrives.
-        const sw_rigid_body *rigid = sw_ecs_get(instance->ecs, entity, SW_RIGID_BODY);
         sw_transform pose = pose_wanted(instance->ecs, action, entity);
-        return rigid && rigid->type == SW_BODY_KINEMATIC
-                   ? sw_body_move_to(world, body, pose.position, pose.angle)
-                   : sw_physics_teleport(instance->ecs, entity, pose.position, pose.angle);
+        return sw_body_move_to(world, body, pose.position, pose.angle);
     }
     case SWI_DO_FORCE:
         return sw_body_apply_force(world, body, action->vector, point);
@@ -265,9 +280,13 @@ static sw_result act_on(sw_scene_instance *instance, const swi_action *action,
     case SWI_DO_DISABLE:
     case SWI_DO_ENABLE:
         return sw_ecs_set_enabled(ecs, entity, action->verb == SWI_DO_ENABLE);
-    case SWI_DO_TELEPORT: {
-        sw_transform pose = pose_wanted(ecs, action, entity);
-        return sw_physics_teleport(ecs, entity, pose.position, pose.angle);
+    case SWI_DO_TELEPORT:
+        return teleport(instance, action, target);
+    case SWI_DO_MOVE_TO: {
+        // Only a kinematic body can be driven; any other just arrives.
+        const sw_rigid_body *rigid = sw_ecs_get(ecs, entity, SW_RIGID_BODY);
+        return rigid && rigid->type == SW_BODY_KINEMATIC ? act_on_body(instance, action, entity)
+                                                         : teleport(instance, action, target);
     }
     case SWI_DO_VELOCITY:
     case SWI_DO_ANGULAR_VELOCITY:

@@ -1,5 +1,6 @@
 // Turns a loaded scene into entities.
 #include "assets/scene/scene.h"
+#include "geometry/vec.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -124,6 +125,22 @@ static sw_result keep_spawn_points(sw_scene_instance *instance, uint32_t index,
     return SW_OK;
 }
 
+static sw_result keep_offsets(sw_scene_instance *instance, uint32_t index, sw_span bodies,
+                              sw_vec2 origin)
+{
+    sw_vec2 *offsets = swi_arena_allocate(&instance->arena, bodies.count, sizeof *offsets);
+    if (!offsets) {
+        return SW_ERR_MEMORY;
+    }
+    for (uint32_t i = 0; i < bodies.count; i++) {
+        sw_body_def def = sw_body_def_default();
+        SWI_TRY(sw_body_get(sw_physics_world(instance->ecs), *SW_AT(sw_body_id, bodies, i), &def));
+        offsets[i] = swg_sub(def.position, origin);
+    }
+    instance->spawned[index].offsets = offsets;
+    return SW_OK;
+}
+
 static sw_result spawn_tiled_map(sw_scene_instance *instance, uint32_t index,
                                  const swi_scene_map *map)
 {
@@ -133,6 +150,9 @@ static sw_result spawn_tiled_map(sw_scene_instance *instance, uint32_t index,
     sw_result result = adopt_bodies(instance, index, level->bodies);
     if (result == SW_OK) {
         result = keep_spawn_points(instance, index, level);
+    }
+    if (result == SW_OK) {
+        result = keep_offsets(instance, index, level->bodies, map->build.position);
     }
     if (result == SW_OK && map->is_edited) {
         sw_body_id first =
@@ -164,9 +184,7 @@ static sw_vec2 point_of(const sw_ecs *ecs, sw_entity entity, sw_vec2 local)
     if (!frame) {
         return local;
     }
-    sw_rot turn = sw_rot_from_angle(frame->angle);
-    return sw_v2(frame->position.x + turn.c * local.x - turn.s * local.y,
-                 frame->position.y + turn.s * local.x + turn.c * local.y);
+    return swg_to_world((sw_pose){frame->position, sw_rot_from_angle(frame->angle)}, local);
 }
 
 static sw_result spawn_joint(sw_scene_instance *instance, uint32_t index, uint32_t copy)
