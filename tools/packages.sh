@@ -37,7 +37,8 @@ core_count() {
 
 # build_release CHECKOUT TARGET: builds into CHECKOUT/build, with the compiler's chatter left out.
 build_release() {
-    cmake -S "$1" -B "$1/build" -DCMAKE_BUILD_TYPE=Release -DCMAKE_RULE_MESSAGES=OFF |
+    cmake -S "$1" -B "$1/build" -DCMAKE_BUILD_TYPE=Release -DCMAKE_RULE_MESSAGES=OFF \
+        --no-warn-unused-cli |
         { grep '^-- Swivel' || true; } >&2
     echo "Building into $1/build" >&2
     cmake --build "$1/build" --target "$2" --parallel "$(core_count)" >&2
