@@ -99,7 +99,7 @@ START_TEST(climbs_steps_up_to_its_offset_at_any_pace)
         s.def.step_offset = 0.25f;
         add_hero(&s, 0, 0);
         uint32_t ever = 0;
-        for (float walked = 0; walked < 2; walked += paces[i]) {
+        for (int tick = 0; (float)tick * paces[i] < 2; tick++) {
             ever |= move(&s, paces[i], -0.01f);
             if (!(s.state.flags & GROUNDED)) {
                 ck_abort_msg("in the air at %g, at a pace of %g", feet(&s).x, paces[i]);

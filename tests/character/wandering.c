@@ -148,7 +148,7 @@ START_TEST(ends_on_the_same_bits_on_every_provider)
             ends[run] = s.state.position;
             close_stage(&s);
         }
-        ck_assert_mem_eq(&ends[0], &ends[1], sizeof *ends);
+        ck_assert(memcmp(&ends[0], &ends[1], sizeof *ends) == 0);
     }
 }
 END_TEST
