@@ -53,8 +53,9 @@ check_tidy() {
 }
 
 check_sanitizers() {
-    with_clang configure sanitizers \
-        "-O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all"
+    local flags="-O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all"
+    # The vptr check needs a C++ runtime, which a C program that loads box2d2 does not have.
+    with_clang configure sanitizers "$flags" -DCMAKE_CXX_FLAGS="$flags -fno-sanitize=vptr"
     build sanitizers all
     run_tests sanitizers
 }
