@@ -143,10 +143,8 @@ check_abi() {
     for library in libswivel libswivel_assets; do
         abidw --headers-dir include/swivel --drop-private-types --drop-undefined-syms \
             --no-corpus-path --no-comp-dir-path --no-show-locs --no-parameter-names \
-            --type-id-style hash "$WORK/gcc-O0/lib/$library.so" >"$WORK/abi/$library.abi"
-        for recorded in tests/compatibility/v*/"$library.abi"; do
-            abidiff --no-added-syms --suppressions tests/compatibility/abi.suppressions \
-                "$recorded" "$WORK/abi/$library.abi"
-        done
+            --type-id-style hash --suppressions tests/compatibility/abi/opaque.suppressions \
+            "$WORK/gcc-O0/lib/$library.so" >"$WORK/abi/$library.abi"
+        abidiff --no-added-syms "tests/compatibility/abi/$library.abi" "$WORK/abi/$library.abi"
     done
 }
