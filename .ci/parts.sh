@@ -54,8 +54,8 @@ check_tidy() {
 
 check_sanitizers() {
     local flags="-O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all"
-    # The vptr check needs a C++ runtime, which a C program that loads box2d2 does not have.
-    with_clang configure sanitizers "$flags" -DCMAKE_CXX_FLAGS="$flags -fno-sanitize=vptr"
+    # Two checks need the C++ runtime, which a C program that loads box2d2 does not have.
+    with_clang configure sanitizers "$flags" -DCMAKE_CXX_FLAGS="$flags -fno-sanitize=vptr,function"
     build sanitizers all
     run_tests sanitizers
 }
