@@ -236,10 +236,10 @@ static sw_result meddle(sw_world *world, uint32_t *seed, const cast *cast)
                                        : sw_body_set_ignored(world, body, other, draw(seed, 3));
     case 8:
         return sw_body_drop_through(world, body);
-    case 9:
-        return sw_tilemap_set_cell(world, cast->by_role[MAP],
-                                   (sw_cell){(int32_t)draw(seed, COLUMNS), 1},
-                                   (uint16_t)(*seed >> 30 == 0));
+    case 9: {
+        sw_cell cell = {(int32_t)draw(seed, COLUMNS), 1};
+        return sw_tilemap_set_cell(world, cast->by_role[MAP], cell, draw(seed, 4) == 0);
+    }
     case 10:
         rope.body_a = body;
         rope.body_b = other;
