@@ -198,8 +198,8 @@ quality gauge_close(gauge *it)
     double present = 0;
     double resting = 0;
     double path = 0;
-    for (const watched_body *body = it->bodies.items; body < it->bodies.items + it->bodies.count;
-         body++) {
+    for (size_t i = 0; i < it->bodies.count; i++) {
+        const watched_body *body = &it->bodies.items[i];
         bool exists = sw_body_exists(it->world, body->body);
         tunnelled += body->has_tunnelled || (exists && body->is_inside);
         if (!exists) {
