@@ -183,8 +183,7 @@ double sounder_measure(sounder *it, sw_body_id body, double least)
     it->pose = pose_of(it, body);
     list_shapes(world, body, &it->shapes);
     bool meets_tiles = false;
-    for (size_t i = 0; i < it->hits.count; i++) {
-        const sw_hit *hit = &it->hits.items[i];
+    for (const sw_hit *hit = it->hits.items; hit < it->hits.items + it->hits.count; hit++) {
         meets_tiles |= (hit->flags & SW_HIT_HAS_CELL) != 0;
         if (hit->flags & SW_HIT_HAS_CELL || !bodies_collide(it->rules, body, hit->body)) {
             continue;
