@@ -66,6 +66,19 @@ static bool is_pushed(const sw_world *world, const swi_character *character, uin
            body != swi_shape_ref_body(world, character->ground.other);
 }
 
+// A character is no stronger for meeting a body with several shapes.
+static bool is_first_bump_of_its_body(const sw_world *world, const swi_character *character,
+                                      uint32_t index)
+{
+    uint32_t body = swi_shape_ref_body(world, character->bumps[index].other);
+    for (uint32_t i = 0; i < index; i++) {
+        if (swi_shape_ref_body(world, character->bumps[i].other) == body) {
+            return false;
+        }
+    }
+    return true;
+}
+
 // With no more force than brings the body to the character's own speed. A loose crate is pushed
 // through its centre, so that it slides and does not trip; a door, where it is touched.
 static sw_result push(sw_world *world, const swi_character *character, const swi_bump *bump)
@@ -191,7 +204,9 @@ static sw_result before_step(sw_world *world, swi_character *character)
     bool on_dynamic = ground != SWI_NONE && swi_is_dynamic(world, ground);
     swi_character_unpin(world, character, on_dynamic ? ground : SWI_NONE);
     for (uint32_t i = 0; i < character->bump_count; i++) {
-        SWI_TRY(push(world, character, &character->bumps[i]));
+        SWI_TRY(is_first_bump_of_its_body(world, character, i)
+                    ? push(world, character, &character->bumps[i])
+                    : SW_OK);
     }
     if (weighs_on(world, character, ground)) {
         SWI_TRY(weigh(world, character, ground));
