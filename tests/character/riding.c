@@ -151,9 +151,11 @@ END_TEST
 START_TEST(a_crate_blocks_it_unless_it_is_strong_enough)
 {
     // The crate's friction is 0.5 · 10 kg · 10 m/s² = 50 N.
-    static const float strengths[] = {0, 40, 200};
+    static const float strengths[] = {0, 40, 200, 40};
     for (size_t i = 0; i < sizeof strengths / sizeof *strengths; i++) {
         stage s = open_stage(_i);
+        // Two shapes against the crate are no stronger than one.
+        s.outline = i == 3 ? TWO_SHAPES : s.outline;
         add_floor(&s);
         sw_body_id crate = add_block(&s, SW_BODY_DYNAMIC, 1, 0, 2, 1);
         set_mass(&s, crate, 10);
