@@ -358,9 +358,10 @@ static bool move(const grid_world *shared, uint32_t strip)
         }
         ready |= bits_of(time_stillness(&rules, &body, motion));
         scatter(&bodies->pose, at.at, pose);
-        scatter(&bodies->velocity, at.at, (wide_quad){v.x, v.y, v.z, as_floats(body.flags)});
+        scatter((char *)bodies + offsetof(grid_body, velocity), at.at,
+                (wide_quad){v.x, v.y, v.z, as_floats(body.flags)});
         if (rules.given.flags & SW_WORLD_SLEEP) {
-            scatter(&bodies->inner, at.at,
+            scatter((char *)bodies + offsetof(grid_body, inner), at.at,
                     (wide_quad){body.inner, body.outer, body.gravity_scale, body.still_time});
         }
     }
