@@ -16,6 +16,9 @@ sw_result swi_gather_forces(sw_world *world);
 /// Brings the provider up to date. After a failure it can be called again.
 sw_result swi_send_changes(sw_world *world);
 
+/// The last part of swi_send_changes().
+sw_result swi_send_joints(sw_world *world);
+
 /// Stores the provider's span of sw_provider_motion, and notes the bodies that slept, woke or went
 /// out of bounds.
 sw_result swi_read_motions(sw_world *world, sw_span motions);
