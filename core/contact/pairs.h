@@ -2,6 +2,7 @@
 #ifndef SWI_PAIRS_H
 #define SWI_PAIRS_H
 
+#include "tilemap/tilemap.h"
 #include "world/events.h"
 
 // ---- From the provider's report ----
@@ -21,6 +22,22 @@ void swi_pairs_note_wake(sw_world *world, uint32_t body);
 /// Returns false if the contact holds a number that is not finite.
 bool swi_contact_from_provider(const sw_world *world, const sw_provider_contact *given,
                                swi_contact *out);
+
+// ---- From impacts that the core resolves itself ----
+
+/// What two parts did to each other, in world units.
+typedef struct swi_impact {
+    sw_vec2 point;
+    sw_vec2 normal;            ///< From A to B.
+    sw_vec2 relative_velocity; ///< B's less A's at the point, before the impact.
+    float impulse;
+} swi_impact;
+
+/// Adds an impact that the provider never saw, with the events that its contact would have given.
+/// Call it between swi_pairs_take_report() and swi_pairs_measure_carried(). The parts are solid and
+/// may collide; either may be a tile. Their primitives are not read.
+sw_result swi_pairs_add_impact(sw_world *world, const swi_found *a, const swi_found *b,
+                               const swi_impact *impact);
 
 // ---- From characters, which find their own contacts, even with static shapes ----
 

@@ -257,6 +257,49 @@ sw_result swi_pairs_take_report(sw_world *world, const sw_provider_report *repor
     return SW_OK;
 }
 
+// Makes sure that the pair has a confirmed touch that stands for these parts. Unless the provider
+// has one, it is a carried touch, which the provider's takes over when it comes.
+static void confirm_parts(swi_pairs *table, uint32_t pair, const swi_found *a, const swi_found *b)
+{
+    SWI_EACH_TOUCH (table, pair, id) {
+        swi_touch *touch = &table->touches.items[id];
+        bool has_same_pieces = swi_touch_has_pieces(touch) && touch->pieces[0] == a->piece &&
+                               touch->pieces[1] == b->piece;
+        if (has_same_pieces || ((touch->flags & SWI_TOUCH_CARRIED) &&
+                                touch->shapes[0] == a->shape && touch->shapes[1] == b->shape)) {
+            touch->flags |= SWI_TOUCH_CONFIRMED;
+            return;
+        }
+    }
+    swi_touch_add(table, pair,
+                  (swi_touch){.pieces = {SWI_NONE, SWI_NONE},
+                              .shapes = {a->shape, b->shape},
+                              .flags = SWI_TOUCH_CONFIRMED | SWI_TOUCH_CARRIED});
+    swi_mark(&table->polled, pair);
+}
+
+sw_result swi_pairs_add_impact(sw_world *world, const swi_found *a, const swi_found *b,
+                               const swi_impact *impact)
+{
+    assert(a->body != b->body && swi_shape_can_touch(world, a->shape) &&
+           swi_shape_can_touch(world, b->shape));
+    SWI_TRY(swi_pairs_reserve(world, 1));
+    swi_contact contact = {.shape_a = a->shape,
+                           .shape_b = b->shape,
+                           .point = impact->point,
+                           .normal = impact->normal,
+                           .relative_velocity = impact->relative_velocity,
+                           .impulse = impact->impulse};
+    bool in_order = a->body < b->body;
+    if (!in_order) {
+        swi_contact_swap(&contact);
+    }
+    uint32_t pair = swi_pair_find_or_add(world, contact.shape_a, contact.shape_b);
+    confirm_parts(world->pairs, pair, in_order ? a : b, in_order ? b : a);
+    swi_pair_add_impact(world->pairs, pair, &contact);
+    return SW_OK;
+}
+
 // A dynamic body counts until it is reported asleep, since only then will its waking be reported.
 static bool is_awake(const sw_world *world, uint32_t body)
 {
