@@ -1,3 +1,4 @@
+#include "base/mix.h"
 #include "base/stream.h"
 
 #include <string.h>
@@ -50,6 +51,29 @@ uint64_t swi_hash(uint64_t seed, const void *bytes, size_t size)
     }
     hash = absorb(hash, hash >> 32);
     return hash ^ hash >> 31;
+}
+
+uint64_t swi_mix_bytes(uint64_t hash, const void *bytes, size_t size)
+{
+    uint64_t lanes[LANES] = {hash + 1, hash + 2, hash + 3, hash + 4};
+    const uint8_t *at = bytes;
+    size_t left = size;
+    for (; left >= BLOCK; left -= BLOCK, at += BLOCK) {
+#pragma GCC unroll 4
+        for (size_t lane = 0; lane < LANES; lane++) {
+            lanes[lane] = swi_mix(lanes[lane], load(at + 8 * lane));
+        }
+    }
+
+    uint8_t tail[BLOCK] = {0};
+    if (left) {
+        memcpy(tail, at, left);
+    }
+    hash = swi_mix(SWI_MIX_FACTOR, size);
+    for (size_t lane = 0; lane < LANES; lane++) {
+        hash = swi_mix(swi_mix(hash, lanes[lane]), load(tail + 8 * lane));
+    }
+    return hash;
 }
 
 uint64_t swi_fingerprint(uint64_t earlier, const void *bytes, size_t size)

@@ -56,7 +56,8 @@ static inline bool swi_expect(swi_reader *reader, bool holds)
 sw_result swi_reader_result(const swi_reader *reader, const char *what);
 
 /// Detects damage, not forgery. The same on every machine, and saves store it, so it cannot change.
-/// It is weak in each 64-bit word's top bit: flipping the signs of two floats can cancel.
+/// It is weak in each 64-bit word's top bit: flipping the signs of two floats can cancel. Use
+/// mix.h for anything new.
 uint64_t swi_hash(uint64_t seed, const void *bytes, size_t size);
 
 /// FNV-1a, for things that are taken to be equal when their hashes are. It is slower than

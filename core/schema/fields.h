@@ -105,7 +105,7 @@ static const swi_schema swi_tier_schema = {SCHEMA(swi_tier_fields, contacts_per_
 #define RECORD swi_body
 #define COMPONENT sw_rigid_body
 static const swi_field swi_body_fields[] = {
-    {FIELD(user_data)},
+    {FIELD(user_data), .is_user_data = true},
     {FIELD(type), IN_COMPONENT(type)},
     {NAMED("the body's flags", flags), IN_COMPONENT(flags), .is_flags = true},
     {FIELD(position), .key = "position", .unit = SWI_METERS, WITHIN(SWI_BOUNDS)},
@@ -159,7 +159,7 @@ static const swi_schema swi_body_schema = {
 #define RECORD swi_shape
 #define COMPONENT sw_collider
 static const swi_field swi_shape_fields[] = {
-    {EVERYWHERE(user_data)},
+    {EVERYWHERE(user_data), .is_user_data = true},
     FILTER_FIELDS,
     {NAMED("the shape's flags", flags), IN_COMPONENT(flags), .is_flags = true},
     MATERIAL_FIELDS,
@@ -230,7 +230,7 @@ static const swi_schema swi_character_schema = {
 #define RECORD swi_joint
 #define COMPONENT sw_joint
 static const swi_field swi_joint_fields[] = {
-    {FIELD(user_data), IN_RECORD(user_data)},
+    {FIELD(user_data), IN_RECORD(user_data), .is_user_data = true},
     {FIELD(body_a)},
     {FIELD(body_b)},
     {EVERYWHERE(type)},

@@ -1,9 +1,10 @@
 // A schema is the one table of a definition's fields. Defaults, range checks, saves, recordings,
-// the copies to and from records and ECS components, and the JSON readers all walk it.
+// checksums, the copies to and from records and ECS components, and the JSON readers all walk it.
 #ifndef SWI_SCHEMA_H
 #define SWI_SCHEMA_H
 
 #include "base/args.h"
+#include "base/mix.h"
 #include "base/stream.h"
 
 #include <swivel/provider.h>
@@ -51,6 +52,7 @@ typedef struct swi_field {
     bool is_checked_on_load; ///< A JSON file is held to the range, and not only to its sign.
     bool is_flags;           ///< It holds the schema's `flags`.
     bool is_reserved;        ///< Padding, which must be zero and is not stored.
+    bool is_user_data;       ///< Often an address, so checksums leave it out.
     float range[2];          ///< Inclusive, and of each part of a vector. All zero allows anything.
     double initial[2]; ///< The default of a float or a vector. Write a float unless it is scaled.
     uint64_t initial_bits; ///< The default of an integer.
@@ -225,6 +227,29 @@ SWI_FOLDED uint32_t swi_schema_copy(const swi_schema *schema, swi_place to_place
         }
     }
     return changes;
+}
+
+/// Mixes into `hash` each field that the place has, but user data.
+SWI_FOLDED uint64_t swi_schema_mix(uint64_t hash, const swi_schema *schema, swi_place place,
+                                   const void *value)
+{
+    SWI_UNROLL
+    for (uint32_t i = 0; i < schema->field_count; i++) {
+        const swi_field *field = &schema->fields[i];
+        if (!field->at[place] || field->is_reserved || field->is_user_data) {
+            continue;
+        }
+        const void *at = swi_field_in(field, place, value);
+        if (field->type == SWI_HANDLE) {
+            hash = swi_mix(hash, SW_PORTABLE(*(const sw_body_id *)at));
+        } else if (field->type == SWI_U64) {
+            hash = swi_mix(hash, *(const uint64_t *)at);
+        } else {
+            hash = swi_mix_words(hash, at,
+                                 swi_field_is_one_word(field) ? sizeof(uint32_t) : sizeof(sw_vec2));
+        }
+    }
+    return hash;
 }
 
 /// The `change` bits of these flags.
