@@ -8,6 +8,8 @@
 
 #include <swivel/state.h>
 
+#include <string.h>
+
 struct sw_replay {
     sw_world *world;
     sw_allocator heap;
@@ -28,25 +30,30 @@ static sw_result next_block(const sw_replay *replay, size_t *at, swi_reader *blo
     return SW_OK;
 }
 
-// A crash leaves a last block that is incomplete, or none; anything else wrong is damage.
-static sw_result count_steps(sw_replay *replay)
+// Counts up to the closing block, or to the first that is missing or damaged. Nothing after damage
+// can be played, since each step builds on the calls before it.
+static void count_steps(sw_replay *replay)
 {
-    replay->info.cut_short = 1;
-    for (size_t at = replay->at; !swi_envelope_is_cut(
-             &swi_recording_format, replay->file.items + at, replay->file.count - at);) {
-        swi_reader block;
-        float dt;
-        sw_result result = next_block(replay, &at, &block, &dt);
-        if (result != SW_OK) {
-            return sw_fail(result, "after step %u: %s", replay->info.steps, sw_last_error());
-        }
+    swi_reader block;
+    float dt;
+    size_t at = replay->at;
+    while (next_block(replay, &at, &block, &dt) == SW_OK) {
         if (dt == 0) {
-            replay->info.cut_short = 0;
-            break;
+            return;
         }
         replay->info.dt = replay->info.steps++ == 0 ? dt : replay->info.dt;
     }
-    return SW_OK;
+    replay->info.cut_short = 1;
+    replay->info.damaged_at = (uint32_t)at;
+}
+
+// A revision's upper half is the core's. The lower is the provider's, and says nothing of another.
+static int32_t compare_revisions(const sw_replay *replay, uint32_t recorded)
+{
+    bool is_same_provider = strcmp(replay->info.provider, swi_provider_name(replay->world)) == 0;
+    uint32_t compared = is_same_provider ? UINT32_MAX : UINT32_MAX << 16;
+    uint32_t theirs = recorded & compared, ours = swi_revision(replay->world) & compared;
+    return (theirs > ours) - (theirs < ours);
 }
 
 static sw_result start(sw_replay *replay)
@@ -54,11 +61,14 @@ static sw_result start(sw_replay *replay)
     swi_reader block;
     float dt;
     SWI_TRY(next_block(replay, &replay->at, &block, &dt));
-    SWI_TRY(count_steps(replay));
+    count_steps(replay);
     replay->info.provider = swi_get_text(&block);
     swi_expect(&block, swi_get_u32(&block) == SWI_OP_STATE);
     SWI_TRY(swi_reader_result(&block, "first bytes"));
-    return swi_replay_call(replay->world, SWI_OP_STATE, &block, &replay->points);
+    SWI_TRY(swi_replay_call(replay->world, SWI_OP_STATE, &block, &replay->points));
+    // The first release wrote no revision. The reader then gives 0, which is older than any.
+    replay->info.revision_order = compare_revisions(replay, swi_get_u32(&block));
+    return SW_OK;
 }
 
 static sw_result open_file(sw_replay *replay, const char *path)
@@ -111,7 +121,8 @@ static sw_result play_step(sw_replay *replay)
     SWI_TRY(play_calls(replay, &block));
     SWI_TRY(sw_world_step(replay->world, replay->info.dt));
     replay->info.played++;
-    if (!replay->info.diverged_at && swi_get_u64(&block) != swi_checksum(replay->world)) {
+    if (replay->info.revision_order == 0 && !replay->info.diverged_at &&
+        swi_get_u64(&block) != swi_checksum(replay->world)) {
         replay->info.diverged_at = replay->info.played;
     }
     return SW_OK;
@@ -121,6 +132,12 @@ sw_result sw_replay_step(sw_replay *replay)
 {
     SWI_TRY(swi_check_pointer("replay", replay));
     SWI_TRY(swi_check_idle(replay->world, "replay into"));
+    if (replay->info.cut_short && replay->info.played == replay->info.steps) {
+        return sw_fail(SW_ERR_STATE,
+                       "the replay ended after step %u: the recording is cut short or damaged from "
+                       "byte %u",
+                       replay->info.played, replay->info.damaged_at);
+    }
     if (replay->broken || replay->info.played == replay->info.steps) {
         return sw_fail(SW_ERR_STATE, "the replay %s after step %u; open it again to start over",
                        replay->broken ? "failed" : "ended", replay->info.played);

@@ -31,7 +31,13 @@ FILE *swi_file_open(const char *path, const char *mode);
 /// Reads a regular file of at most `limit` bytes into `*out`, which the caller frees.
 sw_result swi_file_read(const sw_allocator *heap, const char *path, size_t limit, swi_bytes *out);
 
-/// Writes a temporary file beside `path`, syncs it, and renames it over `path`.
+/// Writes a draft beside `path`, syncs it, and renames it over `path`, so a failure or a kill
+/// leaves the old file whole. It first removes the drafts that killed writers left in that folder.
+/// A device or a pipe is written to, never replaced.
 sw_result swi_file_replace(const char *path, const void *bytes, size_t size);
+
+/// The same, but the file stays open for more to be appended. On POSIX, a file whose folder allows
+/// no draft is overwritten in place.
+sw_result swi_file_start(const char *path, const void *bytes, size_t size, FILE **out);
 
 #endif

@@ -7,8 +7,6 @@
 #ifndef _WIN32
 #include <dirent.h>
 #include <dlfcn.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <sched.h>
 #include <signal.h>
@@ -19,10 +17,6 @@
 #include <unistd.h>
 
 _Static_assert(SWI_PATH_MAX >= PATH_MAX, "realpath() writes up to PATH_MAX bytes");
-
-enum {
-    MAX_TEMPORARY_NAMES = 1000 // How many to try, while each is taken by another thread or run.
-};
 
 double swi_now(void)
 {
@@ -132,70 +126,6 @@ swi_path_kind swi_path_resolve(const char *path, char out[SWI_PATH_MAX])
         return SWI_PATH_FILE;
     }
     return S_ISDIR(status.st_mode) ? SWI_PATH_FOLDER : SWI_PATH_OTHER;
-}
-
-// Returns 0 or an errno value. It closes the file.
-static int write_and_close(int file, const char *bytes, size_t size, bool sync)
-{
-    int error = 0;
-    while (size > 0 && !error) {
-        ssize_t written = write(file, bytes, size);
-        if (written > 0) {
-            bytes += written;
-            size -= (size_t)written;
-        } else if (written == 0 || errno != EINTR) {
-            error = written == 0 ? EIO : errno;
-        }
-    }
-    if (!error && sync && fsync(file) != 0) {
-        error = errno;
-    }
-    return close(file) != 0 && !error ? errno : error;
-}
-
-static int write_beside_and_rename(const char *path, const void *bytes, size_t size)
-{
-    const char *slash = strrchr(path, '/');
-    int folder_length = slash ? (int)(slash - path) + 1 : 0;
-    char draft[SWI_PATH_MAX + 64];
-    int file = -1;
-    for (unsigned attempt = 0; file < 0; attempt++) {
-        (void)snprintf(draft, sizeof draft, "%.*s.swivel-%ld-%u.tmp", folder_length, path,
-                       (long)getpid(), attempt);
-        file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (file < 0 && (errno != EEXIST || attempt == MAX_TEMPORARY_NAMES)) {
-            return errno;
-        }
-    }
-    struct stat old;
-    if (stat(path, &old) == 0) {
-        (void)fchmod(file, old.st_mode & 0777);
-    }
-    int error = write_and_close(file, bytes, size, true);
-    if (!error && rename(draft, path) != 0) {
-        error = errno;
-    }
-    if (error) {
-        (void)unlink(draft);
-    }
-    return error;
-}
-
-sw_result swi_file_replace(const char *path, const void *bytes, size_t size)
-{
-    char target[SWI_PATH_MAX];
-    swi_path_kind kind = swi_path_resolve(path, target);
-    int error;
-    if (kind == SWI_PATH_MISSING) {
-        error = write_beside_and_rename(path, bytes, size);
-    } else if (kind == SWI_PATH_FILE) {
-        error = access(target, W_OK) == 0 ? write_beside_and_rename(target, bytes, size) : errno;
-    } else {
-        // A device or a pipe is written to, never replaced.
-        int file = open(path, O_WRONLY | O_CLOEXEC);
-        error = file < 0 ? errno : write_and_close(file, bytes, size, false);
-    }
-    return error ? sw_fail(SW_ERR_IO, "%s: cannot write it: %s", path, strerror(error)) : SW_OK;
 }
 
 sw_result swi_folder_visit(const char *folder, swi_name_fn *visit, void *context)

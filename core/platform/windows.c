@@ -1,3 +1,4 @@
+#include "platform/draft.h"
 #include "platform/module.h"
 #include "platform/platform.h"
 #include "platform/thread.h"
@@ -103,12 +104,17 @@ FILE *swi_file_open(const char *path, const char *mode)
     return _wfopen(wide_path, wide_mode);
 }
 
-swi_path_kind swi_path_resolve(const char *path, char out[SWI_PATH_MAX])
+static bool find_full_path(const char *path, wchar_t out[SWI_PATH_MAX])
 {
     wchar_t given[SWI_PATH_MAX];
+    DWORD length = widen(path, given) ? GetFullPathNameW(given, SWI_PATH_MAX, out, NULL) : 0;
+    return length > 0 && length < SWI_PATH_MAX;
+}
+
+swi_path_kind swi_path_resolve(const char *path, char out[SWI_PATH_MAX])
+{
     wchar_t full[SWI_PATH_MAX];
-    DWORD length = widen(path, given) ? GetFullPathNameW(given, SWI_PATH_MAX, full, NULL) : 0;
-    if (length == 0 || length >= SWI_PATH_MAX || !narrow(full, out, SWI_PATH_MAX)) {
+    if (!find_full_path(path, full) || !narrow(full, out, SWI_PATH_MAX)) {
         return SWI_PATH_MISSING;
     }
     DWORD attributes = GetFileAttributesW(full);
@@ -116,55 +122,6 @@ swi_path_kind swi_path_resolve(const char *path, char out[SWI_PATH_MAX])
         return SWI_PATH_MISSING;
     }
     return attributes & FILE_ATTRIBUTE_DIRECTORY ? SWI_PATH_FOLDER : SWI_PATH_FILE;
-}
-
-// Returns 0 or the system's error. It closes the file.
-static DWORD write_and_close(HANDLE file, const char *bytes, size_t size)
-{
-    bool good = true;
-    while (size > 0 && good) {
-        DWORD written = 0;
-        good = WriteFile(file, bytes, size < MAXLONG ? (DWORD)size : MAXLONG, &written, NULL);
-        bytes += written;
-        size -= written;
-    }
-    DWORD error = good && FlushFileBuffers(file) ? 0 : GetLastError();
-    CloseHandle(file);
-    return error;
-}
-
-static DWORD write_beside_and_rename(const char *path, const void *bytes, size_t size)
-{
-    char name[SWI_PATH_MAX + 32];
-    wchar_t draft[SWI_PATH_MAX];
-    wchar_t target[SWI_PATH_MAX];
-    (void)snprintf(name, sizeof name, "%s.%lu.tmp", path, GetCurrentThreadId());
-    if (!widen(name, draft) || !widen(path, target)) {
-        return GetLastError();
-    }
-    HANDLE file =
-        CreateFileW(draft, GENERIC_WRITE, 0, NULL, CREATE_ALWAYS, FILE_ATTRIBUTE_NORMAL, NULL);
-    if (file == INVALID_HANDLE_VALUE) {
-        return GetLastError();
-    }
-    DWORD error = write_and_close(file, bytes, size);
-    if (!error && !MoveFileExW(draft, target, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH)) {
-        error = GetLastError();
-    }
-    if (error) {
-        DeleteFileW(draft);
-    }
-    return error;
-}
-
-sw_result swi_file_replace(const char *path, const void *bytes, size_t size)
-{
-    DWORD error = write_beside_and_rename(path, bytes, size);
-    if (!error) {
-        return SW_OK;
-    }
-    fail_with_cause(SW_ERR_IO, "cannot write it", error);
-    return sw_fail(SW_ERR_IO, "%s: %s", path, sw_last_error());
 }
 
 sw_result swi_folder_visit(const char *folder, swi_name_fn *visit, void *context)
@@ -185,6 +142,155 @@ sw_result swi_folder_visit(const char *folder, swi_name_fn *visit, void *context
     } while (result == SW_OK && FindNextFileW(listing, &entry));
     FindClose(listing);
     return result;
+}
+
+// ---- Replacing a file ----
+
+// A draft is locked by being open: nobody else may then delete it. Static functions here return 0
+// or the system's error.
+
+enum {
+    RENAME_TRIES =
+        200 // A nap apart. A rename fails while another writer or a reader has the target.
+};
+
+// Returns how many drafts in the target's folder are in use.
+static unsigned remove_abandoned_drafts(const char *target)
+{
+    unsigned in_use = 0;
+    for (unsigned number = 0; number < SWI_DRAFT_NAMES; number++) {
+        swi_draft_path draft;
+        wchar_t wide[SWI_PATH_MAX];
+        swi_draft_name(target, number, &draft);
+        in_use += widen(draft.text, wide) && !DeleteFileW(wide) &&
+                  GetLastError() == ERROR_SHARING_VIOLATION;
+    }
+    return in_use;
+}
+
+// Gives ERROR_FILE_EXISTS if all the names are taken.
+static DWORD create_among(const char *target, unsigned names, HANDLE *out)
+{
+    DWORD error = ERROR_FILE_EXISTS;
+    for (unsigned number = 0; number < names; number++) {
+        swi_draft_path draft;
+        wchar_t wide[SWI_PATH_MAX];
+        swi_draft_name(target, number, &draft);
+        if (!widen(draft.text, wide)) {
+            return GetLastError();
+        }
+        *out = CreateFileW(wide, GENERIC_WRITE | DELETE, 0, NULL, CREATE_NEW, FILE_ATTRIBUTE_NORMAL,
+                           NULL);
+        error = *out == INVALID_HANDLE_VALUE ? GetLastError() : 0;
+        // Access is also denied to a name whose file is just being deleted.
+        if (error != ERROR_FILE_EXISTS && error != ERROR_ACCESS_DENIED &&
+            error != ERROR_SHARING_VIOLATION) {
+            return error;
+        }
+    }
+    return error == ERROR_ACCESS_DENIED ? error : ERROR_FILE_EXISTS;
+}
+
+static DWORD create_draft(const char *target, HANDLE *out)
+{
+    (void)remove_abandoned_drafts(target);
+    DWORD error = create_among(target, SWI_DRAFT_NAMES, out);
+    while (error && remove_abandoned_drafts(target) > 0 && error == ERROR_FILE_EXISTS) {
+        swi_thread_nap();
+        error = create_among(target, SWI_DRAFT_NAMES, out);
+    }
+    return error ? create_among(target, SWI_MAX_DRAFT_NAMES, out) : 0;
+}
+
+static DWORD write_and_sync(HANDLE file, const char *bytes, size_t size)
+{
+    bool good = true;
+    while (size > 0 && good) {
+        DWORD written = 0;
+        good = WriteFile(file, bytes, size < MAXLONG ? (DWORD)size : MAXLONG, &written, NULL);
+        bytes += written;
+        size -= written;
+    }
+    return good && FlushFileBuffers(file) ? 0 : GetLastError();
+}
+
+// Through the handle, since closing it first would let another writer remove the draft.
+static DWORD rename_open_file(HANDLE file, const wchar_t *target)
+{
+    union {
+        FILE_RENAME_INFO info;
+        char room[sizeof(FILE_RENAME_INFO) + SWI_PATH_MAX * sizeof(wchar_t)];
+    } request;
+    memset(&request, 0, sizeof request);
+    request.info.ReplaceIfExists = TRUE;
+    request.info.FileNameLength = (DWORD)(wcslen(target) * sizeof(wchar_t));
+    memcpy(request.room + offsetof(FILE_RENAME_INFO, FileName), target,
+           request.info.FileNameLength);
+    for (int tries = 1;; tries++) {
+        if (SetFileInformationByHandle(file, FileRenameInfo, &request, sizeof request)) {
+            (void)FlushFileBuffers(file);
+            return 0;
+        }
+        DWORD error = GetLastError();
+        if (tries == RENAME_TRIES ||
+            (error != ERROR_ACCESS_DENIED && error != ERROR_SHARING_VIOLATION)) {
+            return error;
+        }
+        swi_thread_nap();
+    }
+}
+
+static DWORD write_through_draft(const char *path, const wchar_t *target, const void *bytes,
+                                 size_t size)
+{
+    HANDLE file = INVALID_HANDLE_VALUE;
+    DWORD error = create_draft(path, &file);
+    if (error) {
+        return error;
+    }
+    error = write_and_sync(file, bytes, size);
+    if (!error) {
+        error = rename_open_file(file, target);
+    }
+    if (error) {
+        FILE_DISPOSITION_INFO removal = {TRUE};
+        (void)SetFileInformationByHandle(file, FileDispositionInfo, &removal, sizeof removal);
+    }
+    CloseHandle(file);
+    return error;
+}
+
+sw_result swi_file_replace(const char *path, const void *bytes, size_t size)
+{
+    wchar_t target[SWI_PATH_MAX];
+    DWORD error = find_full_path(path, target) ? write_through_draft(path, target, bytes, size)
+                                               : ERROR_INVALID_NAME;
+    if (!error) {
+        return SW_OK;
+    }
+    fail_with_cause(SW_ERR_IO, "cannot write it", error);
+    return sw_fail(SW_ERR_IO, "%s: %s", path, sw_last_error());
+}
+
+sw_result swi_file_start(const char *path, const void *bytes, size_t size, FILE **out)
+{
+    // A pipe, or a device such as NUL, has a full path that starts like this.
+    wchar_t full[SWI_PATH_MAX];
+    bool is_device = find_full_path(path, full) && wcsncmp(full, L"\\\\.\\", 4) == 0;
+    *out = NULL;
+    if (!is_device) {
+        SWI_TRY(swi_file_replace(path, bytes, size));
+    }
+    FILE *file = swi_file_open(path, is_device ? "wb" : "ab");
+    if (file && (!is_device || (fwrite(bytes, 1, size, file) == size && fflush(file) == 0))) {
+        *out = file;
+        return SW_OK;
+    }
+    sw_fail(SW_ERR_IO, "%s: cannot write it: %s", path, strerror(errno));
+    if (file) {
+        (void)fclose(file);
+    }
+    return SW_ERR_IO;
 }
 
 // ---- Modules ----

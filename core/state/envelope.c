@@ -46,11 +46,10 @@ static uint64_t contents_size(const void *bytes, size_t size)
     return swi_get_u64(&(swi_reader){.bytes = bytes, .size = size, .at = SIZE_AT});
 }
 
-bool swi_envelope_is_cut(const swi_format *format, const void *bytes, size_t size)
+static bool is_cut(const void *bytes, size_t size)
 {
-    return starts_as(format, bytes, size) &&
-           (size < HEAD_SIZE + HASH_SIZE ||
-            contents_size(bytes, size) > size - HEAD_SIZE - HASH_SIZE);
+    return size < HEAD_SIZE + HASH_SIZE ||
+           contents_size(bytes, size) > size - HEAD_SIZE - HASH_SIZE;
 }
 
 static sw_result refuse_other(const swi_format *format, const void *bytes, size_t size)
@@ -74,25 +73,27 @@ sw_result swi_envelope_read(const swi_format *format, const void *bytes, size_t 
     if (!starts_as(format, bytes, size)) {
         return refuse_other(format, bytes, size);
     }
-    if (swi_envelope_is_cut(format, bytes, size)) {
+    if (is_cut(bytes, size)) {
         return sw_fail(SW_ERR_FORMAT, "the %s is cut short at %zu bytes; use a whole copy",
                        format->noun, size);
     }
     swi_reader reader = {.bytes = bytes, .size = size, .at = MAGIC_SIZE};
     uint32_t version = swi_get_u32(&reader);
+    size_t end = HEAD_SIZE + (size_t)contents_size(bytes, size);
+    reader.at = end;
+    bool is_intact = swi_get_u64(&reader) == swi_hash(0, bytes, end) && (used || reader.at == size);
     if (version == 0 || version > format->version) {
         return sw_fail(
             SW_ERR_VERSION,
-            "the %s has format version %u, and this Swivel reads up to %u; use a newer Swivel",
-            format->noun, version, format->version);
+            "the %s has format version %u, and this Swivel reads up to %u; use a newer Swivel%s",
+            format->noun, version, format->version,
+            is_intact ? "" : ", or an intact copy: it may be damaged, as its checksum differs");
     }
-    size_t end = HEAD_SIZE + (size_t)contents_size(bytes, size);
-    reader.at = end;
-    if (swi_get_u64(&reader) != swi_hash(0, bytes, end) || (!used && reader.at != size)) {
+    if (!is_intact) {
         return sw_fail(SW_ERR_FORMAT,
-                       "the %s is damaged: its %zu bytes do not match its size and checksum; use "
-                       "an intact copy",
-                       format->noun, size);
+                       "the %s is damaged: its first %zu bytes do not match its size and checksum; "
+                       "use an intact copy",
+                       format->noun, used ? reader.at : size);
     }
     if (used) {
         *used = reader.at;

@@ -22,7 +22,4 @@ void swi_envelope_close(swi_writer *writer, size_t start);
 sw_result swi_envelope_read(const swi_format *format, const void *bytes, size_t size,
                             swi_reader *out, size_t *used);
 
-/// Whether `bytes` could be the start of an envelope whose end is missing.
-bool swi_envelope_is_cut(const swi_format *format, const void *bytes, size_t size);
-
 #endif

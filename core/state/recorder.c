@@ -27,15 +27,20 @@ static void open_block(swi_writer *calls)
     swi_put_f32(calls, 0);
 }
 
+static void close_block(swi_writer *calls, float dt)
+{
+    if (!calls->failed) {
+        swi_put_f32(&(swi_writer){.bytes = calls->bytes + DT_AT, .capacity = sizeof dt}, dt);
+    }
+    swi_envelope_close(calls, 0);
+}
+
 // Flushed each time, so that a crash loses at most the step that caused it.
 static void write_block(sw_world *world, float dt)
 {
     swi_recorder *recorder = world->owner.recording.recorder;
     swi_writer *calls = &world->owner.recording.calls;
-    if (!calls->failed) {
-        swi_put_f32(&(swi_writer){.bytes = calls->bytes + DT_AT, .capacity = sizeof dt}, dt);
-    }
-    swi_envelope_close(calls, 0);
+    close_block(calls, dt);
     if (!recorder->error && calls->failed) {
         recorder->error = ENOMEM;
     }
@@ -75,6 +80,13 @@ void swi_recorder_note_step(sw_world *world, float dt)
     }
 }
 
+static void free_recorder(sw_world *world)
+{
+    swi_writer_free(&world->owner.recording.calls);
+    swi_release(SWI_HEAP(world), world->owner.recording.recorder, sizeof(swi_recorder));
+    world->owner.recording.recorder = NULL;
+}
+
 sw_result swi_recorder_stop(sw_world *world)
 {
     swi_recorder *recorder = world->owner.recording.recorder;
@@ -91,10 +103,30 @@ sw_result swi_recorder_stop(sw_world *world)
                          "%s: the recording is cut short: %s; it plays up to the cut",
                          recorder->path, strerror(recorder->error));
     }
-    swi_writer_free(&world->owner.recording.calls);
-    swi_release(SWI_HEAP(world), recorder, sizeof *recorder);
-    world->owner.recording.recorder = NULL;
+    free_recorder(world);
     return result;
+}
+
+// An older file at `path` is replaced only once this block is whole on the disk.
+static sw_result write_first_block(sw_world *world, const char *path)
+{
+    swi_writer *calls = &world->owner.recording.calls;
+    open_block(calls);
+    swi_put_text(calls, swi_provider_name(world));
+    swi_recorder_note_state(world);
+    // Last, since the first release neither wrote it nor reads that far.
+    swi_put_u32(calls, swi_revision(world));
+    close_block(calls, 0);
+    if (calls->failed) {
+        return sw_fail(SW_ERR_MEMORY, "%s: cannot record there: out of memory", path);
+    }
+    FILE **file = &world->owner.recording.recorder->file;
+    if (swi_file_start(path, calls->bytes, calls->size, file) != SW_OK) {
+        return sw_fail(SW_ERR_IO, "%s; record in a folder that you can write to and that has room",
+                       sw_last_error());
+    }
+    open_block(calls);
+    return SW_OK;
 }
 
 sw_result swi_recorder_start(sw_world *world, const char *path)
@@ -109,22 +141,13 @@ sw_result swi_recorder_start(sw_world *world, const char *path)
     if (!recorder) {
         return SW_ERR_MEMORY;
     }
-    recorder->file = swi_file_open(path, "wb");
-    if (!recorder->file) {
-        int error = errno;
-        swi_release(SWI_HEAP(world), recorder, sizeof *recorder);
-        return sw_fail(
-            SW_ERR_IO,
-            "%s: cannot record there: %s; choose a file in a folder that you can write to", path,
-            strerror(error));
-    }
     (void)snprintf(recorder->path, sizeof recorder->path, "%s", path);
     world->owner.recording = (swi_recording){.calls.heap = SWI_HEAP(world), .recorder = recorder};
-    open_block(&world->owner.recording.calls);
-    swi_put_text(&world->owner.recording.calls, swi_provider_name(world));
-    swi_recorder_note_state(world);
-    write_block(world, 0);
-    return recorder->error ? swi_recorder_stop(world) : SW_OK;
+    sw_result result = write_first_block(world, path);
+    if (result != SW_OK) {
+        free_recorder(world);
+    }
+    return result;
 }
 
 sw_result swi_recorder_start_from_environment(sw_world *world, uint32_t serial)

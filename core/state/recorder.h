@@ -1,5 +1,5 @@
 // Writing a recording: a run of envelopes, each with the calls up to a step. The first holds the
-// world as it was, and the last, which a crash leaves out, ends with SWI_OP_END.
+// world as it was and its revision, and the last, which a crash leaves out, ends with SWI_OP_END.
 #ifndef SWI_RECORDER_H
 #define SWI_RECORDER_H
 

@@ -41,9 +41,9 @@ SW_API sw_result sw_world_load_file(sw_world *world, const char *path);
 /// false events. If that provider lacks something in use, the error names it. [writes]
 SW_API sw_result sw_world_switch(sw_world *world, const char *provider);
 
-/// Records the world as it is and every later call to `path`. NULL ends the recording, and reports
-/// any failed write. SWIVEL_RECORD=FILE does the same for a program's worlds: FILE, FILE.2 and so
-/// on. [writes]
+/// Records the world as it is and every later call to `path`. A start that fails leaves an older
+/// file whole. NULL ends the recording, and reports any failed write. SWIVEL_RECORD=FILE does the
+/// same for a program's worlds: FILE, FILE.2 and so on. [writes]
 SW_API sw_result sw_world_record(sw_world *world, const char *path);
 
 /// A recording being played into a world.
@@ -51,15 +51,20 @@ typedef struct sw_replay sw_replay;
 
 typedef struct sw_replay_info {
     const char *provider; ///< On which it was recorded. Valid until the replay is closed.
-    uint32_t steps;       ///< In the file.
+    uint32_t steps;       ///< In the file, up to any damage.
     uint32_t played;      ///< Steps so far.
     uint32_t diverged_at; ///< The first step whose checksum differed from the recorded one, or 0.
-    uint32_t cut_short;   ///< 1 if the file ends early, as after a crash.
+    uint32_t cut_short;   ///< 1 if the file ends early, as after a crash, or is damaged.
     uint32_t refused;     ///< Calls that did not apply here, such as to a joint that broke sooner.
     float dt;             ///< Of the last step played, or before any, of the first.
+    uint32_t damaged_at;  ///< If it is cut short, the first byte that cannot be played; else 0.
+    /// -1 if it was recorded at an older revision, 1 at a newer, or else 0. Another revision has
+    /// other results, so its checksums are not compared, and `diverged_at` stays 0.
+    int32_t revision_order;
 } sw_replay_info;
 
-/// Loads the recording's start into `world`, which must outlive the replay. [writes]
+/// Loads the recording's start into `world`, which must outlive the replay. Damage after
+/// the start is no error: see `cut_short`. [writes]
 SW_API sw_result sw_replay_open(sw_world *world, const char *path, sw_replay **out);
 
 /// Plays the calls up to and including the next step. Past the last, gives SW_ERR_STATE. [writes]

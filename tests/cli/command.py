@@ -180,6 +180,28 @@ class Run(CommandTest):
         self.assertIn("cut short", done.stderr)
         self.assertIn(json.loads(done.stdout)["steps"], range(1, 90))
 
+    def test_a_damaged_recording_plays_up_to_the_damage_and_says_where(self) -> None:
+        drop = self.write("drop.json", DROP)
+        self.swivel("run", drop, SWIVEL_RECORD="game.rec")
+        damaged = bytearray((self.folder / "game.rec").read_bytes())
+        step_41 = [found.start() for found in re.finditer(b"SWVLTAPE", damaged)][41]
+        damaged[step_41 + 25] ^= 4
+        (self.folder / "game.rec").write_bytes(damaged)
+        done = self.swivel("run", "game.rec", "--json")
+        self.assertIn(f"damaged from byte {step_41}; it holds 40 whole steps", done.stderr)
+        replay = json.loads(done.stdout)
+        self.assertEqual(replay["hash"], self.json_of("run", drop, "--steps=40", "--json")["hash"])
+        self.assertEqual(replay["recording"]["damagedAtByte"], step_41)
+        text = self.swivel("compare", "game.rec", "--rounds", "1", "--providers", "grid").stdout
+        self.assertIn(f"from byte {step_41}, and plays up to step 40", " ".join(text.split()))
+
+    def test_a_recording_of_the_first_release_is_older_and_has_not_diverged(self) -> None:
+        done = self.swivel("run", str(Path(__file__).parents[1] / "compatibility/v1/game.swrec"), "--json")
+        self.assertIn("older revision", done.stderr)
+        self.assertNotIn("parts from", done.stderr)
+        recording = json.loads(done.stdout)["recording"]
+        self.assertEqual((recording["revision"], recording["divergedAt"]), ("older", 0))
+
 
 class Compare(CommandTest):
     def rows(self, scene: Json, providers: str, *words: str, status: int = 0, **env: str) -> Json:

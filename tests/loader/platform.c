@@ -6,10 +6,12 @@
 #include "platform/platform.h"
 #include "platform/thread.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 
 enum {
     WORKERS = 4,
@@ -183,9 +185,100 @@ START_TEST(failed_write_leaves_the_old_file_and_no_other)
     struct rlimit limit = {1 << 16, 1 << 16};
     ck_assert(signal(SIGXFSZ, SIG_IGN) != SIG_ERR && setrlimit(RLIMIT_FSIZE, &limit) == 0);
     assert_refused(swi_file_replace("saves/slot", large, sizeof large), SW_ERR_IO, "saves/slot");
+    FILE *file;
+    assert_refused(swi_file_start("saves/slot", large, sizeof large, &file), SW_ERR_IO,
+                   "saves/slot");
     assert_refused(swi_file_replace("missing/slot", "", 0), SW_ERR_IO, "missing/slot");
     assert_holds("saves/slot", "old");
     ck_assert(unlink("saves/slot") == 0 && rmdir("saves") == 0);
+}
+END_TEST
+
+START_TEST(next_save_removes_what_a_killed_one_left)
+{
+    ck_assert_int_eq(mkdir("saves", 0777), 0);
+    assert_ok(swi_file_replace("saves/slot", "old", 3));
+    pid_t child = fork();
+    if (child == 0) {
+        // Passing the limit kills the process in the middle of its write.
+        static const char large[1 << 17];
+        (void)signal(SIGXFSZ, SIG_DFL);
+        (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        (void)setrlimit(RLIMIT_FSIZE, &(struct rlimit){1 << 16, 1 << 16});
+        _exit((int)swi_file_replace("saves/slot", large, sizeof large));
+    }
+    int status;
+    ck_assert(waitpid(child, &status, 0) == child && WIFSIGNALED(status));
+    assert_holds("saves/slot", "old");
+    // As if it had been one of many writers.
+    ck_assert_int_eq(link("saves/.swivel-0.tmp", "saves/.swivel-15.tmp"), 0);
+    assert_ok(swi_file_replace("saves/other", "new", 3));
+    ck_assert(unlink("saves/slot") == 0 && unlink("saves/other") == 0 && rmdir("saves") == 0);
+}
+END_TEST
+
+// Each saves 1000 copies of its own letter: first to the file that all share, then to its own.
+static void save_letters(uint32_t begin, uint32_t end, uint32_t worker, void *context)
+{
+    (void)worker;
+    atomic_int *mistakes = context;
+    sw_allocator heap = swi_default_allocator();
+    for (uint32_t i = begin; i < end; i++) {
+        char text[1000], path[32];
+        memset(text, (int)('0' + i % 64), sizeof text);
+        (void)snprintf(path, sizeof path, "saves/%u", i);
+        swi_bytes own = {0}, shared = {0};
+        *mistakes += swi_file_replace("saves/shared", text, sizeof text) != SW_OK ||
+                     swi_file_replace(path, text, sizeof text) != SW_OK ||
+                     swi_file_read(&heap, path, sizeof text, &own) != SW_OK ||
+                     swi_file_read(&heap, "saves/shared", sizeof text, &shared) != SW_OK ||
+                     memcmp(own.items, text, sizeof text) != 0 || shared.count != sizeof text ||
+                     memcmp(shared.items, shared.items + 1, sizeof text - 1) != 0 ||
+                     unlink(path) != 0;
+        SWI_FREE(&heap, own);
+        SWI_FREE(&heap, shared);
+    }
+}
+
+START_TEST(more_savers_than_draft_names_keep_out_of_each_others_way)
+{
+    ck_assert_int_eq(mkdir("saves", 0777), 0);
+    test_heap heap;
+    sw_task_runner pool = make_pool(&heap, 40);
+    atomic_int mistakes = 0;
+    pool.finish(pool.context, pool.enqueue(pool.context, save_letters, 160, 1, &mistakes));
+    swi_thread_pool_destroy(&pool);
+    ck_assert_int_eq(mistakes, 0);
+    ck_assert(unlink("saves/shared") == 0 && rmdir("saves") == 0);
+}
+END_TEST
+
+START_TEST(saving_goes_on_when_no_draft_can_be_removed)
+{
+    for (int number = 0; number < 20; number++) {
+        char path[32];
+        (void)snprintf(path, sizeof path, ".swivel-%d.tmp", number);
+        ck_assert_int_eq(mkdir(path, 0777), 0);
+    }
+    assert_ok(swi_file_replace("slot", "new", 3));
+    assert_holds("slot", "new");
+}
+END_TEST
+
+START_TEST(started_file_or_pipe_stays_open_for_more)
+{
+    ck_assert_int_eq(mkfifo("pipe", 0666), 0);
+    int reader = open("pipe", O_RDONLY | O_NONBLOCK);
+    FILE *file;
+    assert_ok(swi_file_start(_i ? "pipe" : "file", "one", 3, &file));
+    ck_assert(fputs("two", file) >= 0 && fclose(file) == 0);
+    char text[8] = "";
+    if (_i) {
+        ck_assert(read(reader, text, sizeof text) == 6 && strcmp(text, "onetwo") == 0);
+    } else {
+        assert_holds("file", "onetwo");
+    }
+    close(reader);
 }
 END_TEST
 
@@ -213,6 +306,10 @@ Suite *test_suite(void)
     tcase_add_test(tcase, pool_refuses_bad_sizes_and_survives_a_full_heap);
     tcase_add_test(tcase, replacing_keeps_links_and_permissions);
     tcase_add_test(tcase, failed_write_leaves_the_old_file_and_no_other);
+    tcase_add_test(tcase, next_save_removes_what_a_killed_one_left);
+    tcase_add_test(tcase, more_savers_than_draft_names_keep_out_of_each_others_way);
+    tcase_add_test(tcase, saving_goes_on_when_no_draft_can_be_removed);
+    tcase_add_loop_test(tcase, started_file_or_pipe_stays_open_for_more, 0, 2);
     tcase_add_test(tcase, only_regular_files_within_the_limit_are_read);
     return suite;
 }

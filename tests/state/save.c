@@ -156,6 +156,17 @@ START_TEST(files_round_trip_and_name_their_faults)
 }
 END_TEST
 
+START_TEST(saving_removes_a_draft_that_no_writer_has)
+{
+    sw_world *world = make_world("grid", 0);
+    FILE *draft = fopen(".swivel-9.tmp", "wb");
+    ck_assert(draft && fclose(draft) == 0);
+    assert_ok(sw_world_save_file(world, "beside-a-draft.swivel"));
+    ck_assert_int_ne(remove(".swivel-9.tmp"), 0);
+    sw_world_destroy(world);
+}
+END_TEST
+
 START_TEST(slot_retires_when_its_generations_are_used_up)
 {
     sw_world *world = make_world("grid", 0);
@@ -198,6 +209,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tcase, every_enter_gets_its_exit_through_many_switches, 0, 4);
     tcase_add_test(tcase, failed_switch_changes_nothing);
     tcase_add_test(tcase, files_round_trip_and_name_their_faults);
+    tcase_add_test(tcase, saving_removes_a_draft_that_no_writer_has);
     tcase_add_test(tcase, slot_retires_when_its_generations_are_used_up);
     return suite;
 }

@@ -137,8 +137,16 @@ static void remark_on_recording(const session *run, const char *file)
 {
     session_info info = session_describe(run);
     if (info.cut_short) {
-        complain(STATUS_DONE, "%s: the recording is cut short; it holds %u whole steps", file,
-                 info.steps);
+        complain(STATUS_DONE,
+                 "%s: the recording is cut short or damaged from byte %u; it holds %u whole steps "
+                 "before that",
+                 file, info.damaged_at, info.steps);
+    }
+    if (info.revision_order != 0) {
+        complain(STATUS_DONE,
+                 "%s: recorded at %s revision of Swivel or the provider, so results may differ, "
+                 "and its checksums are not compared",
+                 file, info.revision_order < 0 ? "an older" : "a newer");
     }
     if (strcmp(info.recorded_on, sw_world_provider(run->world)) != 0) {
         complain(STATUS_DONE,

@@ -156,6 +156,11 @@ static void put_recording(json_out *out, const session_info *info)
     put_open(out, "recording", '{');
     put_text(out, "recordedOn", info->recorded_on);
     put_bool(out, "cutShort", info->cut_short);
+    put_integer(out, "damagedAtByte", info->damaged_at);
+    put_text(out, "revision",
+             info->revision_order < 0   ? "older"
+             : info->revision_order > 0 ? "newer"
+                                        : "same");
     put_integer(out, "divergedAt", info->diverged_at);
     put_integer(out, "refusedCalls", info->refused);
     put_close(out, '}');

@@ -206,6 +206,8 @@ session_info session_describe(const session *run)
                           .is_recording = true,
                           .recorded_on = replay.provider,
                           .cut_short = replay.cut_short,
+                          .damaged_at = replay.damaged_at,
+                          .revision_order = replay.revision_order,
                           .diverged_at = replay.diverged_at,
                           .refused = replay.refused};
 }

@@ -33,7 +33,8 @@ typedef struct session_info {
     // The rest is for recordings, as in sw_replay_info.
     const char *recorded_on;
     bool cut_short;
-    uint32_t diverged_at, refused;
+    uint32_t damaged_at, diverged_at, refused;
+    int32_t revision_order;
 } session_info;
 
 /// Only the calls below change its members. Those of a scene are NULL for a recording.

@@ -126,7 +126,7 @@ static void draw_status(const viewer *view)
     if (furthest.is_recording) {
         snprintf(length, sizeof length, " of %u", furthest.steps);
         state = furthest.played < furthest.steps ? state
-                : furthest.cut_short             ? "  the recording was cut short"
+                : furthest.cut_short             ? "  cut short or damaged here"
                                                  : "  the end";
     }
     const char *slash = strrchr(view->source.file, '/');

@@ -69,7 +69,12 @@ paragraph remark_on_file(const file_result *in)
             in->facts.recorded_on);
     }
     if (in->facts.cut_short) {
-        SAY(it, " The file is cut short, and plays up to the cut.");
+        SAY(it, " The file is cut short or damaged from byte %u, and plays up to step %u.",
+            in->facts.damaged_at, in->facts.whole_steps);
+    }
+    if (in->facts.revision_order != 0) {
+        SAY(it, " It is from %s revision, whose results may have differed.",
+            in->facts.revision_order < 0 ? "an older" : "a newer");
     }
     return it;
 }

@@ -227,6 +227,9 @@ static void describe_session(const trial_def *def, const session *run, trial_fac
     facts->dt = info.dt;
     facts->is_recording = info.is_recording;
     facts->cut_short = info.cut_short;
+    facts->damaged_at = info.damaged_at;
+    facts->whole_steps = info.steps;
+    facts->revision_order = info.revision_order;
     facts->refused_calls = info.refused;
     snprintf(facts->provider, sizeof facts->provider, "%s", info.provider);
     snprintf(facts->about, sizeof facts->about, "%s", info.about);

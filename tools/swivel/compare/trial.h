@@ -56,6 +56,8 @@ typedef struct trial_facts {
     bool is_recording, cut_short;
     bool waited; ///< The stepping thread slept in most steps, which CPU time does not show.
     uint32_t steps, refused_calls;
+    uint32_t damaged_at, whole_steps; ///< Of a recording that is cut short.
+    int32_t revision_order;
     uint32_t bodies, joints; ///< The most at any step.
     uint32_t sample_period;  ///< Steps between samples of positions.
     uint64_t hash;
