@@ -127,7 +127,9 @@ typedef struct swi_joint {
     float reference_angle; ///< B's angle less A's, when the joint was created.
     float length, lower, upper, motor_speed, max_force, hertz, damping_ratio;
     float break_force, break_torque;
-    uint32_t reserved;
+    /// The motor's speed as the provider has it, which is less near a limit. NaN if not known. It
+    /// only saves sending the same again, so no result depends on it.
+    float sent_motor_speed;
 } swi_joint;
 
 #endif

@@ -14,6 +14,7 @@
 //   SWI_SHAPES_FOR_TRIGGERS  anything but motion that can start or   the step, after the triggers
 //                            end an overlap, while triggers exist
 //   SWI_IGNORES_TO_CHECK     SW_IGNORE_UNTIL_SEPARATED               swi_end_separated()
+//   SWI_MOTORS_TO_CHECK      a motor that can drive into a limit     a send, once it no longer can
 //
 // A snapshot stores SWI_SHAPES_FOR_TRIGGERS. A restore works out the rest from the records, in
 // another order, and leaves out an id whose mark needs no action.
@@ -78,6 +79,11 @@ void swi_dirty_body_overlaps(sw_world *world, uint32_t body);
 static inline void swi_dirty_ignore(sw_world *world, uint32_t ignore)
 {
     swi_mark(&world->dirty.sets[SWI_IGNORES_TO_CHECK], ignore);
+}
+
+static inline void swi_dirty_motor(sw_world *world, uint32_t joint)
+{
+    swi_mark(&world->dirty.sets[SWI_MOTORS_TO_CHECK], joint);
 }
 
 // ---- Asking ----

@@ -69,6 +69,7 @@ typedef enum swi_dirty_set {
     SWI_PIECES_TO_INDEX,
     SWI_SHAPES_FOR_TRIGGERS,
     SWI_IGNORES_TO_CHECK,
+    SWI_MOTORS_TO_CHECK,
     SWI_DIRTY_SET_COUNT
 } swi_dirty_set;
 
