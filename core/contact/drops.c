@@ -1,5 +1,6 @@
 #include "contact/drops.h"
 
+#include "base/mix.h"
 #include "query/nearby.h"
 #include "world/body.h"
 #include "world/ignores.h"
@@ -129,6 +130,16 @@ void swi_drops_forget(sw_world *world, uint32_t body, uint32_t shape)
         }
     }
     world->drops.count = kept;
+}
+
+// A sum, since their order is that in which the query index was visited.
+uint64_t swi_drops_checksum(const sw_world *world)
+{
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < world->drops.count; i++) {
+        sum += swi_mix_words(swi_seed("drop"), &world->drops.items[i], sizeof(swi_drop));
+    }
+    return sum;
 }
 
 // ---- The module ----

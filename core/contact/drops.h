@@ -16,6 +16,9 @@ void swi_end_drops(sw_world *world);
 /// The body or the shape is being destroyed; the other is SWI_NONE.
 void swi_drops_forget(sw_world *world, uint32_t body, uint32_t shape);
 
+/// Their part of the world's checksum.
+uint64_t swi_drops_checksum(const sw_world *world);
+
 extern const swi_module swi_drops_module;
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/args.h"
 #include "schema/fields.h"
 #include "world/body.h"
+#include "world/digest.h"
 #include "world/edit.h"
 #include "world/ignores.h"
 
@@ -140,6 +141,7 @@ sw_result swi_joint_add(sw_world *world, const sw_joint_def *def, const uint32_t
         *swi_edit_joint(world, had) = (swi_joint){.generation = 1};
     }
     fill(world, *out, def, bodies);
+    swi_digest_replace(world, 0, swi_digest_term(world, swi_joint_hash, *out));
     dirty_and_wake(world, *out);
     return SW_OK;
 }
@@ -150,7 +152,9 @@ sw_result swi_joint_change(sw_world *world, uint32_t id, const sw_joint_def *def
     swi_joint *joint = swi_edit_joint(world, id);
     const swi_joint old = *joint;
     assert(def->type == joint->type);
+    uint64_t old_hash = swi_digest_term(world, swi_joint_hash, id);
     uint32_t changes = store(world, joint, *def);
+    swi_digest_replace(world, old_hash, swi_digest_term(world, swi_joint_hash, id));
     count(world, joint, true);
     count(world, &old, false);
     if (changes & SWI_RECREATES) {
@@ -167,6 +171,7 @@ sw_result swi_joint_change(sw_world *world, uint32_t id, const sw_joint_def *def
 void swi_joint_remove(sw_world *world, uint32_t id)
 {
     swi_joint *joint = swi_edit_joint(world, id);
+    swi_digest_replace(world, swi_digest_term(world, swi_joint_hash, id), 0);
     dirty_and_wake(world, id);
     count(world, joint, false);
     swi_tie_unlink(ties_of(world), id);

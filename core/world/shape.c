@@ -3,6 +3,7 @@
 #include "base/args.h"
 #include "schema/fields.h"
 #include "world/body.h"
+#include "world/digest.h"
 #include "world/edit.h"
 
 #include <string.h>
@@ -191,6 +192,11 @@ static void fill(sw_world *world, uint32_t id, uint32_t body, const sw_shape_def
     store(world, shape, def);
     swi_list_append(links_of(world), &swi_edit_body(world, body)->first_shape, id);
     build(world, id, plan);
+    swi_digest_replace(world, 0, swi_digest_term(world, swi_shape_hash, id));
+    if (swi_is_tile_kind(world, id)) {
+        // Its geometries are in the digest too, but the map holds them.
+        swi_digest_discard(world);
+    }
     swi_dirty_shape_overlaps(world, id);
     if (!(def->flags & SW_SHAPE_TRIGGER)) {
         dirty_mass(world, body);
@@ -225,6 +231,7 @@ sw_result swi_shape_add(sw_world *world, uint32_t body, const sw_shape_def *def,
 void swi_shape_remove(sw_world *world, uint32_t id)
 {
     swi_shape *shape = swi_edit_shape(world, id);
+    swi_digest_replace(world, swi_digest_term(world, swi_shape_hash, id), 0);
     remove_pieces(world, id);
     swi_list_remove(links_of(world), &swi_edit_body(world, shape->body)->first_shape, id);
     if (shape->flags & SW_SHAPE_TRIGGER) {
@@ -302,6 +309,7 @@ sw_result swi_shape_change(sw_world *world, uint32_t id, const sw_shape_def *def
         return sw_fail(SW_ERR_INVALID, "a tile kind's geometry belongs to its map; leave "
                                        "`geometry` as sw_shape_get() gave it");
     }
+    uint64_t old_hash = swi_digest_term(world, swi_shape_hash, id);
     if (rebuilt) {
         plan plan;
         SWI_TRY(make_plan(world, body, def, &plan));
@@ -313,6 +321,7 @@ sw_result swi_shape_change(sw_world *world, uint32_t id, const sw_shape_def *def
     }
 
     uint32_t changes = store(world, swi_edit_shape(world, id), def);
+    swi_digest_replace(world, old_hash, swi_digest_term(world, swi_shape_hash, id));
     if (changes & (SWI_UPDATES | SWI_RECREATES)) {
         dirty_pieces(world, id, changes & SWI_RECREATES);
     }

@@ -139,6 +139,8 @@ struct sw_world {
     swi_events pending_exits; ///< Caused between steps; they come first in the next step's list.
     swi_bytes scratch;        ///< Any function may overwrite it.
 
+    uint64_t digest; ///< See digest.h. It is 0 while the world has none.
+
     swi_tables tables;                 ///< Private to `core/world`.
     swi_joints joints;                 ///< Private to `core/world`.
     swi_ignores ignores;               ///< Private to `core/world/ignores`.
