@@ -1,9 +1,8 @@
 if(NOT SWIVEL_BUILD_TOOLS AND NOT SWIVEL_BUILD_EXAMPLES)
     return()
 endif()
-# 2.0.18 brought SDL_RenderGeometry.
-if(NOT SWIVEL_SDL2_FOUND OR SWIVEL_SDL2_VERSION VERSION_LESS 2.0.18)
-    message(STATUS "Swivel: windows skipped: SDL2 2.0.18 or later was not found")
+if(NOT SWIVEL_SDL2_FOUND)
+    message(STATUS "Swivel: windows skipped: SDL2 was not found")
     return()
 endif()
 

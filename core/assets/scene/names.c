@@ -31,7 +31,8 @@ void swi_scene_name_entry(swi_scene_reader *reader, const swi_json *json, uint32
 }
 
 /// Reads "NAME.3" as a copy of a repeated entry. The copy may be past the last.
-static swi_reference find_copy(const sw_scene *scene, json_t *names, const char *name)
+static swi_reference find_copy(const sw_scene *scene, json_t *names, const swi_json *place,
+                               const char *name)
 {
     const char *dot = strrchr(name, '.');
     size_t digits = dot ? strspn(dot + 1, "0123456789") : 0;
@@ -39,7 +40,13 @@ static swi_reference find_copy(const sw_scene *scene, json_t *names, const char 
     if (digits == 0 || digits > 9 || dot[1 + digits] || (dot[1] == '0' && digits > 1)) {
         return nothing;
     }
-    json_t *found = json_object_getn(names, name, (size_t)(dot - name));
+    json_t *stem = json_stringn_nocheck(name, (size_t)(dot - name));
+    if (!stem) {
+        swi_json_fail(place, SW_ERR_MEMORY, "out of memory");
+        return nothing;
+    }
+    json_t *found = json_object_get(names, json_string_value(stem));
+    json_decref(stem);
     if (!found || !scene->entries[json_integer_value(found)].repeats) {
         return nothing;
     }
@@ -56,7 +63,7 @@ void swi_scene_check_name(const swi_scene_reader *reader, const swi_json *json, 
 {
     const sw_scene *scene = reader->scene;
     const char *name = scene->entries[entry].name;
-    if (name && exists(scene, find_copy(scene, names_for(reader, entry), name))) {
+    if (name && exists(scene, find_copy(scene, names_for(reader, entry), json, name))) {
         swi_json key = swi_json_get(json, "name");
         swi_json_fail(&key, SW_ERR_FORMAT,
                       "the name \"%.64s\" is also that of a repeated copy; rename one", name);
@@ -73,7 +80,7 @@ swi_reference swi_scene_find(const swi_scene_reader *reader, json_t *names, swi_
     if (whole) {
         return (swi_reference){(uint32_t)json_integer_value(whole), SWI_NONE};
     }
-    swi_reference copy = find_copy(reader->scene, names, guess.word);
+    swi_reference copy = find_copy(reader->scene, names, &name, guess.word);
     if (exists(reader->scene, copy)) {
         return copy;
     }
