@@ -1,5 +1,7 @@
 #include "assets/json_text.h"
 
+#include "assets/json_reals.h"
+
 #include <errno.h>
 #include <string.h>
 
@@ -16,17 +18,6 @@ static sw_result fail_at(const swi_file *file, const char *place, sw_result code
 {
     return sw_fail(code, "%s:%zu: %s", file->path, 1 + swi_count_line_ends(file->bytes, place),
                    cause);
-}
-
-/// The length of a string with its quotes. One that is not closed ends with its line.
-static size_t string_length(const char *text)
-{
-    assert(text[0] == '"');
-    size_t at = 1;
-    while (text[at] && text[at] != '"' && text[at] != '\n') {
-        at += text[at] == '\\' && text[at + 1] ? 2 : 1;
-    }
-    return at + (text[at] == '"');
 }
 
 /// Overwrites text with spaces, but keeps its line ends.
@@ -51,7 +42,7 @@ static sw_result blank_comments(const swi_file *file)
 {
     for (char *at = strpbrk(file->bytes, "\"/"); at; at = strpbrk(at, "\"/")) {
         if (at[0] == '"') {
-            at += string_length(at);
+            at += swi_json_string_length(at);
         } else if (at[1] == '/') {
             blank(at, strcspn(at, "\n"));
         } else if (at[1] == '*') {
@@ -81,7 +72,7 @@ static sw_result check_structure(const swi_file *file, uint64_t *cost)
     for (char *at = file->bytes; *at; at++) {
         char c = *at;
         if (c == '"') {
-            size_t length = string_length(at);
+            size_t length = swi_json_string_length(at);
             *cost += TEXT_COST + length;
             at += length - 1;
         } else if (c == '{' || c == '[') {
@@ -173,15 +164,15 @@ static sw_result explain_error(const swi_file *file, const json_error_t *error)
 sw_result swi_json_parse_text(const swi_load *load, const swi_file *file, json_t **out)
 {
     SWI_TRY(prepare(load, file));
-    json_error_t error;
+    json_error_t error = {0};
     errno = 0;
-    *out = json_loadb(file->bytes, file->size, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
+    *out = swi_json_loads(file->bytes, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
     return *out ? SW_OK : explain_error(file, &error);
 }
 
 const char *swi_json_skip_values(const char *at, size_t count)
 {
-    for (size_t depth = 0; *at && count > 0; at += *at == '"' ? string_length(at) : 1) {
+    for (size_t depth = 0; *at && count > 0; at += *at == '"' ? swi_json_string_length(at) : 1) {
         depth += *at == '{' || *at == '[';
         depth -= *at == '}' || *at == ']';
         count -= *at == ',' && depth == 0;
@@ -191,7 +182,7 @@ const char *swi_json_skip_values(const char *at, size_t count)
 
 const char *swi_json_enter(const char *at)
 {
-    at += *at == '"' ? string_length(at) : 0;
+    at += *at == '"' ? swi_json_string_length(at) : 0;
     at += strcspn(at, "{[");
     return at + (*at != '\0');
 }

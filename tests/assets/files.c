@@ -152,6 +152,49 @@ START_TEST(the_hosts_locale_changes_nothing)
 }
 END_TEST
 
+// Other threads read the same buffer, so a load that filled it in its own locale would race with
+// them.
+START_TEST(loading_leaves_the_answer_of_localeconv_alone)
+{
+    setenv("LOCPATH", LOCALES, 1);
+    if (!setlocale(LC_NUMERIC, "ps_AF")) {
+        return;
+    }
+    const struct lconv *shared = localeconv();
+    sw_config *config;
+    assert_ok(load_config(untidy[_i], &config));
+    ck_assert_str_ne(shared->decimal_point, ".");
+    assert_means_the_same(config);
+    sw_config_destroy(config);
+    assert_refused(load_config("{\"gravity\": [1-2.5, 1.5.5]}", &config), SW_ERR_FORMAT, "comma");
+    ck_assert_str_ne(shared->decimal_point, ".");
+    setlocale(LC_NUMERIC, "C");
+}
+END_TEST
+
+START_TEST(numbers_follow_the_grammar_of_json)
+{
+    static const char *const good[] = {"-0.25", "-25e-2", "-0.025E+1", "-2.5e-1"};
+    static const char *const bad[] = {"01.5",    "1.",    ".5",      "-.5",   "1.5e",
+                                      "1.e2",    "1.5.5", "+1.5",    "1.5 5", "1.5x",
+                                      "0x1.8p1", "1e999", "-1.5e999"};
+    sw_config *config;
+    char text[200];
+    for (int i = 0; i < COUNT_OF(good); i++) {
+        snprintf(text, sizeof text, "{\"layers\": {\"1\": \"\\\"2.5\"}, \"gravity\": [7,\n%s]}",
+                 good[i]);
+        assert_ok(load_config(text, &config));
+        sw_vec2 gravity = sw_config_settings(config)->gravity;
+        ck_assert(gravity.x == 7 && gravity.y == -0.25f);
+        sw_config_destroy(config);
+    }
+    for (int i = 0; i < COUNT_OF(bad); i++) {
+        snprintf(text, sizeof text, "{\"gravity\": [0.5,\n%s]}", bad[i]);
+        assert_refused(load_config(text, &config), SW_ERR_FORMAT, "physics.json:2:");
+    }
+}
+END_TEST
+
 START_TEST(the_hosts_rounding_changes_nothing)
 {
     sw_config *config;
@@ -193,6 +236,8 @@ void add_file_tests(Suite *suite)
     tcase_add_test(tests, budgets_are_settings);
     tcase_add_test(tests, only_regular_files_of_a_sane_size_are_read);
     tcase_add_test(tests, the_hosts_locale_changes_nothing);
+    tcase_add_loop_test(tests, loading_leaves_the_answer_of_localeconv_alone, 0, COUNT_OF(untidy));
+    tcase_add_test(tests, numbers_follow_the_grammar_of_json);
     tcase_add_test(tests, the_hosts_rounding_changes_nothing);
     tcase_add_test(tests, bad_arguments_are_refused);
 }
