@@ -106,7 +106,7 @@ START_TEST(properties_load_in_old_and_new_forms)
             "value':{'m':7}},"
             "{'name':'l','type':'list','value':[{'value':'x'},{'type':'int','value':4}]}]"),
         TMJ("'layers':[],'properties':{'n':2.5,'b':true,'s':'two\\nlines','c':{'m':7},"
-            "'l':[{'value':'x'},{'value':4}]},'propertytypes':{'n':'float'}")};
+            "'l':['x',4]},'propertytypes':{'n':'float'}")};
     sw_tiled_map *map = load_text(texts[_i]);
     sw_span all = map->properties;
     ck_assert_double_eq(sw_tiled_find_property(all, "n")->number, 2.5);
@@ -119,6 +119,81 @@ START_TEST(properties_load_in_old_and_new_forms)
     ck_assert_double_eq(
         SW_AT(sw_tiled_property, sw_tiled_find_property(all, "l")->members, 1)->number, 4);
     ck_assert_ptr_null(sw_tiled_find_property(all, "none"));
+    sw_tiled_destroy(map);
+}
+END_TEST
+
+static const sw_tiled_property *item_at(const sw_tiled_property *list, uint32_t index)
+{
+    ck_assert(list->type == SW_TILED_LIST && index < list->members.count);
+    return SW_AT(sw_tiled_property, list->members, index);
+}
+
+START_TEST(lists_mean_the_same_at_any_depth_in_every_format)
+{
+    // A text, a list that holds a bool, and a class whose member "value" is a list of one number.
+    const char *const texts[] = {
+        TMX("<properties><property name='l' type='list'><item value='a'/>"
+            "<item type='list'><item type='bool' value='true'/></item>"
+            "<item type='class'><properties><property name='value' type='list'>"
+            "<item type='int' value='3'/></property></properties></item></property></properties>"),
+        TMJ("'layers':[],'properties':[{'name':'l','type':'list','value':["
+            "{'type':'string','value':'a'},{'type':'list','value':[{'type':'bool','value':true}]},"
+            "{'type':'class','value':{'value':[{'type':'int','value':3}]}}]}]"),
+        TMJ("'layers':[],'properties':{'l':['a',[true],{'value':[3]}]}")};
+    sw_tiled_map *map = load_text(texts[_i]);
+    const sw_tiled_property *list = sw_tiled_find_property(map->properties, "l");
+    ck_assert_uint_eq(list->members.count, 3);
+    ck_assert_str_eq(item_at(list, 0)->text, "a");
+    ck_assert_uint_eq(item_at(item_at(list, 1), 0)->type, SW_TILED_BOOL);
+    ck_assert_uint_eq(item_at(list, 2)->type, SW_TILED_CLASS);
+    ck_assert_double_eq(
+        item_at(sw_tiled_find_property(item_at(list, 2)->members, "value"), 0)->number, 3);
+    sw_tiled_destroy(map);
+}
+END_TEST
+
+START_TEST(a_tile_takes_the_properties_of_its_shapes_group_but_its_own_win)
+{
+    const char *const texts[] = {
+        TMX("<tileset firstgid='1'><tile id='0'><properties><property name='both' value='tile'/>"
+            "</properties><objectgroup><properties><property name='both' value='group'/>"
+            "<property name='collides' type='bool' value='true'/></properties></objectgroup></tile>"
+            "</tileset>"),
+        TMJ("'layers':[],'tilesets':[{'firstgid':1,'tiles':[{'id':0,"
+            "'properties':[{'name':'both','value':'tile'}],'objectgroup':{'properties':["
+            "{'name':'both','value':'group'},{'name':'collides','value':true}]}}]}]"),
+        TMJ("'layers':[],'tilesets':[{'firstgid':1,'tileproperties':{'0':{'both':'tile'}},"
+            "'tiles':{'0':{'objectgroup':{'properties':{'both':'group','collides':true}}}}}]")};
+    sw_tiled_map *map = load_text(texts[_i]);
+    sw_span properties = sw_tiled_find_tile(map, 1)->properties;
+    ck_assert_uint_eq(properties.count, 2);
+    ck_assert_str_eq(sw_tiled_find_property(properties, "both")->text, "tile");
+    ck_assert_double_eq(sw_tiled_find_property(properties, "collides")->number, 1);
+    sw_tiled_destroy(map);
+}
+END_TEST
+
+START_TEST(a_template_keeps_its_size_unless_both_sides_are_given)
+{
+    const char *const texts[] = {
+        TMX("<objectgroup><object template='t' width='64'/><object template='t' height='64'/>"
+            "<object template='t' width='64' height='0'/><object template='t' width='0' "
+            "height='0'/>"
+            "<object template='t' width='-5' height='6'/><object template='t' width='5' "
+            "height='6'/>"
+            "<object width='64'/></objectgroup>"),
+        TMJ("'layers':[{'type':'objectgroup','objects':[{'template':'t','width':64},"
+            "{'template':'t','height':64},{'template':'t','width':64,'height':0},"
+            "{'template':'t','width':0,'height':0},{'template':'t','width':-5,'height':6},"
+            "{'template':'t','width':5,'height':6},{'width':64}]}]")};
+    const sw_vec2 sizes[] = {{32, 20}, {32, 20}, {32, 20}, {32, 20}, {32, 20}, {5, 6}, {64, 0}};
+    sw_tiled_map *map = load(FILES(
+        {"map", texts[_i], 0}, {"t", "<template><object width='32' height='20'/></template>", 0}));
+    for (uint32_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        sw_vec2 size = object_at(map, 0, i)->size;
+        ck_assert_msg(size.x == sizes[i].x && size.y == sizes[i].y, "object %u", i);
+    }
     sw_tiled_destroy(map);
 }
 END_TEST
@@ -145,7 +220,8 @@ START_TEST(formats_mix_and_each_file_is_read_once)
          TMX("<tileset firstgid='1' name='first' tilecount='9'/><tileset firstgid='10' "
              "source='..\\sets\\t.tsj'/>"
              "<objectgroup><object id='1' template='../kit/crate.tj' x='5'/>"
-             "<object id='2' template='./../kit/crate.tj' name='own' rotation='0' width='3'>"
+             "<object id='2' template='./../kit/crate.tj' name='own' rotation='0' width='3' "
+             "height='4'>"
              "<properties><property name='hp' type='int' value='9'/></properties></object>"
              "<object template='../kit/bush.tx'/><object "
              "template='../kit/ramp.tx'/></objectgroup>"),
@@ -199,6 +275,10 @@ void add_loading_tests(Suite *suite)
     tcase_add_loop_test(tests, chunks_may_be_negative_and_far_apart, 0, 2);
     tcase_add_test(tests, groups_pass_on_offset_and_visibility);
     tcase_add_loop_test(tests, properties_load_in_old_and_new_forms, 0, 3);
+    tcase_add_loop_test(tests, lists_mean_the_same_at_any_depth_in_every_format, 0, 3);
+    tcase_add_loop_test(tests, a_tile_takes_the_properties_of_its_shapes_group_but_its_own_win, 0,
+                        3);
+    tcase_add_loop_test(tests, a_template_keeps_its_size_unless_both_sides_are_given, 0, 2);
     tcase_add_test(tests, old_json_tilesets_key_their_tiles_by_id);
     tcase_add_test(tests, formats_mix_and_each_file_is_read_once);
 }

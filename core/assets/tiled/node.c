@@ -185,18 +185,26 @@ swi_node swi_node_child(const swi_node *node, const char *name)
     return (swi_node){member(node, name), NULL};
 }
 
+swi_items swi_items_in(const swi_node *list)
+{
+    assert(!list->xml);
+    const json_t *value = list->json.value;
+    return (swi_items){
+        .item.json.document = list->json.document,
+        .count = json_is_object(value) ? json_object_size(value) : swi_json_count(&list->json),
+        .list = list->json,
+    };
+}
+
 swi_items swi_items_of(const swi_node *parent, const char *json_key, const char *tags)
 {
+    if (!parent->xml) {
+        return swi_items_in(&(swi_node){member(parent, json_key), NULL});
+    }
     swi_items items = {.item.json.document = parent->json.document, .tags = tags};
-    if (parent->xml) {
-        items.next = first_among(parent->xml->first_child, tags);
-        for (const swi_xml *at = items.next; at; at = first_among(at->next, tags)) {
-            items.count++;
-        }
-    } else {
-        items.list = member(parent, json_key);
-        items.count = json_is_object(items.list.value) ? json_object_size(items.list.value)
-                                                       : swi_json_count(&items.list);
+    items.next = first_among(parent->xml->first_child, tags);
+    for (const swi_xml *at = items.next; at; at = first_among(at->next, tags)) {
+        items.count++;
     }
     return items;
 }

@@ -83,6 +83,8 @@ typedef struct swi_items {
 
 /// `tags` are separated by spaces. Once the walk has started, it must not be moved.
 swi_items swi_items_of(const swi_node *parent, const char *json_key, const char *tags);
+/// The same for a node that is itself a JSON list or object.
+swi_items swi_items_in(const swi_node *list);
 bool swi_items_next(swi_items *items);
 
 #endif

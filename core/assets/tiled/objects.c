@@ -101,7 +101,11 @@ void swi_read_object_fields(swi_tiled_reader *reader, const swi_node *node, sw_t
     object->class_name = swi_tiled_keep_field(reader, node, "type", object->class_name);
     object->class_name = swi_tiled_keep_field(reader, node, "class", object->class_name);
     object->position = swi_tiled_position(node, "x", "y", sw_v2(0, 0));
-    object->size = swi_tiled_position(node, "width", "height", object->size);
+    // As in Tiled, a template keeps its size unless the object gives both sides, above 0.
+    sw_vec2 size = swi_tiled_position(node, "width", "height", sw_v2(0, 0));
+    if (!*object->template_path || (size.x > 0 && size.y > 0)) {
+        object->size = size;
+    }
     if (swi_node_has(node, "rotation")) {
         object->rotation = (float)(swi_node_number(node, "rotation", 0, -MAX_DEGREES, MAX_DEGREES) *
                                    RADIANS_PER_DEGREE);

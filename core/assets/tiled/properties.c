@@ -7,8 +7,8 @@
 
 static const sw_span NO_PROPERTIES = {NULL, 0, sizeof(sw_tiled_property)};
 
-static sw_span read_list(swi_tiled_reader *reader, const swi_node *parent, const char *json_key,
-                         const char *tag, sw_span inherited);
+static sw_span read_list(swi_tiled_reader *reader, const swi_node *parent, swi_items items,
+                         bool has_bare_items, sw_span inherited);
 
 static uint32_t type_named(const char *name)
 {
@@ -33,7 +33,8 @@ static void read_xml_value(swi_tiled_reader *reader, const swi_node *node, sw_ti
     } else if (out->type == SW_TILED_CLASS) {
         out->members = swi_read_properties(reader, node, "", NO_PROPERTIES);
     } else if (out->type == SW_TILED_LIST) {
-        out->members = read_list(reader, node, "", "item", NO_PROPERTIES);
+        out->members =
+            read_list(reader, node, swi_items_of(node, "", "item"), false, NO_PROPERTIES);
     } else {
         // Text of several lines is the element's content.
         out->text =
@@ -46,10 +47,10 @@ static void read_xml_value(swi_tiled_reader *reader, const swi_node *node, sw_ti
 
 // Goes by the JSON type of the value, and not by the "type" member, which class members and old
 // files lack.
-static void read_json_value(swi_tiled_reader *reader, const swi_node *holder, const char *key,
+static void read_json_value(swi_tiled_reader *reader, const swi_node *node, bool has_bare_items,
                             sw_tiled_property *out)
 {
-    const json_t *value = swi_json_get(&holder->json, key).value;
+    const json_t *value = node->json.value;
     if (json_is_boolean(value)) {
         set_bool(out, json_is_true(value));
     } else if (json_is_number(value)) {
@@ -57,22 +58,24 @@ static void read_json_value(swi_tiled_reader *reader, const swi_node *holder, co
         out->type = SW_TILED_NUMBER;
         out->number = json_number_value(value);
         (void)snprintf(text, sizeof text, "%.15g", out->number);
-        out->text = swi_tiled_keep_text(reader, holder, text);
+        out->text = swi_tiled_keep_text(reader, node, text);
     } else if (json_is_string(value)) {
-        out->text = swi_tiled_keep_text(reader, holder, json_string_value(value));
+        out->text = swi_tiled_keep_text(reader, node, json_string_value(value));
     } else if (json_is_object(value) || json_is_array(value)) {
         out->type = json_is_object(value) ? SW_TILED_CLASS : SW_TILED_LIST;
-        out->members = read_list(reader, holder, key, "", NO_PROPERTIES);
+        out->members = read_list(reader, node, swi_items_in(node), has_bare_items, NO_PROPERTIES);
     }
 }
 
-static sw_tiled_property read_property(swi_tiled_reader *reader, const swi_items *items)
+static sw_tiled_property read_property(swi_tiled_reader *reader, const swi_node *node,
+                                       bool has_bare_items)
 {
-    const swi_node *node = &items->item;
     sw_tiled_property property = {"", "", "", 0, NO_PROPERTIES, SW_TILED_STRING, 0};
     if (node->json.key) {
         property.name = swi_tiled_keep_text(reader, node, node->json.key);
-        read_json_value(reader, &(swi_node){items->list, NULL}, node->json.key, &property);
+    }
+    if (node->json.key || has_bare_items) {
+        read_json_value(reader, node, has_bare_items, &property);
         return property;
     }
     property.name = swi_tiled_keep_field(reader, node, "name", "");
@@ -80,15 +83,15 @@ static sw_tiled_property read_property(swi_tiled_reader *reader, const swi_items
     if (node->xml) {
         read_xml_value(reader, node, &property);
     } else {
-        read_json_value(reader, node, "value", &property);
+        swi_node value = swi_node_child(node, "value");
+        read_json_value(reader, &value, false, &property);
     }
     return property;
 }
 
-static sw_span read_list(swi_tiled_reader *reader, const swi_node *parent, const char *json_key,
-                         const char *tag, sw_span inherited)
+static sw_span read_list(swi_tiled_reader *reader, const swi_node *parent, swi_items items,
+                         bool has_bare_items, sw_span inherited)
 {
-    swi_items items = swi_items_of(parent, json_key, tag);
     if (items.count == 0) {
         return inherited.count ? inherited : NO_PROPERTIES;
     }
@@ -102,7 +105,7 @@ static sw_span read_list(swi_tiled_reader *reader, const swi_node *parent, const
         list[i] = *SW_AT(sw_tiled_property, inherited, i);
     }
     while (swi_items_next(&items)) {
-        sw_tiled_property property = read_property(reader, &items);
+        sw_tiled_property property = read_property(reader, &items.item, has_bare_items);
         const sw_tiled_property *replaced =
             sw_tiled_find_property(SW_SPAN(list, inherited.count), property.name);
         list[replaced ? (uint32_t)(replaced - list) : count++] = property;
@@ -114,8 +117,11 @@ sw_span swi_read_properties(swi_tiled_reader *reader, const swi_node *node, cons
                             sw_span inherited)
 {
     if (!node->xml) {
-        return read_list(reader, node, json_key, "", inherited);
+        // Properties that are one object are Tiled's JSON1 format. There a list's items, at any
+        // depth, are bare values; later formats write each as {"type": ..., "value": ...}.
+        swi_items items = swi_items_of(node, json_key, "");
+        return read_list(reader, node, items, json_is_object(items.list.value), inherited);
     }
     swi_node list = swi_node_child(node, "properties");
-    return read_list(reader, &list, "", "property", inherited);
+    return read_list(reader, &list, swi_items_of(&list, "", "property"), false, inherited);
 }

@@ -203,8 +203,13 @@ static void read_tile(swi_tiled_reader *reader, const swi_node *node, sw_tiled_t
     tile->size = swi_tiled_size(node, "width", "height", tile->size);
     tile->class_name = swi_tiled_keep_field(reader, node, "type", "");
     tile->class_name = swi_tiled_keep_field(reader, node, "class", tile->class_name);
-    tile->properties = swi_read_properties(reader, node, "properties", tile->properties);
     swi_node shapes = swi_node_child(node, "objectgroup");
+    // Before Tiled 1.1 the group of shapes could have properties. They are now the tile's, unless
+    // it has its own of the same name.
+    if (swi_node_given(&shapes)) {
+        tile->properties = swi_read_properties(reader, &shapes, "properties", tile->properties);
+    }
+    tile->properties = swi_read_properties(reader, node, "properties", tile->properties);
     tile->objects = swi_read_objects(reader, &shapes, false);
 }
 
