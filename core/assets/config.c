@@ -203,12 +203,25 @@ static void read_options(sw_config *config, swi_json json)
     }
 }
 
+/// Whether the loader could take this provider, with its options, for a file. A provider's name has
+/// no dot, and neither names nor options have slashes.
+static bool is_path(const char *provider)
+{
+    return strpbrk(provider, "/\\") || strcspn(provider, ".") < strcspn(provider, ":");
+}
+
 static void read_provider(sw_config *config, swi_json json)
 {
     const char *provider = swi_json_text(json, NULL);
     config->provider_path = provider ? config->path : config->provider_path;
     swi_json_expect(&json, provider && provider[0], "a provider's name or path");
-    if (provider && strchr(provider, '/')) {
+    if (provider && is_path(provider) && (json.document->load->def.flags & SW_LOAD_UNTRUSTED)) {
+        swi_json_fail(
+            &json, SW_ERR_INVALID,
+            "\"%.200s\" is the path of a plugin, which would run as code, and this file is "
+            "not trusted; name an installed provider, or leave the key out",
+            provider);
+    } else if (provider && strchr(provider, '/')) {
         const char *path = NULL;
         if (swi_json_try(&json, swi_path_beside(&config->arena, config->path, provider, &path))) {
             // Joining turns "./x.so" into "x.so", which would be taken for a provider's name.
@@ -284,14 +297,29 @@ const sw_settings *sw_config_settings(const sw_config *config)
     return config ? &config->settings : NULL;
 }
 
+const char *sw_config_plugin(const sw_config *config, const char **file)
+{
+    bool has_plugin = config && config->provider && is_path(config->provider);
+    if (file) {
+        *file = has_plugin ? config->provider_path : NULL;
+    }
+    return has_plugin ? config->provider : NULL;
+}
+
+/// Looks up a key of "options". One such as "art.so" is no name, and looking for it would load that
+/// file.
+static bool find_by_name(const char *key, sw_provider_info *out)
+{
+    return !is_path(key) && sw_provider_find(key, out, sizeof *out) == SW_OK;
+}
+
 /// Whether options under `key` are for the provider whose full name is `name`. The key may be the
 /// start of that name, as "box2d" is of "box2d3".
 static bool means_provider(const char *key, const char *name)
 {
     sw_provider_info found;
-    return strcmp(key, name) == 0 ||
-           (strncmp(key, name, strlen(key)) == 0 &&
-            sw_provider_find(key, &found, sizeof found) == SW_OK && strcmp(found.name, name) == 0);
+    return strcmp(key, name) == 0 || (strncmp(key, name, strlen(key)) == 0 &&
+                                      find_by_name(key, &found) && strcmp(found.name, name) == 0);
 }
 
 /// Options may be for a provider that is not installed here, such as another version of this one.
@@ -301,8 +329,7 @@ static bool is_misspelt(const char *key, const char *name)
     swi_guess guess = {.word = key};
     swi_guess_offer(&guess, name, strlen(name));
     sw_provider_info found;
-    return guess.best && guess.distance <= 2 && !strpbrk(key, DIGITS) &&
-           sw_provider_find(key, &found, sizeof found) != SW_OK;
+    return guess.best && guess.distance <= 2 && !strpbrk(key, DIGITS) && !find_by_name(key, &found);
 }
 
 static sw_result append(char *out, size_t capacity, const char *first, const char *second)

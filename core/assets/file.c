@@ -34,6 +34,11 @@ static sw_result read_def(swi_load *load, const sw_load_def *def)
     }
     memcpy(&load->def, def, def->struct_size);
     load->def.struct_size = sizeof load->def;
+    if (load->def.flags & ~(uint32_t)SW_LOAD_UNTRUSTED) {
+        return sw_fail(SW_ERR_INVALID,
+                       "sw_load_def has the unknown flags 0x%x; use only SW_LOAD_ flags",
+                       load->def.flags);
+    }
     if (def->allocator) {
         load->heap = *def->allocator;
     }

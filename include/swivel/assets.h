@@ -16,6 +16,12 @@ typedef sw_result sw_read_fn(void *context, const char *path, const void **data,
 /// Takes back what an sw_read_fn lent.
 typedef void sw_read_done_fn(void *context, const void *data, size_t size);
 
+enum {
+    /// For files that players bring: one that names a plugin by its path, which would run as code,
+    /// is refused with SW_ERR_INVALID. It may still choose an installed provider by name.
+    SW_LOAD_UNTRUSTED = 1 << 0,
+};
+
 /// Start from sw_load_def_default(). Wherever one is taken, NULL means the defaults.
 typedef struct sw_load_def {
     uint32_t struct_size;
@@ -28,6 +34,8 @@ typedef struct sw_load_def {
     sw_read_fn *read;           ///< NULL reads regular files.
     sw_read_done_fn *read_done; ///< May be NULL.
     void *context;              ///< For `read` and `read_done`.
+    uint32_t flags;             ///< SW_LOAD_ flags; default none.
+    uint32_t reserved;
 } sw_load_def;
 
 /// Writes defaults into at most `size` bytes. [any-thread]

@@ -25,6 +25,12 @@ SW_API const sw_settings *sw_config_settings(const sw_config *config);
 SW_API sw_result sw_config_provider(const sw_config *config, const char *provider, char *out,
                                     size_t capacity);
 
+/// The plugin that the files choose by its path, with any options, or NULL if they choose none. It
+/// runs as code once sw_config_provider() is called with a NULL `provider`, so ask the user before
+/// that. `*file`, unless `file` is NULL, is the file that names it. Both are valid as long as
+/// `config`. [reads]
+SW_API const char *sw_config_plugin(const sw_config *config, const char **file);
+
 /// Gives a new world the file's layer names and ignored collisions. [reads] the config, [writes]
 /// the world.
 SW_API sw_result sw_config_apply_layers(const sw_config *config, sw_world *world);

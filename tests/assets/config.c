@@ -120,6 +120,69 @@ START_TEST(providers_and_options_are_checked_when_chosen)
 }
 END_TEST
 
+static const struct {
+    const char *text, *plugin;
+} choices[] = {
+    {"{}", NULL},
+    {"{\"provider\": \"grid\"}", NULL},
+    {"{\"provider\": \"grid:cell_size=0.5\"}", NULL},
+    {"{\"provider\": \"./art.png\"}", "mods/art.png"},
+    {"{\"provider\": \"/lib/art\"}", "/lib/art"},
+    {"{\"provider\": \"art.so\"}", "art.so"},
+    {"{\"provider\": \"art.so:speed=1\"}", "art.so:speed=1"},
+    {"{\"provider\": \"grid:x/../art\"}", "mods/art"},
+    {"{\"provider\": \"..\\\\art\"}", "..\\art"},
+};
+
+START_TEST(a_plugin_path_is_shown_and_an_untrusted_file_may_not_give_one)
+{
+    sw_config *config;
+    sw_load_def def = in_memory();
+    put_file("mods/physics.json", choices[_i].text);
+    assert_ok(sw_config_load("mods/physics.json", &def, &config));
+    const char *file = "";
+    ck_assert_pstr_eq(sw_config_plugin(config, &file), choices[_i].plugin);
+    ck_assert_pstr_eq(file, choices[_i].plugin ? "mods/physics.json" : NULL);
+    sw_config_destroy(config);
+
+    def.flags = SW_LOAD_UNTRUSTED;
+    sw_result result = sw_config_load("mods/physics.json", &def, &config);
+    if (choices[_i].plugin) {
+        assert_refused(result, SW_ERR_INVALID, "mods/physics.json:1: provider:");
+    } else {
+        assert_ok(result);
+    }
+    sw_config_destroy(config);
+}
+END_TEST
+
+START_TEST(an_untrusted_scene_may_use_the_games_plugin_but_not_its_own)
+{
+    sw_config *base;
+    sw_scene *scene;
+    sw_scene_info info;
+    assert_ok(load_config("{\"provider\": \"./game.so\"}", &base));
+    sw_load_def def = in_memory();
+    def.flags = SW_LOAD_UNTRUSTED;
+    put_file("level.json", "{\"physics\": {\"provider\": \"./art.png\"}}");
+    assert_refused(sw_scene_load("level.json", base, &def, &scene), SW_ERR_INVALID, "not trusted");
+    put_file("plain.json", "{}");
+    assert_ok(sw_scene_load("plain.json", base, &def, &scene));
+    assert_ok(sw_scene_get_info(scene, &info, sizeof info));
+    ck_assert_str_eq(sw_config_plugin(info.config, NULL), "./game.so");
+    sw_scene_destroy(scene);
+
+    // A program built before there were flags has none, whatever lies after its struct.
+    def.struct_size = offsetof(sw_load_def, flags);
+    assert_ok(sw_scene_load("level.json", base, &def, &scene));
+    sw_scene_destroy(scene);
+    def.struct_size = sizeof def;
+    def.flags = 2;
+    assert_refused(sw_scene_load("plain.json", base, &def, &scene), SW_ERR_INVALID, "flags 0x2");
+    sw_config_destroy(base);
+}
+END_TEST
+
 void add_config_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "config");
@@ -128,4 +191,7 @@ void add_config_tests(Suite *suite)
     tcase_add_loop_test(tests, mistakes_are_named_with_their_cure, 0, COUNT_OF(mistakes));
     tcase_add_test(tests, a_newer_version_is_refused_before_its_keys_are);
     tcase_add_test(tests, providers_and_options_are_checked_when_chosen);
+    tcase_add_loop_test(tests, a_plugin_path_is_shown_and_an_untrusted_file_may_not_give_one, 0,
+                        COUNT_OF(choices));
+    tcase_add_test(tests, an_untrusted_scene_may_use_the_games_plugin_but_not_its_own);
 }

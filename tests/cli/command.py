@@ -1,9 +1,10 @@
-"""Tests `swivel providers`, `run` and `compare` from outside. SWIVEL and FAULTY give the paths."""
+"""Tests `swivel providers`, `run` and `compare` from outside. The environment gives the paths."""
 
 import base64
 import csv
 import json
 import os
+import pty
 import re
 import shutil
 import subprocess
@@ -17,6 +18,7 @@ Json = Any
 
 SWIVEL = os.environ["SWIVEL"]
 FAULTY = os.environ["FAULTY"]
+MARKING = os.environ["MARKING"]
 BUNDLED = sorted(path.stem for path in (Path(__file__).parents[2] / "scenes").glob("*.json"))
 METRES = {"unitsPerMeter": 1, "gravity": [0, -10]}
 FLOOR: Json = {"name": "floor", "position": [0, -0.5], "shapes": [{"box": [40, 1]}]}
@@ -36,7 +38,7 @@ class CommandTest(unittest.TestCase):
 
     def swivel(self, *words: str, status: int = 0, **env: str) -> subprocess.CompletedProcess[str]:
         done = subprocess.run([SWIVEL, *words], cwd=self.folder, env=os.environ | env, check=False,
-                              capture_output=True, encoding="utf-8", timeout=300)
+                              stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", timeout=300)
         self.assertEqual(done.returncode, status, done.stderr)
         return done
 
@@ -201,6 +203,82 @@ class Run(CommandTest):
         self.assertNotIn("parts from", done.stderr)
         recording = json.loads(done.stdout)["recording"]
         self.assertEqual((recording["revision"], recording["divergedAt"]), ("older", 0))
+
+
+class Trust(CommandTest):
+    """Each scene names a plugin that makes the file "code-ran" as it is loaded."""
+
+    def setUp(self) -> None:
+        super().setUp()
+        for folder in ("own", "beside"):
+            (self.folder / folder).mkdir()
+            shutil.copy(MARKING, self.folder / folder / "art.png")
+        shutil.copy(MARKING, self.folder / "art.so")
+        self.write("own/level.json", {**DROP, "physics": {**METRES, "provider": "./art.png"}})
+        self.write("beside/level.json", DROP)
+        self.write("beside/physics.json", {"provider": "./art.png"})
+        self.write("bare.json", {**DROP, "physics": {**METRES, "provider": "art.so"}})
+        self.swivel("run", "boxes", "--steps=2", SWIVEL_RECORD="game.rec")
+        # The arguments, and the file that names the plugin.
+        self.routes = [(["own/level.json"], "own/level.json"), (["bare.json"], "bare.json"),
+                       (["beside/level.json"], "beside/physics.json"),
+                       (["game.rec", "--physics", "beside/physics.json"], "beside/physics.json")]
+
+    def code_ran(self) -> bool:
+        mark = self.folder / "code-ran"
+        ran = mark.exists()
+        mark.unlink(missing_ok=True)
+        return ran
+
+    def on_terminal(self, words: list[str], typed: bytes) -> tuple[int, str]:
+        ours, theirs = pty.openpty()
+        os.write(ours, typed)
+        done = subprocess.run([SWIVEL, "run", *words], cwd=self.folder, stdin=theirs, stderr=theirs,
+                              stdout=subprocess.DEVNULL, check=False, timeout=300)
+        os.write(theirs, b"<end>")
+        shown = b""
+        while b"<end>" not in shown:
+            shown += os.read(ours, 4096)
+        os.close(ours)
+        os.close(theirs)
+        return done.returncode, shown.decode()
+
+    def test_a_script_goes_on_with_a_warning_that_names_the_file(self) -> None:
+        for words, file in self.routes:
+            self.assertIn(f"warning: {file} names the plugin", self.swivel("run", *words).stderr)
+            self.assertTrue(self.code_ran())
+
+    def test_a_terminal_is_asked_and_only_yes_loads_it(self) -> None:
+        for words, file in self.routes:
+            for typed, status in [(b"y\n", 0), (b"YES\n", 0), (b"\n", 2), (b"yoho\n", 2), (b"\x04", 2)]:
+                ended, shown = self.on_terminal(words, typed)
+                self.assertIn(f"{file} names the plugin", shown)
+                self.assertEqual((ended, self.code_ran()), (status, status == 0))
+
+    def test_a_name_cannot_redraw_the_question(self) -> None:
+        scene = self.write("odd.json", {"physics": {"provider": "\x1b[2K\r\x9bart.so"}})
+        self.assertIn(r'"\x1B[2K\x0D\xC2\x9Bart.so"', self.on_terminal([scene], b"n\n")[1])
+
+    def test_untrusted_refuses(self) -> None:
+        for words, file in self.routes:
+            for command in ("run", "compare"):
+                self.assert_refused([command, *words, "--untrusted"], f"{file}:1: ")
+                self.assertFalse(self.code_ran())
+        self.swivel("run", self.write("drop.json", DROP), "--untrusted", "--provider", "./art.so")
+        self.assertTrue(self.code_ran())
+
+    def test_a_provider_that_the_user_chose_leaves_the_plugin_alone(self) -> None:
+        for words, _ in self.routes:
+            self.assertEqual(self.swivel("run", *words, "--provider", "grid").stderr, "")
+            self.swivel("compare", *words, "--rounds=1", "--steps=2")
+            self.assertFalse(self.code_ran())
+
+    def test_a_key_of_options_is_never_loaded(self) -> None:
+        # The plugin in use is "picasso", so this key would be looked up as a misspelling.
+        shutil.copy(FAULTY, self.folder / "picas.so")
+        scene = self.write("key.json", {"physics": {"options": {"picas.so": {"iterations": 1}}}})
+        done = self.swivel("run", scene, "--provider", "./art.so", status=2, FAULT="crash-on-load")
+        self.assertIn('did you mean "picasso"?', done.stderr)
 
 
 class Compare(CommandTest):

@@ -360,6 +360,8 @@ int command_compare(invocation call)
          .number = &plan.common.time_limit, .low = 1, .high = 86400},
         {"--physics", "FILE", "settings to use in place of the physics.json beside each scene",
          .text = &plan.common.session.physics},
+        {"--untrusted", NULL, "refuse files that name a plugin by its path",
+         .flag = &plan.common.session.untrusted},
     };
     const char *about =
         "Measures scenes or recordings on every provider. With no file it runs the bundled\n"

@@ -192,6 +192,8 @@ int command_run(invocation call)
          .low = 1, .high = 64},
         {"--physics", "FILE", "settings to use in place of the physics.json beside the scene",
          .text = &plan.session.physics},
+        {"--untrusted", NULL, "refuse files that name a plugin by its path",
+         .flag = &plan.session.untrusted},
         {"--json", NULL, "print bodies, events and queries as JSON", .flag = &plan.as_json},
         {"--trace", NULL, "add each named body's state after every step", .flag = &plan.traces},
         {"--switch", "STEP:P", "change provider before that step; may be repeated",

@@ -2,6 +2,7 @@
 #include "session.h"
 
 #include "command.h"
+#include "consent.h"
 #include "embedded.h"
 
 #include <stdlib.h>
@@ -44,8 +45,22 @@ static sw_result read_bundled(void *context, const char *path, const void **data
     return SW_OK;
 }
 
-static sw_result load_physics_beside(session *run, const char *scene)
+static sw_load_def load_def_for(const session_def *def)
 {
+    sw_load_def load = sw_load_def_default();
+    load.flags = def->untrusted ? SW_LOAD_UNTRUSTED : 0;
+    return load;
+}
+
+static sw_result load_physics(session *run, const session_def *def, const char *path)
+{
+    sw_load_def load = load_def_for(def);
+    return sw_config_load(path, &load, &run->physics);
+}
+
+static sw_result load_physics_beside(session *run, const session_def *def)
+{
+    const char *scene = def->file;
     const char *slash = strrchr(scene, '/');
     char *path = run->physics_path;
     snprintf(path, PATH_SIZE, "%.*sphysics.json", slash ? (int)(slash - scene) + 1 : 0, scene);
@@ -53,7 +68,7 @@ static sw_result load_physics_beside(session *run, const char *scene)
     if (strcmp(path, scene) == 0 || stat(path, &status) != 0) {
         return SW_OK;
     }
-    return sw_config_load(path, NULL, &run->physics);
+    return load_physics(run, def, path);
 }
 
 static sw_result refuse_missing(const char *file)
@@ -69,13 +84,13 @@ static sw_result refuse_missing(const char *file)
 static sw_result load_scene(session *run, const session_def *def)
 {
     struct stat status;
-    sw_load_def load = sw_load_def_default();
+    sw_load_def load = load_def_for(def);
     if (!is_file(def->file) && embedded_text(def->file, ".json")) {
         load.read = read_bundled;
     } else if (!strpbrk(def->file, "./") && stat(def->file, &status) != 0) {
         return refuse_missing(def->file);
     } else if (!def->physics) {
-        SWI_TRY(load_physics_beside(run, def->file));
+        SWI_TRY(load_physics_beside(run, def));
     }
     SWI_TRY(sw_scene_load(def->file, run->physics, &load, &run->scene));
     return sw_scene_get_info(run->scene, &run->scene_info, sizeof run->scene_info);
@@ -84,6 +99,9 @@ static sw_result load_scene(session *run, const session_def *def)
 static sw_result add_options(const session *run, const char *provider, char out[PATH_SIZE])
 {
     const sw_config *config = run->scene ? run->scene_info.config : run->physics;
+    if (!provider) {
+        SWI_TRY(consent_to_plugin(config));
+    }
     if (config) {
         return sw_config_provider(config, provider, out, PATH_SIZE);
     }
@@ -120,7 +138,7 @@ static sw_result open_recording(session *run, const session_def *def, sw_world_d
 static sw_result open_file(session *run, const session_def *def, sw_world_def *world_def)
 {
     if (def->physics) {
-        SWI_TRY(sw_config_load(def->physics, NULL, &run->physics));
+        SWI_TRY(load_physics(run, def, def->physics));
     }
     if (is_binary(def->file)) {
         return open_recording(run, def, world_def);

@@ -18,6 +18,7 @@ typedef struct session_def {
     const char *file;     ///< A scene, a recording or a bundled scene's name.
     const char *provider; ///< Default: the file's choice.
     const char *physics;  ///< Default: the physics.json beside the scene, if there is one.
+    bool untrusted;       ///< Refuses files that name a plugin by its path.
     uint32_t threads;
     sw_zone_fn *zone;
     void *context; ///< For `zone`.

@@ -284,6 +284,8 @@ int command_view(invocation call)
          .number = &view.source.threads, .low = 1, .high = 64},
         {"--physics", "FILE", "settings to use in place of the physics.json beside the scene",
          .text = &view.source.physics},
+        {"--untrusted", NULL, "refuse files that name a plugin by its path",
+         .flag = &view.source.untrusted},
         {"--paused", NULL, "wait before the first step", .flag = &view.paused},
     };
     const char *about = "Shows a scene file, a recording or a bundled scene on several providers,\n"
