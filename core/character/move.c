@@ -11,6 +11,7 @@
 // 4. Snap to the ground: cast down, so that it follows slopes and stairs rather than flying off.
 #include "character/move.h"
 
+#include "contact/pairs.h"
 #include "world/body.h"
 
 // Limits on the work of one move.
@@ -31,17 +32,24 @@
 
 // ---- Sliding ----
 
-// Keeps the first hit between each two shapes, for the next step.
+static bool is_remembered(const swi_character *character, const swi_obstacle *hit)
+{
+    for (uint32_t i = 0; i < character->hit_count; i++) {
+        const swi_move_hit *known = &character->hits[i];
+        if (known->other.index == hit->shape && known->own.index == hit->own_shape &&
+            swi_face_same_way(known->normal, hit->normal)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Keeps the first hit on each surface, for the next step.
 static void remember_hit(swi_walker *walker, const swi_obstacle *hit)
 {
     const sw_world *world = walker->mover.world;
     swi_character *character = &walker->character;
-    uint32_t at = 0;
-    while (at < character->hit_count && (character->hits[at].other.index != hit->shape ||
-                                         character->hits[at].own.index != hit->own_shape)) {
-        at++;
-    }
-    if (at == character->hit_count && at < SWI_MAX_MOVE_HITS) {
+    if (character->hit_count < SWI_MAX_MOVE_HITS && !is_remembered(character, hit)) {
         character->hits[character->hit_count++] = (swi_move_hit){
             swi_shape_ref_to(world, hit->own_shape), swi_shape_ref_to(world, hit->shape),
             hit->point, hit->normal, walker->displacement};

@@ -8,7 +8,7 @@
 #include "character/character.h"
 #include "character/idle.h"
 #include "character/move.h"
-#include "contact/pairs.h"
+#include "character/touches.h"
 #include "world/ignores.h"
 #include "world/push.h"
 #include "world/settings.h"
@@ -67,12 +67,6 @@ static float loss_to_friction(const sw_world *world, const swi_character *charac
     return friction * swg_max(0, -swg_dot(gravity_on(world, body), ground->normal)) * world->dt;
 }
 
-static bool is_pushed(const sw_world *world, const swi_character *character, uint32_t body)
-{
-    return character->def.push_strength > 0 && body != SWI_NONE && swi_is_dynamic(world, body) &&
-           body != swi_ground_body(world, character);
-}
-
 // A body is pushed once, however many of its shapes were hit.
 static bool is_first_hit_on_its_body(const sw_world *world, const swi_character *character,
                                      uint32_t index)
@@ -93,7 +87,7 @@ static bool is_first_hit_on_its_body(const sw_world *world, const swi_character 
 static sw_result push(sw_world *world, const swi_character *character, const swi_move_hit *hit)
 {
     uint32_t body = swi_shape_ref_body(world, hit->other);
-    if (!is_pushed(world, character, body)) {
+    if (!swi_character_pushes(world, character, body)) {
         return SW_OK;
     }
     sw_vec2 point = hit->point;
@@ -240,112 +234,8 @@ sw_result swi_characters_before_step(sw_world *world)
         swi_character *character = &world->characters->all.items[i];
         if (swi_is_enabled(world, character->body)) {
             SWI_TRY(before_step(world, character));
+            swi_character_note_velocities(world, character);
         }
-    }
-    return SW_OK;
-}
-
-// ---- Touching ----
-
-typedef struct contact_list {
-    uint32_t count;
-    swi_contact items[SWI_MAX_OBSTACLES + SWI_MAX_MOVE_HITS + 1]; ///< One more for the ground.
-} contact_list;
-
-// Finds or adds the contact between two shapes. Shape B is the character's.
-static swi_contact *list_contact(contact_list *list, uint32_t other, uint32_t own, sw_vec2 point,
-                                 sw_vec2 normal, float separation)
-{
-    for (uint32_t i = 0; i < list->count; i++) {
-        if (list->items[i].shape_a == other && list->items[i].shape_b == own) {
-            return &list->items[i];
-        }
-    }
-    assert(list->count < SWI_LENGTH(list->items));
-    list->items[list->count] = (swi_contact){other, own, point, normal, {0, 0}, separation, 0};
-    return &list->items[list->count++];
-}
-
-// For shapes that were remembered, and may have been destroyed or made triggers since.
-static bool can_still_touch(const sw_world *world, uint32_t body, uint32_t own, swi_shape_ref other)
-{
-    return swi_shape_can_touch(world, own) && swi_shape_at(world, own)->body == body &&
-           swi_shape_ref_body(world, other) != SWI_NONE && !swi_is_trigger(world, other.index) &&
-           swi_shape_at(world, other.index)->body != body;
-}
-
-static void list_touches(const swi_walker *walker, contact_list *list)
-{
-    const sw_world *world = walker->mover.world;
-    swi_mover mover = walker->mover;
-    mover.passes = NULL;
-    swi_obstacles touches;
-    swi_mover_collide(&mover, walker->position, swi_mover_reach(&mover), &touches);
-    for (uint32_t i = 0; i < touches.count; i++) {
-        const swi_obstacle *touch = &touches.items[i];
-        // On its way up through a one-way shape it comes level with the top, but does not land.
-        if (!(walker->character.status & SWI_CHARACTER_LEAVING) ||
-            !(swi_shape_at(world, touch->shape)->flags & SW_SHAPE_ONE_WAY)) {
-            list_contact(list, touch->shape, touch->own_shape, touch->point, touch->normal,
-                         touch->distance);
-        }
-    }
-    const swi_ground *ground = &walker->character.ground;
-    if (can_still_touch(world, mover.body, ground->own.index, ground->other)) {
-        list_contact(list, ground->other.index, ground->own.index, ground->point, ground->normal,
-                     0);
-    }
-    for (uint32_t i = 0; i < list->count; i++) {
-        swi_contact *contact = &list->items[i];
-        uint32_t other = swi_shape_at(world, contact->shape_a)->body;
-        contact->relative_velocity = swg_sub(swi_point_velocity(world, mover.body, contact->point),
-                                             swi_point_velocity(world, other, contact->point));
-    }
-}
-
-// Adds the hits on bodies that are `pushed`, or on those that are not. Their speed is that of the
-// displacement that the game asked for.
-static void list_hits(const sw_world *world, const swi_character *character, bool pushed,
-                      contact_list *list)
-{
-    for (uint32_t i = 0; i < character->hit_count; i++) {
-        const swi_move_hit *hit = &character->hits[i];
-        uint32_t other = swi_shape_ref_body(world, hit->other);
-        if (is_pushed(world, character, other) != pushed ||
-            swi_shape_ref_body(world, hit->own) == SWI_NONE ||
-            !can_still_touch(world, character->body, hit->own.index, hit->other) ||
-            !swi_shapes_meet(world, hit->own.index, hit->other.index)) {
-            continue;
-        }
-        swi_contact *contact =
-            list_contact(list, hit->other.index, hit->own.index, hit->point, hit->normal, 0);
-        contact->relative_velocity = swg_sub(swg_scale(hit->displacement, 1 / world->dt),
-                                             swi_point_velocity(world, other, hit->point));
-    }
-}
-
-static sw_result update_touches(sw_world *world, swi_character *character)
-{
-    swi_walker walker;
-    swi_walker_begin(&walker, world, character);
-    walker.mover.after_step = true;
-    contact_list list;
-    list.count = 0;
-    list_touches(&walker, &list);
-    // A pushed body ends each step a little ahead of the character, but counts as touching for as
-    // long as it is pushed. Any other hit that is not listed yet has ended already.
-    uint32_t touching = list.count;
-    list_hits(world, character, true, &list);
-    uint32_t lasting = list.count;
-    list_hits(world, character, false, &list);
-    swi_remove_character_touches(world, character->body);
-    for (uint32_t i = 0; i < list.count; i++) {
-        SWI_TRY(swi_add_character_touch(world, character->body, &list.items[i], i >= lasting));
-    }
-    character->hit_count = 0;
-    // A touch with a body that has gone ahead must end once the push does, so look again.
-    if (lasting == touching) {
-        character->status &= ~(uint32_t)SWI_CHARACTER_MOVED;
     }
     return SW_OK;
 }
@@ -395,7 +285,7 @@ sw_result swi_characters_after_step(sw_world *world)
     for (uint32_t i = 0; i < swi_character_count(world); i++) {
         swi_character *character = &world->characters->all.items[i];
         if (swi_is_enabled(world, character->body) && (character->status & SWI_CHARACTER_MOVED)) {
-            SWI_TRY(update_touches(world, character));
+            SWI_TRY(swi_character_update_touches(world, character));
         }
     }
     return SW_OK;

@@ -1,5 +1,5 @@
-// The module of characters: freeing, storing and validating them. A save and a snapshot hold the
-// same bytes, which are in users' files: only ever add to them.
+// The module of characters: freeing, storing and validating them. A snapshot holds a save's bytes
+// and a few more. Saves are in users' files: only ever add to them.
 #include "character/character.h"
 #include "character/table.h"
 #include "schema/fields.h"
@@ -35,7 +35,8 @@ static bool is_state_valid(const swi_character *character)
 {
     return character->status <= SWI_CHARACTER_STATUS_MASK && character->flags <= ALL_FLAGS &&
            character->load >= 0 && character->load <= SWI_MAX_LOAD &&
-           character->hit_count <= SWI_MAX_MOVE_HITS;
+           character->hit_count <= SWI_MAX_MOVE_HITS &&
+           (character->surface_count <= SWI_MAX_SURFACES || character->surface_count == SWI_NONE);
 }
 
 // Points and normals are left out: they come from geometry, which a damaged snapshot can distort.
@@ -57,9 +58,14 @@ static sw_result validate_characters(const sw_world *world)
     return SW_OK;
 }
 
+static size_t surface_bytes(const swi_character *character)
+{
+    uint32_t count = character->surface_count;
+    return count <= SWI_MAX_SURFACES ? count * sizeof(swi_surface) : 0;
+}
+
 static void write_characters(const sw_world *world, swi_writer *writer, bool exact)
 {
-    (void)exact;
     swi_put_u32(writer, swi_character_count(world));
     for (uint32_t i = 0; i < swi_character_count(world); i++) {
         const swi_character *character = &world->characters->all.items[i];
@@ -70,6 +76,10 @@ static void write_characters(const sw_world *world, swi_writer *writer, bool exa
         swi_put_u64(writer, character->surroundings);
         swi_put_u32(writer, character->hit_count);
         swi_put_words(writer, character->hits, character->hit_count * sizeof(swi_move_hit));
+        if (exact) {
+            swi_put_u32(writer, character->surface_count);
+            swi_put_words(writer, character->surfaces, surface_bytes(character));
+        }
     }
     swi_put_u64(writer, swi_character_count(world) ? world->characters->cells : 0);
 }
@@ -97,7 +107,6 @@ static void read_state(swi_reader *reader, float meter, swi_character *character
 
 static sw_result read_characters(sw_world *world, swi_reader *reader, bool exact)
 {
-    (void)exact;
     uint32_t count = swi_get_count(reader, STATE_BYTES);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t body = swi_get_u32(reader);
@@ -108,7 +117,13 @@ static sw_result read_characters(sw_world *world, swi_reader *reader, bool exact
             break;
         }
         SWI_TRY(swi_character_add(world, body, &def));
-        read_state(reader, world->meter, swi_character_of(world, body));
+        swi_character *character = swi_character_of(world, body);
+        read_state(reader, world->meter, character);
+        if (exact) {
+            character->surface_count = swi_get_u32(reader);
+            swi_expect(reader, is_state_valid(character));
+            swi_get_words(reader, character->surfaces, surface_bytes(character));
+        }
     }
     uint64_t cells = swi_get_u64(reader);
     if (world->characters) {

@@ -75,7 +75,8 @@ void swi_character_reset(sw_world *world, uint32_t body)
         *character = (swi_character){.def = character->def,
                                      .body = body,
                                      .status = SWI_CHARACTER_PLACED,
-                                     .ignored_ground = character->ignored_ground};
+                                     .ignored_ground = character->ignored_ground,
+                                     .surface_count = SWI_NONE};
         swi_character_leave_ground(character);
     }
 }

@@ -14,7 +14,8 @@ enum {
 };
 
 enum {
-    SWI_MAX_MOVE_HITS = 6
+    SWI_MAX_MOVE_HITS = 6,
+    SWI_MAX_SURFACES = 6
 };
 
 #define SWI_MAX_LOAD 2.0f ///< Times its weight. It bears over 1 on ground that accelerates upward.
@@ -49,6 +50,12 @@ typedef struct swi_ground {
     sw_vec2 anchor; ///< `point` in the ground's frame, which shows where the ground has taken it.
 } swi_ground;
 
+/// Something that a character touched or ran into in the last step. Meeting it again is no hit.
+typedef struct swi_surface {
+    uint32_t body;  ///< SWI_NONE stands for every static body, so that joins do not count.
+    sw_vec2 normal; ///< Out of it.
+} swi_surface;
+
 typedef struct swi_character {
     sw_character_def def;
     uint32_t body;
@@ -62,6 +69,11 @@ typedef struct swi_character {
     uint64_t surroundings;   ///< A hash of what was near it when it last stood still, or 0.
     uint32_t hit_count;
     swi_move_hit hits[SWI_MAX_MOVE_HITS];
+    /// For each hit: the other body's velocity there as the step began. Not stored.
+    sw_vec2 hit_velocities[SWI_MAX_MOVE_HITS];
+    /// SWI_NONE while they are not known: after a teleport, or a load, since saves leave them out.
+    uint32_t surface_count;
+    swi_surface surfaces[SWI_MAX_SURFACES];
 } swi_character;
 
 struct swi_characters {
@@ -95,6 +107,14 @@ uint32_t swi_shape_ref_body(const sw_world *world, swi_shape_ref ref);
 static inline uint32_t swi_ground_body(const sw_world *world, const swi_character *character)
 {
     return swi_shape_ref_body(world, character->ground.other);
+}
+
+/// Whether it pushes this body, which may be SWI_NONE, when it runs into it.
+static inline bool swi_character_pushes(const sw_world *world, const swi_character *character,
+                                        uint32_t body)
+{
+    return character->def.push_strength > 0 && body != SWI_NONE && swi_is_dynamic(world, body) &&
+           body != swi_ground_body(world, character);
 }
 
 sw_result swi_check_character_def(const sw_world *world, const sw_character_def *def);

@@ -12,23 +12,28 @@ void swi_remove_character_touches(sw_world *world, uint32_t body)
     }
 }
 
-sw_result swi_add_character_touch(sw_world *world, uint32_t body, const swi_contact *given,
-                                  bool brief)
+bool swi_shapes_have_entered(const sw_world *world, uint32_t shape_a, uint32_t shape_b)
 {
+    uint32_t pair = swi_pair_find(world, shape_a, shape_b);
+    return pair != SWI_NONE && (swi_pair_at(world, pair)->flags & SWI_PAIR_ENTERED);
+}
+
+sw_result swi_add_character_touch(sw_world *world, uint32_t body, const swi_character_touch *given)
+{
+    swi_contact contact = given->contact;
     assert(swi_is_character(world, body));
-    assert(swi_shape_can_touch(world, given->shape_a) &&
-           swi_shape_can_touch(world, given->shape_b));
+    assert(swi_shape_can_touch(world, contact.shape_a) &&
+           swi_shape_can_touch(world, contact.shape_b));
     SWI_TRY(swi_pairs_reserve(world, 1));
-    swi_contact contact = *given;
     if (swi_shape_at(world, contact.shape_a)->body > swi_shape_at(world, contact.shape_b)->body) {
         swi_contact_swap(&contact);
     }
     uint32_t pair = swi_pair_find_or_add(world, contact.shape_a, contact.shape_b);
     // A character adds its ground again in every step, and only the first time is an impact.
-    if (!(swi_pair_at(world, pair)->flags & SWI_PAIR_ENTERED)) {
-        swi_pair_add_impact(world->pairs, pair, &contact);
+    if (given->may_hit || !(swi_pair_at(world, pair)->flags & SWI_PAIR_ENTERED)) {
+        swi_pair_add_impact(world, pair, &contact, given->may_hit);
     }
-    if (!brief) {
+    if (!given->is_brief) {
         swi_touch touch = {.pieces = {body, SWI_NONE},
                            .shapes = {contact.shape_a, contact.shape_b},
                            .flags = SWI_TOUCH_CONFIRMED | SWI_TOUCH_CHARACTER};

@@ -2,7 +2,7 @@
 // the order in which the provider reported the contacts.
 #include "contact/pairs.h"
 
-#include "contact/table.h"
+#include "contact/pivots.h"
 #include "query/nearby.h"
 #include "tilemap/tilemap.h"
 #include "world/body.h"
@@ -43,14 +43,13 @@ static bool ask_provider(const sw_world *world, const swi_touch *touch, swi_cont
 
 // For a touch that the provider cannot describe. The shapes may have moved since it was confirmed,
 // so this looks up to a metre away.
-static bool measure_touch(const sw_world *world, const swi_pair *pair, const swi_touch *touch,
+static bool measure_touch(const sw_world *world, uint32_t pair, const swi_touch *touch,
                           swi_contact *out)
 {
     if (!swi_shapes_nearest(world, touch->shapes[0], touch->shapes[1], world->meter, out)) {
         return false;
     }
-    out->relative_velocity = swg_sub(swi_point_velocity(world, pair->tie.bodies[1], out->point),
-                                     swi_point_velocity(world, pair->tie.bodies[0], out->point));
+    out->relative_velocity = swi_pair_velocity(world, pair, out->point);
     return true;
 }
 
@@ -71,7 +70,7 @@ static swi_contact current_contact(const sw_world *world, uint32_t id)
         const swi_touch *touch = &table->touches.items[t];
         swi_contact contact;
         if ((touch->flags & SWI_TOUCH_CONFIRMED) &&
-            (ask_provider(world, touch, &contact) || measure_touch(world, pair, touch, &contact))) {
+            (ask_provider(world, touch, &contact) || measure_touch(world, id, touch, &contact))) {
             impulse += contact.impulse;
             best = !found || is_stronger(&contact, &best) ? contact : best;
             found = true;
@@ -87,11 +86,11 @@ sw_event swi_pair_stay_event(const sw_world *world, uint32_t pair)
     return contact_event(world, SW_EVENT_COLLISION_STAY, swi_pair_at(world, pair), &contact);
 }
 
-static void raise_impact(sw_world *world, swi_pair *pair, const swi_contact *contact)
+static void raise_impact(sw_world *world, swi_pair *pair, const swi_pair_impact *impact)
 {
+    const swi_contact *contact = &impact->contact;
     bool enters = !(pair->flags & SWI_PAIR_ENTERED);
-    bool hits = swi_approach_speed(contact) > world->settings.hit_threshold;
-    if (!enters && !hits) {
+    if (!enters && !impact->is_hit) {
         return;
     }
     sw_event event = contact_event(world, SW_EVENT_COLLISION_ENTER, pair, contact);
@@ -103,7 +102,9 @@ static void raise_impact(sw_world *world, swi_pair *pair, const swi_contact *con
         pair->shapes[1] = contact->shape_b;
         pair->cell = event.cell;
     }
-    if (hits) {
+    if (impact->is_hit) {
+        pair->hit_step = (uint32_t)world->step;
+        pair->hit_normal = contact->normal;
         event.kind = SW_EVENT_HIT;
         SWI_PUSH(world->events, event);
     }
@@ -120,7 +121,8 @@ static void raise_pair_events(sw_world *world, uint32_t id)
     } else if (touching && !(pair->flags & SWI_PAIR_ENTERED)) {
         // The step that confirmed the touch failed, and its impact was dropped.
         swi_contact contact = current_contact(world, id);
-        raise_impact(world, pair, &contact);
+        bool is_hit = swi_approach_speed(&contact) > world->settings.hit_threshold;
+        raise_impact(world, pair, &(swi_pair_impact){contact, is_hit});
     }
     if (!touching) {
         swi_pair_exit(world, id, &world->events);
@@ -218,6 +220,7 @@ static sw_result raise_stays(sw_world *world, sw_span characters)
 
 sw_result swi_pairs_raise_events(sw_world *world, sw_span characters)
 {
+    SWI_TRY(swi_pivots_confirm(world));
     if (swi_any_stay_wanted(world, SW_EVENT_COLLISION_STAY)) {
         SWI_TRY(raise_stays(world, characters));
     }

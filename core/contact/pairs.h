@@ -5,6 +5,18 @@
 #include "tilemap/tilemap.h"
 #include "world/events.h"
 
+/// Positive if A and B are closing. Subtracting from 0, unlike negating, never gives -0.
+static inline float swi_approach_speed(const swi_contact *contact)
+{
+    return 0 - swg_dot(contact->relative_velocity, contact->normal);
+}
+
+/// Whether two normals are within about 45 degrees. For hits, they are then of one surface.
+static inline bool swi_face_same_way(sw_vec2 a, sw_vec2 b)
+{
+    return swg_dot(a, b) > 0.7f;
+}
+
 // ---- From the provider's report ----
 
 /// Takes in the contacts that began and ended, and asks the provider about unconfirmed touches.
@@ -48,10 +60,18 @@ static inline bool swi_shape_can_touch(const sw_world *world, uint32_t shape)
            swi_is_enabled(world, swi_shape_at(world, shape)->body);
 }
 
-/// Adds a touch for the character `body`, which has one of the two shapes. A `brief` contact has
-/// ended already: it gives an enter and an exit, unless another touch keeps the pair.
-sw_result swi_add_character_touch(sw_world *world, uint32_t body, const swi_contact *contact,
-                                  bool brief);
+/// Whether the pair that two shapes belong to has raised an enter, and not yet an exit.
+bool swi_shapes_have_entered(const sw_world *world, uint32_t shape_a, uint32_t shape_b);
+
+typedef struct swi_character_touch {
+    swi_contact contact;
+    /// It has ended already: it gives an enter and an exit, unless another touch keeps the pair.
+    bool is_brief;
+    bool may_hit; ///< The character has just met this surface.
+} swi_character_touch;
+
+/// Adds a touch for the character `body`, which has one of the two shapes.
+sw_result swi_add_character_touch(sw_world *world, uint32_t body, const swi_character_touch *touch);
 
 /// Removes all that this character added. Adding the same again in this step raises no events.
 /// Between steps, the exit events wait for the next step.

@@ -2,7 +2,7 @@
 #include "contact/pairs.h"
 
 #include "contact/one_way.h"
-#include "contact/table.h"
+#include "contact/pivots.h"
 #include "query/nearby.h"
 #include "world/body.h"
 
@@ -60,6 +60,35 @@ static bool really_touches(const sw_provider_contact *contact)
     return !(contact->impulse <= 0 && contact->separation > SWI_SLOP);
 }
 
+// How far the body's point that is now at `point` went in the step before this one.
+static sw_vec2 last_travel(const sw_world *world, uint32_t body, sw_vec2 point)
+{
+    const swi_motion *motion = swi_motion_at(world, body);
+    if (motion->moved_step + 1 != (uint32_t)world->step) {
+        return sw_v2(0, 0);
+    }
+    return swg_sub(point, swg_to_world(motion->previous, swg_to_local(motion->pose, point)));
+}
+
+// Whether a new contact only goes on with an old one, whatever its approach speed says. A game may
+// set a body's velocity into a wall in every step. The body then slides from piece to piece, or has
+// its pieces rebuilt, with a high approach speed and no impact. What tells it from an impact is
+// that there was no gap a step ago, and that the bodies have hardly come closer since.
+static bool continues_contact(const sw_world *world, uint32_t pair, const swi_contact *contact,
+                              bool was_carried)
+{
+    const float hardly = 0.25f;
+    const uint32_t *bodies = swi_pair_at(world, pair)->tie.bodies;
+    sw_vec2 travel = swg_sub(last_travel(world, bodies[1], contact->point),
+                             last_travel(world, bodies[0], contact->point));
+    float closed = -swg_dot(travel, contact->normal);
+    float slid = fabsf(swg_cross(travel, contact->normal));
+    return contact->separation + swg_max(closed, 0) <= SWI_SLOP * world->meter &&
+           closed < hardly * swi_approach_speed(contact) * world->dt &&
+           (was_carried || swg_max(closed, 0) < hardly * slid);
+}
+
+// A touch that is confirmed already has taken the place of a carried one.
 static sw_result confirm(sw_world *world, const char *slot, uint32_t pair, uint32_t touch,
                          const sw_provider_contact *given)
 {
@@ -68,13 +97,19 @@ static sw_result confirm(sw_world *world, const char *slot, uint32_t pair, uint3
         return refuse(world, slot, "with a contact that is NaN or infinite", given->shape_a,
                       given->shape_b);
     }
-    world->pairs->touches.items[touch].flags |= SWI_TOUCH_CONFIRMED;
-    swi_pair_add_impact(world->pairs, pair, &contact);
+    uint32_t *flags = &world->pairs->touches.items[touch].flags;
+    bool was_carried = *flags & SWI_TOUCH_CONFIRMED;
+    bool may_hit = swi_approach_speed(&contact) > world->settings.hit_threshold &&
+                   !continues_contact(world, pair, &contact, was_carried);
+    *flags |= SWI_TOUCH_CONFIRMED;
+    if (may_hit || !was_carried) {
+        swi_pair_add_impact(world, pair, &contact, may_hit);
+    }
     return SW_OK;
 }
 
 // If the pair has a carried touch between the same shapes, the new touch takes its place and is
-// confirmed already, so there is no event.
+// confirmed already, so there is no enter.
 static uint32_t add_touch(swi_pairs *table, uint32_t pair, swi_touch touch)
 {
     SWI_EACH_TOUCH (table, pair, id) {
@@ -100,10 +135,14 @@ static sw_result begin_touch(sw_world *world, const sw_provider_contact *given)
 
     uint32_t pair = swi_pair_find_or_add(world, fresh.shapes[0], fresh.shapes[1]);
     uint32_t id = swi_touch_find(table, pair, fresh.pieces[0], fresh.pieces[1]);
-    id = id == SWI_NONE ? add_touch(table, pair, fresh) : id;
+    bool is_new = id == SWI_NONE;
+    if (is_new) {
+        id = add_touch(table, pair, fresh);
+        swi_pivots_note_touch(world, &fresh);
+    }
     swi_touch *touch = &table->touches.items[id];
     touch->begins++;
-    if (touch->flags & SWI_TOUCH_CONFIRMED) {
+    if ((touch->flags & SWI_TOUCH_CONFIRMED) && !(is_new && really_touches(given))) {
         return SW_OK;
     }
     if (really_touches(given)) {
@@ -249,6 +288,7 @@ sw_result swi_pairs_take_report(sw_world *world, const sw_provider_report *repor
         prefetch(world, began, i);
         SWI_TRY(begin_touch(world, SW_AT(sw_provider_contact, began, i)));
     }
+    SWI_TRY(swi_pivots_predict(world, report->moved));
     for (uint32_t i = 0; i < ended.count; i++) {
         prefetch(world, ended, i);
         SWI_TRY(end_touch(world, SW_AT(sw_provider_pair, ended, i),
@@ -296,7 +336,7 @@ sw_result swi_pairs_add_impact(sw_world *world, const swi_found *a, const swi_fo
     }
     uint32_t pair = swi_pair_find_or_add(world, contact.shape_a, contact.shape_b);
     confirm_parts(world->pairs, pair, in_order ? a : b, in_order ? b : a);
-    swi_pair_add_impact(world->pairs, pair, &contact);
+    swi_pair_add_impact(world, pair, &contact, true);
     return SW_OK;
 }
 

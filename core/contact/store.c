@@ -4,7 +4,7 @@
 // pieces. A snapshot holds the tables as they lie in memory.
 #include "contact/pairs.h"
 
-#include "contact/table.h"
+#include "contact/pivots.h"
 #include "world/id_pool.h"
 
 static const swi_pairs no_pairs;
@@ -199,13 +199,23 @@ static sw_result load_pairs(sw_world *world, swi_reader *reader)
 
 // The next step must carry over or end each touch whose piece it destroys. A sound snapshot has
 // these bodies marked already.
-static void mark_lost_pieces(sw_world *world)
+static void mark_lost_piece(sw_world *world, const swi_touch *touch)
+{
+    uint32_t shape = touch->shapes[swi_piece_is_obsolete(world, touch->pieces[1])];
+    swi_dirty_body(world, swi_shape_at(world, shape)->body, SWI_DIRTY_LOST_PIECES);
+}
+
+static void note_restored_touches(sw_world *world)
 {
     for (uint32_t id = 0; id < world->pairs->touches.count; id++) {
         const swi_touch *touch = &world->pairs->touches.items[id];
-        if ((touch->flags & SWI_ALIVE) && swi_touch_is_obsolete(world, touch)) {
-            uint32_t shape = touch->shapes[swi_piece_is_obsolete(world, touch->pieces[1])];
-            swi_dirty_body(world, swi_shape_at(world, shape)->body, SWI_DIRTY_LOST_PIECES);
+        if (!(touch->flags & SWI_ALIVE) || !swi_touch_has_pieces(touch)) {
+            continue;
+        }
+        if (swi_touch_is_obsolete(world, touch)) {
+            mark_lost_piece(world, touch);
+        } else {
+            swi_pivots_note_touch(world, touch);
         }
     }
 }
@@ -231,9 +241,8 @@ static sw_result restore_pairs(sw_world *world, swi_reader *reader)
             swi_map_put(&table->by_key, swi_pair_sort_key(pair), id);
         }
     }
-    if (swi_expect(reader, !reader->failed && validate_records(world, table) == SW_OK) &&
-        !swi_dirty_is_empty(world, SWI_PIECES_TO_SEND)) {
-        mark_lost_pieces(world);
+    if (swi_expect(reader, !reader->failed && validate_records(world, table) == SW_OK)) {
+        note_restored_touches(world);
     }
     return SW_OK;
 }
@@ -275,7 +284,8 @@ static const swi_owned arrays[] = {
     SWI_OWNS_MAP(swi_pairs, by_key),   SWI_OWNS_MARKS(swi_pairs, dirty),
     SWI_OWNS_MARKS(swi_pairs, polled), SWI_OWNS(swi_pairs, impacts),
     SWI_OWNS(swi_pairs, asked),        SWI_OWNS(swi_pairs, answers),
-    SWI_OWNS(swi_pairs, order),        {0}};
+    SWI_OWNS(swi_pairs, order),        SWI_OWNS(swi_pairs, spans),
+    SWI_OWNS(swi_pairs, landings),     {0}};
 
 static void reset(sw_world *world, sw_world *old)
 {

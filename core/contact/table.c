@@ -1,5 +1,7 @@
 #include "contact/table.h"
 
+#include "contact/pairs.h"
+#include "world/body.h"
 #include "world/id_pool.h"
 
 sw_result swi_pairs_reserve(sw_world *world, size_t more)
@@ -15,6 +17,7 @@ sw_result swi_pairs_reserve(sw_world *world, size_t more)
     SWI_TRY(SWI_RESERVE(heap, table->pairs, table->pair_ids.live + more));
     SWI_TRY(SWI_RESERVE(heap, table->touches, table->touch_ids.live + more));
     SWI_TRY(SWI_RESERVE_MORE(heap, table->impacts, more));
+    SWI_TRY(SWI_RESERVE(heap, table->spans, swi_body_capacity(world)));
     SWI_TRY(swi_marks_reserve(heap, &table->dirty, table->pairs.capacity));
     SWI_TRY(swi_marks_reserve(heap, &table->polled, table->pairs.capacity));
     return swi_map_reserve(heap, &table->by_key, table->pair_ids.live + more);
@@ -150,21 +153,48 @@ void swi_touch_carry(swi_pairs *table, uint32_t pair, uint32_t id)
     swi_mark(&table->polled, pair);
 }
 
-void swi_pair_add_impact(swi_pairs *table, uint32_t pair, const swi_contact *contact)
+// One impact can show in two steps: a provider may report a contact only in the step after it has
+// closed, and the corners of a box that lands nearly flat may arrive on either side of a step's
+// end.
+static bool repeats_last_hit(const sw_world *world, const swi_pair *pair, sw_vec2 normal)
 {
-    uint32_t *impact = &table->pairs.items[pair].impact;
-    swi_mark(&table->dirty, pair);
-    if (*impact == SWI_NONE) {
-        *impact = table->impacts.count;
-        SWI_PUSH(table->impacts, *contact);
+    return (pair->flags & SWI_PAIR_ENTERED) && pair->hit_step + 1 == (uint32_t)world->step &&
+           swi_face_same_way(pair->hit_normal, normal);
+}
+
+static bool outranks(const swi_pair_impact *a, const swi_pair_impact *b)
+{
+    return a->is_hit != b->is_hit
+               ? a->is_hit
+               : swi_approach_speed(&a->contact) > swi_approach_speed(&b->contact);
+}
+
+void swi_pair_add_impact(sw_world *world, uint32_t id, const swi_contact *contact, bool may_hit)
+{
+    swi_pairs *table = world->pairs;
+    swi_pair *pair = &table->pairs.items[id];
+    swi_pair_impact impact = {
+        *contact, may_hit && swi_approach_speed(contact) > world->settings.hit_threshold &&
+                      !repeats_last_hit(world, pair, contact->normal)};
+    swi_mark(&table->dirty, id);
+    if (pair->impact == SWI_NONE) {
+        pair->impact = table->impacts.count;
+        SWI_PUSH(table->impacts, impact);
         return;
     }
-    swi_contact *hardest = &table->impacts.items[*impact];
-    float impulse = hardest->impulse + contact->impulse;
-    if (swi_approach_speed(contact) > swi_approach_speed(hardest)) {
-        *hardest = *contact;
+    swi_pair_impact *kept = &table->impacts.items[pair->impact];
+    float impulse = kept->contact.impulse + contact->impulse;
+    if (outranks(&impact, kept)) {
+        *kept = impact;
     }
-    hardest->impulse = impulse;
+    kept->contact.impulse = impulse;
+}
+
+sw_vec2 swi_pair_velocity(const sw_world *world, uint32_t pair, sw_vec2 point)
+{
+    const uint32_t *bodies = swi_pair_at(world, pair)->tie.bodies;
+    return swg_sub(swi_point_velocity(world, bodies[1], point),
+                   swi_point_velocity(world, bodies[0], point));
 }
 
 void swi_contact_swap(swi_contact *contact)

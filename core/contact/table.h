@@ -47,7 +47,23 @@ typedef struct swi_pair {
     uint32_t shapes[2]; ///< Those that its exit event will name.
     sw_cell cell;       ///< Likewise, if one body is a tile map.
     uint32_t impact;    ///< An index into `impacts`. SWI_NONE between steps.
+    uint32_t hit_step;  ///< The low bits of the step of its last hit.
+    sw_vec2 hit_normal; ///< Of that hit, or zero if there has been none.
 } swi_pair;
+
+/// What a pair's enter and hit events will say.
+typedef struct swi_pair_impact {
+    swi_contact contact;
+    bool is_hit;
+} swi_pair_impact;
+
+/// A point at which two touching pieces are apart, but may meet in this step. See pivots.h.
+typedef struct swi_landing {
+    uint32_t pair;
+    swi_contact contact; ///< As the step began.
+    sw_vec2 anchors[2];  ///< The point in each body's frame; on a capsule, the nearest on its axis.
+    float radii[2];      ///< From each anchor to the surface.
+} swi_landing;
 
 typedef struct swi_pairs {
     SWI_ARRAY(swi_pair) pairs;
@@ -58,8 +74,13 @@ typedef struct swi_pairs {
     swi_marks dirty;  ///< Pairs that may owe an event, or have no touch left.
     swi_marks polled; ///< Awake pairs that may have an unconfirmed or carried touch to check.
 
+    /// By body: at least how far apart two points of any one of its touches can be. It only lets
+    /// pivots.c skip work, so it is never lowered, and is not stored.
+    SWI_ARRAY(float) spans;
+
     // Used within one step.
-    SWI_ARRAY(swi_contact) impacts;    ///< See swi_pair_add_impact().
+    SWI_ARRAY(swi_pair_impact) impacts; ///< See swi_pair_add_impact().
+    SWI_ARRAY(swi_landing) landings;
     SWI_ARRAY(sw_provider_pair) asked; ///< For the provider's read_contacts().
     SWI_ARRAY(sw_provider_contact) answers;
     SWI_ARRAY(uint64_t) order; ///< Pair ids, to be sorted into the order of their events.
@@ -130,18 +151,16 @@ void swi_touch_remove(swi_pairs *table, uint32_t pair, uint32_t touch);
 /// Carries a confirmed touch over: it forgets its pieces, and the core measures it from here on.
 void swi_touch_carry(swi_pairs *table, uint32_t pair, uint32_t touch);
 
-/// For a touch that has just been confirmed. Of those in one step, the pair keeps the one that
-/// approached fastest, and the sum of their impulses. Room is reserved.
-void swi_pair_add_impact(swi_pairs *table, uint32_t pair, const swi_contact *contact);
+/// For a contact that has just closed. If it `may_hit`, its speed decides whether it is a hit. Of
+/// those in one step the pair keeps the fastest hit, or else the fastest, and the sum of their
+/// impulses. Room is reserved.
+void swi_pair_add_impact(sw_world *world, uint32_t pair, const swi_contact *contact, bool may_hit);
+
+/// B's velocity less A's, at a point in world space.
+sw_vec2 swi_pair_velocity(const sw_world *world, uint32_t pair, sw_vec2 point);
 
 /// Exchanges A and B.
 void swi_contact_swap(swi_contact *contact);
-
-/// Positive if A and B are closing. Subtracting from 0, unlike negating, never gives -0.
-static inline float swi_approach_speed(const swi_contact *contact)
-{
-    return 0 - swg_dot(contact->relative_velocity, contact->normal);
-}
 
 /// A stay event for a pair that has entered. It may run on many threads.
 sw_event swi_pair_stay_event(const sw_world *world, uint32_t pair);

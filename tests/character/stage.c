@@ -164,6 +164,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("character");
     add_walking_tests(suite);
     add_riding_tests(suite);
+    add_hitting_tests(suite);
     add_call_tests(suite);
     add_wandering_tests(suite);
     return suite;
