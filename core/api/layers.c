@@ -1,6 +1,7 @@
 #include "contact/refilter.h"
 #include "state/ops.h"
 #include "world/call.h"
+#include "world/digest.h"
 #include "world/ignores.h"
 #include "world/settings.h"
 
@@ -41,6 +42,9 @@ static sw_result set_collides(sw_world *world, uint32_t a, uint32_t b, bool coll
 {
     SWI_TRY(swi_check_layer(a));
     SWI_TRY(swi_check_layer(b));
+    if (sw_layer_collides(world, a, b) != collides) {
+        swi_digest_discard(world);
+    }
     swi_set_layers_collide(world, a, b, collides);
     swi_writer *calls = swi_record(world, SWI_OP_LAYER_COLLIDES);
     if (calls) {

@@ -2,6 +2,8 @@
 // Values are in the machine's own byte order, since only the game knows their fields.
 #include "ecs/ecs.h"
 
+#include "base/mix.h"
+
 #include <string.h>
 
 enum {
@@ -133,11 +135,12 @@ sw_result sw_ecs_checksum(sw_ecs *ecs, uint64_t *out)
     swi_writer *writer = swi_scratch(ecs);
     swi_put_u64(writer, swi_time(ecs)->tick);
     swi_put_f32(writer, swi_time(ecs)->step);
+    swi_put_bytes(writer, &swi_time(ecs)->elapsed, sizeof swi_time(ecs)->elapsed);
     put_state(writer, ecs, SW_COMPONENT_COSMETIC);
     SWI_TRY(swi_writer_result(writer));
 
     uint64_t seed = ecs->extension ? ecs->extension->checksum(ecs->extension_context) : 0;
-    *out = swi_hash(seed, writer->bytes, writer->size);
+    *out = swi_mix_bytes(seed, writer->bytes, writer->size);
     return SW_OK;
 }
 

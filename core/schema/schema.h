@@ -233,6 +233,8 @@ SWI_FOLDED uint32_t swi_schema_copy(const swi_schema *schema, swi_place to_place
 SWI_FOLDED uint64_t swi_schema_mix(uint64_t hash, const swi_schema *schema, swi_place place,
                                    const void *value)
 {
+    // Fields of one word are mixed two at a time.
+    uint32_t words[2], word_count = 0;
     SWI_UNROLL
     for (uint32_t i = 0; i < schema->field_count; i++) {
         const swi_field *field = &schema->fields[i];
@@ -244,12 +246,15 @@ SWI_FOLDED uint64_t swi_schema_mix(uint64_t hash, const swi_schema *schema, swi_
             hash = swi_mix(hash, SW_PORTABLE(*(const sw_body_id *)at));
         } else if (field->type == SWI_U64) {
             hash = swi_mix(hash, *(const uint64_t *)at);
+        } else if (field->type == SWI_VEC2) {
+            hash = swi_mix_words(hash, at, sizeof(sw_vec2));
         } else {
-            hash = swi_mix_words(hash, at,
-                                 swi_field_is_one_word(field) ? sizeof(uint32_t) : sizeof(sw_vec2));
+            memcpy(&words[word_count], at, sizeof(uint32_t));
+            word_count = (word_count + 1) % 2;
+            hash = word_count == 0 ? swi_mix_pair(hash, words[0], words[1]) : hash;
         }
     }
-    return hash;
+    return word_count == 0 ? hash : swi_mix(hash, words[0]);
 }
 
 /// The `change` bits of these flags.

@@ -10,6 +10,9 @@
 uint64_t swi_checksum(const sw_world *world);
 uint32_t swi_revision(const sw_world *world);
 
+/// Stores and validates the world's digest.
+extern const swi_module swi_checksum_module;
+
 void swi_save(const sw_world *world, swi_writer *writer);
 
 /// These replace the world's backend with a new one.

@@ -2,6 +2,7 @@
 
 #include "base/args.h"
 #include "schema/fields.h"
+#include "world/digest.h"
 #include "world/edit.h"
 #include "world/piece.h"
 #include "world/push.h"
@@ -106,6 +107,7 @@ sw_result swi_body_add(sw_world *world, const sw_body_def *def, uint32_t *out)
         SWI_PUSH(tables->motions, (swi_motion){.generation = 1});
     }
     swi_body_fill(world, body, def);
+    swi_digest_replace(world, 0, swi_digest_term(world, swi_body_hash, body));
     *out = body;
     return SW_OK;
 }
@@ -116,6 +118,7 @@ void swi_body_remove(sw_world *world, uint32_t body)
     swi_body *record = swi_edit_body(world, body);
     assert(record->first_shape == SWI_NONE && record->first_joint == SWI_NONE);
     assert(record->first_pair == SWI_NONE && record->first_ignore == SWI_NONE);
+    swi_digest_replace(world, swi_digest_term(world, swi_body_hash, body), 0);
     swi_body_drop_push(world, body);
     swi_make_obsolete(&motion->flags);
     set_flags(world, body, motion->flags & SWI_PROVIDER_FLAGS);
@@ -156,9 +159,11 @@ void swi_body_change(sw_world *world, uint32_t body, const sw_body_def *def)
     swi_motion *motion = swi_edit_motion(world, body);
     uint32_t flags = (motion->flags & ~(uint32_t)(SWI_PUBLIC_FLAGS | TYPE_FLAGS)) | flags_of(def);
     uint32_t flipped = flags ^ motion->flags;
+    uint64_t old_hash = swi_digest_term(world, swi_body_hash, body);
     uint32_t changes = swi_schema_flag_changes(&swi_body_schema, flipped) |
                        swi_schema_copy(&swi_body_schema, SWI_IN_RECORD, swi_edit_body(world, body),
                                        SWI_IN_DEF, def);
+    swi_digest_replace(world, old_hash, swi_digest_term(world, swi_body_hash, body));
     if (flipped & TYPE_FLAGS) {
         changes |= SWI_RECREATES | SWI_REWEIGHS;
         flags &= ~(uint32_t)SWI_BODY_ASLEEP;
@@ -214,6 +219,9 @@ void swi_body_set_role(sw_world *world, uint32_t body, uint32_t flag, uint32_t i
     const uint32_t roles = SWI_BODY_CHARACTER | SWI_BODY_TILEMAP;
     assert(flag != roles && !(flag & ~roles) && (flag == 0) == (index == SWI_NONE));
     swi_motion *motion = swi_edit_motion(world, body);
+    if ((motion->flags | flag) & SWI_BODY_TILEMAP) {
+        swi_digest_discard(world);
+    }
     motion->flags = (motion->flags & ~roles) | flag;
     swi_edit_body(world, body)->role = index;
 }

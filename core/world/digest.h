@@ -8,7 +8,7 @@
 //     ...change the shape...
 //     swi_digest_replace(world, old, swi_digest_term(world, swi_shape_hash, id));
 //
-// A rare edit discards the digest instead, as does a load or restore, and the next checksum adds it
+// A rare edit discards the digest instead, as does a load, and the next checksum adds it
 // up again. The validator does so too, which finds an edit that did neither.
 #ifndef SWI_DIGEST_H
 #define SWI_DIGEST_H

@@ -1,5 +1,7 @@
 #include "world/ignores.h"
 
+#include "base/mix.h"
+#include "world/digest.h"
 #include "world/edit.h"
 #include "world/joint.h"
 
@@ -58,6 +60,21 @@ uint32_t swi_ignore_count(const sw_world *world)
     return world->ignores.ids.live;
 }
 
+uint32_t swi_ignore_slot_count(const sw_world *world)
+{
+    return world->ignores.all.count;
+}
+
+uint64_t swi_ignore_hash(const sw_world *world, uint32_t id)
+{
+    const swi_ignore *ignore = swi_ignore_at(world, id);
+    if (ignore->mode == SW_IGNORE_NEVER) {
+        return 0;
+    }
+    return swi_mix_words(swi_mix(swi_seed("ignr"), ignore->mode), ignore->tie.bodies,
+                         sizeof ignore->tie.bodies);
+}
+
 static swi_ties ties_of(const sw_world *world)
 {
     return SWI_TIES(world, swi_ignore, world->ignores.all, first_ignore);
@@ -110,10 +127,17 @@ static void remove_if_unused(sw_world *world, uint32_t id)
     swi_free_id(&world->ignores.ids, id, &ignore->tie.next[0], NULL);
 }
 
+static void set_mode(sw_world *world, uint32_t id, uint32_t mode)
+{
+    uint64_t old_hash = swi_digest_term(world, swi_ignore_hash, id);
+    world->ignores.all.items[id].mode = mode;
+    swi_digest_replace(world, old_hash, swi_digest_term(world, swi_ignore_hash, id));
+}
+
 void swi_ignore_set(sw_world *world, uint32_t a, uint32_t b, uint32_t mode)
 {
     uint32_t id = find_or_add(world, a, b);
-    world->ignores.all.items[id].mode = mode;
+    set_mode(world, id, mode);
     if (mode == SW_IGNORE_UNTIL_SEPARATED) {
         swi_dirty_ignore(world, id);
     }
@@ -131,7 +155,7 @@ void swi_ignore_count_joint(sw_world *world, uint32_t a, uint32_t b, bool added)
 void swi_ignores_forget(sw_world *world, uint32_t body)
 {
     for (uint32_t id; (id = swi_body_at(world, body)->first_ignore) != SWI_NONE;) {
-        world->ignores.all.items[id].mode = SW_IGNORE_NEVER;
+        set_mode(world, id, SW_IGNORE_NEVER);
         world->ignores.all.items[id].joints = 0;
         remove_if_unused(world, id);
     }

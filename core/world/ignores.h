@@ -27,6 +27,10 @@ bool swi_shapes_meet(const sw_world *world, uint32_t shape_a, uint32_t shape_b);
 const swi_ignore *swi_ignore_find(const sw_world *world, uint32_t a, uint32_t b);
 const swi_ignore *swi_ignore_at(const sw_world *world, uint32_t id);
 uint32_t swi_ignore_count(const sw_world *world);
+uint32_t swi_ignore_slot_count(const sw_world *world);
+
+/// For digest.h. It is 0 unless the game set a mode, since the joints have hashes of their own.
+uint64_t swi_ignore_hash(const sw_world *world, uint32_t id);
 
 /// After this, the next swi_ignore_set() or swi_ignore_count_joint() cannot fail.
 sw_result swi_ignore_reserve(sw_world *world);

@@ -144,6 +144,7 @@ sw_entity entity_named(const sw_ecs *ecs, const char *name);
 
 // ---- The cases of test_fields ----
 
+void add_checksum_tests(TCase *tcase);
 void add_component_tests(TCase *tcase);
 void add_range_tests(TCase *tcase);
 

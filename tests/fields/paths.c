@@ -155,6 +155,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("fields");
     add_range_tests(add_case(suite, "ranges"));
+    add_checksum_tests(add_case(suite, "checksums"));
     add_component_tests(add_case(suite, "components"));
 
     TCase *tcase = add_case(suite, "paths");
