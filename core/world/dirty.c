@@ -28,6 +28,9 @@ void swi_dirty_body_overlaps(sw_world *world, uint32_t body)
 
 bool swi_was_edited(const sw_world *world)
 {
+    if (swi_are_settings_dirty(world) || swi_any_body_is_dirty(world, SWI_DIRTY_UNLISTED)) {
+        return true;
+    }
     const swi_ids *bodies = swi_dirty_ids(world, SWI_BODIES_TO_SEND);
     for (uint32_t i = 0; i < bodies->count; i++) {
         uint32_t body = bodies->items[i];
@@ -80,7 +83,7 @@ void swi_dirty_clear(sw_world *world, swi_dirty_set set, swi_keep_fn *keep)
     }
     assert(swi_dirty_ids(world, set)->count == marks.list.count);
     if (set == SWI_BODIES_TO_SEND && kept == 0) {
-        world->dirty.body_bits = 0;
+        world->dirty.body_bits = world->owner.phase == SWI_STEPPING ? 0 : SWI_DIRTY_UNLISTED;
     }
     __atomic_store_n(&world->dirty.sets[set].list.count, kept, __ATOMIC_RELEASE);
 }

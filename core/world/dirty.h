@@ -30,6 +30,9 @@ enum {
     SWI_DIRTY_TELEPORTED = 1 << 10,     ///< It jumped, without passing what lay between.
     SWI_DIRTY_WAKE_NEIGHBORS = 1 << 11, ///< What touches it, or is joined to it, must wake.
     SWI_DIRTY_OBSOLETE = 1 << 12,       ///< The provider may have to destroy it.
+    /// Never a body's own. Since the last step the world was restored, or sent to the provider, so
+    /// the dirty sets no longer show all that was edited.
+    SWI_DIRTY_UNLISTED = 1 << 13,
 };
 
 // ---- Marking ----
@@ -122,7 +125,8 @@ static inline bool swi_was_teleported(const sw_world *world, uint32_t body)
     return swi_body_at(world, body)->dirty & SWI_DIRTY_TELEPORTED;
 }
 
-/// Whether anything was done since the last step but giving bodies velocities, forces and targets.
+/// False only if nothing was done since the last step but giving bodies velocities, forces and
+/// targets. A restore makes it true, so it may decide how a result is found, but never the result.
 bool swi_was_edited(const sw_world *world);
 
 /// Whether the provider has a shape under this id, which may be any number.
@@ -167,6 +171,12 @@ static inline void swi_dirty_body_done(sw_world *world, uint32_t body)
 
 /// Lets a set take any id below `id_count`.
 sw_result swi_dirty_reserve(sw_world *world, swi_dirty_set set, uint32_t id_count);
+
+/// The records were read from a snapshot.
+static inline void swi_dirty_restored(sw_world *world)
+{
+    world->dirty.body_bits |= SWI_DIRTY_UNLISTED;
+}
 
 /// Marks the ids of a list that SWI_PUT_TABLE() wrote.
 void swi_dirty_read(sw_world *world, swi_dirty_set set, swi_reader *reader);

@@ -160,6 +160,7 @@ static sw_result copy_in(sw_world *world, swi_reader *reader)
 // they are read. None of that need then be trusted.
 static void derive_from_records(sw_world *world)
 {
+    swi_dirty_restored(world);
     for (uint32_t id = 0; id < swi_body_slot_count(world); id++) {
         swi_motion *motion = swi_edit_motion(world, id);
         swi_body *body = swi_edit_body(world, id);
