@@ -96,9 +96,14 @@ static bool has_moved(sw_world *world, uint32_t body)
     return swi_has_moved(world, body);
 }
 
-// With `skip_moved`, the bodies that the last step moved stay dirty. Other threads test the dirty
+static bool can_move(sw_world *world, uint32_t body)
+{
+    return !swi_is_static(world, body);
+}
+
+// The bodies that `skip` picks, if it is given, stay dirty. Other threads test the dirty
 // sets without the lock, so those are cleared last.
-static void refresh(sw_world *world, bool skip_moved)
+static void refresh(sw_world *world, swi_keep_fn *skip)
 {
     const swi_ids *pieces = swi_dirty_ids(world, SWI_PIECES_TO_INDEX);
     const swi_ids *bodies = swi_dirty_ids(world, SWI_BODIES_TO_INDEX);
@@ -112,14 +117,14 @@ static void refresh(sw_world *world, bool skip_moved)
         refresh_piece(world, id);
     }
     for (uint32_t i = 0; i < bodies->count; i++) {
-        if (!skip_moved || !swi_has_moved(world, bodies->items[i])) {
+        if (!skip || !skip(world, bodies->items[i])) {
             prefetch_ahead(world, i);
             refresh_body(world, bodies->items[i]);
         }
     }
     swi_forest_commit(&world->index->forest);
     swi_dirty_clear(world, SWI_PIECES_TO_INDEX, NULL);
-    swi_dirty_clear(world, SWI_BODIES_TO_INDEX, skip_moved ? has_moved : NULL);
+    swi_dirty_clear(world, SWI_BODIES_TO_INDEX, skip);
 }
 
 static bool is_dirty(const sw_world *world)
@@ -140,7 +145,7 @@ const swi_forest *swi_index_current(const sw_world *world)
         if (is_dirty(world)) {
             // Double-checked locking. Casting away const is safe, since no result depends on the
             // index or on its dirty sets.
-            refresh((sw_world *)world, false);
+            refresh((sw_world *)world, NULL);
         }
         swi_lock_release(&world->index->lock);
     }
@@ -155,9 +160,24 @@ const swi_forest *swi_index_of_unmoved(sw_world *world)
     // Every body that moved is dirty, so if the counts are equal no other body is.
     if (!swi_dirty_is_empty(world, SWI_PIECES_TO_INDEX) ||
         swi_dirty_ids(world, SWI_BODIES_TO_INDEX)->count != world->moved.count) {
-        refresh(world, true);
+        refresh(world, has_moved);
     }
     return &world->index->forest;
+}
+
+const swi_forest *swi_index_of_statics(const sw_world *world)
+{
+    swi_index *index = world->index;
+    assert(index && world->owner.phase == SWI_STEPPING);
+    if (!__atomic_load_n(&index->has_statics, __ATOMIC_ACQUIRE)) {
+        swi_lock_acquire(&index->lock);
+        if (!index->has_statics) {
+            refresh((sw_world *)world, can_move);
+            __atomic_store_n(&index->has_statics, true, __ATOMIC_RELEASE);
+        }
+        swi_lock_release(&index->lock);
+    }
+    return &index->forest;
 }
 
 // ---- The module ----
