@@ -23,7 +23,8 @@ INCLUDE_ROOTS = ("include", "core", "plugins", "providers")
 OUTSIDERS = ("providers", "plugins/conformance", "plugins/template", "tools", "examples")
 # These use a world through the public API, and include nothing of it but what is listed below.
 API_USERS = (*OUTSIDERS, "core/ecs", "core/systems", "core/assets")
-OPEN_TO_API_USERS = ("include/swivel", "core/base", "core/geometry", "core/schema", "core/api/managed.h")
+OPEN_TO_API_USERS = ("include/swivel", "core/base", "core/geometry", "core/schema",
+                     "core/forest/forest.h", "core/api/managed.h")
 # Users copy these, so they use only what is installed, or is copied with them.
 STANDALONE = {"plugins/template": (), "examples": ("tools/window",)}
 

@@ -4,6 +4,7 @@
 #include "schema/fields.h"
 #include "state/ops.h"
 #include "step/removal.h"
+#include "tilemap/tilemap.h"
 #include "world/call.h"
 #include "world/push.h"
 #include "world/shape.h"
@@ -89,6 +90,7 @@ static sw_result set(sw_world *world, sw_body_id id, const sw_body_def *given)
     swi_body_change(world, body, &def);
     if (teleported) {
         swi_body_teleport(world, body, def.position, def.angle);
+        swi_tilemap_moved(world, body);
     }
     // A kinematic body that becomes dynamic keeps the velocity with which it followed its target.
     if (!is_character && (has_new_velocity || def.type != old.type)) {

@@ -4,6 +4,7 @@
 #include "character/character.h"
 #include "contact/drops.h"
 #include "step/removal.h"
+#include "tilemap/tilemap.h"
 #include "world/call.h"
 #include "world/push.h"
 
@@ -29,6 +30,7 @@ static sw_result teleport(sw_world *world, uint32_t body, sw_vec2 position, floa
 {
     SWI_TRY(swi_check_pose(world, position, angle));
     swi_body_teleport(world, body, position, angle);
+    swi_tilemap_moved(world, body);
     if (swi_is_character(world, body)) {
         swi_character_reset(world, body);
     }

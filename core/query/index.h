@@ -3,8 +3,8 @@
 #ifndef SWI_INDEX_H
 #define SWI_INDEX_H
 
+#include "forest/forest.h"
 #include "platform/platform.h"
-#include "query/forest.h"
 #include "query/nearby.h"
 
 /// The index's trees. Static pieces have their own, so that it is not rebuilt whenever bodies move.

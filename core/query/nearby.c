@@ -114,10 +114,12 @@ void swi_visit_along(const sw_world *world, sw_aabb box, sw_vec2 direction, cons
 
 // In metres. A box smaller than this is searched whole, however many tiles it has.
 #define SMALLEST_HALVED 0.25f
+// So is one smaller than this share of its distance from the origin, which floats could not halve.
+#define SMALLEST_SHARE 2e-6f
 
 enum {
     TILES_AT_ONCE = 64, ///< A box with this many parts is halved.
-    MAX_HALVINGS = 48   ///< Bounds the recursion. The world halves to the smallest box in 42.
+    MAX_HALVINGS = 72   ///< Bounds the recursion. The largest map halves to the smallest box in 68.
 };
 
 typedef struct tile_search {
@@ -151,7 +153,9 @@ static void search_tiles(tile_search *search, sw_aabb box, uint32_t halvings)
         swg_length(swg_sub(nearest, point)) > (reach.max.x - reach.min.x) / 2) {
         return;
     }
-    bool is_small = halvings == MAX_HALVINGS || swg_max_norm(size) < SMALLEST_HALVED * world->meter;
+    float smallest =
+        swg_max(SMALLEST_HALVED * world->meter, SMALLEST_SHARE * swg_max_norm(box.min));
+    bool is_small = halvings == MAX_HALVINGS || swg_max_norm(size) < smallest;
     search->allowance = is_small ? UINT32_MAX : TILES_AT_ONCE;
     if (swi_tiles_in_box(world, box, pass_some_tiles, search)) {
         return;
@@ -181,6 +185,6 @@ void swi_visit_near(const sw_world *world, sw_vec2 point, const float *reach, sw
     tile_search search = {{world, visit, context}, point, reach, 0};
     if (swi_forest_near(swi_index_current(world), point, reach, pass_near_piece, &search.to) &&
         swi_has_tilemaps(world)) {
-        search_tiles(&search, swg_aabb_grow((sw_aabb){0}, SWI_WORLD_SPAN * world->meter), 0);
+        search_tiles(&search, swi_tiles_bounds(world), 0);
     }
 }

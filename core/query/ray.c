@@ -3,8 +3,8 @@
 // skips all that is further.
 #include "query/seams.h"
 
+#include "forest/forest_walk.h"
 #include "geometry/ray.h"
-#include "query/forest_walk.h"
 #include "query/index.h"
 #include "world/call.h"
 #include "world/piece.h"

@@ -2,7 +2,7 @@
 #include "step/stages.h"
 
 #include "contact/pairs.h"
-#include "query/lanes.h"
+#include "forest/lanes.h"
 #include "step/removal.h"
 #include "world/body.h"
 #include "world/events.h"

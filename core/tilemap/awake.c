@@ -1,5 +1,6 @@
 #include "tilemap/awake.h"
 
+#include "base/sort.h"
 #include "tilemap/chunks.h"
 #include "world/push.h"
 
@@ -9,6 +10,7 @@
 #define BUILD_MARGIN 2.0f
 
 enum {
+    FEW_MAPS = 2, ///< With no more, a look at each body costs less than a search of the index.
     REMEMBERED_BLOCKS = 64,
     ROW_MULTIPLIER = 11 ///< In the hash of a block, so that neighbouring rows do not collide.
 };
@@ -77,6 +79,64 @@ void swi_add_awake_body(sw_world *world, uint32_t body)
     }
 }
 
+typedef struct pairing {
+    sw_world *world;
+    uint32_t awake; ///< An index into `awake_bodies`.
+    sw_result result;
+} pairing;
+
+static bool add_neighbor(void *context, uint32_t map)
+{
+    pairing *with = context;
+    swi_tilemaps *all = with->world->tilemaps;
+    // The second half is for sorting.
+    with->result =
+        SWI_RESERVE(SWI_HEAP(with->world), all->neighbors, 2 * ((size_t)all->neighbors.count + 1));
+    if (with->result == SW_OK) {
+        SWI_PUSH(all->neighbors, swi_key(map, with->awake));
+    }
+    return with->result == SW_OK;
+}
+
+sw_result swi_pair_maps_with_bodies(sw_world *world)
+{
+    swi_tilemaps *all = world->tilemaps;
+    all->neighbors.count = 0;
+    if (all->maps.count <= FEW_MAPS) {
+        return SW_OK;
+    }
+    for (pairing with = {world, 0, SW_OK}; with.awake < all->awake_bodies.count; with.awake++) {
+        const swi_awake_body *awake = &all->awake_bodies.items[with.awake];
+        sw_aabb box = swg_aabb_grow(swg_aabb_between(awake->origin, awake->center),
+                                    awake->radius + BUILD_MARGIN * world->meter);
+        swi_forest_in_box(&all->index, 0, box, add_neighbor, &with);
+        SWI_TRY(with.result);
+    }
+    if (all->neighbors.count > 1) {
+        swi_sort_by_high_half(all->neighbors.items, all->neighbors.items + all->neighbors.count,
+                              all->neighbors.count);
+    }
+    return SW_OK;
+}
+
+swi_near_bodies swi_bodies_near_map(const swi_tilemaps *all, uint32_t map, uint32_t *cursor)
+{
+    if (all->maps.count <= FEW_MAPS) {
+        return (swi_near_bodies){NULL, all->awake_bodies.count};
+    }
+    uint32_t first = *cursor;
+    while (*cursor < all->neighbors.count && all->neighbors.items[*cursor] >> 32 == map) {
+        ++*cursor;
+    }
+    return (swi_near_bodies){*cursor > first ? all->neighbors.items + first : NULL,
+                             *cursor - first};
+}
+
+static swi_awake_body *near_body(const swi_tilemaps *all, swi_near_bodies bodies, uint32_t i)
+{
+    return &all->awake_bodies.items[bodies.keys ? (uint32_t)bodies.keys[i] : i];
+}
+
 // From world space to columns and rows, in floats, for speed. It ignores the shift of a hexagonal
 // grid, so there it may be off by one cell.
 typedef struct grid_transform {
@@ -96,15 +156,16 @@ static sw_vec2 to_grid(const grid_transform *transform, sw_vec2 point)
     return sw_v2(local.x * transform->scale.x, local.y * transform->scale.y);
 }
 
-void swi_free_buried_bodies(sw_world *world, const swi_tilemap *map)
+bool swi_free_buried_bodies(sw_world *world, const swi_tilemap *map, swi_near_bodies bodies)
 {
     swi_tilemaps *all = world->tilemaps;
     grid_transform transform = transform_of(world, map);
     // If tiles stay within square cells, only a body in a filled cell can be buried.
     bool has_no_overhang = swi_is_square_cell(map, map->extent);
     swi_cursor cursor = {0};
-    for (uint32_t i = 0; i < all->awake_bodies.count; i++) {
-        swi_awake_body *awake = &all->awake_bodies.items[i];
+    bool has_freed = false;
+    for (uint32_t i = 0; i < bodies.count; i++) {
+        swi_awake_body *awake = near_body(all, bodies, i);
         sw_vec2 at = to_grid(&transform, awake->center);
         sw_cell cell = {swi_floor_cell((double)at.x), swi_floor_cell((double)at.y)};
         if (has_no_overhang &&
@@ -113,8 +174,10 @@ void swi_free_buried_bodies(sw_world *world, const swi_tilemap *map)
         }
         if (swi_free_if_buried(world, map, awake->body)) {
             *awake = predict(world, awake->body);
+            has_freed = true;
         }
     }
+    return has_freed;
 }
 
 float swi_build_margin(const sw_world *world, const swi_tilemap *map)
@@ -145,7 +208,7 @@ static int32_t chunk_coordinate(float cell)
     return swi_chunk_coordinate(swi_floor_cell((double)cell));
 }
 
-sw_result swi_claim_chunks(sw_world *world, swi_tilemap *map)
+sw_result swi_claim_chunks(sw_world *world, swi_tilemap *map, swi_near_bodies bodies)
 {
     const swi_tilemaps *all = world->tilemaps;
     grid_transform transform = transform_of(world, map);
@@ -159,8 +222,8 @@ sw_result swi_claim_chunks(sw_world *world, swi_tilemap *map)
     for (int i = 0; i < REMEMBERED_BLOCKS; i++) {
         claimed[i] = SWI_NO_CELLS;
     }
-    for (uint32_t i = 0; i < all->awake_bodies.count; i++) {
-        const swi_awake_body *awake = &all->awake_bodies.items[i];
+    for (uint32_t i = 0; i < bodies.count; i++) {
+        const swi_awake_body *awake = near_body(all, bodies, i);
         sw_vec2 at = to_grid(&transform, awake->origin);
         float across = (awake->radius + margin) * transform.scale.x + 1;
         float down = (awake->radius + margin) * fabsf(transform.scale.y) + 1;

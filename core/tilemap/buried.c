@@ -203,15 +203,34 @@ static bool way_out_of(const sw_world *world, const swi_tilemap *map, uint32_t b
     return true;
 }
 
+typedef struct map_search {
+    const sw_world *world;
+    uint32_t body;
+    uint32_t first; ///< The lowest index of a map that it is buried in, or SWI_NONE.
+    sw_vec2 shift;
+} map_search;
+
+static bool try_map(void *context, uint32_t index)
+{
+    map_search *search = context;
+    const swi_tilemap *map = &search->world->tilemaps->maps.items[index];
+    if (index < search->first && swi_is_enabled(search->world, map->body) &&
+        way_out_of(search->world, map, search->body, &search->shift)) {
+        search->first = index;
+    }
+    return true;
+}
+
 bool swi_tiles_way_out(const sw_world *world, uint32_t body, sw_vec2 *shift)
 {
-    for (uint32_t i = 0; i < swi_tilemap_count(world); i++) {
-        const swi_tilemap *map = &world->tilemaps->maps.items[i];
-        if (swi_is_enabled(world, map->body) && way_out_of(world, map, body, shift)) {
-            return true;
-        }
+    map_search search = {world, body, SWI_NONE, {0, 0}};
+    if (swi_has_tilemaps(world)) {
+        sw_vec2 center =
+            swg_to_world(swi_body_pose(world, body), swi_body_mass(world, body).center);
+        swi_forest_in_box(&world->tilemaps->index, 0, (sw_aabb){center, center}, try_map, &search);
     }
-    return false;
+    *shift = search.shift;
+    return search.first != SWI_NONE;
 }
 
 bool swi_free_if_buried(sw_world *world, const swi_tilemap *map, uint32_t body)

@@ -1,6 +1,7 @@
 // The public tile map calls, and their replay.
 #include "schema/fields.h"
 #include "tilemap/chunks.h"
+#include "tilemap/index.h"
 #include "tilemap/store.h"
 #include "world/call.h"
 #include "world/shape.h"
@@ -143,6 +144,7 @@ static sw_result add_kind(sw_world *world, sw_body_id id, const sw_tile_def *giv
         return result;
     }
     SWI_PUSH(map->kinds, kind);
+    swi_map_index_update(world, map);
     swi_writer *calls = swi_record_on(world, SWI_OP_TILEMAP_ADD_KIND, id.bits);
     if (calls) {
         swi_put_shape_def(calls, &shape);
@@ -223,7 +225,11 @@ static sw_result set_cells(sw_world *world, sw_body_id id, sw_cell first, uint32
         SWI_TRY(SWI_RESERVE_MORE(SWI_HEAP(world), map->wake_blocks, 1));
     }
     swi_block changed;
+    int64_t area = swi_block_area(map->occupied);
     SWI_TRY(swi_cells_store(world, map, block, kinds, true, &changed));
+    if (swi_block_area(map->occupied) != area) {
+        swi_map_index_update(world, map);
+    }
     swi_built_invalidate(map, changed);
     if (may_wake && map->wake_blocks.count >= MAX_WAKE_BLOCKS) {
         map->wake_everywhere = true;

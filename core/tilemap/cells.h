@@ -12,6 +12,7 @@
 #ifndef SWI_CELLS_H
 #define SWI_CELLS_H
 
+#include "forest/forest.h"
 #include "geometry/vec_double.h"
 #include "tilemap/tilemap.h"
 #include "world/recording.h"
@@ -118,11 +119,14 @@ typedef struct swi_awake_body {
 
 typedef struct swi_tilemaps {
     SWI_ARRAY(swi_tilemap) maps; ///< A map's body has its index as `role`.
+    swi_forest index;            ///< See index.h.
 
     // Working space, of no meaning between steps.
     SWI_ARRAY(swi_planned) planned;
     swi_map planned_index; ///< By a hash of the shape and the primitive.
     SWI_ARRAY(swi_awake_body) awake_bodies;
+    /// A map's index above that of an awake body near it, sorted. See swi_pair_maps_with_bodies().
+    SWI_ARRAY(uint64_t) neighbors;
     SWI_ARRAY(uint64_t) keys; ///< Bodies or chunks, to be sorted.
 } swi_tilemaps;
 

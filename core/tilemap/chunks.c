@@ -7,6 +7,7 @@
 // by greedy meshing, and the other parts as they are.
 #include "tilemap/chunks.h"
 
+#include "base/mix.h"
 #include "tilemap/outline.h"
 #include "world/piece.h"
 
@@ -214,15 +215,22 @@ static sw_result plan_chunk(sw_world *world, const swi_tilemap *map, const swi_c
 // Equal for equal pieces.
 static uint64_t hash_piece(uint32_t shape, const sw_primitive *primitive)
 {
-    uint8_t bytes[sizeof *primitive];
-    swi_writer writer = {.bytes = bytes, .capacity = sizeof bytes};
-    swi_put_u32(&writer, primitive->kind);
-    swi_put_f32(&writer, primitive->radius);
-    swi_put_words(&writer, primitive->points, primitive->count * sizeof(sw_vec2));
-    if (primitive->kind == SW_PRIMITIVE_EDGE) {
-        swi_put_words(&writer, primitive->ghosts, sizeof primitive->ghosts);
+    uint64_t hash = swi_mix_pair(swi_seed("tile"), shape, primitive->kind);
+    hash = swi_mix_words(hash, &primitive->radius, sizeof primitive->radius);
+    return swi_mix_words(hash, primitive->points, primitive->count * sizeof(sw_vec2));
+}
+
+static bool is_planned_piece(const swi_planned *planned, uint32_t shape, const sw_primitive *other)
+{
+    const sw_primitive *own = &planned->primitive;
+    bool is_same = planned->shape == shape && own->kind == other->kind &&
+                   own->count == other->count && own->radius == other->radius;
+    for (uint32_t i = 0; is_same && i < own->count; i++) {
+        is_same = swg_equal(own->points[i], other->points[i]);
     }
-    return swi_hash(shape, bytes, writer.size);
+    return is_same &&
+           (own->kind != SW_PRIMITIVE_EDGE || (swg_equal(own->ghosts[0], other->ghosts[0]) &&
+                                               swg_equal(own->ghosts[1], other->ghosts[1])));
 }
 
 static sw_result reserve_for_plan(sw_world *world, swi_built *built)
@@ -250,9 +258,10 @@ static void keep_unchanged(sw_world *world, const swi_built *built)
         uint32_t piece = built->pieces.items[i];
         sw_primitive primitive;
         swi_piece_primitive(world, piece, &primitive);
-        uint32_t same = swi_map_get(&all->planned_index,
-                                    hash_piece(swi_piece_at(world, piece)->shape, &primitive));
-        if (same != SWI_NONE && all->planned.items[same].piece == SWI_NONE) {
+        uint32_t shape = swi_piece_at(world, piece)->shape;
+        uint32_t same = swi_map_get(&all->planned_index, hash_piece(shape, &primitive));
+        if (same != SWI_NONE && all->planned.items[same].piece == SWI_NONE &&
+            is_planned_piece(&all->planned.items[same], shape, &primitive)) {
             all->planned.items[same].piece = piece;
         } else {
             swi_piece_remove(world, piece);

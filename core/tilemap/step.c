@@ -117,8 +117,8 @@ static sw_result find_touched_sleepers(sw_world *world, const swi_tilemap *map,
     return SW_OK;
 }
 
-// Wakes the sleepers in `keys`, lists all that are then awake, and frees those that are buried.
-static sw_result prepare_bodies(sw_world *world)
+// Wakes the sleepers in `keys`, and lists all that are then awake.
+static sw_result list_awake_bodies(sw_world *world)
 {
     swi_tilemaps *all = world->tilemaps;
     uint32_t awake = world->awake.count;
@@ -134,12 +134,21 @@ static sw_result prepare_bodies(sw_world *world)
             swi_add_awake_body(world, (uint32_t)all->keys.items[i]);
         }
     }
-    for (uint32_t i = 0; i < all->maps.count; i++) {
-        if (all->maps.items[i].placement.enabled) {
-            swi_free_buried_bodies(world, &all->maps.items[i]);
+    return swi_pair_maps_with_bodies(world);
+}
+
+static sw_result free_buried_bodies(sw_world *world)
+{
+    swi_tilemaps *all = world->tilemaps;
+    bool has_freed = false;
+    for (uint32_t i = 0, cursor = 0; i < all->maps.count; i++) {
+        swi_near_bodies bodies = swi_bodies_near_map(all, i, &cursor);
+        if (bodies.count > 0 && all->maps.items[i].placement.enabled) {
+            has_freed |= swi_free_buried_bodies(world, &all->maps.items[i], bodies);
         }
     }
-    return SW_OK;
+    // A body that was freed may be near other maps now.
+    return has_freed ? swi_pair_maps_with_bodies(world) : SW_OK;
 }
 
 // ---- Building and evicting ----
@@ -208,13 +217,16 @@ sw_result swi_tilemaps_before_step(sw_world *world, swi_find_pieces_fn *find)
         update_placement(world, &maps[i]);
         SWI_TRY(find_touched_sleepers(world, &maps[i], find));
     }
-    SWI_TRY(prepare_bodies(world));
+    SWI_TRY(list_awake_bodies(world));
+    SWI_TRY(free_buried_bodies(world));
 
-    for (swi_tilemap *map = maps; map < maps + count; map++) {
+    for (uint32_t i = 0, cursor = 0; i < count; i++) {
+        swi_tilemap *map = &maps[i];
+        swi_near_bodies bodies = swi_bodies_near_map(world->tilemaps, i, &cursor);
         map->wake_blocks.count = 0;
         map->wake_everywhere = false;
-        if (map->placement.enabled) {
-            SWI_TRY(swi_claim_chunks(world, map));
+        if (bodies.count > 0 && map->placement.enabled) {
+            SWI_TRY(swi_claim_chunks(world, map, bodies));
         }
         if (world->step % EVICTION_PERIOD == 0) {
             evict_idle_chunks(world, map, find);

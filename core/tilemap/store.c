@@ -3,6 +3,7 @@
 
 #include "schema/fields.h"
 #include "tilemap/chunks.h"
+#include "tilemap/index.h"
 #include "world/body.h"
 #include "world/id_pool.h"
 
@@ -28,6 +29,7 @@ sw_result swi_tilemap_add(sw_world *world, uint32_t body, const sw_tilemap_def *
     swi_tilemaps *all = world->tilemaps;
     assert(swi_is_static(world, body) && !swi_is_tilemap(world, body));
     SWI_TRY(SWI_RESERVE_MORE(SWI_HEAP(world), all->maps, 1));
+    SWI_TRY(swi_forest_reserve(SWI_HEAP(world), &all->index, all->maps.capacity));
     swi_body_set_role(world, body, SWI_BODY_TILEMAP, all->maps.count);
 
     swi_tilemap *map = &all->maps.items[all->maps.count++];
@@ -63,6 +65,9 @@ void swi_tilemap_forget(sw_world *world, uint32_t body)
     *map = world->tilemaps->maps.items[--world->tilemaps->maps.count];
     swi_body_set_role(world, map->body, SWI_BODY_TILEMAP, swi_body_at(world, body)->role);
     swi_body_set_role(world, body, 0, SWI_NONE);
+    swi_forest_remove(&world->tilemaps->index, world->tilemaps->maps.count);
+    swi_forest_commit(&world->tilemaps->index);
+    swi_tilemap_moved(world, map->body);
 }
 
 static void release(sw_world *world)
@@ -78,7 +83,9 @@ static void release(sw_world *world)
     SWI_FREE(heap, all->maps);
     SWI_FREE(heap, all->planned);
     SWI_FREE(heap, all->awake_bodies);
+    SWI_FREE(heap, all->neighbors);
     SWI_FREE(heap, all->keys);
+    swi_forest_free(heap, &all->index);
     swi_map_free(heap, &all->planned_index);
     swi_release(heap, all, sizeof *all);
     world->tilemaps = NULL;
@@ -270,7 +277,14 @@ static sw_result validate_tilemaps(const sw_world *world)
         maps += swi_is_tilemap(world, body);
     }
     SWI_VALIDATE(0, maps == swi_tilemap_count(world));
-    return validate_maps(world);
+    SWI_TRY(validate_maps(world));
+    if (maps > 0) {
+        SWI_TRY(swi_forest_validate(&world->tilemaps->index));
+    }
+    for (uint32_t i = 0; i < maps; i++) {
+        SWI_VALIDATE(i, swi_map_index_is_current(world, &world->tilemaps->maps.items[i]));
+    }
+    return SW_OK;
 }
 
 // ---- Reading ----
@@ -401,7 +415,11 @@ static sw_result read_map(loader *l, bool exact)
     swi_tilemap *map = swi_tilemap_of(world, body);
     SWI_TRY(read_kinds(l, map));
     SWI_TRY(read_chunks(l, map));
-    return exact ? read_exact_state(l, map) : SW_OK;
+    if (exact) {
+        SWI_TRY(read_exact_state(l, map));
+    }
+    swi_map_index_update(world, map);
+    return SW_OK;
 }
 
 static sw_result read_maps(loader *l, bool exact)

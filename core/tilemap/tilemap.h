@@ -15,18 +15,19 @@ typedef struct swi_found {
 /// False stops the walk.
 typedef bool swi_found_fn(void *context, const swi_found *found);
 
-/// Visits the cells of every enabled map that may meet `box`, in a fixed order, and returns false
-/// if stopped. Builds and changes nothing.
+/// Visits the cells of every enabled map that may meet `box`, and returns false if stopped. The
+/// maps come in any order. Builds and changes nothing.
 bool swi_tiles_in_box(const sw_world *world, sw_aabb box, swi_found_fn *visit, void *context);
 
 /// The same for `box` (a point, for a ray) as it moves by `*reach` along `direction`, which has
-/// length 1. They come roughly nearest first, and the visitor may lower `*reach`.
+/// length 1. They come roughly nearest first, and the visitor may lower `*reach`, which is from 0
+/// to SWG_ENDLESS.
 void swi_tiles_along(const sw_world *world, sw_aabb box, sw_vec2 direction, const float *reach,
                      swi_found_fn *visit, void *context);
 
-/// In metres: the world's width. On each axis a body is within SWI_BOUNDS of the origin, and its
-/// shapes within as much again.
-#define SWI_WORLD_SPAN (4 * SWI_BOUNDS)
+/// Round every cell that was ever filled in any map. If there is none, the min is above the max.
+/// The world has tile maps.
+sw_aabb swi_tiles_bounds(const sw_world *world);
 
 /// One edge of a map's merged outline, in the frame of its body. The solid is on the side of
 /// swg_perp(b - a).
@@ -57,6 +58,9 @@ typedef void swi_find_pieces_fn(const sw_world *world, sw_aabb box, swi_piece_fn
 /// Builds, rebuilds and evicts chunks, and frees buried bodies. `world->awake` is up to date. Wakes
 /// the sleepers that new cells, or a map that was moved, enabled or refiltered, now touch.
 sw_result swi_tilemaps_before_step(sw_world *world, swi_find_pieces_fn *find);
+
+/// The body was teleported. Does nothing unless it has a map.
+void swi_tilemap_moved(sw_world *world, uint32_t body);
 
 /// A kind's flags, filter or one-way direction changed, so its map's outlines must be built again.
 void swi_tile_kind_changed(sw_world *world, uint32_t shape);

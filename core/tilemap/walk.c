@@ -30,7 +30,6 @@ typedef struct walk {
     swi_found_fn *visit;
     void *context;
     const float *reach; ///< How far along the path still matters.
-    float longest;      ///< A bound on that.
 
     // Set for each map.
     const swi_tilemap *map;
@@ -43,7 +42,7 @@ typedef struct walk {
 
 static double reach_of(const walk *w)
 {
-    return (double)swg_min(*w->reach * ROUND_UP, w->longest);
+    return (double)(*w->reach * ROUND_UP);
 }
 
 // The cells of `block` that the box passes over. The slab test gives the times at which the box
@@ -203,18 +202,28 @@ static bool walk_map(walk *w, const swi_tilemap *map, swi_dbox box, dvec2 direct
     return sparse ? walk_stored_chunks(w, chunks) : walk_slabs(w, chunks);
 }
 
-static bool walk_maps(walk *w, const sw_world *world, sw_aabb box, sw_vec2 direction)
+// A walk of every map that the index finds. Its path is in world space.
+typedef struct world_walk {
+    walk each;
+    const sw_world *world;
+    sw_aabb box;
+    sw_vec2 direction;
+} world_walk;
+
+static bool walk_found_map(void *context, uint32_t index)
 {
-    for (uint32_t i = 0; i < swi_tilemap_count(world); i++) {
-        const swi_tilemap *map = &world->tilemaps->maps.items[i];
-        sw_pose pose = swi_tilemap_pose(world, map);
-        dvec2 local = unrotated(to_complex(pose.rotation), to_double(direction));
-        if (swi_is_enabled(world, map->body) &&
-            !walk_map(w, map, swi_box_to_local(pose, box), local, map->occupied)) {
-            return false;
-        }
-    }
-    return true;
+    world_walk *all = context;
+    const swi_tilemap *map = &all->world->tilemaps->maps.items[index];
+    sw_pose pose = swi_tilemap_pose(all->world, map);
+    dvec2 local = unrotated(to_complex(pose.rotation), to_double(all->direction));
+    return !swi_is_enabled(all->world, map->body) ||
+           walk_map(&all->each, map, swi_box_to_local(pose, all->box), local, map->occupied);
+}
+
+static bool walk_map_on_path(void *context, uint32_t index, const sw_aabb *bounds)
+{
+    (void)bounds;
+    return walk_found_map(context, index);
 }
 
 bool swi_tiles_in_block(const swi_tilemap *map, swi_dbox box, swi_block limit, swi_found_fn *visit,
@@ -226,17 +235,18 @@ bool swi_tiles_in_block(const swi_tilemap *map, swi_dbox box, swi_block limit, s
 
 bool swi_tiles_in_box(const sw_world *world, sw_aabb box, swi_found_fn *visit, void *context)
 {
-    return walk_maps(&(walk){visit, context, .reach = &(float){0}}, world, box, sw_v2(0, 0));
+    world_walk all = {{visit, context, .reach = &(float){0}}, world, box, {0, 0}};
+    return !swi_has_tilemaps(world) ||
+           swi_forest_in_box(&world->tilemaps->index, 0, box, walk_found_map, &all);
 }
 
 void swi_tiles_along(const sw_world *world, sw_aabb box, sw_vec2 direction, const float *reach,
                      swi_found_fn *visit, void *context)
 {
-    // It stops at a power of two that is at least twice as far as the world's far side.
-    int exponent;
-    (void)frexpf(2 * swg_max_norm(box.min) + SWI_WORLD_SPAN * world->meter, &exponent);
-    walk_maps(&(walk){visit, context, reach, .longest = ldexpf(2, exponent)}, world, box,
-              direction);
+    world_walk all = {{visit, context, .reach = reach}, world, box, direction};
+    if (swi_has_tilemaps(world)) {
+        swi_forest_along(&world->tilemaps->index, box, direction, reach, walk_map_on_path, &all);
+    }
 }
 
 typedef struct nearest_cell {

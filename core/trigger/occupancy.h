@@ -4,7 +4,7 @@
 #ifndef SWI_OCCUPANCY_H
 #define SWI_OCCUPANCY_H
 
-#include "query/lanes.h"
+#include "forest/lanes.h"
 #include "world/world.h"
 
 enum {

@@ -13,7 +13,7 @@
 #ifndef SWI_TRIGGER_STATE_H
 #define SWI_TRIGGER_STATE_H
 
-#include "query/forest.h"
+#include "forest/forest.h"
 #include "query/nearby.h"
 #include "trigger/trigger.h"
 #include "world/body.h"

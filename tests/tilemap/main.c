@@ -50,5 +50,6 @@ Suite *test_suite(void)
     add_body_tests(suite);
     add_outline_tests(suite);
     add_state_tests(suite);
+    add_many_tests(suite);
     return suite;
 }

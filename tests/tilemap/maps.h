@@ -31,5 +31,6 @@ void add_cell_tests(Suite *suite);
 void add_body_tests(Suite *suite);
 void add_outline_tests(Suite *suite);
 void add_state_tests(Suite *suite);
+void add_many_tests(Suite *suite);
 
 #endif

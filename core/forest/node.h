@@ -1,10 +1,10 @@
-// Private to `core/query`.
+// Private to `core/forest`.
 //
 // A forest's nodes, for the files that build, change and walk it.
 #ifndef SWI_NODE_H
 #define SWI_NODE_H
 
-#include "query/forest.h"
+#include "forest/forest.h"
 
 /// An empty box: it meets nothing, and its union with a box is that box. It is finite, so that
 /// the walks can multiply it by zero.

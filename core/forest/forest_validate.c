@@ -1,5 +1,5 @@
 // What must hold of a committed forest.
-#include "query/node.h"
+#include "forest/node.h"
 
 #include "world/world.h"
 

@@ -1,5 +1,5 @@
 // Walks of a forest: in a box, along a line, and near a point.
-#include "query/forest_walk.h"
+#include "forest/forest_walk.h"
 
 enum {
     // Each level leaves at most all its lanes waiting, and no tree grows taller than the limit.

@@ -3,7 +3,7 @@
 // Insertion is the R-tree's (Guttman, "R-trees: A Dynamic Index Structure for Spatial Searching",
 // 1984): go down by the child that grows least, add the box to a leaf, and split full nodes on the
 // way back up. A node is split at the median, and is dropped only when it is empty.
-#include "query/node.h"
+#include "forest/node.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 // divided along the axis on which their centres spread furthest, and then each part is. Dividing by
 // count and not by position keeps the tree balanced even for far clusters or equal boxes. Each
 // division takes linear time on average, so a build takes O(n log n).
-#include "query/node.h"
+#include "forest/node.h"
 
 enum {
     LEAF_FILL = SWI_FANOUT - 1, ///< The spare lane takes an insertion without a split.

@@ -1,5 +1,3 @@
-// Private to `core/query`.
-//
 // The nearest-first walk of a forest. It is inline so that a caller's visitor can be too.
 //
 // The walk is depth first, and takes each node's children in order of distance. That order comes
@@ -10,8 +8,8 @@
 #ifndef SWI_FOREST_WALK_H
 #define SWI_FOREST_WALK_H
 
-#include "query/lanes.h"
-#include "query/node.h"
+#include "forest/lanes.h"
+#include "forest/node.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 

@@ -1,4 +1,4 @@
-#include "query/node.h"
+#include "forest/node.h"
 
 // Of a leaf's longer side. More would let leaves spread and overlap; less would insert more often.
 #define FAT_MARGIN 0.25f
