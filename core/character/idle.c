@@ -1,14 +1,18 @@
 #include "character/idle.h"
 
+#include "base/mix.h"
+#include "character/checksum.h"
 #include "character/mover.h"
+#include "contact/checksum.h"
 #include "contact/drops.h"
-#include "contact/pairs.h"
 #include "query/nearby.h"
+#include "tilemap/checksum.h"
 #include "world/ignores.h"
 #include "world/push.h"
 #include "world/shape.h"
 
-#include <string.h>
+// A character that is less than a skin deep in something tries ways out of up to this many skins.
+#define WAY_OUT_SKINS 4
 
 enum {
     BUSY = SWI_CHARACTER_MOVED | SWI_CHARACTER_PLACED, ///< With either, it cannot be idle.
@@ -28,10 +32,8 @@ void swi_characters_mark_edits(sw_world *world)
     if (swi_character_count(world) == 0) {
         return;
     }
-    uint64_t cells = swi_tilemaps_hash(world, 0);
-    world->characters->edited =
-        cells != world->characters->cells || swi_was_edited(world) || swi_has_drops(world);
-    if (world->characters->edited) {
+    uint64_t cells = swi_tilemaps_checksum(world);
+    if (cells != world->characters->cells || swi_was_edited(world) || swi_has_drops(world)) {
         mark_all_dirty(world);
     }
     world->characters->cells = cells;
@@ -71,16 +73,21 @@ static uint32_t count_idle(const sw_world *world)
 // many moving bodies as idle characters, it is cheaper to mark them all.
 void swi_characters_mark_motion(sw_world *world)
 {
-    uint32_t searches_left = count_idle(world);
+    bool is_all_still = world->moved.count == 0 && swi_push_count(world) == 0;
+    uint32_t searches_left = is_all_still ? 0 : count_idle(world);
     if (searches_left == 0) {
         return;
     }
-    // The moved list is worth reading only if it holds more than the awake dynamic bodies.
-    uint32_t listed = world->moved.count > world->awake.count ? world->moved.count : 0;
+    uint32_t listed = world->moved.count;
+    if (listed > searches_left) {
+        mark_all_dirty(world);
+        return;
+    }
+    // The bodies that follow a target are not in the moved list yet.
     for (uint32_t i = 0; i < listed + swi_push_count(world); i++) {
         uint32_t body = i < listed ? swi_handle_index(world->moved.items[i].body.bits)
                                    : swi_push_at(world, i - listed)->body;
-        if (body == SWI_NONE || swi_is_dynamic(world, body)) {
+        if (i >= listed && !swi_push_has_target(swi_push_at(world, i - listed))) {
             continue;
         }
         if (searches_left-- == 0) {
@@ -91,104 +98,132 @@ void swi_characters_mark_motion(sw_world *world)
     }
 }
 
-// ---- Hashing the surroundings ----
+// ---- The surroundings ----
+
+// Round all that the work after a step can read, for a character that is not crushed.
+static sw_aabb surrounding_box(const sw_world *world, const swi_character *character,
+                               sw_vec2 position)
+{
+    float skin = swg_max(character->def.skin_width, SWI_SLOP * world->meter);
+    swi_mover mover = swi_mover_make(world, character->body, world->settings.up, skin);
+    return swg_aabb_grow(swi_mover_bounds(&mover, position),
+                         SWI_PARTED * world->meter + WAY_OUT_SKINS * mover.skin);
+}
+
+static bool mark_owner_busy(void *context, uint32_t piece)
+{
+    const sw_world *world = context;
+    swi_character *character = swi_character_of(world, swi_piece_at(world, piece)->body);
+    if (character) {
+        character->status |= SWI_CHARACTER_MOVED | SWI_CHARACTER_DIRTY;
+        character->surroundings = 0;
+    }
+    return true;
+}
+
+void swi_character_mark_passed(sw_world *world, const swi_character *character, sw_vec2 from)
+{
+    sw_vec2 to = swi_body_pose(world, character->body).position;
+    if (swi_character_count(world) > 1 && !swg_equal(from, to)) {
+        sw_aabb box = surrounding_box(world, character, to);
+        swi_visit_pieces(world, swg_aabb_union(box, swg_aabb_shift(box, swg_sub(from, to))),
+                         mark_owner_busy, world);
+    }
+}
 
 typedef struct surroundings {
     const sw_world *world;
     uint32_t body;
     uint64_t hash;
     bool has_movable; ///< Another body there is not static.
+    bool has_moved;   ///< One of those moved in this step.
 } surroundings;
 
-// Multiplies by 2^64 over the golden ratio (Knuth's Fibonacci hashing), and folds the high bits
-// down. Saves hold the result, so it must not change.
-static uint64_t mix(uint64_t hash, uint32_t word)
+static uint64_t hash_found(const sw_world *world, uint32_t body, const swi_found *found)
 {
-    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
-    return hash ^ hash >> 29;
+    const swi_shape *shape = swi_shape_at(world, found->shape);
+    const sw_primitive *primitive = found->primitive;
+    const swi_character *other = swi_character_of(world, found->body);
+    sw_pose pose = swi_body_pose(world, found->body);
+    uint64_t hash = swi_mix_pair(swi_seed("near"), found->shape, shape->generation);
+    hash = swi_mix_pair(hash, shape->flags & SWI_PUBLIC_FLAGS, swi_body_type(world, found->body));
+    hash = swi_mix_pair(hash, primitive->kind, other ? swi_ground_body(world, other) : SWI_NONE);
+    hash = swi_mix_words(hash, &pose, sizeof pose);
+    hash = swi_mix_words(hash, &primitive->radius, sizeof primitive->radius);
+    hash = swi_mix_words(hash, primitive->points, primitive->count * sizeof(sw_vec2));
+    // A plane has only one point, and faces the way of its normal.
+    if (primitive->kind == SW_PRIMITIVE_PLANE) {
+        hash = swi_mix_words(hash, primitive->normals, sizeof(sw_vec2));
+    }
+    if (shape->flags & SW_SHAPE_ONE_WAY) {
+        hash = swi_mix_words(hash, &shape->one_way_up, sizeof shape->one_way_up);
+        hash = swi_mix(hash, swi_is_dropping(world, body, found->shape));
+    }
+    SWI_EACH_SHAPE (world, body, own) {
+        hash = swi_mix(hash, swi_shapes_meet(world, own, found->shape));
+    }
+    return hash;
 }
 
-static uint64_t mix_pair(uint64_t hash, float a, float b)
-{
-    uint32_t words[2];
-    memcpy(&words[0], &a, sizeof a);
-    memcpy(&words[1], &b, sizeof b);
-    return mix(mix(hash, words[0]), words[1]);
-}
-
-// Hashes all that the character's touches depend on, its own shapes and pose included. The hashes
-// are added up, so the order of visits does not matter.
+// The character's own shapes are among those found. The hashes are added up, so the order of visits
+// does not matter.
 static bool add_to_hash(void *context, const swi_found *found)
 {
     surroundings *nearby = context;
     const sw_world *world = nearby->world;
-    const swi_shape *shape = swi_shape_at(world, found->shape);
-    if (shape->flags & SW_SHAPE_TRIGGER) {
+    if (swi_is_trigger(world, found->shape)) {
         return true;
     }
-    sw_pose pose = swi_body_pose(world, found->body);
-    uint64_t hash = mix(mix(found->shape, shape->generation), shape->flags & SWI_PUBLIC_FLAGS);
-    hash = mix_pair(hash, pose.position.x, pose.position.y);
-    hash = mix_pair(hash, pose.rotation.c, pose.rotation.s);
-    hash = mix_pair(hash, found->primitive->radius, (float)swi_is_dynamic(world, found->body));
-    for (uint32_t i = 0; i < found->primitive->count; i++) {
-        hash = mix_pair(hash, found->primitive->points[i].x, found->primitive->points[i].y);
+    if (found->body != nearby->body && !swi_is_static(world, found->body)) {
+        nearby->has_movable = true;
+        nearby->has_moved = swi_has_moved(world, found->body);
     }
-    if (shape->flags & SW_SHAPE_ONE_WAY) {
-        hash = mix_pair(hash, shape->one_way_up.x, shape->one_way_up.y);
-        hash = mix(hash, swi_is_dropping(world, nearby->body, found->shape));
-    }
-    SWI_EACH_SHAPE (world, nearby->body, own) {
-        hash = mix(hash, swi_shapes_meet(world, own, found->shape));
-    }
-    nearby->hash += hash;
-    nearby->has_movable |= found->body != nearby->body && !swi_is_static(world, found->body);
-    return true;
+    nearby->hash += hash_found(world, nearby->body, found);
+    return !nearby->has_moved;
 }
 
-static sw_aabb surrounding_box(const sw_world *world, uint32_t body)
+static surroundings survey(const sw_world *world, const swi_character *character)
 {
-    sw_vec2 position = swi_body_pose(world, body).position;
-    swi_mover mover = swi_mover_make(world, body, world->settings.up, 0);
-    return swg_aabb_grow(swi_mover_bounds(&mover, position), SWI_PARTED * world->meter);
+    uint32_t body = character->body;
+    uint64_t own = swi_character_hash(character) + swi_character_touches_hash(world, body);
+    surroundings nearby = {.world = world,
+                           .body = body,
+                           .hash = swi_mix_words(own, &world->settings.up, sizeof(sw_vec2))};
+    swi_visit_box(world, surrounding_box(world, character, swi_body_pose(world, body).position),
+                  add_to_hash, &nearby);
+    return nearby;
 }
 
-static bool find_movable(void *context, uint32_t piece)
+// Returns false, since the character is then not idle.
+static bool forget_surroundings(swi_character *character)
 {
-    surroundings *nearby = context;
-    uint32_t body = swi_piece_at(nearby->world, piece)->body;
-    nearby->has_movable |= body != nearby->body && !swi_is_static(nearby->world, body);
-    return !nearby->has_movable;
-}
-
-bool swi_character_is_up_to_date(const sw_world *world, const swi_character *character)
-{
-    uint32_t ground = swi_ground_body(world, character);
-    if (world->characters->edited || (character->status & BUSY) != SWI_CHARACTER_MOVED ||
-        (ground != SWI_NONE && !swi_is_static(world, ground))) {
-        return false;
-    }
-    surroundings nearby = {.world = world, .body = character->body};
-    swi_visit_pieces(world, surrounding_box(world, character->body), find_movable, &nearby);
-    return !nearby.has_movable;
+    character->surroundings = 0;
+    character->status |= SWI_CHARACTER_DIRTY;
+    return false;
 }
 
 bool swi_character_is_idle(const sw_world *world, swi_character *character)
 {
-    if (character->status & BUSY) {
-        character->surroundings = 0;
-        character->status |= SWI_CHARACTER_DIRTY;
-        return false;
+    // One that is crushed looks for a way out far beyond its surroundings.
+    if ((character->status & BUSY) || (character->flags & SW_CHARACTER_CRUSHED)) {
+        return forget_surroundings(character);
     }
     if (!(character->status & SWI_CHARACTER_DIRTY)) {
         return true;
     }
-    uint32_t body = character->body;
-    surroundings nearby = {.world = world, .body = body, .hash = 1 + swi_pairs_count(world, body)};
-    swi_visit_box(world, surrounding_box(world, body), add_to_hash, &nearby);
+    // Moving ground may have left the surroundings within the step.
+    uint32_t ground = swi_ground_body(world, character);
+    if (ground != SWI_NONE && swi_has_moved(world, ground)) {
+        return forget_surroundings(character);
+    }
+    surroundings nearby = survey(world, character);
+    if (nearby.has_moved) {
+        return forget_surroundings(character);
+    }
     bool unchanged = nearby.hash == character->surroundings;
     character->surroundings = nearby.hash;
-    if (unchanged && !nearby.has_movable) {
+    // A drop can end with this step, which marks nothing.
+    if (unchanged && !nearby.has_movable && !swi_has_drops(world)) {
         character->status &= ~(uint32_t)SWI_CHARACTER_DIRTY;
     }
     return unchanged;

@@ -275,11 +275,10 @@ sw_result swi_characters_after_step(sw_world *world)
     for (uint32_t i = 0; i < swi_character_count(world); i++) {
         swi_character *character = &world->characters->all.items[i];
         if (swi_is_enabled(world, character->body) && !swi_character_is_idle(world, character)) {
-            bool is_up_to_date = swi_character_is_up_to_date(world, character);
+            sw_vec2 from = swi_body_pose(world, character->body).position;
             character->status |= SWI_CHARACTER_MOVED;
-            if (!is_up_to_date) {
-                SWI_TRY(catch_up(world, character));
-            }
+            SWI_TRY(catch_up(world, character));
+            swi_character_mark_passed(world, character, from);
         }
     }
     for (uint32_t i = 0; i < swi_character_count(world); i++) {

@@ -79,7 +79,6 @@ typedef struct swi_character {
 struct swi_characters {
     SWI_ARRAY(swi_character) all;
     uint64_t cells; ///< A hash of the tile maps, as the last step began.
-    bool edited;    ///< The world was changed before the step in progress.
 };
 
 static inline uint32_t swi_character_count(const sw_world *world)

@@ -175,21 +175,6 @@ static void write_maps(const sw_world *world, swi_writer *writer, bool exact)
     }
 }
 
-uint64_t swi_tilemaps_hash(const sw_world *world, uint64_t seed)
-{
-    for (uint32_t i = 0; i < swi_tilemap_count(world); i++) {
-        const swi_tilemap *map = &world->tilemaps->maps.items[i];
-        uint8_t bytes[2 * sizeof(uint32_t) + sizeof map->cells_hash + sizeof map->def];
-        swi_writer writer = {.bytes = bytes, .capacity = sizeof bytes};
-        swi_put_u32(&writer, map->body);
-        swi_put_u32(&writer, map->kinds.count);
-        swi_put_u64(&writer, map->cells_hash);
-        swi_schema_put(&writer, &swi_tilemap_schema, &map->def);
-        seed = swi_hash(seed, bytes, writer.size);
-    }
-    return seed;
-}
-
 // ---- Validating ----
 
 static sw_result validate_chunk(const swi_tilemap *map, uint32_t index)

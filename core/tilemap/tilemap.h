@@ -71,9 +71,6 @@ uint64_t swi_tilemaps_needs(const sw_world *world, uint64_t capabilities);
 /// The map's body is being destroyed; its shapes and their pieces go next.
 void swi_tilemap_forget(sw_world *world, uint32_t body);
 
-/// Of the maps and their cells. Its cost does not depend on the number of cells.
-uint64_t swi_tilemaps_hash(const sw_world *world, uint64_t seed);
-
 /// False only if there are none. It stays true after the last map is destroyed.
 static inline bool swi_has_tilemaps(const sw_world *world)
 {
