@@ -11,6 +11,7 @@
 // 4. Snap to the ground: cast down, so that it follows slopes and stairs rather than flying off.
 #include "character/move.h"
 
+#include "character/crush.h"
 #include "contact/pairs.h"
 #include "world/body.h"
 
@@ -335,6 +336,7 @@ static float snap_depth(const swi_walker *walker, sw_vec2 displacement)
 static void walk(swi_walker *walker, sw_vec2 displacement)
 {
     swi_character *character = &walker->character;
+    displacement = swi_pinned_displacement(walker, displacement);
     sw_vec2 start = walker->position;
     float rise = swi_rise(walker, displacement);
     float least = PARALLEL_SINE * swg_length(displacement);

@@ -27,7 +27,13 @@ enum {
     SWI_CHARACTER_LEAVING = 1 << 2, ///< Its last move was away from the ground.
     SWI_CHARACTER_WEIGHT_MOVED = 1 << 3, ///< It stands on a new spot, so its ground must wake.
     SWI_CHARACTER_DIRTY = 1 << 4,        ///< Its surroundings may have changed. See idle.h.
-    SWI_CHARACTER_STATUS_MASK = 0x1F,
+    // The way that a moving body presses it against something solid. See crush.h.
+    SWI_CHARACTER_PINNED_UP = 1 << 5,
+    SWI_CHARACTER_PINNED_ACROSS = 1 << 6, ///< Along swg_perp() of `up`.
+    SWI_CHARACTER_PINNED_DOWN = 1 << 7,
+    SWI_CHARACTER_PINNED_BACK = 1 << 8,
+    SWI_CHARACTER_PINNED = 0xF << 5,
+    SWI_CHARACTER_STATUS_MASK = 0x1FF,
 };
 
 /// A weak reference: the shape may have been destroyed since. Check it with swi_shape_ref_body().
@@ -106,6 +112,13 @@ uint32_t swi_shape_ref_body(const sw_world *world, swi_shape_ref ref);
 static inline uint32_t swi_ground_body(const sw_world *world, const swi_character *character)
 {
     return swi_shape_ref_body(world, character->ground.other);
+}
+
+/// Whether its casts pass through the body that pins it, which must be neither its ground nor a
+/// wall. A body that presses it upward is its ground.
+static inline bool swi_passes_its_press(const swi_character *character)
+{
+    return character->status & SWI_CHARACTER_PINNED & ~(uint32_t)SWI_CHARACTER_PINNED_UP;
 }
 
 /// Whether it pushes this body, which may be SWI_NONE, when it runs into it.

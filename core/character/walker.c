@@ -131,12 +131,10 @@ static float deepest_roll(const swi_walker *walker)
     return swg_max(def->step_offset, snaps ? def->ground_snap : 0);
 }
 
-bool swi_find_ground(const swi_walker *walker, float drop, swi_obstacle *hit)
+// For the hit of a cast downward. At an edge, it gives the hit the normal of the ground's face.
+static bool is_ground(const swi_walker *walker, swi_obstacle *hit)
 {
     const swi_mover *mover = &walker->mover;
-    if (!swi_mover_sweep(mover, walker->position, swg_neg(mover->up), drop, hit)) {
-        return false;
-    }
     if (swi_is_walkable(walker, hit->normal)) {
         return true;
     }
@@ -145,6 +143,32 @@ bool swi_find_ground(const swi_walker *walker, float drop, swi_obstacle *hit)
         return false;
     }
     hit->normal = swi_obstacle_face(mover, hit, mover->up);
+    return true;
+}
+
+bool swi_find_ground(const swi_walker *walker, float drop, swi_obstacle *hit)
+{
+    const swi_mover *mover = &walker->mover;
+    return swi_mover_sweep(mover, walker->position, swg_neg(mover->up), drop, hit) &&
+           is_ground(walker, hit);
+}
+
+// For the hit of a cast downward, on a slope that is too steep to stand on. The walker is wedged if
+// a surface that faces the slope keeps it from sliding down. The two then bear it as level ground
+// would, so the hit gets that normal.
+static bool is_wedged(const swi_walker *walker, swi_obstacle *hit)
+{
+    const swi_mover *mover = &walker->mover;
+    float reach = swi_mover_reach(mover);
+    sw_vec2 landed = swg_add_scaled(walker->position, mover->up, -hit->distance);
+    sw_vec2 downhill = swg_normalize(swi_project(swg_neg(mover->up), hit->normal));
+    swi_obstacle other;
+    if (hit->distance > reach || swg_is_zero(downhill) ||
+        !swi_mover_sweep(mover, landed, downhill, reach, &other) ||
+        swg_dot(swi_level_part(walker, hit->normal), other.normal) >= 0) {
+        return false;
+    }
+    hit->normal = mover->up;
     return true;
 }
 
@@ -186,9 +210,12 @@ static void stand_on(swi_walker *walker, const swi_obstacle *hit)
 
 void swi_update_ground(swi_walker *walker, float drop)
 {
+    const swi_mover *mover = &walker->mover;
     swi_obstacle hit;
     if (walker->top_down || (walker->character.status & SWI_CHARACTER_LEAVING) ||
-        !swi_find_ground(walker, swg_max(drop, swi_mover_reach(&walker->mover)), &hit)) {
+        !swi_mover_sweep(mover, walker->position, swg_neg(mover->up),
+                         swg_max(drop, swi_mover_reach(mover)), &hit) ||
+        !(is_ground(walker, &hit) || is_wedged(walker, &hit))) {
         swi_character_leave_ground(&walker->character);
         return;
     }
@@ -196,21 +223,6 @@ void swi_update_ground(swi_walker *walker, float drop)
         walker->position = swg_add_scaled(walker->position, walker->mover.up, -hit.distance);
     }
     stand_on(walker, &hit);
-}
-
-void swi_walker_depenetrate(swi_walker *walker)
-{
-    swi_character *character = &walker->character;
-    bool placed = character->status & SWI_CHARACTER_PLACED;
-    bool escaped = placed && swi_mover_depenetrate(&walker->mover, true, &walker->position);
-    if (!escaped) {
-        walker->solid_only = true;
-        escaped = swi_mover_depenetrate(&walker->mover, placed, &walker->position);
-        walker->solid_only = false;
-    }
-    character->status &= ~(uint32_t)SWI_CHARACTER_PLACED;
-    character->flags &= ~(uint32_t)SW_CHARACTER_CRUSHED;
-    character->flags |= escaped ? 0 : SW_CHARACTER_CRUSHED;
 }
 
 // ---- Beginning and committing ----
@@ -229,6 +241,7 @@ void swi_walker_begin(swi_walker *walker, const sw_world *world, const swi_chara
             swg_max(swg_rot(def->slope_limit + SLOPE_TOLERANCE).c, SWI_WALL_COSINE),
         .ridden_body = SWI_NONE,
     };
+    walker->mover.ignores_initial_overlap = swi_passes_its_press(character);
     walker->mover.passes = passes;
     walker->mover.context = walker;
 }

@@ -1,5 +1,5 @@
 // Private to `core/character`: a character in the middle of a move. This file has the parts that
-// moves are made of: going in a straight line, finding the ground, and depenetrating.
+// moves are made of: going in a straight line, and finding the ground.
 #ifndef SWI_WALKER_H
 #define SWI_WALKER_H
 
@@ -70,9 +70,5 @@ bool swi_find_ground(const swi_walker *walker, float drop, swi_obstacle *hit);
 /// Stands the walker on the ground within its reach, or else leaves the ground. With a `drop` it
 /// also snaps down to ground that far below.
 void swi_update_ground(swi_walker *walker, float drop);
-
-/// Sets SW_CHARACTER_CRUSHED if there is no way out. The provider pushes dynamic bodies out of the
-/// character, so those count only if the game has just placed it inside one.
-void swi_walker_depenetrate(swi_walker *walker);
 
 #endif

@@ -1,1 +1,1 @@
-swivel_add_test(character stage.c walking.c riding.c hitting.c calls.c wandering.c)
+swivel_add_test(character stage.c walking.c riding.c hitting.c crushing.c calls.c wandering.c)

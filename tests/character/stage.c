@@ -165,6 +165,7 @@ Suite *test_suite(void)
     add_walking_tests(suite);
     add_riding_tests(suite);
     add_hitting_tests(suite);
+    add_crushing_tests(suite);
     add_call_tests(suite);
     add_wandering_tests(suite);
     return suite;

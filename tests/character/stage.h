@@ -83,6 +83,7 @@ int count_events(const stage *s, uint32_t kind, sw_body_id other);
 void add_walking_tests(Suite *suite);
 void add_riding_tests(Suite *suite);
 void add_hitting_tests(Suite *suite);
+void add_crushing_tests(Suite *suite);
 void add_call_tests(Suite *suite);
 void add_wandering_tests(Suite *suite);
 
