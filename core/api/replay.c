@@ -118,7 +118,13 @@ static sw_result play_step(sw_replay *replay)
 {
     swi_reader block;
     SWI_TRY(next_block(replay, &replay->at, &block, &replay->info.dt));
-    SWI_TRY(play_calls(replay, &block));
+    // The program that made these calls may have had a lenient world.
+    swi_owner *owner = &replay->world->owner;
+    bool was_lenient = owner->lenient;
+    owner->lenient = true;
+    sw_result result = play_calls(replay, &block);
+    owner->lenient = was_lenient;
+    SWI_TRY(result);
     SWI_TRY(sw_world_step(replay->world, replay->info.dt));
     replay->info.played++;
     if (replay->info.revision_order == 0 && !replay->info.diverged_at &&

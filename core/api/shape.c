@@ -6,6 +6,7 @@
 #include "step/removal.h"
 #include "tilemap/tilemap.h"
 #include "world/call.h"
+#include "world/radius.h"
 
 static sw_result read_def(const sw_world *world, const sw_shape_def *given, sw_shape_def *def)
 {
@@ -31,6 +32,7 @@ static sw_result create(sw_world *world, sw_body_id owner, const sw_shape_def *g
     uint32_t body, shape;
     SWI_TRY(swi_find_body(world, owner, &body));
     SWI_TRY(read_def(world, given, &def));
+    SWI_TRY(swi_check_radius(world, &def.geometry));
     if (def.geometry.type == SW_GEOMETRY_TILES) {
         return sw_fail(SW_ERR_INVALID,
                        "the geometry is SW_GEOMETRY_TILES; add a tile kind through its map");
@@ -100,6 +102,10 @@ static sw_result set(sw_world *world, sw_shape_id id, const sw_shape_def *given)
     const sw_shape_def old = swi_shape_def(world, shape);
     sw_shape_def def = old;
     SWI_TRY(read_def(world, given, &def));
+    // A shape from an old file may have an unused radius already, and may keep it.
+    if (def.geometry.type != old.geometry.type || def.geometry.radius != old.geometry.radius) {
+        SWI_TRY(swi_check_radius(world, &def.geometry));
+    }
     uint32_t changed = def.flags ^ old.flags;
     bool is_kind = old.geometry.type == SW_GEOMETRY_TILES;
     bool pairs_restart = changed & (SW_SHAPE_TRIGGER | SW_SHAPE_PAIR_EVENTS);

@@ -60,6 +60,7 @@ sw_result sw_world_create(const sw_world_def *given, sw_world **out)
     SWI_TRY(swi_check_pointer("out", out));
     *out = NULL;
     if (given) {
+        def.lenient = 1; // It stays so only if the caller is older than this member.
         SWI_TRY(swi_read_struct("sw_world_def", given, &def, SWI_WORLD_DEF_V1, sizeof def));
     }
     const sw_allocator heap = def.allocator ? *def.allocator : swi_default_allocator();
@@ -72,6 +73,7 @@ sw_result sw_world_create(const sw_world_def *given, sw_world **out)
     }
     const char *validate = getenv("SWIVEL_VALIDATE");
     world->owner.heap = heap;
+    world->owner.lenient = def.lenient != 0;
     world->owner.validates = validate && validate[0] && strcmp(validate, "0") != 0;
     swi_contents_reset(world);
 

@@ -7,6 +7,7 @@
 #include "query/seams.h"
 
 #include "world/call.h"
+#include "world/radius.h"
 
 enum {
     // Queries do not allocate, so a polygon is split on the stack. Only one with more points than
@@ -106,6 +107,7 @@ __attribute__((noinline)) static sw_result plan_large_and_walk(volume_search *se
 
 static sw_result search_volume(volume_search *search, const sw_geometry *geometry)
 {
+    SWI_TRY(swi_check_radius(search->base.world, geometry));
     _Alignas(float) unsigned char scratch[SWG_SCRATCH_FOR(USUAL_POINTS)];
     return swg_scratch_size(geometry) <= sizeof scratch ? plan_and_walk(search, geometry, scratch)
                                                         : plan_large_and_walk(search, geometry);

@@ -4,6 +4,7 @@
 #include "tilemap/index.h"
 #include "tilemap/store.h"
 #include "world/call.h"
+#include "world/radius.h"
 #include "world/shape.h"
 
 enum {
@@ -114,6 +115,9 @@ static sw_shape_def shape_for(const swi_tilemap *map, const sw_tile_def *def)
 static sw_result make_kind(sw_world *world, swi_tilemap *map, sw_span geometries,
                            const sw_shape_def *shape, swi_kind *out)
 {
+    for (uint32_t i = 0; i < geometries.count; i++) {
+        SWI_TRY(swi_check_radius(world, SW_AT(sw_geometry, geometries, i)));
+    }
     SWI_TRY(swi_kind_make(world, map, geometries, out));
     if (!(shape->flags & SW_SHAPE_TRIGGER)) {
         uint64_t needs = swi_kind_needs(map, out, swi_capabilities(world));

@@ -104,6 +104,7 @@ typedef struct swi_owner {
     uint64_t tag; ///< The top bits of this world's handles, in place.
     swi_phase phase;
     bool managed;   ///< An ECS steps and destroys it.
+    bool lenient;   ///< As in sw_world_def.
     bool validates; ///< SWIVEL_VALIDATE is set.
     /// Lets the query index make room too, after the body or piece table has grown.
     sw_result (*tables_grew)(sw_world *world);

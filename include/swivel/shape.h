@@ -23,7 +23,7 @@ enum {
 /// scale·(offset + p turned by rotation) in the body's frame. Frozen.
 typedef struct sw_geometry {
     uint32_t type;
-    float radius;
+    float radius; ///< Of a circle, capsule or ring. For any other type it must be 0.
     sw_vec2 a, b; ///< A capsule's or segment's ends. `a` is also a box's size or a plane's normal.
     sw_vec2 offset;
     float rotation;

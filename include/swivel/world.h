@@ -55,6 +55,10 @@ typedef struct sw_world_def {
     sw_log_fn *log;
     sw_zone_fn *zone;
     void *context; ///< For `log` and `zone`.
+    /// 1 ignores a radius on a geometry that has none, such as a box. Default 0, which refuses it;
+    /// but a program built against Swivel 1.0 gets 1.
+    uint32_t lenient;
+    uint32_t reserved;
 } sw_world_def;
 
 /// Writes defaults into at most `size` bytes. [any-thread]

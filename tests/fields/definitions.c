@@ -67,6 +67,10 @@ void put_value(const field *row, definitions *defs)
     } else if (row->kind == FLAG) {
         put_integer(defs, row->def, integer_at(defs, row->def) ^ row->bits);
     }
+    // A polygon may not keep the radius of the circle that it replaces.
+    if (defs->shape.geometry.type == SW_GEOMETRY_POLYGON) {
+        defs->shape.geometry.radius = 0;
+    }
 }
 
 definitions definitions_before(const field *row, float units_per_meter)

@@ -68,7 +68,10 @@ static sw_geometry geometry(fuzz_caller *caller)
 {
     sw_geometry made = sw_box(1, 1);
     made.type = fuzz_byte(caller) % 11;
-    made.radius = size(caller);
+    float radius = size(caller);
+    bool is_round = made.type == SW_GEOMETRY_CIRCLE || made.type == SW_GEOMETRY_CAPSULE ||
+                    made.type == SW_GEOMETRY_RING;
+    made.radius = is_round ? radius : 0;
     made.a.x = size(caller);
     made.a.y = size(caller);
     if (made.type == SW_GEOMETRY_POLYGON || made.type == SW_GEOMETRY_CHAIN ||
@@ -80,7 +83,7 @@ static sw_geometry geometry(fuzz_caller *caller)
         }
     }
     EDIT(caller, &made.b.x, &made.b.y, &made.offset.x, &made.offset.y, &made.rotation,
-         &made.scale.x, &made.scale.y);
+         &made.scale.x, &made.scale.y, &made.radius);
     return made;
 }
 
