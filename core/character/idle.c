@@ -182,13 +182,23 @@ static bool add_to_hash(void *context, const swi_found *found)
     return !nearby->has_moved;
 }
 
+// The checksum leaves out its surfaces, as a save does.
+static uint64_t hash_own_state(const sw_world *world, const swi_character *character)
+{
+    uint64_t hash =
+        swi_character_hash(character) + swi_character_touches_hash(world, character->body);
+    hash = swi_mix(hash, character->surface_count);
+    if (character->surface_count != SWI_NONE) {
+        hash = swi_mix_words(hash, character->surfaces,
+                             character->surface_count * sizeof(swi_surface));
+    }
+    return swi_mix_words(hash, &world->settings.up, sizeof world->settings.up);
+}
+
 static surroundings survey(const sw_world *world, const swi_character *character)
 {
     uint32_t body = character->body;
-    uint64_t own = swi_character_hash(character) + swi_character_touches_hash(world, body);
-    surroundings nearby = {.world = world,
-                           .body = body,
-                           .hash = swi_mix_words(own, &world->settings.up, sizeof(sw_vec2))};
+    surroundings nearby = {.world = world, .body = body, .hash = hash_own_state(world, character)};
     swi_visit_box(world, surrounding_box(world, character, swi_body_pose(world, body).position),
                   add_to_hash, &nearby);
     return nearby;
@@ -204,8 +214,9 @@ static bool forget_surroundings(swi_character *character)
 
 bool swi_character_is_idle(const sw_world *world, swi_character *character)
 {
-    // One that is crushed looks for a way out far beyond its surroundings.
-    if ((character->status & BUSY) || (character->flags & SW_CHARACTER_CRUSHED)) {
+    // One that is pinned or crushed looks for a way out far beyond its surroundings.
+    if ((character->status & (BUSY | SWI_CHARACTER_PINNED)) ||
+        (character->flags & SW_CHARACTER_CRUSHED)) {
         return forget_surroundings(character);
     }
     if (!(character->status & SWI_CHARACTER_DIRTY)) {
