@@ -6,8 +6,12 @@ void swi_remove_character_touches(sw_world *world, uint32_t body)
 {
     swi_pairs *table = world->pairs;
     SWI_EACH_PAIR (world, body, pair) {
-        for (uint32_t id; (id = swi_touch_find(table, pair, body, SWI_NONE)) != SWI_NONE;) {
-            swi_touch_remove(table, pair, id);
+        for (uint32_t id = swi_pair_at(world, pair)->first_touch, next; id != SWI_NONE; id = next) {
+            const swi_touch *touch = &table->touches.items[id];
+            next = touch->link.next;
+            if ((touch->flags & SWI_TOUCH_CHARACTER) && touch->pieces[0] == body) {
+                swi_touch_remove(table, pair, id);
+            }
         }
     }
 }

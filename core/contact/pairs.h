@@ -100,8 +100,14 @@ uint32_t swi_list_contacts(const sw_world *world, uint32_t body, sw_buffer out);
 /// Of the body's pairs, entered or not.
 uint32_t swi_pairs_count(const sw_world *world, uint32_t body);
 
-/// Ends the touches of `shape`, or with SWI_NONE of the whole body, and wakes both sides.
-void swi_pairs_forget(sw_world *world, uint32_t body, uint32_t shape);
+/// Ends all the body's touches, and wakes both sides.
+void swi_pairs_forget_body(sw_world *world, uint32_t body);
+
+/// Call this before swi_pairs_forget_shape() for a shape of the body. It bounds the exits of that.
+sw_result swi_pairs_prepare_to_forget(sw_world *world, uint32_t body, uint32_t *most_exits);
+
+/// Ends the shape's touches, and wakes both sides. It does not look at the body's other touches.
+void swi_pairs_forget_shape(sw_world *world, uint32_t shape);
 
 /// Acts on the body's SWI_DIRTY_ bits: carries over the touches whose pieces are obsolete, ends
 /// those that the collision rules forbid, and wakes both sides.

@@ -108,21 +108,38 @@ static sw_result confirm(sw_world *world, const char *slot, uint32_t pair, uint3
     return SW_OK;
 }
 
-// If the pair has a carried touch between the same shapes, the new touch takes its place and is
-// confirmed already, so there is no enter.
-static uint32_t add_touch(swi_pairs *table, uint32_t pair, swi_touch touch)
+// The pair's carried touch between these shapes, or SWI_NONE.
+static uint32_t find_carried(const swi_pairs *table, uint32_t pair, uint32_t shape_a,
+                             uint32_t shape_b)
 {
     SWI_EACH_TOUCH (table, pair, id) {
-        swi_touch *old = &table->touches.items[id];
-        if ((old->flags & SWI_TOUCH_CARRIED) && old->shapes[0] == touch.shapes[0] &&
-            old->shapes[1] == touch.shapes[1]) {
-            touch.flags = SWI_ALIVE | SWI_TOUCH_CONFIRMED;
-            touch.next = old->next;
-            *old = touch;
+        const swi_touch *touch = &table->touches.items[id];
+        if (!(touch->flags & SWI_TOUCH_CARRIED)) {
+            break;
+        }
+        if (touch->shapes[0] == shape_a && touch->shapes[1] == shape_b) {
             return id;
         }
     }
-    return swi_touch_add(table, pair, touch);
+    return SWI_NONE;
+}
+
+// If the pair has a carried touch between the same shapes, the new touch takes its place and is
+// confirmed already, so there is no enter.
+static sw_result add_touch(sw_world *world, uint32_t pair, swi_touch touch, uint32_t *out)
+{
+    swi_pairs *table = world->pairs;
+    if (swi_pair_at(world, pair)->first_touch != SWI_NONE) {
+        SWI_TRY(swi_map_reserve(SWI_HEAP(world), &table->by_pieces, table->by_pieces.count + 1U));
+        uint32_t carried = find_carried(table, pair, touch.shapes[0], touch.shapes[1]);
+        if (carried != SWI_NONE) {
+            swi_touch_remove(table, pair, carried);
+            touch.flags = SWI_TOUCH_CONFIRMED;
+        }
+    }
+    *out = swi_touch_add(table, pair, touch);
+    swi_pivots_note_touch(world, &touch);
+    return SW_OK;
 }
 
 static sw_result begin_touch(sw_world *world, const sw_provider_contact *given)
@@ -137,8 +154,7 @@ static sw_result begin_touch(sw_world *world, const sw_provider_contact *given)
     uint32_t id = swi_touch_find(table, pair, fresh.pieces[0], fresh.pieces[1]);
     bool is_new = id == SWI_NONE;
     if (is_new) {
-        id = add_touch(table, pair, fresh);
-        swi_pivots_note_touch(world, &fresh);
+        SWI_TRY(add_touch(world, pair, fresh, &id));
     }
     swi_touch *touch = &table->touches.items[id];
     touch->begins++;
@@ -280,6 +296,7 @@ sw_result swi_pairs_take_report(sw_world *world, const sw_provider_report *repor
 {
     const sw_span began = report->began, ended = report->ended;
     SWI_TRY(swi_pairs_reserve(world, 0));
+    swi_groups_clear(&world->pairs->by_shape);
     SWI_TRY(poll_unconfirmed(world));
     if (began.count > 0) {
         SWI_TRY(swi_pairs_reserve(world, began.count));
@@ -301,21 +318,17 @@ sw_result swi_pairs_take_report(sw_world *world, const sw_provider_report *repor
 // has one, it is a carried touch, which the provider's takes over when it comes.
 static void confirm_parts(swi_pairs *table, uint32_t pair, const swi_found *a, const swi_found *b)
 {
-    SWI_EACH_TOUCH (table, pair, id) {
-        swi_touch *touch = &table->touches.items[id];
-        bool has_same_pieces = swi_touch_has_pieces(touch) && touch->pieces[0] == a->piece &&
-                               touch->pieces[1] == b->piece;
-        if (has_same_pieces || ((touch->flags & SWI_TOUCH_CARRIED) &&
-                                touch->shapes[0] == a->shape && touch->shapes[1] == b->shape)) {
-            touch->flags |= SWI_TOUCH_CONFIRMED;
-            return;
-        }
+    bool has_pieces = a->piece != SWI_NONE && b->piece != SWI_NONE;
+    uint32_t id = has_pieces ? swi_touch_find(table, pair, a->piece, b->piece) : SWI_NONE;
+    if (id != SWI_NONE) {
+        table->touches.items[id].flags |= SWI_TOUCH_CONFIRMED;
+    } else if (find_carried(table, pair, a->shape, b->shape) == SWI_NONE) {
+        swi_touch_add(table, pair,
+                      (swi_touch){.pieces = {SWI_NONE, SWI_NONE},
+                                  .shapes = {a->shape, b->shape},
+                                  .flags = SWI_TOUCH_CONFIRMED | SWI_TOUCH_CARRIED});
+        swi_mark(&table->polled, pair);
     }
-    swi_touch_add(table, pair,
-                  (swi_touch){.pieces = {SWI_NONE, SWI_NONE},
-                              .shapes = {a->shape, b->shape},
-                              .flags = SWI_TOUCH_CONFIRMED | SWI_TOUCH_CARRIED});
-    swi_mark(&table->polled, pair);
 }
 
 sw_result swi_pairs_add_impact(sw_world *world, const swi_found *a, const swi_found *b,
@@ -353,7 +366,7 @@ static bool measure_carried(sw_world *world, uint32_t pair)
     bool must_poll = false;
     for (uint32_t id = table->pairs.items[pair].first_touch, next; id != SWI_NONE; id = next) {
         const swi_touch *touch = &table->touches.items[id];
-        next = touch->next;
+        next = touch->link.next;
         swi_contact nearest;
         bool carried = touch->flags & SWI_TOUCH_CARRIED;
         if (carried && (swi_has_sunk_through(world, touch) ||

@@ -34,28 +34,80 @@ static void exit_unless_touching(sw_world *world, uint32_t pair)
     }
 }
 
-// SWI_NONE stands for any shape.
-static bool names_shape(const uint32_t shapes[2], uint32_t shape)
+// ---- Bodies and shapes that go ----
+
+void swi_pairs_forget_body(sw_world *world, uint32_t body)
 {
-    return shape == SWI_NONE || shapes[0] == shape || shapes[1] == shape;
+    for (uint32_t pair; (pair = swi_body_at(world, body)->first_pair) != SWI_NONE;) {
+        while (swi_pair_at(world, pair)->first_touch != SWI_NONE) {
+            swi_touch_remove(world->pairs, pair, swi_pair_at(world, pair)->first_touch);
+            wake_pair(world, pair);
+        }
+        swi_pair_exit(world, pair, &world->pending_exits);
+    }
 }
 
-static void forget_in_pair(sw_world *world, uint32_t id, uint32_t shape)
+// A shape has no list of its touches, since every contact would pay for that. Instead a body's
+// touches are grouped by shape when it first loses one, which serves until the next step: nothing
+// adds a touch before then. A shape's group holds swi_key(pair, touch), and swi_key(pair, SWI_NONE)
+// if the pair's exit would name the shape. This key holds the number of the body's pairs.
+static uint64_t body_key(uint32_t body)
+{
+    return swi_key(1, body);
+}
+
+static sw_result group_by_shape(sw_world *world, uint32_t body)
+{
+    swi_pairs *table = world->pairs;
+    size_t values = 1;
+    uint32_t pairs = 0;
+    SWI_EACH_PAIR (world, body, pair) {
+        pairs++;
+        SWI_EACH_TOUCH (table, pair, id) {
+            values++;
+        }
+    }
+    SWI_TRY(swi_groups_reserve(SWI_HEAP(world), &table->by_shape, values + pairs));
+    SWI_EACH_PAIR (world, body, pair) {
+        int side = swi_pair_at(world, pair)->tie.bodies[1] == body;
+        swi_groups_add(&table->by_shape, swi_pair_at(world, pair)->shapes[side],
+                       swi_key(pair, SWI_NONE));
+        SWI_EACH_TOUCH (table, pair, id) {
+            swi_groups_add(&table->by_shape, table->touches.items[id].shapes[side],
+                           swi_key(pair, id));
+        }
+    }
+    swi_groups_add(&table->by_shape, body_key(body), pairs);
+    return SW_OK;
+}
+
+sw_result swi_pairs_prepare_to_forget(sw_world *world, uint32_t body, uint32_t *most_exits)
+{
+    *most_exits = 0;
+    if (swi_body_at(world, body)->first_pair == SWI_NONE) {
+        return SW_OK;
+    }
+    if (!swi_group_first(&world->pairs->by_shape, body_key(body))) {
+        SWI_TRY(group_by_shape(world, body));
+    }
+    *most_exits = (uint32_t)swi_group_first(&world->pairs->by_shape, body_key(body))->value;
+    return SW_OK;
+}
+
+static bool names_shape(const uint32_t shapes[2], uint32_t shape)
+{
+    return shapes[0] == shape || shapes[1] == shape;
+}
+
+// Once the pair has lost the shape's touches.
+static void forget_in_pair(sw_world *world, uint32_t id, uint32_t shape, bool has_lost_touch)
 {
     swi_pairs *table = world->pairs;
     swi_pair *pair = &table->pairs.items[id];
-    bool affected = names_shape(pair->shapes, shape);
-    for (uint32_t touch = pair->first_touch, next; touch != SWI_NONE; touch = next) {
-        next = table->touches.items[touch].next;
-        if (names_shape(table->touches.items[touch].shapes, shape)) {
-            swi_touch_remove(table, id, touch);
-            wake_pair(world, id);
-            affected = true;
-        }
+    if (!(pair->flags & SWI_ALIVE) || !(has_lost_touch || names_shape(pair->shapes, shape))) {
+        return;
     }
-    if (affected) {
-        exit_unless_touching(world, id);
-    }
+    exit_unless_touching(world, id);
     // If the pair lasts, its exit event must name shapes that still exist.
     if (pair->first_touch != SWI_NONE && names_shape(pair->shapes, shape)) {
         pair->shapes[0] = table->touches.items[pair->first_touch].shapes[0];
@@ -63,13 +115,33 @@ static void forget_in_pair(sw_world *world, uint32_t id, uint32_t shape)
     }
 }
 
-void swi_pairs_forget(sw_world *world, uint32_t body, uint32_t shape)
+void swi_pairs_forget_shape(sw_world *world, uint32_t shape)
 {
-    for (uint32_t id = swi_body_at(world, body)->first_pair, next; id != SWI_NONE; id = next) {
-        next = swi_tie_next(&swi_pair_at(world, id)->tie, body);
-        forget_in_pair(world, id, shape);
+    swi_pairs *table = world->pairs;
+    uint32_t body = swi_shape_at(world, shape)->body;
+    if (swi_body_at(world, body)->first_pair == SWI_NONE) {
+        return;
+    }
+    assert(swi_group_first(&table->by_shape, body_key(body)));
+    bool has_lost_touch = false;
+    for (const swi_group_item *item = swi_group_first(&table->by_shape, shape), *next; item;
+         item = next) {
+        uint32_t pair = (uint32_t)(item->value >> 32), id = (uint32_t)item->value;
+        if (id != SWI_NONE && (table->touches.items[id].flags & SWI_ALIVE)) {
+            assert(names_shape(table->touches.items[id].shapes, shape));
+            swi_touch_remove(table, pair, id);
+            wake_pair(world, pair);
+            has_lost_touch = true;
+        }
+        next = swi_group_next(&table->by_shape, item);
+        if (!next || next->value >> 32 != pair) {
+            forget_in_pair(world, pair, shape, has_lost_touch);
+            has_lost_touch = false;
+        }
     }
 }
+
+// ---- Changes of pieces, rules and place ----
 
 // A provider's touch needs a dynamic body; a character's does not.
 static bool is_forbidden(const sw_world *world, const swi_pair *pair, const swi_touch *touch)
@@ -86,7 +158,7 @@ static void review_pair(sw_world *world, uint32_t id, bool teleported)
     bool changed = false;
     for (uint32_t t = table->pairs.items[id].first_touch, next; t != SWI_NONE; t = next) {
         swi_touch *touch = &table->touches.items[t];
-        next = touch->next;
+        next = touch->link.next;
         bool lost = swi_touch_is_obsolete(world, touch);
         bool confirmed = touch->flags & SWI_TOUCH_CONFIRMED;
         if (is_forbidden(world, &table->pairs.items[id], touch) ||

@@ -17,7 +17,7 @@ static swi_slots pair_slots(const swi_pairs *table)
 }
 static swi_slots touch_slots(const swi_pairs *table)
 {
-    return (swi_slots){SWI_SLOT_MEMBERS(swi_touch, table->touches, next), {0}};
+    return (swi_slots){SWI_SLOT_MEMBERS(swi_touch, table->touches, link.next), {0}};
 }
 
 static inline bool can_pair(const sw_world *world, const uint32_t shapes[2])
@@ -60,6 +60,8 @@ static inline bool is_touch_valid(const sw_world *world, const swi_pair *pair,
     case SWI_TOUCH_CONFIRMED | SWI_TOUCH_CHARACTER:
         return (pieces[0] == pair->tie.bodies[0] || pieces[0] == pair->tie.bodies[1]) &&
                swi_is_character(world, pieces[0]) && pieces[1] == SWI_NONE;
+    case SWI_TOUCH_CONFIRMED | SWI_TOUCH_HASHED:
+    case SWI_TOUCH_HASHED:
     case SWI_TOUCH_CONFIRMED:
     case 0:
         return is_piece_of(world, pieces[0], touch->shapes[0]) &&
@@ -74,7 +76,29 @@ static bool is_live(const swi_tie *tie)
     return ((const swi_pair *)tie)->flags & SWI_ALIVE;
 }
 
-// Checks all but the id pools, the marks' own consistency, `by_key` and `entered_count`.
+// Whether the pair's list is sound, has its carried touches first, and hashes those that it must.
+static bool is_list_valid(const swi_pairs *table, uint32_t pair)
+{
+    if (!swi_list_is_valid(SWI_MEMBERS(swi_touch, table->touches, link),
+                           table->pairs.items[pair].first_touch)) {
+        return false;
+    }
+    bool is_past_carried = false, must_be_hashed = false;
+    SWI_EACH_TOUCH (table, pair, id) {
+        const swi_touch *touch = &table->touches.items[id];
+        bool is_carried = touch->flags & SWI_TOUCH_CARRIED,
+             has_pieces = swi_touch_has_pieces(touch);
+        if ((is_carried && is_past_carried) ||
+            (has_pieces && must_be_hashed && !(touch->flags & SWI_TOUCH_HASHED))) {
+            return false;
+        }
+        is_past_carried |= !is_carried;
+        must_be_hashed |= has_pieces;
+    }
+    return true;
+}
+
+// Checks all but the id pools, the marks' own consistency, the two maps and `entered_count`.
 static sw_result validate_records(const sw_world *world, const swi_pairs *table)
 {
     uint32_t touches_left = table->touch_ids.live;
@@ -84,10 +108,10 @@ static sw_result validate_records(const sw_world *world, const swi_pairs *table)
             continue;
         }
         SWI_VALIDATE(id, pair->impact == SWI_NONE && belongs_to(world, pair, pair->shapes));
+        SWI_VALIDATE(id, is_list_valid(table, id));
         bool touching = false;
         SWI_EACH_TOUCH (table, id, t) {
-            // Counting down stops a list that loops.
-            SWI_VALIDATE(id, t < table->touches.count && touches_left-- > 0);
+            SWI_VALIDATE(id, touches_left-- > 0);
             const swi_touch *touch = &table->touches.items[t];
             SWI_VALIDATE(id, is_touch_valid(world, pair, touch));
             bool confirmed = touch->flags & SWI_TOUCH_CONFIRMED;
@@ -123,6 +147,15 @@ static sw_result validate_pairs(const sw_world *world)
             entered += (pair->flags & SWI_PAIR_ENTERED) != 0;
         }
     }
+    uint32_t hashed = 0;
+    for (uint32_t id = 0; id < table->touches.count; id++) {
+        const swi_touch *touch = &table->touches.items[id];
+        if ((touch->flags & SWI_ALIVE) && (touch->flags & SWI_TOUCH_HASHED)) {
+            SWI_VALIDATE(id, swi_map_get(&table->by_pieces, swi_touch_key(touch)) == id);
+            hashed++;
+        }
+    }
+    SWI_VALIDATE(0, hashed == table->by_pieces.count);
     SWI_VALIDATE(0, entered == table->entered_count && table->impacts.count == 0);
     for (uint32_t i = 0; i < world->pending_exits.count; i++) {
         uint32_t kind = world->pending_exits.items[i].kind;
@@ -205,19 +238,22 @@ static void mark_lost_piece(sw_world *world, const swi_touch *touch)
     swi_dirty_body(world, swi_shape_at(world, shape)->body, SWI_DIRTY_LOST_PIECES);
 }
 
-static void note_restored_touches(sw_world *world)
+// Works out what a snapshot leaves out of a touch that has pieces.
+static sw_result restore_touch(sw_world *world, swi_reader *reader, uint32_t id)
 {
-    for (uint32_t id = 0; id < world->pairs->touches.count; id++) {
-        const swi_touch *touch = &world->pairs->touches.items[id];
-        if (!(touch->flags & SWI_ALIVE) || !swi_touch_has_pieces(touch)) {
-            continue;
-        }
-        if (swi_touch_is_obsolete(world, touch)) {
-            mark_lost_piece(world, touch);
-        } else {
-            swi_pivots_note_touch(world, touch);
-        }
+    swi_pairs *table = world->pairs;
+    const swi_touch *touch = &table->touches.items[id];
+    if (swi_touch_is_obsolete(world, touch)) {
+        mark_lost_piece(world, touch);
+    } else {
+        swi_pivots_note_touch(world, touch);
     }
+    if (touch->flags & SWI_TOUCH_HASHED) {
+        swi_expect(reader, swi_map_get(&table->by_pieces, swi_touch_key(touch)) == SWI_NONE);
+        SWI_TRY(swi_map_reserve(SWI_HEAP(world), &table->by_pieces, table->by_pieces.count + 1U));
+        swi_map_put(&table->by_pieces, swi_touch_key(touch), id);
+    }
+    return SW_OK;
 }
 
 static sw_result restore_pairs(sw_world *world, swi_reader *reader)
@@ -241,8 +277,12 @@ static sw_result restore_pairs(sw_world *world, swi_reader *reader)
             swi_map_put(&table->by_key, swi_pair_sort_key(pair), id);
         }
     }
-    if (swi_expect(reader, !reader->failed && validate_records(world, table) == SW_OK)) {
-        note_restored_touches(world);
+    swi_expect(reader, !reader->failed && validate_records(world, table) == SW_OK);
+    for (uint32_t id = 0; id < table->touches.count && !reader->failed; id++) {
+        const swi_touch *touch = &table->touches.items[id];
+        if ((touch->flags & SWI_ALIVE) && swi_touch_has_pieces(touch)) {
+            SWI_TRY(restore_touch(world, reader, id));
+        }
     }
     return SW_OK;
 }
@@ -279,13 +319,21 @@ static sw_result read_pairs(sw_world *world, swi_reader *reader, bool exact)
     return swi_reader_result(reader, "touching pairs");
 }
 
-static const swi_owned arrays[] = {
-    SWI_OWNS(swi_pairs, pairs),        SWI_OWNS(swi_pairs, touches),
-    SWI_OWNS_MAP(swi_pairs, by_key),   SWI_OWNS_MARKS(swi_pairs, dirty),
-    SWI_OWNS_MARKS(swi_pairs, polled), SWI_OWNS(swi_pairs, impacts),
-    SWI_OWNS(swi_pairs, asked),        SWI_OWNS(swi_pairs, answers),
-    SWI_OWNS(swi_pairs, order),        SWI_OWNS(swi_pairs, spans),
-    SWI_OWNS(swi_pairs, landings),     {0}};
+static const swi_owned arrays[] = {SWI_OWNS(swi_pairs, pairs),
+                                   SWI_OWNS(swi_pairs, touches),
+                                   SWI_OWNS_MAP(swi_pairs, by_key),
+                                   SWI_OWNS_MARKS(swi_pairs, dirty),
+                                   SWI_OWNS_MARKS(swi_pairs, polled),
+                                   SWI_OWNS(swi_pairs, impacts),
+                                   SWI_OWNS(swi_pairs, asked),
+                                   SWI_OWNS(swi_pairs, answers),
+                                   SWI_OWNS(swi_pairs, order),
+                                   SWI_OWNS_MAP(swi_pairs, by_pieces),
+                                   SWI_OWNS_MAP(swi_pairs, by_shape.newest),
+                                   SWI_OWNS(swi_pairs, by_shape.all),
+                                   SWI_OWNS(swi_pairs, spans),
+                                   SWI_OWNS(swi_pairs, landings),
+                                   {0}};
 
 static void reset(sw_world *world, sw_world *old)
 {

@@ -117,30 +117,58 @@ uint32_t swi_touch_find(const swi_pairs *table, uint32_t pair, uint32_t piece_a,
         if (touch->pieces[0] == piece_a && touch->pieces[1] == piece_b) {
             return id;
         }
+        if (swi_touch_has_pieces(touch)) {
+            return touch->link.next == SWI_NONE
+                       ? SWI_NONE
+                       : swi_map_get(&table->by_pieces, swi_key(piece_a, piece_b));
+        }
     }
     return SWI_NONE;
 }
 
+static void link_touch(swi_pairs *table, uint32_t pair, uint32_t id)
+{
+    swi_members links = SWI_MEMBERS(swi_touch, table->touches, link);
+    swi_touch *touch = &table->touches.items[id];
+    uint32_t *first = &table->pairs.items[pair].first_touch;
+    if (*first != SWI_NONE && (touch->flags & SWI_TOUCH_CARRIED)) {
+        touch->link = (swi_link){*first, swi_link_at(links, *first)->previous};
+        swi_link_at(links, *first)->previous = id;
+        *first = id;
+        return;
+    }
+    if (*first != SWI_NONE && swi_touch_has_pieces(touch)) {
+        touch->flags |= SWI_TOUCH_HASHED;
+        swi_map_put(&table->by_pieces, swi_touch_key(touch), id);
+    }
+    swi_list_append(links, first, id);
+}
+
+static void unlink_touch(swi_pairs *table, uint32_t pair, uint32_t id)
+{
+    swi_touch *touch = &table->touches.items[id];
+    if (touch->flags & SWI_TOUCH_HASHED) {
+        touch->flags &= ~(uint32_t)SWI_TOUCH_HASHED;
+        swi_map_remove(&table->by_pieces, swi_touch_key(touch));
+    }
+    swi_list_remove(SWI_MEMBERS(swi_touch, table->touches, link),
+                    &table->pairs.items[pair].first_touch, id);
+}
+
 uint32_t swi_touch_add(swi_pairs *table, uint32_t pair, swi_touch touch)
 {
-    uint32_t id = SWI_TAKE_ID(table->touch_ids, table->touches, next);
+    uint32_t id = SWI_TAKE_ID(table->touch_ids, table->touches, link.next);
     touch.flags |= SWI_ALIVE;
-    touch.next = table->pairs.items[pair].first_touch;
     table->touches.items[id] = touch;
-    table->pairs.items[pair].first_touch = id;
+    link_touch(table, pair, id);
     return id;
 }
 
 void swi_touch_remove(swi_pairs *table, uint32_t pair, uint32_t touch)
 {
-    uint32_t *link = &table->pairs.items[pair].first_touch;
-    while (*link != touch) {
-        assert(*link != SWI_NONE);
-        link = &table->touches.items[*link].next;
-    }
-    *link = table->touches.items[touch].next;
+    unlink_touch(table, pair, touch);
     table->touches.items[touch].flags = 0;
-    swi_free_id(&table->touch_ids, touch, &table->touches.items[touch].next, NULL);
+    swi_free_id(&table->touch_ids, touch, &table->touches.items[touch].link.next, NULL);
     swi_mark(&table->dirty, pair);
 }
 
@@ -148,8 +176,10 @@ void swi_touch_carry(swi_pairs *table, uint32_t pair, uint32_t id)
 {
     swi_touch *touch = &table->touches.items[id];
     assert((touch->flags & SWI_TOUCH_CONFIRMED) && swi_touch_has_pieces(touch));
+    unlink_touch(table, pair, id);
     touch->flags |= SWI_TOUCH_CARRIED;
     touch->pieces[0] = touch->pieces[1] = SWI_NONE;
+    link_touch(table, pair, id);
     swi_mark(&table->polled, pair);
 }
 

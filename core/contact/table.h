@@ -16,6 +16,7 @@
 #ifndef SWI_CONTACT_TABLE_H
 #define SWI_CONTACT_TABLE_H
 
+#include "base/groups.h"
 #include "world/dirty.h"
 #include "world/events.h"
 
@@ -23,13 +24,14 @@ enum {
     SWI_TOUCH_CONFIRMED = 1 << 0, ///< It has taken an impulse, or come within SWI_SLOP.
     SWI_TOUCH_CARRIED = 1 << 1,   ///< It has no pieces, and the core measures its gap.
     SWI_TOUCH_CHARACTER = 1 << 2, ///< A character found it; `pieces[0]` is its body.
+    SWI_TOUCH_HASHED = 1 << 3,    ///< It is in `by_pieces`.
 };
 
 /// Sides 0 and 1 are those of its pair.
 typedef struct swi_touch {
     uint32_t pieces[2];
     uint32_t shapes[2];
-    uint32_t next; ///< In its pair; of a free slot, the next free one.
+    swi_link link; ///< In its pair. In a free slot, `next` is the next free one.
     uint32_t flags;
     uint32_t begins; ///< Reported begins less ends: one step may report an end and a new begin.
 } swi_touch;
@@ -43,12 +45,12 @@ enum {
 typedef struct swi_pair {
     swi_tie tie;
     uint32_t flags;
-    uint32_t first_touch;
-    uint32_t shapes[2]; ///< Those that its exit event will name.
-    sw_cell cell;       ///< Likewise, if one body is a tile map.
-    uint32_t impact;    ///< An index into `impacts`. SWI_NONE between steps.
-    uint32_t hit_step;  ///< The low bits of the step of its last hit.
-    sw_vec2 hit_normal; ///< Of that hit, or zero if there has been none.
+    uint32_t first_touch; ///< The carried touches come before all others.
+    uint32_t shapes[2];   ///< Those that its exit event will name.
+    sw_cell cell;         ///< Likewise, if one body is a tile map.
+    uint32_t impact;      ///< An index into `impacts`. SWI_NONE between steps.
+    uint32_t hit_step;    ///< The low bits of the step of its last hit.
+    sw_vec2 hit_normal;   ///< Of that hit, or zero if there has been none.
 } swi_pair;
 
 /// What a pair's enter and hit events will say.
@@ -70,6 +72,9 @@ typedef struct swi_pairs {
     SWI_ARRAY(swi_touch) touches;
     swi_id_pool pair_ids, touch_ids;
     swi_map by_key;
+    /// Two compound bodies may have thousands of touches, so those with pieces are hashed. Most
+    /// pairs have only one, and are spared that: a pair's first touch with pieces need not be here.
+    swi_map by_pieces;
     uint32_t entered_count;
     swi_marks dirty;  ///< Pairs that may owe an event, or have no touch left.
     swi_marks polled; ///< Awake pairs that may have an unconfirmed or carried touch to check.
@@ -77,6 +82,9 @@ typedef struct swi_pairs {
     /// By body: at least how far apart two points of any one of its touches can be. It only lets
     /// pivots.c skip work, so it is never lowered, and is not stored.
     SWI_ARRAY(float) spans;
+
+    /// Between two steps: the touches of the bodies that are losing shapes. See review.c.
+    swi_groups by_shape;
 
     // Used within one step.
     SWI_ARRAY(swi_pair_impact) impacts; ///< See swi_pair_add_impact().
@@ -92,7 +100,7 @@ typedef struct swi_pairs {
 
 #define SWI_EACH_TOUCH(table, pair, id)                                          \
     for (uint32_t id = (table)->pairs.items[pair].first_touch; (id) != SWI_NONE; \
-         (id) = (table)->touches.items[id].next)
+         (id) = (table)->touches.items[id].link.next)
 
 /// Creates the table if there is none, with room for `more` further pairs, touches and impacts.
 sw_result swi_pairs_reserve(sw_world *world, size_t more);
@@ -139,10 +147,15 @@ uint64_t swi_pair_sort_key(const swi_pair *pair);
 /// Whether it has a confirmed touch.
 bool swi_pair_is_touching(const swi_pairs *table, uint32_t pair);
 
-/// The touch with these `pieces`, or SWI_NONE.
+/// The provider's touch with these `pieces`, or SWI_NONE.
 uint32_t swi_touch_find(const swi_pairs *table, uint32_t pair, uint32_t piece_a, uint32_t piece_b);
 
-/// Room is reserved.
+static inline uint64_t swi_touch_key(const swi_touch *touch)
+{
+    return swi_key(touch->pieces[0], touch->pieces[1]);
+}
+
+/// Room is reserved; for a touch with pieces, in `by_pieces` too unless the pair has no touch yet.
 uint32_t swi_touch_add(swi_pairs *table, uint32_t pair, swi_touch touch);
 
 /// Marks the pair dirty.

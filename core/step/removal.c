@@ -11,7 +11,7 @@
 #include "world/joint.h"
 #include "world/shape.h"
 
-sw_result swi_reserve_exits(sw_world *world, uint32_t body)
+static sw_result reserve_body_exits(sw_world *world, uint32_t body)
 {
     size_t exits = (size_t)swi_pairs_count(world, body) + swi_triggers_exit_count(world, body);
     return SWI_RESERVE_MORE(SWI_HEAP(world), world->pending_exits, exits);
@@ -19,16 +19,24 @@ sw_result swi_reserve_exits(sw_world *world, uint32_t body)
 
 sw_result swi_withdraw_body(sw_world *world, uint32_t body)
 {
-    SWI_TRY(swi_reserve_exits(world, body));
-    swi_pairs_forget(world, body, SWI_NONE);
+    SWI_TRY(reserve_body_exits(world, body));
+    swi_pairs_forget_body(world, body);
     swi_triggers_forget(world, body, SWI_NONE);
     return SW_OK;
+}
+
+sw_result swi_reserve_exits(sw_world *world, uint32_t body)
+{
+    uint32_t of_pairs, of_triggers;
+    SWI_TRY(swi_pairs_prepare_to_forget(world, body, &of_pairs));
+    SWI_TRY(swi_triggers_prepare_to_forget(world, body, &of_triggers));
+    return SWI_RESERVE_MORE(SWI_HEAP(world), world->pending_exits, (size_t)of_pairs + of_triggers);
 }
 
 void swi_withdraw_shape(sw_world *world, uint32_t shape)
 {
     uint32_t body = swi_shape_at(world, shape)->body;
-    swi_pairs_forget(world, body, shape);
+    swi_pairs_forget_shape(world, shape);
     swi_triggers_forget(world, body, shape);
 }
 
@@ -61,12 +69,12 @@ static void remove_shape(sw_world *world, uint32_t shape)
 sw_result swi_destroy_body(sw_world *world, uint32_t body)
 {
     uint32_t joint_count;
-    SWI_TRY(swi_reserve_exits(world, body));
+    SWI_TRY(reserve_body_exits(world, body));
     SWI_TRY(sort_joints(world, body, &joint_count));
     for (uint32_t i = 0; i < joint_count; i++) {
         swi_joint_remove(world, (uint32_t)((const uint64_t *)world->scratch.items)[i]);
     }
-    swi_pairs_forget(world, body, SWI_NONE);
+    swi_pairs_forget_body(world, body);
     swi_triggers_forget(world, body, SWI_NONE);
     if (swi_is_character(world, body)) {
         swi_character_forget(world, body);

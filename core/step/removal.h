@@ -4,7 +4,7 @@
 
 #include "world/world.h"
 
-/// After this, swi_withdraw_shape() cannot fail for a shape of this body.
+/// Call this before swi_withdraw_shape(), which then cannot fail for a shape of this body.
 sw_result swi_reserve_exits(sw_world *world, uint32_t body);
 
 /// These end every pair and trigger overlap. The exit events come first in the next step's list.

@@ -218,6 +218,7 @@ sw_result swi_triggers_after_step(sw_world *world, sw_span characters)
     if (!state) {
         return result;
     }
+    swi_groups_clear(&state->by_shape);
     state->pass += state->pass == UINT32_MAX ? 2 : 1;
     if (result == SW_OK) {
         result = run_pass(world, characters);
@@ -250,6 +251,37 @@ uint32_t swi_triggers_exit_count(const sw_world *world, uint32_t body)
     return count;
 }
 
+// As with touches, a body's overlaps are grouped by its shapes when it first loses one, which
+// serves until the next pass. A shape's group holds their keys. This key holds the number of them
+// all.
+static uint64_t body_key(uint32_t body)
+{
+    return swi_key(1, body);
+}
+
+sw_result swi_triggers_prepare_to_forget(sw_world *world, uint32_t body, uint32_t *most_exits)
+{
+    swi_triggers *state = world->triggers;
+    *most_exits = 0;
+    if (!has_record(world, body) || state->bodies.items[body].first_overlap == SWI_NONE) {
+        return SW_OK;
+    }
+    const swi_group_item *known = swi_group_first(&state->by_shape, body_key(body));
+    *most_exits = known ? (uint32_t)known->value : swi_triggers_exit_count(world, body);
+    if (known) {
+        return SW_OK;
+    }
+    SWI_TRY(swi_groups_reserve(SWI_HEAP(world), &state->by_shape, (size_t)*most_exits + 1));
+    SWI_EACH_OVERLAP (state, body, index) {
+        const swi_overlap *overlap = &state->overlaps.items[index];
+        uint32_t shape =
+            overlap->tie.bodies[0] == body ? swi_overlap_trigger(overlap) : overlap->reported.shape;
+        swi_groups_add(&state->by_shape, shape, overlap->key);
+    }
+    swi_groups_add(&state->by_shape, body_key(body), *most_exits);
+    return SW_OK;
+}
+
 // Another shape of the body, or SWI_NONE.
 static uint32_t sibling_of(const sw_world *world, uint32_t shape)
 {
@@ -275,6 +307,28 @@ static bool ends_with(const sw_world *world, swi_overlap *overlap, uint32_t body
     return sibling_of(world, shape) == SWI_NONE;
 }
 
+static void queue_forced_exits(const sw_world *world, uint32_t body, uint32_t shape)
+{
+    swi_triggers *state = world->triggers;
+    state->order.count = 0;
+    if (shape == SWI_NONE || sibling_of(world, shape) == SWI_NONE) {
+        SWI_EACH_OVERLAP (state, body, index) {
+            swi_overlap *overlap = &state->overlaps.items[index];
+            if (shape == SWI_NONE || ends_with(world, overlap, body, shape)) {
+                queue(state, FORCED_EXIT, overlap->key);
+            }
+        }
+        return;
+    }
+    for (const swi_group_item *item = swi_group_first(&state->by_shape, shape); item;
+         item = swi_group_next(&state->by_shape, item)) {
+        uint32_t index = swi_map_get(&state->by_key, item->value);
+        if (index != SWI_NONE && ends_with(world, &state->overlaps.items[index], body, shape)) {
+            queue(state, FORCED_EXIT, item->value);
+        }
+    }
+}
+
 void swi_triggers_forget(sw_world *world, uint32_t body, uint32_t shape)
 {
     swi_triggers *state = world->triggers;
@@ -285,13 +339,7 @@ void swi_triggers_forget(sw_world *world, uint32_t body, uint32_t shape)
         }
         return;
     }
-    state->order.count = 0;
-    SWI_EACH_OVERLAP (state, body, index) {
-        swi_overlap *overlap = &state->overlaps.items[index];
-        if (shape == SWI_NONE || ends_with(world, overlap, body, shape)) {
-            queue(state, FORCED_EXIT, overlap->key);
-        }
-    }
+    queue_forced_exits(world, body, shape);
     sort_queue(state);
 
     for (uint32_t i = 0; i < state->order.count; i++) {

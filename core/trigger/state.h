@@ -13,6 +13,7 @@
 #ifndef SWI_TRIGGER_STATE_H
 #define SWI_TRIGGER_STATE_H
 
+#include "base/groups.h"
 #include "forest/forest.h"
 #include "query/nearby.h"
 #include "trigger/trigger.h"
@@ -104,6 +105,9 @@ typedef struct swi_triggers {
     /// last trigger goes has every body measured again.
     uint32_t epoch;
     bool is_current; ///< False after a load or a failure: the next pass takes all bodies as dirty.
+
+    /// Between two steps: the overlaps of the bodies that are losing shapes. See events.c.
+    swi_groups by_shape;
 
     // Used within one pass.
     sw_result result; ///< Of the visitors, which can only return whether to go on.

@@ -33,7 +33,8 @@ static const swi_owned arrays[] = {
     SWI_OWNS(swi_triggers, proxies),        SWI_OWNS(swi_triggers, dirty_bodies),
     SWI_OWNS(swi_triggers, active_proxies), SWI_OWNS(swi_triggers, to_review),
     SWI_OWNS(swi_triggers, starting),       SWI_OWNS(swi_triggers, arrivals),
-    SWI_OWNS(swi_triggers, order),          {0}};
+    SWI_OWNS(swi_triggers, order),          SWI_OWNS_MAP(swi_triggers, by_shape.newest),
+    SWI_OWNS(swi_triggers, by_shape.all),   {0}};
 
 static void reset(sw_world *world, sw_world *old)
 {

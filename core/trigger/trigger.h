@@ -9,8 +9,11 @@
 /// characters' bodies, which get stay events even while they stand still.
 sw_result swi_triggers_after_step(sw_world *world, sw_span characters);
 
-/// At most how many exits swi_triggers_forget() would raise for this body or any shape of it.
+/// At most how many exits swi_triggers_forget() would raise for this whole body.
 uint32_t swi_triggers_exit_count(const sw_world *world, uint32_t body);
+
+/// Call this before swi_triggers_forget() for one shape of the body. It bounds the exits of that.
+sw_result swi_triggers_prepare_to_forget(sw_world *world, uint32_t body, uint32_t *most_exits);
 
 /// Call this before `shape` is destroyed or changes its SW_SHAPE_TRIGGER or SW_SHAPE_PAIR_EVENTS;
 /// or with SWI_NONE, before the body is destroyed or disabled. It appends exit events to

@@ -263,6 +263,18 @@ static void listener_can_destroy_what_later_events_name(scene *s)
     expect_events(s, SW_EVENT_COLLISION_EXIT, ANY, ANY, 5);
 }
 
+static void impact_is_a_hit_while_the_pair_touches_elsewhere(scene *s)
+{
+    sw_body_id room = FLOOR(s, .friction = 0);
+    add_shape(s, room, SPEC(.shape = moved(sw_box(1, 4), 4.03f, 2)));
+    sw_body_id crate = CRATE(s, .at = {0, 0.5f}, .velocity = {6, 0});
+    run(s, 60);
+    sw_event hit = expect_event_in(s, SW_EVENT_HIT, room, crate, 30, 33);
+    expect_vec(s, "the normal", hit.normal, -1, 0, 0.01f);
+    expect_near(s, "the speed", hit.speed, 6, 0.1f);
+    expect_events(s, SW_EVENT_COLLISION_ENTER, ANY, ANY, 1);
+}
+
 static const scene_case cases[] = {
     CASE(landing_is_described_in_full, 0),
     CASE(normal_points_from_a_to_b_whichever_came_first, 0),
@@ -272,6 +284,7 @@ static const scene_case cases[] = {
     CASE(slow_approach_enters_at_five_millimetres, 0),
     CASE(pair_needs_a_dynamic_body, 0),
     CASE(hit_reports_approach_speed_above_the_threshold, 0),
+    CASE(impact_is_a_hit_while_the_pair_touches_elsewhere, 0),
     CASE(events_are_per_pair_of_bodies_unless_asked, 0),
     CASE(destroying_disabling_and_refiltering_give_exits, 0),
     CASE(changes_that_keep_a_pair_touching_are_silent, 0),
