@@ -173,6 +173,13 @@ static void search_tiles(tile_search *search, sw_aabb box, uint32_t halvings)
     search_tiles(search, halves[!upper_first], halvings + 1);
 }
 
+static bool search_map(void *context, uint32_t map, const sw_aabb *bounds)
+{
+    (void)map;
+    search_tiles(context, *bounds, 0);
+    return true;
+}
+
 static bool pass_near_piece(void *context, uint32_t piece, const sw_aabb *box)
 {
     (void)box;
@@ -183,8 +190,7 @@ void swi_visit_near(const sw_world *world, sw_vec2 point, const float *reach, sw
                     void *context)
 {
     tile_search search = {{world, visit, context}, point, reach, 0};
-    if (swi_forest_near(swi_index_current(world), point, reach, pass_near_piece, &search.to) &&
-        swi_has_tilemaps(world)) {
-        search_tiles(&search, swi_tiles_bounds(world), 0);
+    if (swi_forest_near(swi_index_current(world), point, reach, pass_near_piece, &search.to)) {
+        swi_maps_near(world, point, reach, search_map, &search);
     }
 }

@@ -12,7 +12,6 @@
 #ifndef SWI_CELLS_H
 #define SWI_CELLS_H
 
-#include "forest/forest.h"
 #include "geometry/vec_double.h"
 #include "tilemap/tilemap.h"
 #include "world/recording.h"

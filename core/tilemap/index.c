@@ -49,7 +49,10 @@ void swi_tilemap_moved(sw_world *world, uint32_t body)
     }
 }
 
-sw_aabb swi_tiles_bounds(const sw_world *world)
+void swi_maps_near(const sw_world *world, sw_vec2 point, const float *reach, swi_box_fn *visit,
+                   void *context)
 {
-    return swi_forest_bounds(&world->tilemaps->index);
+    if (swi_has_tilemaps(world)) {
+        swi_forest_near(&world->tilemaps->index, point, reach, visit, context);
+    }
 }

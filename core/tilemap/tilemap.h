@@ -2,6 +2,7 @@
 #ifndef SWI_TILEMAP_H
 #define SWI_TILEMAP_H
 
+#include "forest/forest.h"
 #include "world/tables.h"
 
 /// A queried piece of an enabled body, or a part of a tile. Triggers are included.
@@ -25,9 +26,10 @@ bool swi_tiles_in_box(const sw_world *world, sw_aabb box, swi_found_fn *visit, v
 void swi_tiles_along(const sw_world *world, sw_aabb box, sw_vec2 direction, const float *reach,
                      swi_found_fn *visit, void *context);
 
-/// Round every cell that was ever filled in any map. If there is none, the min is above the max.
-/// The world has tile maps.
-sw_aabb swi_tiles_bounds(const sw_world *world);
+/// Visits the bounds of the maps that are within `*reach` of a point, roughly nearest first. The
+/// visitor may lower `*reach`.
+void swi_maps_near(const sw_world *world, sw_vec2 point, const float *reach, swi_box_fn *visit,
+                   void *context);
 
 /// One edge of a map's merged outline, in the frame of its body. The solid is on the side of
 /// swg_perp(b - a).
