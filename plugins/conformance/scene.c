@@ -1,6 +1,8 @@
 // Building, changing and stepping the worlds of the cases.
 #include "scene.h"
 
+#include "mute.h"
+
 #include <swivel/tilemap.h>
 
 #include <check.h>
@@ -62,7 +64,10 @@ void start_from(scene *s, sw_settings settings, sw_world_def def)
     def.allocator = &allocator;
     def.log = keep_warning;
     def.context = s;
-    MUST(sw_world_create(&def, &s->world));
+    int output = mute_output();
+    sw_result created = sw_world_create(&def, &s->world);
+    unmute_output(output);
+    must_succeed(created, "sw_world_create(&def, &s->world)");
 }
 
 void start_with(scene *s, sw_settings settings)

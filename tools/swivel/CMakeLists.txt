@@ -27,7 +27,7 @@ add_custom_command(OUTPUT embedded_files.c
     VERBATIM)
 
 add_executable(swivel_command ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.c)
-target_include_directories(swivel_command PRIVATE .)
+target_include_directories(swivel_command PRIVATE . ${PROJECT_SOURCE_DIR}/plugins)
 swivel_source_settings(swivel_command)
 set_target_properties(swivel_command PROPERTIES OUTPUT_NAME swivel)
 target_link_libraries(swivel_command PRIVATE

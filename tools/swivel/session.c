@@ -2,6 +2,7 @@
 #include "session.h"
 
 #include "command.h"
+#include "conformance/mute.h"
 #include "consent.h"
 #include "embedded.h"
 
@@ -115,7 +116,9 @@ static sw_result open_scene(session *run, const session_def *def, sw_world_def *
     SWI_TRY(add_options(run, def->provider, run->provider));
     SWI_TRY(sw_ecs_create(NULL, &run->ecs));
     world_def->settings = sw_config_settings(run->scene_info.config);
+    int output = mute_output();
     sw_result result = sw_physics_install(run->ecs, world_def);
+    unmute_output(output);
     if (result != SW_OK && run->physics) {
         return sw_fail(result, "%s, with %s: %s", def->file,
                        def->physics ? def->physics : run->physics_path, sw_last_error());
@@ -131,7 +134,10 @@ static sw_result open_scene(session *run, const session_def *def, sw_world_def *
 static sw_result open_recording(session *run, const session_def *def, sw_world_def *world_def)
 {
     SWI_TRY(add_options(run, def->provider, run->provider));
-    SWI_TRY(sw_world_create(world_def, &run->world));
+    int output = mute_output();
+    sw_result result = sw_world_create(world_def, &run->world);
+    unmute_output(output);
+    SWI_TRY(result);
     return sw_replay_open(run->world, def->file, &run->replay);
 }
 
@@ -195,11 +201,11 @@ sw_result session_switch(session *run, const char *provider)
 {
     char with_options[PATH_SIZE];
     SWI_TRY(add_options(run, provider, with_options));
-    if (run->ecs) {
-        SWI_TRY(sw_physics_switch(run->ecs, with_options));
-    } else {
-        SWI_TRY(sw_world_switch(run->world, with_options));
-    }
+    int output = mute_output();
+    sw_result result = run->ecs ? sw_physics_switch(run->ecs, with_options)
+                                : sw_world_switch(run->world, with_options);
+    unmute_output(output);
+    SWI_TRY(result);
     memcpy(run->provider, with_options, strlen(with_options) + 1);
     return SW_OK;
 }
