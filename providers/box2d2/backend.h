@@ -187,6 +187,8 @@ void refilter(sw_backend *backend, uint32_t id, bool nearby);
 void destroy_shape(sw_backend *backend, uint32_t id);
 /// Takes the fixtures of destroyed shapes out of the world. It must run before an id is used again.
 void remove_dead_shapes(sw_backend *backend);
+/// If a circle's contact lies over a flat side of a static shape, gives it that side's normal.
+void square_to_side(const sw_backend *backend, b2Contact *contact, sw_provider_pair pair);
 
 // contact.cpp
 void mix_materials(const sw_backend *backend, b2Contact *contact);

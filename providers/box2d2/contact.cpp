@@ -114,16 +114,36 @@ void listener::EndContact(b2Contact *contact)
     }
 }
 
+// From A to B. It is much quicker than GetWorldManifold().
+static b2Vec2 normal_of(const b2Contact *contact)
+{
+    const b2Manifold *manifold = contact->GetManifold();
+    if (manifold->type == b2Manifold::e_faceA) {
+        return contact->GetFixtureA()->GetBody()->GetWorldVector(manifold->localNormal);
+    }
+    if (manifold->type == b2Manifold::e_faceB) {
+        return -contact->GetFixtureB()->GetBody()->GetWorldVector(manifold->localNormal);
+    }
+    b2WorldManifold world;
+    contact->GetWorldManifold(&world);
+    return world.normal;
+}
+
 void listener::PreSolve(b2Contact *contact, const b2Manifold * /*old*/)
 {
     sw_provider_pair pair;
     if (backend->one_way_shapes == 0 || !find_pair(contact, pair) || !is_one_way(backend, pair)) {
         return;
     }
-    sw_vec2 normal = describe(backend, contact).normal;
+    square_to_side(backend, contact, pair);
+    sw_vec2 normal = from_b2(normal_of(contact));
     bool holds = swp_keep_contact(&backend->base, pair.shape_a, pair.shape_b, normal);
     contact->SetEnabled(holds);
-    note_change(backend, pair, holds ? contact : nullptr);
+    // Every contact with a static shape comes here in every step, and few of them change.
+    const touch *known = backend->touches.find(pair);
+    if (holds ? !known || !known->reported : known != nullptr) {
+        note_change(backend, pair, holds ? contact : nullptr);
+    }
 }
 
 // Adds up the impulses that the manifold will not hold after the step: those of every part of a
