@@ -10,7 +10,8 @@
 #define BUILD_MARGIN 2.0f
 
 enum {
-    FEW_MAPS = 2, ///< With no more, a look at each body costs less than a search of the index.
+    FEW_MAPS = 2,  ///< With no more, a look at each body costs less than a search of the index.
+    FEW_BUILT = 4, ///< With no more, a look at each built chunk costs less than hashing.
     REMEMBERED_BLOCKS = 64,
     ROW_MULTIPLIER = 11 ///< In the hash of a block, so that neighbouring rows do not collide.
 };
@@ -144,9 +145,9 @@ typedef struct grid_transform {
     sw_vec2 scale;
 } grid_transform;
 
-static grid_transform transform_of(const sw_world *world, const swi_tilemap *map)
+static grid_transform transform_of(const swi_tilemap *map)
 {
-    return (grid_transform){swi_tilemap_pose(world, map),
+    return (grid_transform){map->placement.pose,
                             {(float)(1 / map->pitch[0]), (float)(1 / map->pitch[1])}};
 }
 
@@ -159,7 +160,7 @@ static sw_vec2 to_grid(const grid_transform *transform, sw_vec2 point)
 bool swi_free_buried_bodies(sw_world *world, const swi_tilemap *map, swi_near_bodies bodies)
 {
     swi_tilemaps *all = world->tilemaps;
-    grid_transform transform = transform_of(world, map);
+    grid_transform transform = transform_of(map);
     // If tiles stay within square cells, only a body in a filled cell can be buried.
     bool has_no_overhang = swi_is_square_cell(map, map->extent);
     swi_cursor cursor = {0};
@@ -203,6 +204,21 @@ static void claim_chunk(void *context, const swi_chunk *chunk)
     }
 }
 
+static void claim_block(claim *c, swi_block chunks)
+{
+    swi_tilemap *map = c->map;
+    int64_t unclaimed = swi_block_area(chunks);
+    for (uint32_t i = 0; map->built.count <= FEW_BUILT && i < map->built.count; i++) {
+        if (swi_block_holds(chunks, map->built.items[i].at)) {
+            map->built.items[i].needed_step = (uint32_t)c->world->step;
+            unclaimed--;
+        }
+    }
+    if (unclaimed > 0) {
+        swi_chunks_in(map, chunks, claim_chunk, c);
+    }
+}
+
 static int32_t chunk_coordinate(float cell)
 {
     return swi_chunk_coordinate(swi_floor_cell((double)cell));
@@ -211,15 +227,17 @@ static int32_t chunk_coordinate(float cell)
 sw_result swi_claim_chunks(sw_world *world, swi_tilemap *map, swi_near_bodies bodies)
 {
     const swi_tilemaps *all = world->tilemaps;
-    grid_transform transform = transform_of(world, map);
+    grid_transform transform = transform_of(map);
     float margin = swi_build_margin(world, map) +
                    swg_max(swg_length(map->extent.min), swg_length(map->extent.max));
     swi_block occupied = swi_chunks_over(map->occupied);
     claim c = {world, map, SW_OK};
 
     // Bodies in a crowd claim the same few blocks, so a small direct-mapped cache skips repeats.
+    // A few bodies are not worth clearing all of it for.
     swi_block claimed[REMEMBERED_BLOCKS];
-    for (int i = 0; i < REMEMBERED_BLOCKS; i++) {
+    const uint32_t slot_mask = bodies.count < REMEMBERED_BLOCKS ? 0 : REMEMBERED_BLOCKS - 1;
+    for (uint32_t i = 0; i <= slot_mask; i++) {
         claimed[i] = SWI_NO_CELLS;
     }
     for (uint32_t i = 0; i < bodies.count; i++) {
@@ -232,10 +250,10 @@ sw_result swi_claim_chunks(sw_world *world, swi_tilemap *map, swi_near_bodies bo
         swi_block chunks = swi_block_intersect(near, occupied);
         int32_t slot =
             chunks.min[0] + chunks.max[0] + ROW_MULTIPLIER * (chunks.min[1] + chunks.max[1]);
-        swi_block *known = &claimed[(uint32_t)slot % REMEMBERED_BLOCKS];
+        swi_block *known = &claimed[(uint32_t)slot & slot_mask];
         if (!swi_block_is_empty(chunks) && memcmp(known, &chunks, sizeof chunks) != 0) {
             *known = chunks;
-            swi_chunks_in(map, chunks, claim_chunk, &c);
+            claim_block(&c, chunks);
         }
     }
     return c.result;

@@ -75,31 +75,31 @@ typedef struct swi_placement {
     uint32_t enabled;
 } swi_placement;
 
+/// Every step reads the members down to `def`, so they are kept together.
 typedef struct swi_tilemap {
     uint32_t body;
-    sw_tilemap_def def; ///< With `hex_side` resolved.
+    swi_placement placement;
+    /// Cells filled while some body slept. The next step wakes the sleepers that they touch.
+    SWI_ARRAY(swi_block) wake_blocks;
+    bool wake_everywhere;
+
+    bool any_dirty; ///< False only if no built chunk is.
+    SWI_ARRAY(swi_built) built;
+    swi_block occupied; ///< Round every cell that was ever filled.
+
     double pitch[2];    ///< From one column's centres, and one row's, to the next.
     sw_vec2 half_cell;  ///< Both positive.
     float tolerance;    ///< Sides nearer than this coincide.
     sw_aabb extent;     ///< About a cell's centre: the cell, and every kind's parts.
+    sw_tilemap_def def; ///< With `hex_side` resolved.
 
     SWI_ARRAY(swi_kind) kinds; ///< Kind 1 is the first.
     SWI_ARRAY(swi_part) parts;
     swi_bytes given_bytes; ///< The kinds' geometries as they were given, ready to be saved.
 
     SWI_ARRAY(swi_chunk) chunks;
-    swi_map chunk_index; ///< By swi_chunk_key(), as is `built_index`.
-    swi_block occupied;  ///< Round every cell that was ever filled.
+    swi_map chunk_index, built_index; ///< By swi_chunk_key().
     uint64_t cells_hash;
-
-    SWI_ARRAY(swi_built) built;
-    swi_map built_index;
-    bool any_dirty; ///< False only if no built chunk is.
-
-    /// Cells filled while some body slept. The next step wakes the sleepers that they touch.
-    SWI_ARRAY(swi_block) wake_blocks;
-    bool wake_everywhere;
-    swi_placement placement;
 } swi_tilemap;
 
 /// A piece that the chunk being built should have.
@@ -253,7 +253,7 @@ swi_block swi_cells_of_chunk(sw_cell at);
 
 sw_result swi_check_tilemap_def(const sw_world *world, const sw_tilemap_def *def);
 
-/// Sets the members from `def` to `extent`, from a checked `def`.
+/// Sets the members from `pitch` to `def`, from a checked `def`.
 void swi_grid_init(swi_tilemap *map, const sw_tilemap_def *def, float meter);
 
 /// Whether the grid is square and `box`, about a cell's centre, is exactly the cell.
