@@ -14,6 +14,7 @@
 
 #include "contact/drops.h"
 #include "contact/table.h"
+#include "geometry/support.h"
 #include "query/nearby.h"
 #include "world/body.h"
 #include "world/ignores.h"
@@ -28,39 +29,15 @@
 // a corner until it is nearly beside it.
 #define HELD_FACING 0.05f
 
-// The support point: the primitive's furthest point along `direction`. It has the world's axes, but
-// is measured from `origin`, to keep precision far from the world's origin.
-static sw_vec2 support(const sw_primitive *primitive, sw_pose pose, sw_vec2 origin,
-                       sw_vec2 direction)
-{
-    sw_vec2 local = swg_unrotate(pose.rotation, direction), best = primitive->points[0];
-    for (uint32_t i = 1; i < primitive->count; i++) {
-        best = swg_dot(primitive->points[i], local) > swg_dot(best, local) ? primitive->points[i]
-                                                                           : best;
-    }
-    return swg_add(swg_sub(pose.position, origin),
-                   swg_rotate(pose.rotation, swg_add_scaled(best, local, primitive->radius)));
-}
-
-// The gap between two primitives along `direction`, which points from A to B.
-static float gap_along(const sw_primitive *a, sw_pose pose_a, const sw_primitive *b, sw_pose pose_b,
-                       sw_vec2 direction)
-{
-    return swg_dot(swg_sub(support(b, pose_b, pose_a.position, swg_neg(direction)),
-                           support(a, pose_a, pose_a.position, direction)),
-                   direction);
-}
-
 // The normal of the platform's upward side that is closest to the contact's `normal`. Depth is
 // measured from a side even if the contact is at a corner, so a ball that meets a corner from
 // beside the platform counts as below it.
 static sw_vec2 landing_face(const sw_primitive *platform, sw_rot rotation, sw_vec2 up,
                             sw_vec2 normal)
 {
-    uint32_t sides = platform->kind == SW_PRIMITIVE_EDGE ? 1 : platform->count;
     sw_vec2 best = normal;
     float likeness = -INFINITY;
-    for (uint32_t i = 0; platform->count > 1 && i < sides; i++) {
+    for (uint32_t i = 0; i < swg_face_count(platform); i++) {
         sw_vec2 face = swg_rotate(rotation, platform->normals[i]);
         if (swg_dot(face, up) >= SWI_ONE_WAY_FACING && swg_dot(face, normal) > likeness) {
             likeness = swg_dot(face, normal);
@@ -72,9 +49,8 @@ static sw_vec2 landing_face(const sw_primitive *platform, sw_rot rotation, sw_ve
 
 typedef struct landing {
     const sw_world *world;
-    uint32_t shape, rider; ///< The one-way shape, and the rider's piece.
-    sw_primitive top;      ///< The platform.
-    sw_vec2 face;          ///< From landing_face().
+    const swi_found *platform, *rider;
+    sw_vec2 face; ///< From landing_face().
 } landing;
 
 // The height over the platform's face of the lowest piece of the rider's body, with the platform at
@@ -83,31 +59,32 @@ typedef struct landing {
 static float clearance(const landing *at, sw_pose base, sw_pose pose)
 {
     const sw_world *world = at->world;
+    const sw_primitive *top = at->platform->primitive;
     sw_vec2 along = swg_perp(at->face);
-    float least = INFINITY;
-    SWI_EACH_SHAPE (world, swi_piece_at(world, at->rider)->body, shape) {
-        if (!swi_shapes_meet(world, at->shape, shape)) {
+    float least = swg_gap_along(top, base, at->rider->primitive, pose, at->face);
+    SWI_EACH_SHAPE (world, at->rider->body, shape) {
+        if (!swi_shapes_meet(world, at->platform->shape, shape)) {
             continue;
         }
         SWI_EACH_PIECE (world, shape, piece) {
             sw_primitive part;
             swi_piece_primitive(world, piece, &part);
-            bool over = at->top.kind == SW_PRIMITIVE_PLANE ||
-                        (gap_along(&at->top, base, &part, pose, along) < 0 &&
-                         gap_along(&at->top, base, &part, pose, swg_neg(along)) < 0);
-            if (piece == at->rider || (over && swi_piece_is_simulated(world, piece))) {
-                least = swg_min(least, gap_along(&at->top, base, &part, pose, at->face));
+            bool over = top->kind == SW_PRIMITIVE_PLANE ||
+                        (swg_gap_along(top, base, &part, pose, along) < 0 &&
+                         swg_gap_along(top, base, &part, pose, swg_neg(along)) < 0);
+            if (over && swi_piece_is_simulated(world, piece)) {
+                least = swg_min(least, swg_gap_along(top, base, &part, pose, at->face));
             }
         }
     }
     return least;
 }
 
-static bool is_rising(const landing *at, uint32_t base, uint32_t body)
+static bool is_rising(const landing *at)
 {
-    sw_primitive part;
-    swi_piece_primitive(at->world, at->rider, &part);
-    sw_vec2 foot = support(&part, swi_body_pose(at->world, body), sw_v2(0, 0), swg_neg(at->face));
+    uint32_t base = at->platform->body, body = at->rider->body;
+    sw_vec2 foot = swg_support(at->rider->primitive, swi_body_pose(at->world, body), sw_v2(0, 0),
+                               swg_neg(at->face));
     sw_vec2 velocity = swg_sub(swi_point_velocity(at->world, body, foot),
                                swi_point_velocity(at->world, base, foot));
     return swg_dot(velocity, at->face) > RISING_SPEED * at->world->meter;
@@ -120,20 +97,20 @@ typedef enum standing {
     ON_PIECE  ///< The platform itself, by this same rider.
 } standing;
 
-static standing find_standing(const sw_world *world, uint32_t platform, uint32_t rider)
+static standing find_standing(const sw_world *world, const swi_found *platform,
+                              const swi_found *rider)
 {
-    uint32_t pair = swi_pair_find(world, swi_piece_at(world, platform)->shape,
-                                  swi_piece_at(world, rider)->shape);
+    uint32_t pair = swi_pair_find(world, platform->shape, rider->shape);
     if (pair == SWI_NONE) {
         return APART;
     }
     standing found = APART;
-    int side = swi_piece_at(world, platform)->body > swi_piece_at(world, rider)->body;
+    int side = platform->body > rider->body;
     SWI_EACH_TOUCH (world->pairs, pair, id) {
         const swi_touch *touch = &world->pairs->touches.items[id];
-        if ((touch->flags & SWI_TOUCH_CONFIRMED) &&
-            touch->shapes[side] == swi_piece_at(world, platform)->shape) {
-            if (touch->pieces[side] == platform && touch->pieces[!side] == rider) {
+        if ((touch->flags & SWI_TOUCH_CONFIRMED) && touch->shapes[side] == platform->shape) {
+            if (platform->piece != SWI_NONE && touch->pieces[side] == platform->piece &&
+                touch->pieces[!side] == rider->piece) {
                 return ON_PIECE;
             }
             found = ON_SHAPE;
@@ -142,47 +119,84 @@ static standing find_standing(const sw_world *world, uint32_t platform, uint32_t
     return found;
 }
 
-// `normal` points from the platform to the rider.
-static bool holds(const sw_world *world, uint32_t platform, uint32_t rider, sw_vec2 normal)
+typedef enum verdict {
+    PASSES,
+    HOLDS,
+    HOLDS_IF_ABOVE ///< It depends on clearance(), for which the landing's face is set.
+} verdict;
+
+// The rules that do not depend on where the rider is. `normal` points from the platform to it.
+static verdict judge(landing *at, sw_rot rotation, sw_vec2 normal, standing *out)
 {
-    uint32_t shape = swi_piece_at(world, platform)->shape;
-    uint32_t base = swi_piece_at(world, platform)->body, body = swi_piece_at(world, rider)->body;
-    if (!(swi_shape_at(world, shape)->flags & SW_SHAPE_ONE_WAY)) {
-        return true;
+    const sw_world *world = at->world;
+    sw_vec2 up = swi_one_way_up(world, at->platform->shape);
+    if (swi_is_dropping(world, at->rider->body, at->platform->shape) ||
+        swg_dot(normal, up) < HELD_FACING) {
+        return PASSES;
     }
-    sw_vec2 up = swi_one_way_up(world, shape);
-    if (swi_is_dropping(world, body, shape) || swg_dot(normal, up) < HELD_FACING) {
-        return false;
-    }
-    standing standing = find_standing(world, platform, rider);
-    if (standing == ON_PIECE) {
-        return true;
+    *out = find_standing(world, at->platform, at->rider);
+    if (*out == ON_PIECE) {
+        return HOLDS;
     }
     if (swg_dot(normal, up) < SWI_ONE_WAY_FACING) {
-        return false;
+        return PASSES;
     }
+    at->face = landing_face(at->platform->primitive, rotation, up, normal);
+    return at->platform->primitive->kind == SW_PRIMITIVE_RING ? HOLDS : HOLDS_IF_ABOVE;
+}
 
-    landing at = {.world = world, .shape = shape, .rider = rider};
-    swi_piece_primitive(world, platform, &at.top);
-    if (at.top.kind == SW_PRIMITIVE_RING) {
+static bool is_above(const landing *at, standing standing, sw_pose base, sw_pose pose)
+{
+    float depth = standing == APART ? SWI_ONE_WAY_DEPTH : RESTING_DEPTH;
+    return clearance(at, base, pose) >= -depth * at->world->meter;
+}
+
+static bool is_one_way(const sw_world *world, uint32_t shape)
+{
+    return swi_shape_at(world, shape)->flags & SW_SHAPE_ONE_WAY;
+}
+
+static bool holds(const sw_world *world, uint32_t platform_piece, uint32_t rider_piece,
+                  sw_vec2 normal)
+{
+    if (!is_one_way(world, swi_piece_at(world, platform_piece)->shape)) {
         return true;
     }
-    sw_pose below = swi_body_pose(world, base), above = swi_body_pose(world, body);
-    at.face = landing_face(&at.top, below.rotation, up, normal);
-    if (standing == APART && is_rising(&at, base, body)) {
+    sw_primitive top, foot;
+    swi_found platform = swi_found_piece(world, platform_piece, &top);
+    swi_found rider = swi_found_piece(world, rider_piece, &foot);
+    landing at = {world, &platform, &rider, {0, 0}};
+    sw_pose below = swi_body_pose(world, platform.body), above = swi_body_pose(world, rider.body);
+    standing standing = APART;
+    verdict verdict = judge(&at, below.rotation, normal, &standing);
+    if (verdict != HOLDS_IF_ABOVE) {
+        return verdict == HOLDS;
+    }
+    if (standing == APART && is_rising(&at)) {
         return false;
     }
     // A provider may first report a fast landing when it is deep, so the pose before counts too.
-    float deepest = -(standing == APART ? SWI_ONE_WAY_DEPTH : RESTING_DEPTH) * world->meter;
-    return clearance(&at, below, above) >= deepest ||
-           clearance(&at, swi_previous_pose(world, base), swi_previous_pose(world, body)) >=
-               deepest;
+    return is_above(&at, standing, below, above) ||
+           is_above(&at, standing, swi_previous_pose(world, platform.body),
+                    swi_previous_pose(world, rider.body));
 }
 
 bool swi_keep_contact(const sw_world *world, uint32_t piece_a, uint32_t piece_b, sw_vec2 normal)
 {
     return holds(world, piece_a, piece_b, normal) &&
            holds(world, piece_b, piece_a, swg_neg(normal));
+}
+
+bool swi_one_way_stops(const sw_world *world, const swi_found *platform, sw_pose base,
+                       const swi_found *rider, sw_pose pose, sw_vec2 normal)
+{
+    if (!is_one_way(world, platform->shape)) {
+        return true;
+    }
+    landing at = {world, platform, rider, {0, 0}};
+    standing standing = APART;
+    verdict verdict = judge(&at, base.rotation, normal, &standing);
+    return verdict == HOLDS_IF_ABOVE ? is_above(&at, standing, base, pose) : verdict == HOLDS;
 }
 
 bool swi_has_sunk_through(const sw_world *world, const swi_touch *touch)

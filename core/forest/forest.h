@@ -82,9 +82,16 @@ uint32_t swi_forest_find(const swi_forest *forest, uint32_t id, sw_aabb *box);
 /// False stops the walk, which then returns false too.
 typedef bool swi_id_fn(void *context, uint32_t id);
 
-/// Visits the boxes that meet `box`, in the trees from `first_tree` on.
-bool swi_forest_in_box(const swi_forest *forest, uint32_t first_tree, sw_aabb box, swi_id_fn *visit,
-                       void *context);
+/// Visits the boxes that meet `box`, in the trees whose bits are set in `trees`.
+bool swi_forest_trees_in_box(const swi_forest *forest, uint32_t trees, sw_aabb box,
+                             swi_id_fn *visit, void *context);
+
+/// The same in the trees from `first_tree` on.
+static inline bool swi_forest_in_box(const swi_forest *forest, uint32_t first_tree, sw_aabb box,
+                                     swi_id_fn *visit, void *context)
+{
+    return swi_forest_trees_in_box(forest, UINT32_MAX << first_tree, box, visit, context);
+}
 
 /// The same, with the id's box.
 typedef bool swi_box_fn(void *context, uint32_t id, const sw_aabb *box);

@@ -14,15 +14,15 @@ static inline swi_lanes gaps_to(const swi_node *node, uint32_t first, uint32_t a
                          low - swi_lanes_load(&node->sides[axis + 2][first]));
 }
 
-bool swi_forest_in_box(const swi_forest *forest, uint32_t first_tree, sw_aabb box, swi_id_fn *visit,
-                       void *context)
+bool swi_forest_trees_in_box(const swi_forest *forest, uint32_t trees, sw_aabb box,
+                             swi_id_fn *visit, void *context)
 {
     assert(swi_forest_is_committed(forest));
     uint32_t stack[STACK_SIZE];
     uint32_t depth = 0;
-    for (uint32_t tree = first_tree; tree < SWI_FOREST_TREES; tree++) {
+    for (uint32_t tree = 0; tree < SWI_FOREST_TREES; tree++) {
         stack[depth] = forest->trees[tree].root;
-        depth += forest->trees[tree].root != 0;
+        depth += (forest->trees[tree].root != 0) & trees >> tree;
     }
     while (depth > 0) {
         const swi_node *node = &forest->nodes.items[stack[--depth]];

@@ -1,5 +1,3 @@
-// Private to `core/forest`.
-//
 // A forest's nodes, for the files that build, change and walk it.
 #ifndef SWI_NODE_H
 #define SWI_NODE_H

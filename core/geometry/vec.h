@@ -100,6 +100,16 @@ static inline sw_vec2 swg_normalize(sw_vec2 v)
     return length > SWG_MIN_NORMALIZABLE ? sw_v2(v.x / length, v.y / length) : sw_v2(0, 0);
 }
 
+/// Shortens `v` to `most` if it is longer. The square of its length need not fit in a float.
+static inline sw_vec2 swg_cap_length(sw_vec2 v, float most)
+{
+    if (swg_dot(v, v) <= most * most) {
+        return v;
+    }
+    double x = v.x, y = v.y;
+    return swg_scale(v, most / (float)sqrt(x * x + y * y));
+}
+
 static inline sw_vec2 swg_rotate(sw_rot q, sw_vec2 v)
 {
     return sw_v2(q.c * v.x - q.s * v.y, q.s * v.x + q.c * v.y);

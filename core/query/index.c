@@ -1,5 +1,6 @@
 #include "query/index.h"
 
+#include "query/statics.h"
 #include "world/body.h"
 #include "world/piece.h"
 
@@ -96,11 +97,6 @@ static bool has_moved(sw_world *world, uint32_t body)
     return swi_has_moved(world, body);
 }
 
-static bool can_move(sw_world *world, uint32_t body)
-{
-    return !swi_is_static(world, body);
-}
-
 // The bodies that `skip` picks, if it is given, stay dirty. Other threads test the dirty
 // sets without the lock, so those are cleared last.
 static void refresh(sw_world *world, swi_keep_fn *skip)
@@ -165,19 +161,67 @@ const swi_forest *swi_index_of_unmoved(sw_world *world)
     return &world->index->forest;
 }
 
-const swi_forest *swi_index_of_statics(const sw_world *world)
+// ---- Static pieces alone ----
+//
+// These stay dirty, so the next whole refresh puts them in their place a second time. A box that a
+// piece has left behind in the static tree stays too, and a look-up must skip it.
+
+static bool put_if_static(sw_world *world, uint32_t id)
 {
-    swi_index *index = world->index;
-    assert(index && world->owner.phase == SWI_STEPPING);
-    if (!__atomic_load_n(&index->has_statics, __ATOMIC_ACQUIRE)) {
-        swi_lock_acquire(&index->lock);
-        if (!index->has_statics) {
-            refresh((sw_world *)world, can_move);
-            __atomic_store_n(&index->has_statics, true, __ATOMIC_RELEASE);
-        }
-        swi_lock_release(&index->lock);
+    const swi_piece *piece = swi_piece_at(world, id);
+    bool is_wanted = belongs_in_index(world, piece) && swi_is_static(world, piece->body);
+    if (is_wanted) {
+        refresh_piece(world, id);
     }
-    return &index->forest;
+    return is_wanted;
+}
+
+static bool put_new_statics(sw_world *world)
+{
+    bool any = false;
+    const swi_ids *pieces = swi_dirty_ids(world, SWI_PIECES_TO_SEND);
+    for (uint32_t i = 0; i < pieces->count; i++) {
+        any |= swi_piece_is_new(world, pieces->items[i]) && put_if_static(world, pieces->items[i]);
+    }
+    return any;
+}
+
+static bool put_teleported_statics(sw_world *world)
+{
+    bool any = false;
+    const swi_ids *bodies = swi_dirty_ids(world, SWI_BODIES_TO_SEND);
+    for (uint32_t i = 0; swi_any_body_is_dirty(world, SWI_DIRTY_TELEPORTED) && i < bodies->count;
+         i++) {
+        if (swi_was_teleported(world, bodies->items[i]) && swi_is_static(world, bodies->items[i])) {
+            any = true;
+            SWI_EACH_SHAPE (world, bodies->items[i], shape) {
+                SWI_EACH_PIECE (world, shape, piece) {
+                    put_if_static(world, piece);
+                }
+            }
+        }
+    }
+    return any;
+}
+
+bool swi_index_update_statics(sw_world *world)
+{
+    if (!world->index) {
+        return false;
+    }
+    bool any = !world->index->has_statics;
+    for (uint32_t id = 0; !world->index->has_statics && id < swi_piece_slot_count(world); id++) {
+        put_if_static(world, id);
+    }
+    if (world->index->has_statics) {
+        any = put_new_statics(world);
+        any |= put_teleported_statics(world);
+    }
+    world->index->has_statics = true;
+    if (any) {
+        swi_forest_commit(&world->index->forest);
+    }
+    return any;
 }
 
 // ---- The module ----
@@ -187,6 +231,7 @@ static void reset(sw_world *world, sw_world *old)
     world->index = old->index;
     if (world->index) {
         swi_forest_clear(&world->index->forest);
+        world->index->has_statics = false;
         for (uint32_t body = 0; body < world->index->only_pieces.capacity; body++) {
             world->index->only_pieces.items[body] = 0;
         }

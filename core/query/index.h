@@ -42,7 +42,7 @@ typedef struct swi_index {
     /// at. With it, a refresh reads neither the body's record nor its shape's.
     swi_ids only_pieces;
     swi_lock lock;    ///< Held while refreshing.
-    bool has_statics; ///< The static pieces were brought up to date in this step.
+    bool has_statics; ///< swi_index_update_statics() has run since the forest was cleared.
 } swi_index;
 
 /// Brings the index up to date and returns its forest. Many threads may call this at once.
@@ -51,9 +51,6 @@ const swi_forest *swi_index_current(const sw_world *world);
 /// The same within a step, for a caller that wants only the bodies which the step did not move. The
 /// boxes of those that it moved may be out of date.
 const swi_forest *swi_index_of_unmoved(sw_world *world);
-
-/// The same while a provider steps, on any thread, for a caller that wants only static pieces.
-const swi_forest *swi_index_of_statics(const sw_world *world);
 
 #define SWI_RELATIVE_PADDING 5e-7f ///< About 4 FLT_EPSILON: the roundings of a transform.
 #define SWI_LEAST_PADDING 1e-5f    ///< In metres, for a box at the origin. Far below the slop.

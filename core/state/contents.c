@@ -3,6 +3,7 @@
 #include "character/character.h"
 #include "contact/drops.h"
 #include "contact/pairs.h"
+#include "continuous/continuous.h"
 #include "query/nearby.h"
 #include "state/state.h"
 #include "tilemap/tilemap.h"
@@ -18,10 +19,10 @@
 // In the order of their parts in a save, which is in users' files. A module may rely on those
 // before it being read, and being valid.
 static const swi_module *const modules[] = {
-    &swi_dirty_module,    &swi_settings_module,   &swi_tables_module, &swi_joints_module,
-    &swi_ignores_module,  &swi_drops_module,      &swi_pushes_module, &swi_events_module,
-    &swi_tilemaps_module, &swi_characters_module, &swi_pairs_module,  &swi_triggers_module,
-    &swi_index_module,    &swi_checksum_module,
+    &swi_dirty_module,    &swi_settings_module,   &swi_tables_module,   &swi_joints_module,
+    &swi_ignores_module,  &swi_drops_module,      &swi_pushes_module,   &swi_events_module,
+    &swi_tilemaps_module, &swi_characters_module, &swi_pairs_module,    &swi_triggers_module,
+    &swi_index_module,    &swi_continuous_module, &swi_checksum_module,
 };
 
 void swi_contents_reset(sw_world *world)

@@ -164,8 +164,7 @@ void swi_host_free(sw_world *world)
     swi_release(heap, host, sizeof *host);
 }
 
-// If the provider lacks sleep, continuous collision or threads, the world runs without them and
-// logs a warning.
+// If the provider lacks sleep or threads, the world runs without them and logs a warning.
 static void warn_of_missing_capabilities(const sw_world *world)
 {
     const struct {
@@ -173,7 +172,6 @@ static void warn_of_missing_capabilities(const sw_world *world)
         uint64_t capability;
     } settings[] = {
         {world->settings.flags & SW_WORLD_SLEEP, SW_CAP_SLEEP},
-        {world->settings.flags & SW_WORLD_CONTINUOUS, SW_CAP_CONTINUOUS},
         {world->owner.host->runner.worker_count > 1, SW_CAP_THREADS},
     };
     for (size_t i = 0; i < SWI_LENGTH(settings); i++) {

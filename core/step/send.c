@@ -2,6 +2,8 @@
 #include "step/stages.h"
 
 #include "contact/pairs.h"
+#include "continuous/continuous.h"
+#include "query/statics.h"
 #include "world/body.h"
 #include "world/joint.h"
 #include "world/piece.h"
@@ -205,6 +207,7 @@ static sw_result send_pieces(sw_world *world)
 
 sw_result swi_send_changes(sw_world *world)
 {
+    SWI_TRY(swi_continuous_note_changes(world, swi_index_update_statics(world)));
     if (swi_are_settings_dirty(world)) {
         send_settings(world);
     }

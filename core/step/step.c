@@ -5,6 +5,7 @@
 #include "contact/drops.h"
 #include "contact/pairs.h"
 #include "contact/refilter.h"
+#include "continuous/continuous.h"
 #include "platform/platform.h"
 #include "query/nearby.h"
 #include "step/parts.h"
@@ -12,6 +13,7 @@
 #include "tilemap/tilemap.h"
 #include "trigger/trigger.h"
 #include "world/push.h"
+#include "world/waypoints.h"
 
 static sw_result prepare(sw_world *world)
 {
@@ -157,8 +159,12 @@ static sw_result finish(sw_world *world, const sw_provider_report *report, doubl
     }
     swi_finish_pushes(world);
     if (result == SW_OK) {
+        result = swi_continuous_after_step(world);
+    }
+    if (result == SW_OK) {
         result = raise_events(world);
     }
+    swi_waypoints_clear(world);
     if (result != SW_OK) {
         resend_world(world);
     }

@@ -235,6 +235,9 @@ static sw_result set_cells(sw_world *world, sw_body_id id, sw_cell first, uint32
         swi_map_index_update(world, map);
     }
     swi_built_invalidate(map, changed);
+    if (fills) {
+        swi_dirty_tiles(world, true);
+    }
     if (may_wake && map->wake_blocks.count >= MAX_WAKE_BLOCKS) {
         map->wake_everywhere = true;
     } else if (may_wake && !swi_block_is_empty(changed)) {

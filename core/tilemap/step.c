@@ -21,9 +21,10 @@ void swi_tile_kind_changed(sw_world *world, uint32_t shape)
     swi_tilemap *map = swi_tilemap_of(world, swi_shape_at(world, shape)->body);
     swi_built_invalidate(map, map->occupied);
     map->wake_everywhere = true;
+    swi_dirty_tiles(world, true);
 }
 
-static void update_placement(const sw_world *world, swi_tilemap *map)
+static void update_placement(sw_world *world, swi_tilemap *map)
 {
     swi_placement now = swi_placement_of(world, map);
     // Which faces of a one-way kind hold depends on these.
@@ -33,6 +34,9 @@ static void update_placement(const sw_world *world, swi_tilemap *map)
     }
     map->wake_everywhere |=
         !swg_pose_equal(now.pose, map->placement.pose) || now.enabled > map->placement.enabled;
+    if (map->wake_everywhere) {
+        swi_dirty_tiles(world, true);
+    }
     map->placement = now;
 }
 

@@ -9,6 +9,7 @@
 #include "trigger/occupancy.h"
 #include "world/ignores.h"
 #include "world/piece.h"
+#include "world/waypoints.h"
 
 // A bounding radius is enlarged by this factor, to cover rounding and a rotation not of length 1.
 #define RADIUS_MARGIN 1.0001f
@@ -24,18 +25,27 @@ bool swi_trigger_sees(const sw_world *world, uint32_t trigger, uint32_t shape)
 
 // ---- The narrow phase ----
 
+// Where `body` was at `time`, had `frame` been at its final place all along.
+static sw_pose pose_in_frame(const sw_world *world, uint32_t frame, uint32_t body, float time)
+{
+    sw_vec2 to_go =
+        swg_sub(swi_body_pose(world, frame).position, swi_position_at(world, frame, time));
+    return (sw_pose){swg_add(swi_position_at(world, body, time), to_go),
+                     swi_body_pose(world, body).rotation};
+}
+
 // The swept test, for parts that do not overlap at the end of the step.
 //
 // In the trigger's frame, the other part moved by the difference of the two displacements. That
 // makes it a shape cast against a still target (Ericson, Real-Time Collision Detection, section
 // 5.5), at the parts' final angles. It is cast from both ends of the path. A part that went through
-// is hit both ways; one that only ends touching the trigger, or starts so, is hit one way.
+// is hit both ways; one that only ends touching the trigger, or starts so, is hit one way. A
+// bullet that was deflected is cast along each leg of its path.
 static bool passed_through(const sw_world *world, const swi_found *trigger, const swi_found *other)
 {
     float slop = SWI_SLOP * world->meter;
     sw_pose trigger_now = swi_found_pose(world, trigger);
     sw_pose trigger_before = swi_previous_pose(world, trigger->body);
-    sw_pose now = swi_found_pose(world, other);
     sw_pose before = swi_previous_pose(world, other->body);
     if (swg_overlap(trigger->primitive, trigger_before, other->primitive, before, slop)) {
         return true;
@@ -43,16 +53,25 @@ static bool passed_through(const sw_world *world, const swi_found *trigger, cons
     if (swg_is_unbounded(trigger->primitive->kind) || swg_is_unbounded(other->primitive->kind)) {
         return false;
     }
-    sw_vec2 path = swg_sub(swg_sub(now.position, before.position),
-                           swg_sub(trigger_now.position, trigger_before.position));
-    sw_pose start = {swg_sub(now.position, path), now.rotation};
     // A chain's edge is solid from the front only, but a trigger detects it from either side.
     sw_primitive segments[2];
     const sw_primitive *target = swg_two_sided(trigger->primitive, &segments[0]);
     const sw_primitive *mover = swg_two_sided(other->primitive, &segments[1]);
-    swg_hit hit;
-    return swg_cast(target, trigger_now, mover, now, swg_neg(path), slop, &hit) &&
-           swg_cast(target, trigger_now, mover, start, path, slop, &hit);
+    sw_pose start = pose_in_frame(world, trigger->body, other->body, 0);
+    for (float time = 0; time < 1;) {
+        time = swg_min(swi_next_waypoint_time(world, trigger->body, time),
+                       swi_next_waypoint_time(world, other->body, time));
+        sw_pose end = pose_in_frame(world, trigger->body, other->body, time);
+        sw_vec2 path = swg_sub(end.position, start.position);
+        swg_hit hit;
+        if ((time < 1 && swg_overlap(target, trigger_now, mover, end, slop)) ||
+            (swg_cast(target, trigger_now, mover, end, swg_neg(path), slop, &hit) &&
+             swg_cast(target, trigger_now, mover, start, path, slop, &hit))) {
+            return true;
+        }
+        start = end;
+    }
+    return false;
 }
 
 // Whether events should name `a` rather than `b`. The shape that they name already wins, and then

@@ -3,6 +3,7 @@
 
 #include "query/index.h"
 #include "world/piece.h"
+#include "world/waypoints.h"
 
 #include <stdlib.h>
 
@@ -17,8 +18,13 @@ sw_aabb swi_swept_bounds(const sw_world *world, uint32_t piece)
     uint32_t body = swi_piece_at(world, piece)->body;
     sw_pose now = swi_body_pose(world, body);
     sw_pose before = swi_previous_pose(world, body);
-    sw_aabb box = swg_bounds(&primitive, now);
-    box = swg_aabb_union(box, swg_aabb_shift(box, swg_sub(before.position, now.position)));
+    const sw_aabb end = swg_bounds(&primitive, now);
+    sw_aabb box = swg_aabb_union(end, swg_aabb_shift(end, swg_sub(before.position, now.position)));
+    for (float time = swi_next_waypoint_time(world, body, 0); time < 1;
+         time = swi_next_waypoint_time(world, body, time)) {
+        sw_vec2 shift = swg_sub(swi_position_at(world, body, time), now.position);
+        box = swg_aabb_union(box, swg_aabb_shift(end, shift));
+    }
     if (!swg_rot_equal(before.rotation, now.rotation)) {
         box = swg_aabb_union(box, swg_bounds(&primitive, before));
     }

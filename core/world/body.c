@@ -42,7 +42,7 @@ sw_result swi_check_body_def(const sw_world *world, const sw_body_def *def)
     if (!(def->flags & SW_BODY_FIXED_ROTATION) && (def->type == SW_BODY_DYNAMIC || is_spun)) {
         SWI_TRY(swi_require(world, SW_CAP_ROTATION, "a body without fixed rotation"));
     }
-    return def->flags & SW_BODY_BULLET ? swi_require(world, SW_CAP_CONTINUOUS, "a bullet") : SW_OK;
+    return SW_OK;
 }
 
 static void set_flags(sw_world *world, uint32_t body, uint32_t flags)

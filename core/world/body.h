@@ -69,6 +69,10 @@ float swi_body_angle(const sw_world *world, uint32_t body);
 /// Stores the pose for queries. It tells the provider nothing.
 void swi_body_set_pose(sw_world *world, uint32_t body, sw_pose pose, float angle);
 
+/// Within a step: moves a dynamic body from where the provider left it, and tells the provider.
+/// Returns false, and does nothing, if it is there already or that is out of bounds.
+bool swi_body_correct_pose(sw_world *world, uint32_t body, sw_pose pose);
+
 /// Stores it as given, for the provider too, and wakes the body. Unlike swi_body_set_velocity(), it
 /// leaves a target in force.
 void swi_body_store_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, float angular);
@@ -85,6 +89,9 @@ void swi_refresh_awake(sw_world *world);
 
 /// Adds the body to `world->moved`, which has room.
 void swi_list_as_moved(sw_world *world, uint32_t body);
+
+/// Brings `world->moved` up to date with the poses and velocities that the core has corrected.
+void swi_refresh_moved(sw_world *world);
 
 /// Every body's motion, for the loop that stores the provider's results. It is the step's hottest,
 /// so it writes poses and velocities itself.

@@ -42,6 +42,11 @@ static inline void swi_dirty_settings(sw_world *world, bool dirty)
     world->dirty.settings = dirty;
 }
 
+static inline void swi_dirty_tiles(sw_world *world, bool dirty)
+{
+    world->dirty.tiles = dirty;
+}
+
 static inline void swi_dirty_body(sw_world *world, uint32_t body, uint32_t bits)
 {
     swi_mark(&world->dirty.sets[SWI_BODIES_TO_SEND], body);
@@ -113,6 +118,11 @@ static inline bool swi_are_settings_dirty(const sw_world *world)
     return world->dirty.settings;
 }
 
+static inline bool swi_are_tiles_dirty(const sw_world *world)
+{
+    return world->dirty.tiles;
+}
+
 /// Whether some body may have one of these bits.
 static inline bool swi_any_body_is_dirty(const sw_world *world, uint32_t bits)
 {
@@ -133,6 +143,12 @@ bool swi_was_edited(const sw_world *world);
 static inline bool swi_piece_is_sent(const sw_world *world, uint32_t piece)
 {
     return piece < swi_piece_slot_count(world) && (swi_piece_at(world, piece)->flags & SWI_SENT);
+}
+
+/// For a dirty piece: whether it has more than a new material or filter.
+static inline bool swi_piece_is_new(const sw_world *world, uint32_t piece)
+{
+    return (swi_piece_at(world, piece)->flags & SWI_PROVIDER_FLAGS) != SWI_SENT;
 }
 
 /// Whether that shape is to be destroyed, so that the record no longer describes it.

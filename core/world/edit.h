@@ -58,6 +58,7 @@ static inline void swi_count_body(swi_tables *tables, uint32_t flags, bool added
     uint32_t change = added ? 1 : (uint32_t)-1;
     tables->sleeper_count += flags & SWI_BODY_ASLEEP ? change : 0;
     tables->own_gravity_count += flags & SW_BODY_OWN_GRAVITY ? change : 0;
+    tables->bullet_count += swi_are_bullet_flags(flags) ? change : 0;
     tables->stay_count += flags & SW_BODY_STAY_EVENTS ? change : 0;
 }
 

@@ -1,5 +1,7 @@
 #include "world/events.h"
 
+#include "world/waypoints.h"
+
 sw_event swi_body_event(const sw_world *world, uint32_t kind, uint32_t body)
 {
     return (sw_event){.kind = kind,
@@ -68,9 +70,11 @@ bool swi_stay_wanted(const sw_world *world, uint32_t kind, uint32_t body_a, uint
 
 // ---- The module. The last step's events and moves are not stored. ----
 
-static const swi_owned arrays[] = {SWI_OWNS(sw_world, awake),   SWI_OWNS(sw_world, moved),
-                                   SWI_OWNS(sw_world, events),  SWI_OWNS(sw_world, pending_exits),
-                                   SWI_OWNS(sw_world, scratch), {0}};
+static const swi_owned arrays[] = {
+    SWI_OWNS(sw_world, awake),     SWI_OWNS(sw_world, moved),
+    SWI_OWNS(sw_world, events),    SWI_OWNS(sw_world, pending_exits),
+    SWI_OWNS(sw_world, waypoints), SWI_OWNS_MAP(sw_world, first_waypoints),
+    SWI_OWNS(sw_world, scratch),   {0}};
 
 static void write_exits(const sw_world *world, swi_writer *writer, bool exact)
 {

@@ -17,6 +17,26 @@ void swi_body_set_pose(sw_world *world, uint32_t body, sw_pose pose, float angle
     swi_dirty_body_bounds(world, body);
 }
 
+bool swi_body_correct_pose(sw_world *world, uint32_t body, sw_pose pose)
+{
+    assert(swi_is_dynamic(world, body));
+    swi_motion *motion = swi_edit_motion(world, body);
+    // A rotation that is NaN makes the position so too.
+    if (swg_pose_equal(pose, motion->pose) ||
+        !swg_is_within(pose.position, SWI_BOUNDS * world->meter)) {
+        return false;
+    }
+    if (!swi_has_moved(world, body)) {
+        motion->previous = motion->pose;
+        swi_body_wake(world, body);
+        swi_list_as_moved(world, body);
+    }
+    motion->pose = pose;
+    swi_dirty_body(world, body, SW_FIELD_POSE);
+    swi_dirty_body_bounds(world, body);
+    return true;
+}
+
 void swi_body_store_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, float angular)
 {
     swi_motion *motion = swi_edit_motion(world, body);
@@ -101,12 +121,27 @@ void swi_refresh_awake(sw_world *world)
     }
 }
 
+static sw_moved_body move_of(const sw_world *world, uint32_t body)
+{
+    const swi_motion *motion = swi_motion_at(world, body);
+    return (sw_moved_body){
+        swi_body_id(world, body), motion->user_data,        motion->previous,          motion->pose,
+        motion->velocity,         motion->angular_velocity, swi_is_asleep(world, body)};
+}
+
 void swi_list_as_moved(sw_world *world, uint32_t body)
 {
-    swi_motion *motion = swi_edit_motion(world, body);
-    motion->moved_step = (uint32_t)world->step;
-    SWI_PUSH(world->moved, (sw_moved_body){swi_body_id(world, body), motion->user_data,
-                                           motion->previous, motion->pose, motion->velocity,
-                                           motion->angular_velocity, swi_is_asleep(world, body)});
+    swi_edit_motion(world, body)->moved_step = (uint32_t)world->step;
+    SWI_PUSH(world->moved, move_of(world, body));
     swi_dirty_body_bounds(world, body);
+}
+
+void swi_refresh_moved(sw_world *world)
+{
+    for (uint32_t i = 0; i < world->moved.count; i++) {
+        uint32_t body = swi_handle_index(world->moved.items[i].body.bits);
+        if (swi_is_dirty(world, SWI_BODIES_TO_SEND, body) && swi_is_dynamic(world, body)) {
+            world->moved.items[i] = move_of(world, body);
+        }
+    }
 }

@@ -78,6 +78,10 @@ static inline uint32_t swi_sleeper_count(const sw_world *world)
 {
     return world->tables.sleeper_count;
 }
+static inline uint32_t swi_bullet_count(const sw_world *world)
+{
+    return world->tables.bullet_count;
+}
 static inline uint32_t swi_trigger_count(const sw_world *world)
 {
     return world->tables.trigger_count;
@@ -136,6 +140,16 @@ static inline bool swi_is_dynamic(const sw_world *world, uint32_t body)
 static inline bool swi_is_asleep(const sw_world *world, uint32_t body)
 {
     return swi_motion_at(world, body)->flags & SWI_BODY_ASLEEP;
+}
+/// The flag means nothing on a body that is disabled, or is not dynamic.
+static inline bool swi_are_bullet_flags(uint32_t flags)
+{
+    const uint32_t wanted = SW_BODY_BULLET | SWI_BODY_DYNAMIC;
+    return (flags & (wanted | SW_BODY_DISABLED)) == wanted;
+}
+static inline bool swi_is_bullet(const sw_world *world, uint32_t body)
+{
+    return swi_are_bullet_flags(swi_motion_at(world, body)->flags);
 }
 static inline bool swi_is_character(const sw_world *world, uint32_t body)
 {

@@ -182,6 +182,7 @@ sw_result swi_validate_tables(const sw_world *world)
         SWI_VALIDATE(id, !swi_piece_must_be_sent(world, id) ||
                              swi_is_dirty(world, SWI_PIECES_TO_SEND, id));
     }
+    SWI_VALIDATE(0, counted.bullet_count == tables->bullet_count);
     SWI_VALIDATE(0, counted.sleeper_count == tables->sleeper_count);
     SWI_VALIDATE(0, counted.own_gravity_count == tables->own_gravity_count);
     SWI_VALIDATE(0, counted.stay_count == tables->stay_count);

@@ -45,6 +45,7 @@ typedef struct swi_tables {
     uint32_t dead_points;           ///< How many of those no record uses.
     swi_points staged_points;       ///< A copy of the points of the shape being built.
     uint32_t sleeper_count, own_gravity_count, stay_count; ///< Bodies with each of those flags.
+    uint32_t bullet_count;  ///< Bodies that swi_is_bullet() is true of.
     uint32_t trigger_count; ///< Shapes that are triggers, tile kinds included.
 } swi_tables;
 
@@ -77,6 +78,7 @@ typedef struct swi_dirty {
     swi_marks sets[SWI_DIRTY_SET_COUNT];
     uint32_t body_bits; ///< Every body's `dirty` together, to skip passes with nothing to do.
     bool settings;      ///< The provider lacks the settings or the level of detail.
+    bool tiles;         ///< A cell may have become solid since the last step.
 } swi_dirty;
 
 typedef struct swi_detail {
@@ -138,7 +140,9 @@ struct sw_world {
     swi_moves moved; ///< In the last step.
     swi_events events;        ///< Of the last step, or of the one in progress.
     swi_events pending_exits; ///< Caused between steps; they come first in the next step's list.
-    swi_bytes scratch;        ///< Any function may overwrite it.
+    SWI_ARRAY(struct swi_waypoint) waypoints; ///< Empty between steps.
+    swi_map first_waypoints;                  ///< By body.
+    swi_bytes scratch;                        ///< Any function may overwrite it.
 
     uint64_t digest; ///< See digest.h. It is 0 while the world has none.
 
@@ -154,6 +158,7 @@ struct sw_world {
     struct swi_pairs *pairs;           ///< Private to `core/contact`.
     struct swi_characters *characters; ///< Private to `core/character`.
     struct swi_triggers *triggers;     ///< Private to `core/trigger`.
+    struct swi_continuous *continuous; ///< Private to `core/continuous`.
 };
 
 #define SWI_HEAP(world) (&(world)->owner.heap)

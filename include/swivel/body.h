@@ -14,7 +14,7 @@ enum {
 
 enum {
     SW_BODY_FIXED_ROTATION = 1 << 0,
-    SW_BODY_BULLET = 1 << 1, ///< Also stops at moving bodies that are not bullets.
+    SW_BODY_BULLET = 1 << 1, ///< Meets moving bodies too, however fast either is.
     SW_BODY_NEVER_SLEEP = 1 << 2,
     SW_BODY_DISABLED = 1 << 3,    ///< Out of the simulation and of queries, with its state kept.
     SW_BODY_OWN_GRAVITY = 1 << 4, ///< `gravity` replaces the world's, its sources and the scale.

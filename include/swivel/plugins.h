@@ -19,7 +19,7 @@ enum {
     SW_CAP_SURFACES = 1 << 5, ///< Exact planes and rings; without it they become chains.
     SW_CAP_SLEEP = 1 << 6,
     SW_CAP_TIME_TO_SLEEP = 1 << 7, ///< A time other than 0.5 s.
-    SW_CAP_CONTINUOUS = 1 << 8,
+    SW_CAP_CONTINUOUS = 1 << 8,    ///< A fast body stops at the surface of a static shape.
     SW_CAP_ONE_WAY = 1 << 9,
     SW_CAP_SURFACE_SPEED = 1 << 10,
     SW_CAP_DISTANCE_JOINT = 1 << 11,

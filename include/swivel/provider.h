@@ -81,8 +81,11 @@ enum {
 /// Created awake. A body that is disabled or changes type is destroyed, and later created again.
 typedef struct sw_provider_body {
     uint32_t struct_size;
-    uint32_t type;    ///< An SW_BODY_ type. A kinematic body keeps its velocity, however small.
-    uint32_t flags;   ///< SW_BODY_BULLET and SW_BODY_NEVER_SLEEP.
+    uint32_t type; ///< An SW_BODY_ type. A kinematic body keeps its velocity, however small.
+    /// SW_BODY_BULLET and SW_BODY_NEVER_SLEEP. The core sweeps a bullet itself, from where it was
+    /// to where the step leaves it. So move it straight, and do not bounce it partway through a
+    /// step.
+    uint32_t flags;
     sw_pose pose;     ///< Of the origin.
     sw_vec2 velocity; ///< Of the centre of mass.
     float angular_velocity;

@@ -30,6 +30,7 @@ struct body {
     b2Vec2 force; ///< Applied in this step. Box2D has no getter for it, nor for the torque.
     float torque;
     swp_carriers carriers;
+    bool is_bullet;
 };
 
 enum {
@@ -59,6 +60,9 @@ struct change {
     sw_provider_contact contact;
     bool touched; ///< It touched at some time, as `contact` describes.
 };
+
+/// In place of a time in Box2D's profile; see is_sweeping().
+constexpr float STAGE_NOT_RUN = -1;
 
 /// Box2D's contact filter and contact listener.
 class listener final : public b2ContactFilter, public b2ContactListener
@@ -94,6 +98,7 @@ struct sw_backend {
     b2Profile times{};
     double velocity_iterations = 0, position_iterations = 0;
     bool warm_starting = true;
+    bool has_had_bullets = false;
     bool last_part = true;        ///< Box2D is taking the last part of the step; see step.cpp.
     bool skip_warm_start = false; ///< The last impulses are a bad guess for the next step.
     bool pairs_missing = false;   ///< Some pairs that may collide have no b2Contact yet.

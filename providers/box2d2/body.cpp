@@ -43,7 +43,8 @@ static void set_traits(sw_backend *backend, body &record, const sw_provider_body
     apply_damping(backend, record);
     backend->top_gravity_scale = swg_max(backend->top_gravity_scale, fabsf(def->gravity_scale));
     record.handle->SetGravityScale(def->gravity_scale);
-    record.handle->SetBullet((def->flags & SW_BODY_BULLET) != 0);
+    record.is_bullet = (def->flags & SW_BODY_BULLET) != 0;
+    backend->has_had_bullets |= record.is_bullet;
     record.handle->SetSleepingAllowed((def->flags & SW_BODY_NEVER_SLEEP) == 0);
 }
 

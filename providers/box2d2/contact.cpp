@@ -26,6 +26,19 @@ static bool is_one_way(const sw_backend *backend, sw_provider_pair pair)
            (shape_at(backend, pair.shape_a).one_way || shape_at(backend, pair.shape_b).one_way);
 }
 
+static bool has_bullet(const sw_backend *backend, sw_provider_pair pair)
+{
+    return body_at(backend, shape_at(backend, pair.shape_a).body).is_bullet ||
+           body_at(backend, shape_at(backend, pair.shape_b).body).is_bullet;
+}
+
+// Whether Box2D has solved its step, and is now going through the times of impact. It does not say
+// so, but it fills in its profile as each stage ends, and step_one_part() marks this entry first.
+static bool is_sweeping(const sw_backend *backend)
+{
+    return backend->world.GetProfile().solve != STAGE_NOT_RUN;
+}
+
 static sw_provider_contact describe(const sw_backend *backend, b2Contact *contact)
 {
     sw_provider_pair pair;
@@ -96,8 +109,9 @@ void listener::BeginContact(b2Contact *contact)
     sw_provider_pair pair;
     if (find_pair(contact, pair)) {
         set_tangent_speed(backend, contact, pair);
-        // Whether a one-way contact holds is known only in PreSolve().
-        note_change(backend, pair, is_one_way(backend, pair) ? nullptr : contact);
+        // Whether these hold is known only in PreSolve().
+        bool may_be_dropped = is_one_way(backend, pair) || has_bullet(backend, pair);
+        note_change(backend, pair, may_be_dropped ? nullptr : contact);
     }
 }
 
@@ -129,15 +143,23 @@ static b2Vec2 normal_of(const b2Contact *contact)
     return world.normal;
 }
 
+// The core sweeps bullets, along straight paths, so Box2D must not bounce one within its step.
 void listener::PreSolve(b2Contact *contact, const b2Manifold * /*old*/)
 {
     sw_provider_pair pair;
-    if (backend->one_way_shapes == 0 || !find_pair(contact, pair) || !is_one_way(backend, pair)) {
+    if ((backend->one_way_shapes == 0 && !backend->has_had_bullets) || !find_pair(contact, pair)) {
         return;
     }
-    square_to_side(backend, contact, pair);
-    sw_vec2 normal = from_b2(normal_of(contact));
-    bool holds = swp_keep_contact(&backend->base, pair.shape_a, pair.shape_b, normal);
+    bool one_way = is_one_way(backend, pair), bullet = has_bullet(backend, pair);
+    if (!one_way && !bullet) {
+        return;
+    }
+    bool holds = !(bullet && is_sweeping(backend));
+    if (holds && one_way) {
+        square_to_side(backend, contact, pair);
+        holds = swp_keep_contact(&backend->base, pair.shape_a, pair.shape_b,
+                                 from_b2(normal_of(contact)));
+    }
     contact->SetEnabled(holds);
     // Every contact with a static shape comes here in every step, and few of them change.
     const touch *known = backend->touches.find(pair);

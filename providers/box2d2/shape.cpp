@@ -86,7 +86,7 @@ static void add_polygon(builder &out, const sw_primitive &source)
     b2PolygonShape polygon;
     polygon.m_count = static_cast<int32>(source.count);
     polygon.m_radius = swg_max(inset + SKIN, MIN_RADIUS);
-    polygon.m_centroid = to_b2(swp_inner_point(&source));
+    polygon.m_centroid = to_b2(swg_inner_point(&source));
     for (uint32_t i = 0; i < source.count; i++) {
         polygon.m_vertices[i] = to_b2(swg_add_scaled(source.points[i], mitres[i], -inset));
         polygon.m_normals[i] = to_b2(source.normals[i]);
@@ -166,7 +166,7 @@ static void add_segment(builder &out, const sw_primitive &source)
 static void add_capsule(builder &out, const sw_primitive &source)
 {
     if (swg_length(swg_sub(source.points[1], source.points[0])) < MIN_SEGMENT_LENGTH) {
-        add_circle(out, swp_inner_point(&source), source.radius);
+        add_circle(out, swg_inner_point(&source), source.radius);
     } else if (source.radius == 0 && out.on->GetType() != b2_dynamicBody) {
         add_segment(out, source);
     } else if (source.radius < MIN_RADIUS) {

@@ -68,8 +68,8 @@ static void cap_before_part(const sw_backend *backend, body &record, limits limi
     float h = backend->h;
     float inverse_mass = swp_inverse(record.mass);
     float inverse_inertia = swp_inverse(record.inertia);
-    b2Vec2 force =
-        to_b2(swp_cap_speed(from_b2(record.force), MAX_GAIN_RATIO * limit.speed * record.mass / h));
+    b2Vec2 force = to_b2(
+        swg_cap_length(from_b2(record.force), MAX_GAIN_RATIO * limit.speed * record.mass / h));
     float max_torque = MAX_GAIN_RATIO * limit.spin * record.inertia / h;
     float torque = swg_clamp(record.torque, -max_torque, max_torque);
     if (force != record.force || torque != record.torque) {
@@ -85,7 +85,7 @@ static void cap_before_part(const sw_backend *backend, body &record, limits limi
     float gravity_scale = inverse_mass > 0 ? handle->GetGravityScale() : 0;
     b2Vec2 gain = h * (gravity_scale * backend->world.GetGravity() + inverse_mass * force);
     b2Vec2 next = handle->GetLinearVelocity() + gain;
-    b2Vec2 capped = to_b2(swp_cap_speed(from_b2(next), limit.speed));
+    b2Vec2 capped = to_b2(swg_cap_length(from_b2(next), limit.speed));
     if (capped != next) {
         handle->SetLinearVelocity(capped - gain);
     }
@@ -119,6 +119,7 @@ static void step_one_part(sw_backend *backend)
     b2World &world = backend->world;
     world.SetWarmStarting(backend->warm_starting && !backend->skip_warm_start);
     backend->skip_warm_start = false;
+    const_cast<b2Profile &>(world.GetProfile()).solve = STAGE_NOT_RUN;
     world.Step(backend->h, swp_iterations(&backend->base, backend->velocity_iterations),
                swp_iterations(&backend->base, backend->position_iterations));
     const b2Profile &part = world.GetProfile();
@@ -142,7 +143,7 @@ static void report_body(sw_backend *backend, const mover &entry, limits limit)
 {
     b2Body *handle = entry.handle;
     sw_vec2 velocity = from_b2(handle->GetLinearVelocity());
-    sw_vec2 capped = swp_cap_speed(velocity, limit.speed);
+    sw_vec2 capped = swg_cap_length(velocity, limit.speed);
     if (!swg_equal(capped, velocity)) {
         handle->SetLinearVelocity(to_b2(capped));
     }

@@ -9,7 +9,7 @@ if(NOT Box2D3_FOUND)
 endif()
 message(STATUS "Swivel: provider box2d3 uses Box2D ${Box2D3_VERSION}")
 
-set(sources backend.h body.c contact.c joint.c provider.c shape.c step.c thin_shape.c)
+set(sources backend.h body.c contact.c joint.c provider.c shape.c step.c)
 swivel_bundled_provider(box2d3 ${sources})
 
 # A plugin hides its copy of a static Box2D, so a game that wants native handles links this instead.

@@ -8,20 +8,6 @@
 
 #include <box2d/box2d.h>
 
-/// Box2D filter categories, so that a ray can ask for static shapes alone.
-enum {
-    STATIC_CATEGORY = 1,
-    MOVING_CATEGORY = 2
-};
-
-/// The shape of a dynamic body that thin_shape.c follows with a ray: the newest that is thin.
-typedef struct thin_shape {
-    uint32_t shape;
-    float inner_radius;
-    b2Vec2 local_point; ///< Its inner point, in the body's frame.
-    b2Vec2 last_point;  ///< Where that was in the world after the last step.
-} thin_shape;
-
 typedef struct body {
     b2BodyId handle;
     uint32_t type;
@@ -29,7 +15,6 @@ typedef struct body {
     b2MassData mass;
     float linear_damping, angular_damping;
     swp_carriers carriers;
-    thin_shape thin;
 } body;
 
 typedef struct shape {
@@ -52,7 +37,6 @@ typedef struct id_entry {
     uint16_t generation;
     bool in_use : 1;
     bool resting : 1; ///< A kinematic body with no velocity.
-    bool has_thin_shape : 1;
 } id_entry;
 
 typedef SWI_ARRAY(id_entry) id_table;
@@ -158,13 +142,6 @@ void box2d3_set_material(sw_backend *backend, uint32_t id, const sw_material *ma
 void box2d3_refilter(sw_backend *backend, uint32_t id, bool nearby);
 void box2d3_destroy_shape(sw_backend *backend, uint32_t id);
 void box2d3_finish_shape_changes(sw_backend *backend);
-
-// thin_shape.c
-void box2d3_track_if_thin(const sw_backend *backend, uint32_t id, const sw_primitive *primitive);
-void box2d3_untrack_thin_shape(const sw_backend *backend, uint32_t id);
-/// Takes the pose that Box2D's step gave. If the thin shape has passed through a static one, moves
-/// the body back. Returns the final pose.
-b2Transform box2d3_stop_tunnelling(const sw_backend *backend, body *record, b2Transform pose);
 
 // contact.c
 bool box2d3_filter(b2ShapeId a, b2ShapeId b, void *context);

@@ -39,7 +39,6 @@ static void set_traits(sw_backend *backend, body *record, const sw_provider_body
     backend->damped_bodies += is_damped(record);
     apply_damping(backend, record);
     b2Body_SetGravityScale(record->handle, def->gravity_scale);
-    b2Body_SetBullet(record->handle, def->flags & SW_BODY_BULLET);
     b2Body_EnableSleep(record->handle, !(def->flags & SW_BODY_NEVER_SLEEP));
 }
 
@@ -116,7 +115,6 @@ sw_result box2d3_update_body(sw_backend *backend, uint32_t id, uint32_t fields,
     assert(B2_IS_NON_NULL(record->handle));
     if (fields & SW_FIELD_POSE) {
         set_pose(record, def->pose);
-        record->thin.last_point = b2Body_GetWorldPoint(record->handle, record->thin.local_point);
     }
     if (record->type == SW_BODY_DYNAMIC && (fields & SW_FIELD_MASS)) {
         set_mass(record, def);

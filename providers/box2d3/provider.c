@@ -113,14 +113,13 @@ static void configure(sw_backend *backend, const sw_provider_settings *settings)
     b2World_SetMaximumLinearSpeed(backend->world, settings->max_speed);
 }
 
-// Box2D sweeps bodies other than bullets while it writes poses, so their time counts as solving.
+// Box2D sweeps bodies while it writes poses, so that time counts as solving.
 static void read_profile(const sw_backend *backend, sw_profile *profile)
 {
     b2Profile times = b2World_GetProfile(backend->world);
     profile->broad_phase_ms = times.pairs + times.refit;
     profile->narrow_phase_ms = times.collide;
-    profile->solve_ms = swg_max(times.solve - times.refit - times.bullets, 0);
-    profile->continuous_ms = times.bullets;
+    profile->solve_ms = swg_max(times.solve - times.refit, 0);
 }
 
 static size_t get_native(sw_backend *backend, uint32_t kind, uint32_t id, void *out, size_t size)

@@ -27,7 +27,7 @@ static b2SurfaceMaterial surface_of(const sw_material *material)
 // would come out as a square.
 static b2ShapeId create_polygon(b2BodyId on, const b2ShapeDef *def, const sw_primitive *primitive)
 {
-    b2Polygon polygon = {.centroid = to_b2(swp_inner_point(primitive)),
+    b2Polygon polygon = {.centroid = to_b2(swg_inner_point(primitive)),
                          .radius = primitive->radius,
                          .count = (int)primitive->count};
     for (uint32_t i = 0; i < primitive->count; i++) {
@@ -72,8 +72,6 @@ static b2ShapeId create_in_engine(b2BodyId on, const sw_provider_shape *source)
     b2ShapeDef def = b2DefaultShapeDef();
     def.material = surface_of(&source->material);
     def.density = 0;
-    def.filter.categoryBits =
-        b2Body_GetType(on) == b2_staticBody ? STATIC_CATEGORY : MOVING_CATEGORY;
     def.updateBodyMass = false;
     def.enableContactEvents = true;
     def.enablePreSolveEvents = source->flags & SW_SHAPE_ONE_WAY;
@@ -140,7 +138,7 @@ sw_result box2d3_create_shape(sw_backend *backend, uint32_t id, const sw_provide
         return swp_no_memory(backend->base.host);
     }
     float skin = parent->type == SW_BODY_DYNAMIC
-                     ? swg_max(MIN_INNER_RADIUS - swp_inner_radius(&def->primitive), 0)
+                     ? swg_max(MIN_INNER_RADIUS - swg_inner_radius(&def->primitive), 0)
                      : 0;
     sw_provider_shape padded = *def;
     padded.primitive.radius += skin;
@@ -161,7 +159,6 @@ sw_result box2d3_create_shape(sw_backend *backend, uint32_t id, const sw_provide
     backend->shape_ids.items[record->handle.index1] =
         (id_entry){.id = id, .generation = record->handle.generation, .in_use = true};
     box2d3_mark_reshaped(backend, def->body);
-    box2d3_track_if_thin(backend, id, &def->primitive);
     return SW_OK;
 }
 
@@ -194,7 +191,6 @@ void box2d3_destroy_shape(sw_backend *backend, uint32_t id)
     backend->shape_ids.items[record->handle.index1].in_use = false;
     destroy_in_engine(backend, record);
     box2d3_mark_reshaped(backend, record->body);
-    box2d3_untrack_thin_shape(backend, id);
 }
 
 void box2d3_finish_shape_changes(sw_backend *backend)

@@ -83,14 +83,11 @@ static void report_bodies(sw_backend *backend)
             continue;
         }
         b2Transform pose = event->transform;
-        if (entry->has_thin_shape) {
-            pose = box2d3_stop_tunnelling(backend, body_at(backend, entry->id), pose);
-        }
         SWI_PUSH(
             backend->base.moved,
             (sw_provider_motion){
                 .pose = {from_b2(pose.p), {pose.q.c, pose.q.s}},
-                .velocity = swp_cap_speed(from_b2(b2Body_GetLinearVelocity(handle)), max_speed),
+                .velocity = swg_cap_length(from_b2(b2Body_GetLinearVelocity(handle)), max_speed),
                 .angular_velocity =
                     swg_clamp(b2Body_GetAngularVelocity(handle), -max_spin, max_spin),
                 .body = entry->id,

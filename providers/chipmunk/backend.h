@@ -175,9 +175,8 @@ void chipmunk_free_joints(sw_backend *backend);
 void chipmunk_integrate_velocity(cpBody *native, cpVect gravity, cpFloat damping, cpFloat dt);
 sw_result chipmunk_step(sw_backend *backend, float dt, sw_span forces, sw_provider_report *report);
 
-/// Moves the body back to the first impact along its last move, if there is one. `farthest` bounds
-/// how far any body but a bullet moved.
-void chipmunk_sweep(body *record, cpFloat farthest);
+/// Moves the body back to the first impact along its last move, if there is one.
+void chipmunk_sweep(body *record);
 
 /// Makes Chipmunk print its start-up banner where nobody sees it. Only the first call does
 /// anything.

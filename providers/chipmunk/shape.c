@@ -45,7 +45,7 @@ static void init_native(shape *record, const sw_primitive *primitive, cpBody *on
 {
     cpShape *native = native_shape(record);
     cpFloat radius = primitive->radius + record->skin;
-    sw_vec2 middle = swp_inner_point(primitive);
+    sw_vec2 middle = swg_inner_point(primitive);
     cpFloat tilt = tilt_of(record);
     cpVect points[SW_PRIMITIVE_MAX_POINTS] = {{0, 0}};
     for (uint32_t i = 0; i < primitive->count; i++) {
@@ -93,7 +93,7 @@ sw_result chipmunk_create_shape(sw_backend *backend, uint32_t id, const sw_provi
     bool dynamic = parent->type == SW_BODY_DYNAMIC;
     float slop = (float)backend->slop;
     backend->primitives.items[id] = def->primitive;
-    record->inner_radius = swp_inner_radius(&def->primitive);
+    record->inner_radius = swg_inner_radius(&def->primitive);
     // A dynamic shape is padded to an inner radius of one slop, or it could sink through a segment.
     record->skin = swg_max(slop / 2, dynamic ? slop - record->inner_radius : 0);
     record->id = id;

@@ -130,12 +130,11 @@ static cpFloat move(const sw_backend *backend, body *record)
 }
 
 // Moves and reports every awake body. One that moved more than half its inner radius could have
-// tunnelled, and is listed for a sweep. Returns the longest move of any body but a bullet.
-static cpFloat move_bodies(sw_backend *backend)
+// tunnelled, and is listed for a sweep.
+static void move_bodies(sw_backend *backend)
 {
     const cpArray *awake = backend->space->dynamicBodies;
     bool continuous = backend->base.settings.flags & SW_WORLD_CONTINUOUS;
-    cpFloat farthest = 0;
     backend->fast.count = 0;
     backend->any_ready_to_sleep = false;
     for (int i = 0; i < awake->num; i++) {
@@ -149,10 +148,7 @@ static cpFloat move_bodies(sw_backend *backend)
             continue;
         }
         cpFloat distance = move(backend, record);
-        if (!(record->flags & SW_BODY_BULLET)) {
-            farthest = cpfmax(distance, farthest);
-        }
-        if (continuous && record->type == SW_BODY_DYNAMIC &&
+        if (continuous && record->type == SW_BODY_DYNAMIC && !(record->flags & SW_BODY_BULLET) &&
             distance > 0.5 * record->inner_radius) {
             SWI_PUSH(backend->fast, record);
         }
@@ -160,20 +156,15 @@ static cpFloat move_bodies(sw_backend *backend)
         record->report_index = backend->base.moved.count;
         SWI_PUSH(backend->base.moved, motion_of(record));
     }
-    return farthest;
 }
 
-// Sweeps either the bullets or the other fast bodies. Bullets go last, since they also hit moving
-// bodies and need their final poses.
-static void sweep_bodies(sw_backend *backend, uint32_t bullet_flag, cpFloat farthest)
+static void sweep_bodies(sw_backend *backend)
 {
     for (uint32_t i = 0; i < backend->fast.count; i++) {
         body *record = backend->fast.items[i];
-        if ((record->flags & SW_BODY_BULLET) == bullet_flag) {
-            assert(backend->base.moved.items[record->report_index].body == record->id);
-            chipmunk_sweep(record, farthest);
-            backend->base.moved.items[record->report_index] = motion_of(record);
-        }
+        assert(backend->base.moved.items[record->report_index].body == record->id);
+        chipmunk_sweep(record);
+        backend->base.moved.items[record->report_index] = motion_of(record);
     }
 }
 
@@ -226,11 +217,10 @@ sw_result chipmunk_step(sw_backend *backend, float dt, sw_span forces, sw_provid
         backend->base.settings.flags & SW_WORLD_SLEEP ? DBL_MAX : INFINITY;
     apply_forces(backend, forces);
     cpSpaceStep(backend->space, dt);
-    cpFloat farthest = move_bodies(backend);
+    move_bodies(backend);
 
     double start = now_ms(backend);
-    sweep_bodies(backend, 0, farthest);
-    sweep_bodies(backend, SW_BODY_BULLET, farthest);
+    sweep_bodies(backend);
     backend->continuous_ms = (float)(now_ms(backend) - start);
 
     if (backend->any_ready_to_sleep) {

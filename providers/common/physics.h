@@ -2,7 +2,7 @@
 #ifndef SWP_PHYSICS_H
 #define SWP_PHYSICS_H
 
-#include "geometry/vec.h"
+#include "geometry/extent.h"
 
 #include <swivel/provider.h>
 
@@ -19,14 +19,6 @@ SW_BEGIN_DECLS
 static inline float swp_box2d_damping(float damping, float h)
 {
     return damping > 0 && h > 0 ? expm1f(swg_min(damping * h, SWP_MAX_DAMPING_EXPONENT)) / h : 0;
-}
-
-static inline sw_vec2 swp_cap_speed(sw_vec2 velocity, float max_speed)
-{
-    if (swg_dot(velocity, velocity) <= max_speed * max_speed) {
-        return velocity;
-    }
-    return swg_scale(velocity, max_speed / hypotf(velocity.x, velocity.y));
 }
 
 static inline bool swp_at_rest(const sw_provider_body *body)
@@ -72,32 +64,6 @@ static inline swp_spring swp_implicit_spring(const sw_provider_joint *joint, flo
     swp_spring spring = swp_spring_of(joint, dt);
     spring.damping -= 0.5f * spring.stiffness * h;
     return spring;
-}
-
-/// The mean of a primitive's points, which lies inside it. The sum is taken from the first point,
-/// to keep its precision far from the origin.
-static inline sw_vec2 swp_inner_point(const sw_primitive *primitive)
-{
-    sw_vec2 sum = {0, 0};
-    for (uint32_t i = 1; i < primitive->count; i++) {
-        sum = swg_add(sum, swg_sub(primitive->points[i], primitive->points[0]));
-    }
-    return swg_add_scaled(primitive->points[0], sum, 1 / (float)primitive->count);
-}
-
-/// The radius of the largest circle around swp_inner_point() that fits in the primitive.
-static inline float swp_inner_radius(const sw_primitive *primitive)
-{
-    if (primitive->count < 3) {
-        return primitive->radius;
-    }
-    sw_vec2 inner_point = swp_inner_point(primitive);
-    float radius = INFINITY;
-    for (uint32_t i = 0; i < primitive->count; i++) {
-        radius = swg_min(
-            radius, swg_dot(primitive->normals[i], swg_sub(primitive->points[i], inner_point)));
-    }
-    return swg_max(radius, 0);
 }
 
 /// The ghost vertex beyond end 0 or 1 of a chain's edge. Where the chain stops, one is made up in

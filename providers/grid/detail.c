@@ -313,9 +313,3 @@ void grid_detail_cap_contacts(grid_world *world)
     world->dropped += order->count - kept;
     order->count = kept;
 }
-
-bool grid_detail_admits(const grid_world *world, const grid_body *a, const grid_body *b)
-{
-    const grid_detail *detail = &world->state.scalars.detail;
-    return !is_outside(detail, a->pose.position) && !is_outside(detail, b->pose.position);
-}

@@ -23,7 +23,4 @@ uint32_t grid_detail_scan(const grid_world *world, uint32_t begin, uint32_t end,
 void grid_detail_cap_pairs(grid_world *world);
 void grid_detail_cap_contacts(grid_world *world);
 
-/// Whether both bodies are in the region, if there is one.
-bool grid_detail_admits(const grid_world *world, const grid_body *a, const grid_body *b);
-
 #endif

@@ -280,15 +280,14 @@ LANE_FN simd_mask update_sleep_time(const motion_params *params, simd_body *body
     return stopped | (still & (body->sleep_time >= params->settings.time_to_sleep));
 }
 
-// Bullets are always swept. Turning does not move a ball's outline, so it does not count.
+// The core sweeps bullets. Turning does not move a ball's outline, so it does not count.
 LANE_FN simd_mask needs_sweep(const motion_params *params, const simd_body *body, simd_quad delta)
 {
     uint32_t sweeps = params->settings.flags & SW_WORLD_CONTINUOUS ? GRID_BODY_DYNAMIC : 0;
     simd_float radius =
         simd_select(has_all(body->flags, GRID_BODY_BALL), splat(0), body->max_extent);
-    return ((body->flags & sweeps) != 0) &
-           (has_all(body->flags, GRID_BODY_BULLET) |
-            moves_further_than(delta, radius, body->min_extent * SWEEP_THRESHOLD));
+    return ((body->flags & sweeps) != 0) & ((body->flags & GRID_BODY_BULLET) == 0) &
+           moves_further_than(delta, radius, body->min_extent * SWEEP_THRESHOLD);
 }
 
 LANE_FN simd_float flush_to_zero(simd_float speed, simd_uint flags)

@@ -52,10 +52,12 @@ LANE_FN simd_mask collide_ball_lanes(const grid_world *world, const simd_body *a
                                      const strip_shapes *of_b, uint32_t i, grid_contact *out,
                                      grid_contact_angular *angulars)
 {
-    simd_float ahead_x = simd_clamp(a->velocity.x * world->dt, a->min_extent);
-    simd_float ahead_y = simd_clamp(a->velocity.y * world->dt, a->min_extent);
-    simd_float motion_x = simd_clamp(b->velocity.x * world->dt, b->min_extent) - ahead_x;
-    simd_float motion_y = simd_clamp(b->velocity.y * world->dt, b->min_extent) - ahead_y;
+    simd_float dt =
+        simd_select(has_all(a->flags | b->flags, GRID_BODY_BULLET), splat(0), splat(world->dt));
+    simd_float ahead_x = simd_clamp(a->velocity.x * dt, a->min_extent);
+    simd_float ahead_y = simd_clamp(a->velocity.y * dt, a->min_extent);
+    simd_float motion_x = simd_clamp(b->velocity.x * dt, b->min_extent) - ahead_x;
+    simd_float motion_y = simd_clamp(b->velocity.y * dt, b->min_extent) - ahead_y;
     simd_float radii = a->min_extent + b->min_extent;
     simd_float x = b->x - a->x;
     simd_float y = b->y - a->y;

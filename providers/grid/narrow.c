@@ -40,8 +40,10 @@ static bool find_manifold(const grid_world *world, shape_pair *p)
     const grid_state *state = &world->state;
     sw_rot rotation_a = p->body_a->pose.rotation;
     sw_rot rotation_b = p->body_b->pose.rotation;
-    sw_vec2 ahead_a = grid_lookahead(p->body_a, world->dt);
-    sw_vec2 motion = swg_sub(grid_lookahead(p->body_b, world->dt), ahead_a);
+    // A bullet's impacts are not predicted, since the core finds them exactly.
+    float dt = (p->body_a->flags | p->body_b->flags) & GRID_BODY_BULLET ? 0 : world->dt;
+    sw_vec2 ahead_a = grid_lookahead(p->body_a, dt);
+    sw_vec2 motion = swg_sub(grid_lookahead(p->body_b, dt), ahead_a);
     float margin = GRID_SPECULATIVE_DISTANCE + fabsf(motion.x) + fabsf(motion.y);
     p->offset = swg_sub(p->body_b->pose.position, p->body_a->pose.position);
     if (swg_is_zero(p->offset)) {

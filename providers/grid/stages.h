@@ -10,10 +10,6 @@
 /// Fills `world->broad`. Each chunk gets its own run of pairs.
 sw_result grid_find_pairs(grid_world *world);
 
-/// Visits the shapes that were awake at the start of the step, and whose boxes then overlapped
-/// `box`. Where keys wrap round, it may visit one twice.
-void grid_query_awake(const grid_broad *broad, sw_aabb box, grid_visit_fn *visit, void *context);
-
 // ---- narrow.c ----
 // The narrow phase: turns pairs into this step's contacts, in `world->found`.
 

@@ -2,10 +2,9 @@
 // earliest time of impact, which the geometry library finds. The rest of its motion in that step is
 // lost: nothing is solved again, so the cost is bounded and bodies can be swept in parallel.
 //
-// Ordinary bodies are swept against static shapes, and bullets also against moving bodies that are
-// not bullets. Box2D 3 has the same scheme, and the same fallback to a small circle at the core of
-// a shape. For times of impact, see Erin Catto, "Continuous Collision" (GDC 2013).
-#include "detail.h"
+// Only static shapes are targets, since the core sweeps bullets. Box2D 3 has the same scheme, and
+// the same fallback to a small circle at the core of a shape. For times of impact, see Erin Catto,
+// "Continuous Collision" (GDC 2013).
 #include "manifold.h"
 #include "shapes.h"
 #include "stages.h"
@@ -52,8 +51,6 @@ static bool find_impact(const grid_state *state, const grid_shape *shape, const 
     return swg_time_of_impact(obstacle, &stationary, &core, path, 0, slop, hit);
 }
 
-// A moving target is held at its final pose, and the start of the path is shifted by the target's
-// travel, which gives the same relative motion.
 static void try_target(void *context, uint32_t id)
 {
     sweep_context *s = context;
@@ -62,19 +59,13 @@ static void try_target(void *context, uint32_t id)
     const grid_shape *shape = &state->shapes.items[s->shape];
     const grid_shape *target = &state->shapes.items[id];
     const grid_body *body = &state->bodies.items[target->body];
-    if ((body->flags & GRID_BODY_BULLET) || shape->kind >= SW_PRIMITIVE_EDGE ||
+    if (shape->kind >= SW_PRIMITIVE_EDGE ||
         grid_is_outside_ring(target, body->pose, shape, s->path.from) ||
         !host->may_collide(host->context, id, s->shape)) {
         return;
     }
-    if (target->proxy_type != GRID_PROXY_STATIC &&
-        !grid_detail_admits(s->world, body, &state->bodies.items[shape->body])) {
-        return;
-    }
-    swg_sweep path = s->path;
-    path.from.position = swg_add_scaled(path.from.position, body->velocity, s->world->dt);
     swg_hit hit;
-    if (!find_impact(state, shape, &path, target, body->pose, &hit) ||
+    if (!find_impact(state, shape, &s->path, target, body->pose, &hit) ||
         !(hit.fraction < s->fraction)) {
         return;
     }
@@ -83,12 +74,11 @@ static void try_target(void *context, uint32_t id)
         return;
     }
     s->fraction = hit.fraction;
-    s->stop = swg_sweep_pose(&path, hit.fraction);
+    s->stop = swg_sweep_pose(&s->path, hit.fraction);
 }
 
-// Returns the pose at which a body stops on its way to `to`. The targets are the static shapes, or
-// with `moving` all the others.
-static sw_pose sweep_shapes(const grid_world *world, const grid_body *body, sw_pose to, bool moving)
+// Returns the pose at which a body stops on its way to `to`.
+static sw_pose sweep_shapes(const grid_world *world, const grid_body *body, sw_pose to)
 {
     const grid_state *state = &world->state;
     sweep_context s = {world, {body->pose, to, body->center}, .fraction = 1, .stop = to};
@@ -99,47 +89,27 @@ static sw_pose sweep_shapes(const grid_world *world, const grid_body *body, sw_p
         const grid_shape *shape = &state->shapes.items[s.shape];
         sw_aabb box =
             swg_aabb_union(grid_bounds(state, shape, body->pose), grid_bounds(state, shape, to));
-        box = swg_aabb_grow(box, bulge);
-        if (moving) {
-            grid_query_awake(&world->broad, box, try_target, &s);
-            grid_tree_query(&state->trees[GRID_PROXY_SLEEPING], box, try_target, &s);
-        } else {
-            grid_tree_query(&state->trees[GRID_PROXY_STATIC], box, try_target, &s);
-        }
+        grid_tree_query(&state->trees[GRID_PROXY_STATIC], swg_aabb_grow(box, bulge), try_target,
+                        &s);
         s.shape = shape->next;
     }
     return s.stop;
 }
 
-// Sweeps the marked bodies in a range of strips whose bullet flag equals `bullet`, and unmarks
-// them.
-static void sweep_marked(const grid_world *world, uint32_t begin, uint32_t end, uint32_t bullet)
+// Sweeps the marked bodies in a range of strips.
+static void sweep_marked(const grid_world *world, uint32_t begin, uint32_t end)
 {
     for (uint32_t strip = begin; strip < end; strip++) {
         for (uint64_t bits = world->fast.items[strip]; bits; bits &= bits - 1) {
             grid_motion *motion =
                 &world->moved.items[strip * GRID_STRIP + (uint32_t)__builtin_ctzll(bits)];
             grid_body *body = &world->state.bodies.items[motion->body];
-            if ((body->flags & GRID_BODY_BULLET) == bullet) {
-                sw_pose to = bullet ? sweep_shapes(world, body, motion->pose, true) : motion->pose;
-                body->pose = motion->pose = sweep_shapes(world, body, to, false);
-                world->fast.items[strip] ^= bits & (0 - bits);
-            }
+            body->pose = motion->pose = sweep_shapes(world, body, motion->pose);
         }
     }
 }
 
-static void sweep_ordinary(const grid_world *world, uint32_t begin, uint32_t end)
-{
-    sweep_marked(world, begin, end, 0);
-}
-
-static void sweep_bullets(const grid_world *world, uint32_t begin, uint32_t end)
-{
-    sweep_marked(world, begin, end, GRID_BODY_BULLET);
-}
-
-static void run_marked(const grid_world *world, grid_range_fn *work)
+void grid_sweep_bodies(grid_world *world)
 {
     uint32_t busy = 0;
     for (uint32_t strip = 0; strip < world->fast.count; strip++) {
@@ -147,13 +117,6 @@ static void run_marked(const grid_world *world, grid_range_fn *work)
     }
     if (busy) {
         uint32_t grain = BUSY_STRIPS * world->fast.count / busy;
-        grid_for_ranges(world, work, 0, world->fast.count, 1, grain);
+        grid_for_ranges(world, sweep_marked, 0, world->fast.count, 1, grain);
     }
-}
-
-// Bullets go last, and are swept against where the others have ended.
-void grid_sweep_bodies(grid_world *world)
-{
-    run_marked(world, sweep_ordinary);
-    run_marked(world, sweep_bullets);
 }

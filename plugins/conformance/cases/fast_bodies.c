@@ -34,6 +34,18 @@ static void fast_box_stops_at_the_face_of_a_thin_wall(scene *s)
                 2);
 }
 
+// The core's guard alone would let it sink by more than a third of its width.
+static void launched_box_does_not_sink_into_a_wall(scene *s)
+{
+    start(s, 0);
+    WALL(s, .at = {2, 0}, .shape = sw_box(2, 40));
+    for (int lane = 0; lane < 6; lane++) {
+        sw_body_id crate = CRATE(s, .at = {-0.1f * (float)lane, 2 * (float)lane}, .mass = 1);
+        MUST(sw_body_apply_force(s->world, crate, sw_v2(54 / TICK, 0), NULL));
+        expect_between(s, "the furthest", run_tracking(s, crate, 8).max.x, 0.45f, 0.55f);
+    }
+}
+
 static void no_speed_passes_a_thin_wall(scene *s)
 {
     fire_at_a_wall(s, "a box's place", sw_box(0.01f, 200), CHIP, 0);
@@ -130,7 +142,57 @@ static void body_made_a_bullet_stops_at_a_kinematic_one(scene *s)
     expect_events(s, SW_EVENT_COLLISION_ENTER, door, bullet, 1);
 }
 
+static void box_is_not_pressed_through_a_thin_floor(scene *s)
+{
+    WALL(s, .at = {0, -0.01f}, .shape = sw_box(80, 0.02f));
+    sw_body_id crate = CRATE(s, .at = {0, 0.5f});
+    MOVER(s, .at = {0, 3.1f}, .velocity = {0, -2}, .shape = sw_box(40, 4));
+    expect_between(s, "the lowest", run_tracking(s, crate, 45).min.y, 0, 0.5f);
+}
+
+static void bullet_meets_an_oncoming_plate(scene *s)
+{
+    start(s, 0);
+    sw_body_id plate = MOVER(s, .at = {5.3f, 0}, .velocity = {-30, 0}, .shape = sw_box(0.1f, 3));
+    sw_body_id bullet = CRATE(s, .at = {-5, 0}, .velocity = {60, 0}, .shape = CHIP,
+                              .restitution = 0.5f, .flags = SW_BODY_BULLET);
+    run(s, 12);
+    expect_velocity(s, bullet, -75, 0, 1);
+    expect_near(s, "the hit's speed", expect_event_in(s, SW_EVENT_HIT, plate, bullet, 7, 8).speed,
+                90, 1);
+}
+
+static void bullets_meet_each_other(scene *s)
+{
+    start(s, 0);
+    sw_body_id left =
+        CRATE(s, .at = {-5.4f, 0}, .velocity = {50, 0}, .shape = CHIP, .flags = SW_BODY_BULLET);
+    sw_body_id right =
+        CRATE(s, .at = {5.4f, 0}, .velocity = {-50, 0}, .shape = CHIP, .flags = SW_BODY_BULLET);
+    run(s, 20);
+    expect_at(s, left, -0.1f, 0, 0.03f);
+    expect_at(s, right, 0.1f, 0, 0.03f);
+}
+
+// Both lie within one step's flight. A provider that bounced the bullet off the wall itself would
+// hide the speed with which it met the plate.
+static void bullet_strikes_a_plate_before_the_wall_behind(scene *s)
+{
+    start(s, 0);
+    WALL(s, .at = {1.5f, 0}, .shape = sw_box(0.2f, 4));
+    sw_body_id plate = CRATE(s, .at = {0.6f, 0}, .shape = sw_box(0.1f, 2), .mass = 99);
+    CRATE(s, .velocity = {100, 0}, .shape = CHIP, .mass = 1, .flags = SW_BODY_BULLET);
+    run(s, 3);
+    expect_velocity(s, plate, 1, 0, 0.05f);
+    expect_events(s, SW_EVENT_HIT, ANY, ANY, 1);
+}
+
 static const scene_case cases[] = {
+    CASE(box_is_not_pressed_through_a_thin_floor, 0),
+    CASE(bullet_meets_an_oncoming_plate, 0),
+    CASE(bullets_meet_each_other, 0),
+    CASE(bullet_strikes_a_plate_before_the_wall_behind, 0),
+    CASE(launched_box_does_not_sink_into_a_wall, SW_CAP_CONTINUOUS),
     CASE(fast_box_stops_at_the_face_of_a_thin_wall, SW_CAP_CONTINUOUS),
     CASE(no_speed_passes_a_thin_wall, SW_CAP_CONTINUOUS),
     CASE(no_spinning_shape_passes_a_thin_wall,
@@ -145,4 +207,4 @@ static const scene_case cases[] = {
     CASE(body_made_a_bullet_stops_at_a_kinematic_one, SW_CAP_CONTINUOUS),
 };
 
-const topic fast_body_topic = {"continuous", cases, SWI_LENGTH(cases)};
+const topic fast_body_topic = {"fast-bodies", cases, SWI_LENGTH(cases)};

@@ -159,7 +159,7 @@ static void describe_emulation(const sw_world *world, const body_list *bodies, t
         add_remark(text, sizeof facts->emulated, "bodies never sleep");
     }
     if (lacks & SW_CAP_CONTINUOUS && facts->settings.flags & SW_WORLD_CONTINUOUS) {
-        add_remark(text, sizeof facts->emulated, "no continuous collision");
+        add_remark(text, sizeof facts->emulated, "fast bodies are stopped by the core");
     }
     shape_list shapes = {0};
     for (size_t i = 0; i < bodies->count; i++) {

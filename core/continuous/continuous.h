@@ -1,0 +1,18 @@
+// Continuous collision: what the core does, after any provider's step, about bodies that went
+// through something on their way. It all needs SW_WORLD_CONTINUOUS.
+#ifndef SWI_CONTINUOUS_H
+#define SWI_CONTINUOUS_H
+
+#include "world/world.h"
+
+/// Call it just before the provider is sent what changed, while the dirty sets still show that.
+sw_result swi_continuous_note_changes(sw_world *world, bool has_new_statics);
+
+/// Once every body has its new pose, and before pairs become events: takes dynamic bodies back out
+/// of the static shapes that they crossed, and resolves the impacts of bullets.
+sw_result swi_continuous_after_step(sw_world *world);
+
+/// It holds only caches and room to work in, so nothing of it is stored.
+extern const swi_module swi_continuous_module;
+
+#endif

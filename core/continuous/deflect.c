@@ -1,0 +1,151 @@
+// What an impact does to the paths of a bullet and of the body that it struck.
+//
+// A bullet without joints flies on at its new velocity. Any other dynamic body keeps to the path
+// that the provider found for it, which respects its contacts and joints: it may only go less far
+// along it. It has its new velocity from the next step on. Until then, a bullet behind it must
+// wait.
+#include "continuous/bullets.h"
+
+#include "continuous/collision.h"
+#include "continuous/guard.h"
+#include "world/body.h"
+#include "world/waypoints.h"
+
+// The least share of a step that a path's velocity is worked out over.
+#define LEAST_REMAINDER 1e-4f
+
+typedef struct party {
+    swi_collider collider;
+    swi_flight *flight; ///< NULL unless it is dynamic.
+    bool is_free;       ///< It flies on at its new velocity.
+    swi_twist path;     ///< The velocity that takes it along the rest of its path.
+    sw_vec2 outward;    ///< The normal, pointing at the other.
+} party;
+
+static swi_twist velocity_along(const sw_world *world, const swi_flights *flights, uint32_t body)
+{
+    const swi_flight *flight = swi_flight_of(flights, body);
+    swg_sweep leg = flight ? flight->leg : swi_step_sweep(world, body);
+    float seconds = swg_max(flight ? 1 - flight->start : 1, LEAST_REMAINDER) * world->dt;
+    return (swi_twist){swg_scale(swi_sweep_travel(&leg), 1 / seconds),
+                       swg_angle(swg_rot_between(leg.from.rotation, leg.to.rotation)) / seconds};
+}
+
+static party party_of(const sw_world *world, const swi_flights *flights, const swi_found *part,
+                      float time, sw_vec2 outward)
+{
+    uint32_t body = part->body;
+    swg_sweep rest = swi_path_from(world, flights, body, time);
+    party it = {{body, part->shape, swg_to_world(rest.from, rest.center), .pose = rest.from},
+                .path = velocity_along(world, flights, body),
+                .outward = outward};
+    // A flipper may have reached its limit since, so its path says more than its velocity.
+    it.collider.velocity = it.path;
+    if (!swi_is_dynamic(world, body)) {
+        return it;
+    }
+    it.flight = swi_flight_of(flights, body);
+    it.is_free = swi_is_bullet(world, body) && swi_body_at(world, body)->first_joint == SWI_NONE;
+    if (swi_mount_of(world, body) == SWI_NONE) {
+        it.collider.velocity = swi_flight_velocity(world, it.flight);
+    }
+    return it;
+}
+
+static void change_velocity(sw_world *world, const swi_collider *it)
+{
+    const swi_motion *motion = swi_motion_at(world, it->body);
+    if (!swg_is_zero(it->change.linear) || it->change.angular != 0) {
+        float most_spin = SW_MAX_TURN / world->dt;
+        swi_body_store_velocity(
+            world, it->body,
+            swg_cap_length(swg_add(motion->velocity, it->change.linear), world->settings.max_speed),
+            swg_clamp(motion->angular_velocity + it->change.angular, -most_spin, most_spin));
+    }
+}
+
+// How fast `twist` takes the party's side of the contact toward the other.
+static float closing_speed(const party *it, swi_twist twist, sw_vec2 point)
+{
+    return swg_dot(swi_velocity_at(twist, it->collider.center, point), it->outward);
+}
+
+static void slow_down_to(party *it, float speed, sw_vec2 point)
+{
+    float present = closing_speed(it, it->path, point);
+    if (present > 0 && present > speed) {
+        float share = swg_max(speed, 0) / present;
+        it->path = (swi_twist){swg_scale(it->path.linear, share), it->path.angular * share};
+    }
+}
+
+static void choose_path(const sw_world *world, party *it, sw_vec2 point)
+{
+    const swi_collider *collider = &it->collider;
+    if (it->is_free) {
+        it->path = swi_flight_velocity(world, it->flight);
+    } else {
+        slow_down_to(
+            it, closing_speed(it, it->path, point) + closing_speed(it, collider->change, point),
+            point);
+    }
+}
+
+// Keeps the paths from running into each other again at the same point, by changing the bullet's.
+static void give_way(party *bullet, const party *other, sw_vec2 point)
+{
+    float allowed = -closing_speed(other, other->path, point);
+    if (!bullet->is_free) {
+        slow_down_to(bullet, allowed, point);
+    }
+    float excess = closing_speed(bullet, bullet->path, point) - allowed;
+    bullet->path.linear = swg_add_scaled(bullet->path.linear, bullet->outward, -swg_max(excess, 0));
+}
+
+// Starts the next leg `back` behind the point of impact.
+static sw_result fly_on(sw_world *world, swi_flights *flights, const party *it, float time,
+                        float back)
+{
+    swg_sweep flown = it->flight->leg;
+    flown.to = it->collider.pose;
+    flown.to.position = swg_add_scaled(flown.to.position, it->outward, -back);
+    sw_pose from = swi_guard_move(world, it->collider.body, flown);
+
+    float seconds = (1 - time) * world->dt;
+    sw_vec2 center = swg_add_scaled(swg_to_world(from, flown.center), it->path.linear, seconds);
+    sw_rot rotation = swg_rot_add(from.rotation, swg_rot(it->path.angular * seconds));
+    sw_vec2 unit = swg_normalize(sw_v2(rotation.c, rotation.s));
+    rotation = it->path.angular == 0 ? from.rotation : (sw_rot){unit.x, unit.y};
+    sw_pose to = {swg_sub(center, swg_rotate(rotation, flown.center)), rotation};
+    swi_flight_redirect(world, flights, it->flight, time, from, to);
+    return swi_waypoint_add(world, it->collider.body, time, from.position);
+}
+
+sw_result swi_deflect(sw_world *world, swi_flights *flights, swi_flight *bullet)
+{
+    const swi_strike strike = bullet->next;
+    const float time = strike.fraction;
+    party a = party_of(world, flights, &strike.piece, time, swg_neg(strike.normal));
+    party b = party_of(world, flights, &strike.part, time, strike.normal);
+    assert(a.flight == bullet && (b.flight != NULL) == swi_is_dynamic(world, strike.part.body));
+    swi_impact impact = swi_collide(world, &a.collider, &b.collider, strike.point, a.outward);
+
+    change_velocity(world, &a.collider);
+    choose_path(world, &a, strike.point);
+    if (b.flight) {
+        change_velocity(world, &b.collider);
+        choose_path(world, &b, strike.point);
+    }
+    if (bullet->impacts + 1 >= SWI_MAX_IMPACTS) {
+        // Nothing will stop it after this, so it only keeps ahead of what it struck.
+        a.path = (swi_twist){0};
+    }
+    bool b_gives_way = b.is_free && !a.is_free;
+    give_way(b_gives_way ? &b : &a, b_gives_way ? &a : &b, strike.point);
+    SWI_TRY(fly_on(world, flights, &a, time, b_gives_way ? 0 : strike.depth));
+    if (b.flight) {
+        SWI_TRY(fly_on(world, flights, &b, time, b_gives_way ? strike.depth : 0));
+    }
+    return impact.impulse > 0 ? swi_pairs_add_impact(world, &strike.piece, &strike.part, &impact)
+                              : SW_OK;
+}

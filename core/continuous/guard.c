@@ -1,0 +1,150 @@
+// The guard, which lets no dynamic body cross static geometry.
+//
+// A solver pushes two shapes apart along the line of least overlap. Once a piece is past the middle
+// of a wall, that line points out of the far side, and the solver finishes the crossing. So it does
+// not matter how a piece got there: by speed, by spin, under a press, or because the provider did
+// not have the wall yet. The guard sweeps each piece along its move, and holds it to two rules:
+//
+// 1. It sinks no deeper than SWI_GUARD_DEPTH of its inner radius. This keeps a peg from passing
+//    through the end of a plank.
+// 2. A small circle round its inner point stays outside. This is for a piece too thin for the first
+//    rule, and for one that the game put deeper than the first allows.
+//
+// Only the pose is changed. The body keeps its velocity, and the provider's next step finds an
+// ordinary contact, with its bounce and its events. A piece whose inner point starts inside static
+// geometry was put there by the game, and is free to leave by any way.
+#include "continuous/guard.h"
+
+#include "continuous/sweep.h"
+#include "query/index.h"
+#include "query/statics.h"
+
+// In metres. Solvers let a body rest a slop deep, so the first rule never asks for less than this.
+#define LEAST_DEPTH (2 * SWI_SLOP)
+// Rounding can leave a piece a little past its depth. Beyond this many times it, the game did.
+#define PLACED_DEPTH 1.2f
+// Of the second rule's circle, as a share of the inner radius.
+#define CORE_RADIUS 0.125f
+
+enum {
+    MAX_SLIDES = 4 // Enough for a corner, with a turn on top.
+};
+
+typedef struct search {
+    const sw_world *world;
+    swg_sweep sweep;
+    swi_found piece;
+    sw_primitive core; ///< The second rule's circle.
+    float inner_radius;
+    swi_moving_box bounds;
+    swi_strike first;
+    bool is_buried;
+} search;
+
+// Sweeps `mover` until it is `limit` deep in the part. It is then sent back to the depth `rest`.
+static void sweep_to_depth(search *s, const sw_primitive *mover, const swi_found *part,
+                           const swg_sweep *fixed, float limit, float rest)
+{
+    float slop = swi_sweep_slop(s->world, s->inner_radius);
+    swg_hit hit;
+    if (!swg_time_of_impact(part->primitive, fixed, mover, &s->sweep, -limit, slop, &hit)) {
+        return;
+    }
+    sw_pose pose = swg_sweep_pose(&s->sweep, hit.fraction);
+    float depth = -swg_distance(part->primitive, fixed->from, mover, pose).distance;
+    float tolerance = 4 * swg_touch_tolerance(pose.position, fixed->from.position, slop);
+    if (depth >= limit - tolerance &&
+        swi_strike_holds(s->world, &s->piece, &s->sweep, part, fixed, hit.normal)) {
+        // A point on a circle's rim moves as it rolls, though the circle comes no nearer.
+        sw_vec2 point = mover->count == 1 ? swg_to_world(pose, mover->points[0]) : hit.point;
+        swi_keep_earlier(&s->first, (swi_strike){hit.fraction, s->piece, *part, point, hit.normal,
+                                                 swg_max(depth - rest, 0) + tolerance});
+    }
+}
+
+static bool try_part(void *context, const swi_found *part)
+{
+    search *s = context;
+    const sw_world *world = s->world;
+    sw_pose pose = swi_found_pose(world, part);
+    const swg_sweep fixed = {pose, pose, {0, 0}};
+    swi_moving_box bounds = {swg_bounds(part->primitive, pose), {0, 0}};
+    if (swi_boxes_meet_at(s->bounds, bounds) > 1 ||
+        !swi_may_strike(world, &s->piece, &s->sweep, part, &fixed)) {
+        return true;
+    }
+    float depth = -swg_distance(part->primitive, pose, s->piece.primitive, s->sweep.from).distance;
+    if (depth > 0 && swg_point_distance(part->primitive, pose,
+                                        swg_to_world(s->sweep.from, s->core.points[0])) < 0) {
+        // A body that jumps through a one-way shape is not buried.
+        s->is_buried |= !(swi_shape_at(world, part->shape)->flags & SW_SHAPE_ONE_WAY);
+        return !s->is_buried;
+    }
+    float usual = SWI_GUARD_DEPTH * s->inner_radius;
+    float limit = swg_max(usual, LEAST_DEPTH * world->meter);
+    bool was_placed = depth > PLACED_DEPTH * limit;
+    if (!was_placed) {
+        float rest = swg_clamp(depth, SWI_SLOP * world->meter, limit);
+        sweep_to_depth(s, s->piece.primitive, part, &fixed, limit, rest);
+    }
+    if (was_placed || limit > usual) {
+        sweep_to_depth(s, &s->core, part, &fixed, 0, 0);
+    }
+    return true;
+}
+
+static swi_strike sweep_piece(const sw_world *world, uint32_t piece, const swg_sweep *sweep)
+{
+    sw_primitive primitive;
+    search s = {.world = world,
+                .sweep = *sweep,
+                .piece = swi_found_piece(world, piece, &primitive),
+                .core = {.kind = SW_PRIMITIVE_CIRCLE, .count = 1},
+                .first = SWI_NO_STRIKE};
+    s.inner_radius = swg_inner_radius(&primitive);
+    s.core.points[0] = swg_inner_point(&primitive);
+    // It must be wider than the rounding of a position, which could else put its centre inside.
+    s.core.radius = CORE_RADIUS * s.inner_radius +
+                    2 * (float)SWG_FLOAT_SPACING * swg_max_norm(sweep->from.position);
+
+    // What reaches no further into the piece's box than a rule allows cannot break it.
+    s.bounds = swi_moving_box_of(&primitive, sweep);
+    s.bounds.box = swi_pad_for_rounding(
+        world, swg_aabb_grow(s.bounds.box, -SWI_CORE_INSET * s.inner_radius), sweep->from.position);
+    sw_aabb end = swg_aabb_shift(s.bounds.box, s.bounds.travel);
+    swi_visit_statics(world, swg_aabb_union(s.bounds.box, end), try_part, &s);
+    return s.is_buried ? SWI_NO_STRIKE : s.first;
+}
+
+static swi_strike sweep_body(const sw_world *world, uint32_t body, const swg_sweep *sweep)
+{
+    swi_strike first = SWI_NO_STRIKE;
+    SWI_EACH_SHAPE (world, body, shape) {
+        SWI_EACH_PIECE (world, shape, piece) {
+            if (swi_is_solid_piece(world, piece)) {
+                swi_keep_earlier(&first, sweep_piece(world, piece, sweep));
+            }
+        }
+    }
+    return first;
+}
+
+// The end of the move is pushed back along each normal in turn, so that a body under a press still
+// slides and turns. If that does not clear the way, it stops where it strikes.
+sw_pose swi_guard_move(const sw_world *world, uint32_t body, swg_sweep sweep)
+{
+    for (int slides = 0;; slides++) {
+        swi_strike strike = sweep_body(world, body, &sweep);
+        if (strike.fraction > 1) {
+            return sweep.to;
+        }
+        sw_pose then = swg_sweep_pose(&sweep, strike.fraction);
+        if (slides == MAX_SLIDES) {
+            return then;
+        }
+        sw_vec2 beyond =
+            swg_sub(swg_to_world(sweep.to, swg_to_local(then, strike.point)), strike.point);
+        float push = strike.depth + swg_max(-swg_dot(beyond, strike.normal), 0);
+        sweep.to.position = swg_add_scaled(sweep.to.position, strike.normal, push);
+    }
+}

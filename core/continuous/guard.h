@@ -1,0 +1,17 @@
+// Private to `core/continuous`.
+#ifndef SWI_GUARD_H
+#define SWI_GUARD_H
+
+#include "world/world.h"
+
+/// How deep a piece may sink into a static part, as a share of its inner radius.
+#define SWI_GUARD_DEPTH 0.75f
+
+/// A piece's bounds, less this share of its inner radius, are its "core box". While that is clear
+/// of static parts the guard has nothing to do. It is a little less, to allow for tolerances.
+#define SWI_CORE_INSET 0.7f
+
+/// Where a dynamic body may end a move: at `sweep.to`, unless it would cross a static part.
+sw_pose swi_guard_move(const sw_world *world, uint32_t body, swg_sweep sweep);
+
+#endif

@@ -1,0 +1,40 @@
+#include "query/statics.h"
+
+#include "query/index.h"
+
+typedef struct static_walk {
+    const sw_world *world;
+    sw_aabb box;
+    swi_found_fn *visit;
+    void *context;
+} static_walk;
+
+static bool pass_if_solid(void *context, const swi_found *found)
+{
+    const static_walk *walk = context;
+    return !swi_is_static(walk->world, found->body) || swi_is_trigger(walk->world, found->shape) ||
+           walk->visit(walk->context, found);
+}
+
+// The static tree may still hold a piece that has gone, or whose id another now has.
+static bool pass_piece(void *context, uint32_t piece)
+{
+    const static_walk *walk = context;
+    const swi_piece *record = swi_piece_at(walk->world, piece);
+    if (!(record->flags & SWI_PIECE_QUERIED) || !swi_is_enabled(walk->world, record->body)) {
+        return true;
+    }
+    sw_primitive primitive;
+    swi_found found = swi_found_piece(walk->world, piece, &primitive);
+    sw_aabb bounds = swg_bounds(&primitive, swi_found_pose(walk->world, &found));
+    return !swg_aabb_overlap(bounds, walk->box) || pass_if_solid(context, &found);
+}
+
+bool swi_visit_statics(const sw_world *world, sw_aabb box, swi_found_fn *visit, void *context)
+{
+    assert(world->index->has_statics && world->owner.phase == SWI_STEPPING);
+    static_walk walk = {world, box, visit, context};
+    const uint32_t trees = 1U << SWI_TREE_STATIC | 1U << SWI_TREE_ENDLESS;
+    return swi_forest_trees_in_box(&world->index->forest, trees, box, pass_piece, &walk) &&
+           swi_visit_tiles(world, box, pass_if_solid, &walk);
+}

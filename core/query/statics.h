@@ -1,0 +1,16 @@
+// A look-up of static parts, for use within a step. Unlike those of nearby.h, it leaves the index's
+// moving pieces out of date, so it does not pay for them.
+#ifndef SWI_STATICS_H
+#define SWI_STATICS_H
+
+#include "tilemap/tilemap.h"
+
+/// Call it just before the provider is sent what changed. Returns whether a static body or piece
+/// is new to its place.
+bool swi_index_update_statics(sw_world *world);
+
+/// Visits the solid static parts whose swg_bounds() meet `box`, in any order, and returns false if
+/// it was stopped. Many threads may call it.
+bool swi_visit_statics(const sw_world *world, sw_aabb box, swi_found_fn *visit, void *context);
+
+#endif

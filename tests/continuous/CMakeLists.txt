@@ -1,0 +1,1 @@
+swivel_add_test(continuous main.c statics.c bullets.c)
