@@ -12,7 +12,8 @@ foreach(provider IN LISTS providers)
     endif()
     if(TARGET own_entities)
         add_test(NAME own_entities-${provider} COMMAND own_entities ${provider})
+        # A Chipmunk with assertions prints a banner first, which ends in "checks".
         set_tests_properties(own_entities-${provider} PROPERTIES PASS_REGULAR_EXPRESSION
-            "^(crate [234] burns\n)(crate [234] burns\n)(crate [234] burns\n)crate 0 rests at \\(100, 3(79|80|81)\\)")
+            "(^|checks\n)(crate [234] burns\n)(crate [234] burns\n)(crate [234] burns\n)crate 0 rests at \\(100, 3(79|80|81)\\)")
     endif()
 endforeach()

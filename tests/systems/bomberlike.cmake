@@ -6,6 +6,8 @@ function(play out wanted_status)
     if(NOT status EQUAL wanted_status)
         message(FATAL_ERROR "${ARGN}: status ${status}, not ${wanted_status}\n${errors}")
     endif()
+    # A Chipmunk with assertions prints two lines when it starts.
+    string(REGEX REPLACE "^Initializing cpSpace[^\n]*\n[^\n]*\n" "" output "${output}")
     set(${out} "${output}" PARENT_SCOPE)
     set(errors "${errors}" PARENT_SCOPE)
 endfunction()
