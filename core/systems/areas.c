@@ -1,6 +1,8 @@
 // Trigger areas and their activators. Only pairs of which one side changed are tested again.
 #include "systems/physics.h"
 
+#include "base/sort.h"
+
 #include <string.h>
 
 enum {
@@ -128,68 +130,144 @@ static sw_aabb bounds_of(const sw_ecs *ecs, uint32_t slot)
     return box;
 }
 
-// ---- Who is inside what ----
+// ---- The index of areas ----
 
 static bool takes_part(const sw_ecs *ecs, uint32_t slot, sw_component component)
 {
     return swi_ecs_has(ecs, slot, component) && swi_bits_has(&ecs->store.enabled, slot);
 }
 
-// Lists the areas among `candidates`, in the order of their slots.
-static sw_result list_areas(swi_physics *physics, const swi_bits *candidates)
+// The forest needs finite boxes. One with NaN in it, or with no points, goes where nothing is.
+static sw_aabb indexed_bounds(const sw_ecs *ecs, uint32_t slot)
 {
-    SWI_EACH_BIT (candidates, slot) {
-        if (takes_part(physics->ecs, slot, SW_TRIGGER_AREA)) {
-            SWI_TRY(SWI_APPEND(&physics->ecs->heap, physics->boxes,
-                               (swi_area_box){bounds_of(physics->ecs, slot), slot}));
-        }
+    const sw_vec2 far = {SWG_ENDLESS, SWG_ENDLESS};
+    sw_aabb box = bounds_of(ecs, slot);
+    if (!(box.min.x <= box.max.x && box.min.y <= box.max.y)) {
+        return (sw_aabb){far, far};
     }
+    return (sw_aabb){{swg_clamp(box.min.x, -far.x, far.x), swg_clamp(box.min.y, -far.y, far.y)},
+                     {swg_clamp(box.max.x, -far.x, far.x), swg_clamp(box.max.y, -far.y, far.y)}};
+}
+
+// The last area takes its place.
+static void unindex_area(swi_physics *physics, uint32_t slot)
+{
+    swi_area_index *index = &physics->areas;
+    uint32_t place = swi_map_get(&index->places, slot);
+    if (place == SWI_NONE) {
+        return;
+    }
+    uint32_t last = index->slots.items[--index->slots.count];
+    swi_forest_remove(&index->forest, index->slots.count);
+    swi_map_remove(&index->places, slot);
+    if (last != slot) {
+        index->slots.items[place] = last;
+        swi_map_put(&index->places, last, place);
+        swi_forest_put(&index->forest, 0, place, indexed_bounds(physics->ecs, last));
+    }
+}
+
+static sw_result index_area(swi_physics *physics, uint32_t slot)
+{
+    const sw_allocator *heap = &physics->ecs->heap;
+    swi_area_index *index = &physics->areas;
+    if (!takes_part(physics->ecs, slot, SW_TRIGGER_AREA)) {
+        unindex_area(physics, slot);
+        return SW_OK;
+    }
+    uint32_t place = swi_map_get(&index->places, slot);
+    if (place == SWI_NONE) {
+        place = index->slots.count;
+        SWI_TRY(SWI_APPEND(heap, index->slots, slot));
+        SWI_TRY(swi_map_reserve(heap, &index->places, index->slots.count));
+        SWI_TRY(swi_forest_reserve(heap, &index->forest, index->slots.capacity));
+        swi_map_put(&index->places, slot, place);
+    }
+    swi_forest_put(&index->forest, 0, place, indexed_bounds(physics->ecs, slot));
     return SW_OK;
 }
 
-static sw_result test_activator(swi_physics *physics, uint32_t slot, uint32_t first, uint32_t end)
+// Gives whether any area is among those that changed.
+static sw_result update_index(swi_physics *physics, const swi_bits *changed, bool *has_changed_area)
+{
+    swi_area_index *index = &physics->areas;
+    const swi_bits *slots = changed;
+    if (!index->is_current) {
+        swi_forest_clear(&index->forest);
+        swi_map_clear(&index->places);
+        index->slots.count = 0;
+        slots = &swi_column_of(physics->ecs, SW_TRIGGER_AREA)->present;
+    }
+    // A failure leaves it to be built again.
+    index->is_current = false;
+    SWI_EACH_BIT (slots, slot) {
+        SWI_TRY(index_area(physics, slot));
+        *has_changed_area |= takes_part(physics->ecs, slot, SW_TRIGGER_AREA);
+    }
+    swi_forest_commit(&index->forest);
+    index->is_current = true;
+    return SW_OK;
+}
+
+// ---- Who is inside what ----
+
+static bool list_near_area(void *context, uint32_t place)
+{
+    swi_physics *physics = context;
+    SWI_PUSH(physics->near_areas, physics->areas.slots.items[place]);
+    return true;
+}
+
+static sw_result test_activator(swi_physics *physics, uint32_t slot, const swi_bits *changed)
 {
     const sw_ecs *ecs = physics->ecs;
     const sw_activator *activator = swi_ecs_value(ecs, slot, SW_ACTIVATOR);
     sw_vec2 point = transform_of(ecs, slot).position;
-    sw_aabb reach = swg_aabb_grow((sw_aabb){point, point}, activator->radius);
-    for (uint32_t i = first; i < end; i++) {
-        const swi_area_box *area = &physics->boxes.items[i];
-        if (swg_aabb_overlap(area->box, reach) && area->slot != slot &&
-            holds(ecs, area->slot, activator, point)) {
+    physics->near_areas.count = 0;
+    swi_forest_in_box(&physics->areas.forest, 0,
+                      swg_aabb_grow((sw_aabb){point, point}, activator->radius), list_near_area,
+                      physics);
+    uint64_t *areas = physics->near_areas.items;
+    uint32_t count = physics->near_areas.count;
+    if (count > 1) {
+        swi_sort_keys(areas, areas + count, count);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t area = (uint32_t)areas[i];
+        if (area != slot && (swi_bits_has(changed, slot) || swi_bits_has(changed, area)) &&
+            holds(ecs, area, activator, point)) {
             SWI_TRY(SWI_APPEND(&ecs->heap, physics->inside,
                                (swi_visit){swi_store_entity(&ecs->store, slot),
-                                           swi_store_entity(&ecs->store, area->slot)}));
+                                           swi_store_entity(&ecs->store, area)}));
         }
     }
     return SW_OK;
 }
 
-// Fills `inside`, in order, with the visits of which one side changed. `boxes` holds the areas that
-// changed, and after them, once an activator has changed, all areas.
+static bool has_both_sides(const sw_ecs *ecs)
+{
+    return swi_column_of(ecs, SW_TRIGGER_AREA)->present.count &&
+           swi_column_of(ecs, SW_ACTIVATOR)->present.count;
+}
+
+// Fills `inside`, in order, with the visits of which one side changed.
 static sw_result find_visits(swi_physics *physics, const swi_bits *changed)
 {
     const sw_ecs *ecs = physics->ecs;
-    physics->boxes.count = physics->inside.count = 0;
-    SWI_TRY(list_areas(physics, changed));
-    uint32_t changed_areas = physics->boxes.count;
-    bool listed_all = false;
-
+    physics->inside.count = 0;
+    if (!has_both_sides(ecs)) {
+        return SW_OK;
+    }
+    bool has_changed_area = false;
+    SWI_TRY(update_index(physics, changed, &has_changed_area));
+    // The second half is for sorting.
+    SWI_TRY(SWI_RESERVE(&ecs->heap, physics->near_areas, 2 * (size_t)physics->areas.slots.count));
     const swi_bits *candidates =
-        changed_areas ? &swi_column_of(ecs, SW_ACTIVATOR)->present : changed;
+        has_changed_area ? &swi_column_of(ecs, SW_ACTIVATOR)->present : changed;
     SWI_EACH_BIT (candidates, slot) {
-        if (!takes_part(ecs, slot, SW_ACTIVATOR)) {
-            continue;
+        if (takes_part(ecs, slot, SW_ACTIVATOR)) {
+            SWI_TRY(test_activator(physics, slot, changed));
         }
-        if (!swi_bits_has(changed, slot)) {
-            SWI_TRY(test_activator(physics, slot, 0, changed_areas));
-            continue;
-        }
-        if (!listed_all) {
-            SWI_TRY(list_areas(physics, &swi_column_of(ecs, SW_TRIGGER_AREA)->present));
-            listed_all = true;
-        }
-        SWI_TRY(test_activator(physics, slot, changed_areas, physics->boxes.count));
     }
     return SW_OK;
 }
@@ -256,6 +334,8 @@ sw_result swi_update_areas(swi_physics *physics)
     swi_bits *changed = swi_marks_of(physics, SWI_WATCH_AREAS);
     bool in_use = swi_column_of(physics->ecs, SW_TRIGGER_AREA)->present.count ||
                   swi_list_span(physics->ecs, 0, SWI_VISITS).count;
+    // Until there are both, the bodies that move do not mark the watch.
+    physics->areas.is_current &= has_both_sides(physics->ecs);
     if (changed->count && in_use) {
         swi_float_mode mode = swi_float_mode_enter();
         sw_result result = update(physics, changed);

@@ -124,6 +124,7 @@ static sw_result restore(void *context, const void *bytes, size_t size)
     if (result == SW_OK) {
         physics->failed_late = physics->unexported = physics->showing = false;
         physics->shown.count = 0;
+        physics->areas.is_current = false;
     }
     return result;
 }
@@ -140,7 +141,10 @@ static void destroy(void *context)
     SWI_FREE(heap, physics->ignored);
     SWI_FREE(heap, physics->previewed);
     SWI_FREE(heap, physics->contacts);
-    SWI_FREE(heap, physics->boxes);
+    swi_forest_free(heap, &physics->areas.forest);
+    SWI_FREE(heap, physics->areas.slots);
+    swi_map_free(heap, &physics->areas.places);
+    SWI_FREE(heap, physics->near_areas);
     SWI_FREE(heap, physics->visits);
     SWI_FREE(heap, physics->inside);
     swi_release(heap, physics, sizeof *physics);

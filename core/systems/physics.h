@@ -7,7 +7,9 @@
 #define SWI_PHYSICS_H
 
 #include "base/float_mode.h"
+#include "base/map.h"
 #include "ecs/ecs.h"
+#include "forest/forest.h"
 #include "geometry/geometry.h"
 
 #include <swivel/physics.h>
@@ -79,10 +81,13 @@ typedef struct swi_shown {
     float angle;
 } swi_shown;
 
-typedef struct swi_area_box {
-    sw_aabb box;
-    uint32_t slot;
-} swi_area_box;
+/// The bounds of the trigger areas. It is a cache, which follows SWI_WATCH_AREAS.
+typedef struct swi_area_index {
+    swi_forest forest; ///< By an area's place in `slots`.
+    swi_ids slots;
+    swi_map places;  ///< By slot.
+    bool is_current; ///< If not, it is built again when it is next needed.
+} swi_area_index;
 
 typedef struct swi_physics {
     sw_ecs *ecs;
@@ -96,11 +101,12 @@ typedef struct swi_physics {
     float alpha;
     SWI_ARRAY(swi_shown) shown;
     sw_debug_draw draw;
+    swi_area_index areas;
 
     // Room that is kept between uses.
     SWI_ARRAY(sw_body_id) ignored, previewed;
     SWI_ARRAY(sw_event) contacts;
-    SWI_ARRAY(swi_area_box) boxes;
+    SWI_ARRAY(uint64_t) near_areas;
     SWI_ARRAY(swi_visit) visits;
     SWI_ARRAY(swi_visit) inside;
 } swi_physics;

@@ -214,6 +214,33 @@ START_TEST(area_events_add_up_to_who_is_inside)
 }
 END_TEST
 
+START_TEST(area_is_found_after_it_fell_with_no_activator_about_and_after_a_restore)
+{
+    sw_ecs *ecs = make_stage("grid", -10);
+    sw_entity crate = add_entity(ecs, SW_BODY_DYNAMIC, 0, 0, sw_box(1, 1));
+    sw_trigger_area area = sw_trigger_area_default(square, 4);
+    must(SW_SET(ecs, crate, SW_TRIGGER_AREA, area));
+    sw_entity visitor = add_marker(ecs, 50, 0, false);
+    tick(ecs, 1, 0);
+    must(sw_ecs_despawn(ecs, visitor));
+    tick(ecs, 60, 0);
+    const sw_transform *fallen = sw_ecs_get(ecs, crate, SW_TRANSFORM);
+    sw_vec2 place = fallen->position;
+    visitor = add_marker(ecs, place.x, place.y, false);
+    ck_assert_int_eq(tick(ecs, 1, SW_EVENT_AREA_ENTER), 1);
+
+    static unsigned char snapshot[1 << 16];
+    size_t size;
+    must(sw_ecs_snapshot(ecs, snapshot, sizeof snapshot, &size));
+    EDIT(sw_transform, ecs, crate, SW_TRANSFORM)->position.x = 30;
+    ck_assert_int_eq(tick(ecs, 1, SW_EVENT_AREA_EXIT), 1);
+    must(sw_ecs_restore(ecs, snapshot, size));
+    add_marker(ecs, place.x, place.y, false);
+    ck_assert_int_eq(tick(ecs, 1, SW_EVENT_AREA_ENTER), 1);
+    sw_ecs_destroy(ecs);
+}
+END_TEST
+
 void add_event_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "events");
@@ -224,4 +251,5 @@ void add_event_tests(Suite *suite)
     add_provider_test(tests, listener_may_despawn_and_teleport);
     add_provider_test(tests, area_sees_only_activators_with_or_without_a_collider);
     tcase_add_test(tests, area_events_add_up_to_who_is_inside);
+    tcase_add_test(tests, area_is_found_after_it_fell_with_no_activator_about_and_after_a_restore);
 }
