@@ -173,6 +173,26 @@ static sw_result predict_body(sw_world *world, uint32_t body)
     return SW_OK;
 }
 
+// The index, from `first` on, of the next body that turns fast enough for a hit. Every awake body
+// passes through this loop, so it calls nothing and keeps all that it needs in registers.
+static uint32_t next_turning(const sw_world *world, sw_span moved, uint32_t first)
+{
+    const float *spans = world->pairs->spans.items;
+    const swi_motion *motions = swi_motion_at(world, 0);
+    const uint32_t count = swi_body_slot_count(world);
+    // The faster of two bodies has at least half of their relative turn.
+    const float least = world->settings.hit_threshold / 2;
+    const char *item = (const char *)moved.items + (size_t)first * moved.stride;
+    for (uint32_t i = first; i < moved.count; i++, item += moved.stride) {
+        uint32_t body = ((const sw_provider_motion *)item)->body;
+        if (body < count && spans[body] > 0 &&
+            fabsf(motions[body].angular_velocity) * spans[body] > least) {
+            return i;
+        }
+    }
+    return moved.count;
+}
+
 sw_result swi_pivots_predict(sw_world *world, sw_span moved)
 {
     swi_pairs *table = world->pairs;
@@ -182,15 +202,9 @@ sw_result swi_pivots_predict(sw_world *world, sw_span moved)
         moved.stride % sizeof(float) != 0) {
         return SW_OK;
     }
-    const float *spans = table->spans.items;
-    const uint32_t count = swi_body_slot_count(world);
-    for (uint32_t i = 0; i < moved.count; i++) {
-        uint32_t body = SW_AT(sw_provider_motion, moved, i)->body;
-        // The faster of two bodies has at least half of their relative turn.
-        if (body < count && spans[body] > 0 &&
-            can_hit(world, 2 * swi_motion_at(world, body)->angular_velocity, spans[body])) {
-            SWI_TRY(predict_body(world, body));
-        }
+    for (uint32_t i = next_turning(world, moved, 0); i < moved.count;
+         i = next_turning(world, moved, i + 1)) {
+        SWI_TRY(predict_body(world, SW_AT(sw_provider_motion, moved, i)->body));
     }
     return SW_OK;
 }

@@ -57,7 +57,7 @@ enum {
     SW_CHARACTER_BELOW = 1 << 0,    ///< The move met something underneath, however steep.
     SW_CHARACTER_SIDES = 1 << 1,    ///< It met a wall, or a slope past its limit.
     SW_CHARACTER_ABOVE = 1 << 2,    ///< It met a ceiling.
-    SW_CHARACTER_GROUNDED = 1 << 3, ///< It stands on ground within its slope limit.
+    SW_CHARACTER_GROUNDED = 1 << 3, ///< It is on walkable ground, or wedged between slopes.
     SW_CHARACTER_CRUSHED = 1 << 4,  ///< It overlaps something, and has no way out.
     SW_CHARACTER_STEPPED = 1 << 5,  ///< It walked onto a ledge.
 };
