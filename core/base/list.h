@@ -47,6 +47,19 @@ static inline void swi_list_append(swi_members links, uint32_t *first, uint32_t 
     swi_link_at(links, *first)->previous = id;
 }
 
+/// Puts `id` before `next`, which is on the list; with SWI_NONE, at the end.
+static inline void swi_list_insert(swi_members links, uint32_t *first, uint32_t id, uint32_t next)
+{
+    if (next == SWI_NONE) {
+        swi_list_append(links, first, id);
+        return;
+    }
+    uint32_t previous = swi_link_at(links, next)->previous;
+    *swi_link_at(links, id) = (swi_link){next, previous};
+    swi_link_at(links, next)->previous = id;
+    *(next == *first ? first : &swi_link_at(links, previous)->next) = id;
+}
+
 static inline void swi_list_remove(swi_members links, uint32_t *first, uint32_t id)
 {
     const swi_link link = *swi_link_at(links, id);
