@@ -20,6 +20,7 @@ static inline int mute_output(void)
     return kept;
 }
 
+/// Does nothing for -1.
 static inline void unmute_output(int kept)
 {
     if (kept >= 0) {

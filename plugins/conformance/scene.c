@@ -64,7 +64,10 @@ void start_from(scene *s, sw_settings settings, sw_world_def def)
     def.allocator = &allocator;
     def.log = keep_warning;
     def.context = s;
-    int output = mute_output();
+    // An engine may print a banner when it makes its first world, but not later.
+    static bool is_first = true;
+    int output = is_first ? mute_output() : -1;
+    is_first = false;
     sw_result created = sw_world_create(&def, &s->world);
     unmute_output(output);
     must_succeed(created, "sw_world_create(&def, &s->world)");

@@ -302,6 +302,9 @@ static void worlds_share_nothing(scene *s)
 
 static void nothing_is_printed(scene *s)
 {
+    // The first world may print a banner.
+    start(s, GRAVITY);
+    finish(s);
     FILE *trap = tmpfile();
     expect(s, trap, "a temporary file");
     int output = dup(STDOUT_FILENO);
