@@ -1,14 +1,70 @@
-// Sends the provider the joints that have changed, in metres.
+// Sends the provider the joints that have changed, in metres, and keeps motors out of their limits.
+//
+// A solver is not asked to settle a fight between a motor and a limit. A soft limit loses it to a
+// strong motor, and with a rigid one both impulses grow without bound. So a motor is never given
+// more speed than takes its joint to the limit in the coming step. It keeps all of its force, and
+// so still holds a load there.
 #include "step/stages.h"
 
-#include "world/dirty.h"
+#include "world/body.h"
 #include "world/joint.h"
 
 // In N or N·m. Providers get this in place of an infinite force, which would give NaN in a solver.
 #define STRONGEST_JOINT 1e15f
 
-static sw_provider_joint describe_joint(const sw_world *world, const swi_joint *joint)
+// In metres or radians. The room before a limit is rounded toward zero to a multiple of this, so
+// that a stalled motor's speed stays the same. A provider may wake the bodies when it changes.
+#define ROOM_RESOLUTION (1.0f / 4096)
+
+// The share of an overshoot that a motor takes back in one step.
+#define RETURN_SHARE 0.5f
+
+// The highest speed toward a limit that lies `room` ahead, in metres or radians. Beyond the limit
+// both are negative, so that even a motor that stands still does not hold the joint out there.
+static float speed_allowed(float room, float dt)
 {
+    float rounded = truncf(room / ROOM_RESOLUTION) * ROOM_RESOLUTION;
+    return (rounded < 0 ? RETURN_SHARE * rounded : rounded) / dt;
+}
+
+// In m/s or rad/s.
+static float motor_speed_for_step(const sw_world *world, uint32_t id)
+{
+    const swi_joint *joint = swi_joint_at(world, id);
+    bool turns = swi_joint_traits_of(joint->type)->motor_turns;
+    float unit = turns ? 1 : world->meter;
+    float speed = joint->motor_speed / unit;
+    if (!swi_joint_has_limited_motor(joint)) {
+        return speed;
+    }
+    float position = swi_joint_position(world, id);
+    speed = swg_min(speed, speed_allowed((joint->upper - position) / unit, world->dt));
+    speed = swg_max(speed, -speed_allowed((position - joint->lower) / unit, world->dt));
+    // A motor that strained against the caps on speed would store up an impulse, and could not
+    // stop in time.
+    float fastest = turns ? SW_MAX_TURN / world->dt : world->settings.max_speed / unit;
+    return swg_clamp(speed, -fastest, fastest);
+}
+
+// Has the joint sent if its motor needs another speed. Returns whether to check it again.
+static bool check_motor(sw_world *world, uint32_t id)
+{
+    const swi_joint *joint = swi_joint_at(world, id);
+    if (!swi_joint_has_limited_motor(joint)) {
+        return false;
+    }
+    bool is_awake =
+        swi_is_awake(world, joint->tie.bodies[0]) || swi_is_awake(world, joint->tie.bodies[1]);
+    if (is_awake && (joint->flags & SWI_SENT) &&
+        motor_speed_for_step(world, id) != joint->sent_motor_speed) {
+        swi_dirty_joint(world, id);
+    }
+    return true;
+}
+
+static sw_provider_joint describe_joint(const sw_world *world, uint32_t id)
+{
+    const swi_joint *joint = swi_joint_at(world, id);
     float meter = world->meter;
     bool motor_turns = swi_joint_traits_of(joint->type)->motor_turns;
     float limit_unit = swi_joint_traits_of(joint->type)->limit_is_angle ? 1 : meter;
@@ -26,7 +82,7 @@ static sw_provider_joint describe_joint(const sw_world *world, const swi_joint *
         .length = joint->length / meter,
         .lower = joint->lower / limit_unit,
         .upper = joint->upper / limit_unit,
-        .motor_speed = joint->motor_speed / (motor_turns ? 1 : meter),
+        .motor_speed = motor_speed_for_step(world, id),
         .max_force =
             swg_min(joint->max_force / (motor_turns ? meter * meter : meter), STRONGEST_JOINT),
         .hertz = joint->hertz,
@@ -37,17 +93,20 @@ static sw_provider_joint describe_joint(const sw_world *world, const swi_joint *
 sw_result swi_send_joints(sw_world *world)
 {
     const sw_joints_extension *joints = &world->owner.provider.plugin->joints;
+    swi_dirty_clear(world, SWI_MOTORS_TO_CHECK, check_motor);
+    swi_dirty_sort(world, SWI_JOINTS_TO_SEND);
     const swi_ids *ids = swi_dirty_ids(world, SWI_JOINTS_TO_SEND);
     for (uint32_t i = 0; i < ids->count; i++) {
         uint32_t id = ids->items[i];
         if (swi_joint_is_simulated(world, id)) {
-            sw_provider_joint metric = describe_joint(world, swi_joint_at(world, id));
+            sw_provider_joint metric = describe_joint(world, id);
             uint32_t *flags = swi_dirty_flags(world, SWI_JOINTS_TO_SEND, id);
             bool known = *flags & SWI_SENT;
             sw_result result = (known ? joints->update_joint
                                       : joints->create_joint)(world->owner.backend, id, &metric);
             SWI_TRY(swi_slot_result(world, known ? "update_joint" : "create_joint", result));
             *flags |= SWI_SENT;
+            swi_joint_note_sent_speed(world, id, metric.motor_speed);
         }
     }
     swi_dirty_clear(world, SWI_JOINTS_TO_SEND, NULL);

@@ -71,8 +71,9 @@ static sw_pose pose_of_a(const sw_world *world, const swi_joint *joint)
 }
 
 // Returns the `change` bits of what differed.
-static uint32_t store(const sw_world *world, swi_joint *joint, sw_joint_def def)
+static uint32_t store(sw_world *world, uint32_t id, sw_joint_def def)
 {
+    swi_joint *joint = swi_edit_joint(world, id);
     if (def.length == SW_AUTO) {
         sw_vec2 a = swg_to_world(pose_of_a(world, joint), def.anchor_a);
         sw_vec2 b = swg_to_world(swi_body_pose(world, joint->tie.bodies[1]), def.anchor_b);
@@ -82,8 +83,11 @@ static uint32_t store(const sw_world *world, swi_joint *joint, sw_joint_def def)
     assert(def.flags <= SWI_PUBLIC_FLAGS);
     uint32_t flipped = (joint->flags ^ def.flags) & SWI_PUBLIC_FLAGS;
     joint->flags = (joint->flags & SWI_PROVIDER_FLAGS) | SWI_ALIVE | def.flags;
-    return swi_schema_flag_changes(&swi_joint_schema, flipped) |
-           swi_schema_copy(&swi_joint_schema, SWI_IN_RECORD, joint, SWI_IN_DEF, &def);
+    uint32_t changes = swi_schema_copy(&swi_joint_schema, SWI_IN_RECORD, joint, SWI_IN_DEF, &def);
+    if (swi_joint_has_limited_motor(joint)) {
+        swi_dirty_motor(world, id);
+    }
+    return changes | swi_schema_flag_changes(&swi_joint_schema, flipped);
 }
 
 static swi_ties ties_of(const sw_world *world)
@@ -94,6 +98,7 @@ static swi_ties ties_of(const sw_world *world)
 static sw_result reserve(sw_world *world, size_t count)
 {
     SWI_TRY(SWI_RESERVE(SWI_HEAP(world), world->joints.all, count));
+    SWI_TRY(swi_dirty_reserve(world, SWI_MOTORS_TO_CHECK, world->joints.all.capacity));
     return swi_dirty_reserve(world, SWI_JOINTS_TO_SEND, world->joints.all.capacity);
 }
 
@@ -120,8 +125,9 @@ static void fill(sw_world *world, uint32_t id, const sw_joint_def *def, const ui
     swi_joint *joint = swi_edit_joint(world, id);
     *joint = (swi_joint){.tie.bodies = {bodies[0], bodies[1]},
                          .flags = joint->flags,
-                         .generation = joint->generation};
-    store(world, joint, *def);
+                         .generation = joint->generation,
+                         .sent_motor_speed = NAN};
+    store(world, id, *def);
     joint->reference_angle = swg_angle(swg_rot_between(pose_of_a(world, joint).rotation,
                                                        swi_body_pose(world, bodies[1]).rotation));
     swi_tie_link(ties_of(world), id);
@@ -153,7 +159,7 @@ sw_result swi_joint_change(sw_world *world, uint32_t id, const sw_joint_def *def
     const swi_joint old = *joint;
     assert(def->type == joint->type);
     uint64_t old_hash = swi_digest_term(world, swi_joint_hash, id);
-    uint32_t changes = store(world, joint, *def);
+    uint32_t changes = store(world, id, *def);
     swi_digest_replace(world, old_hash, swi_digest_term(world, swi_joint_hash, id));
     count(world, joint, true);
     count(world, &old, false);
@@ -201,6 +207,11 @@ static float past_limit(const swi_joint *joint, float travel)
                : 0;
 }
 
+static float angle_of(const swi_joint *joint, sw_rot a, sw_rot b)
+{
+    return swg_angle(swg_rot_between(swg_rot_add(a, swg_rot(joint->reference_angle)), b));
+}
+
 sw_joint_state swi_joint_measure(const sw_world *world, uint32_t id)
 {
     const swi_joint *joint = swi_joint_at(world, id);
@@ -209,8 +220,7 @@ sw_joint_state swi_joint_measure(const sw_world *world, uint32_t id)
     sw_joint_state state = {
         .anchor_a = gap == SWI_GAP_TO_TARGET ? joint->target : swg_to_world(a, joint->anchor_a),
         .anchor_b = swg_to_world(b, joint->anchor_b),
-        .angle = swg_angle(
-            swg_rot_between(swg_rot_add(a.rotation, swg_rot(joint->reference_angle)), b.rotation)),
+        .angle = angle_of(joint, a.rotation, b.rotation),
     };
     sw_vec2 apart = swg_sub(state.anchor_b, state.anchor_a);
     state.travel = swg_length(apart);
@@ -225,6 +235,21 @@ sw_joint_state swi_joint_measure(const sw_world *world, uint32_t id)
         state.error = state.travel;
     }
     return state;
+}
+
+float swi_joint_position(const sw_world *world, uint32_t id)
+{
+    const swi_joint *joint = swi_joint_at(world, id);
+    if (!swi_joint_traits_of(joint->type)->limit_is_angle) {
+        return swi_joint_measure(world, id).travel;
+    }
+    return angle_of(joint, pose_of_a(world, joint).rotation,
+                    swi_body_pose(world, joint->tie.bodies[1]).rotation);
+}
+
+void swi_joint_note_sent_speed(sw_world *world, uint32_t id, float motor_speed)
+{
+    swi_edit_joint(world, id)->sent_motor_speed = motor_speed;
 }
 
 bool swi_joint_is_simulated(const sw_world *world, uint32_t id)
@@ -334,6 +359,8 @@ static sw_result validate_joints(const sw_world *world)
             SWI_VALIDATE(id, (a == SWI_NONE || swi_is_live_body(world, a)) &&
                                  swi_is_live_body(world, b));
             SWI_TRY(swi_schema_check(&swi_joint_schema, SWI_IN_RECORD, joint, world->meter));
+            SWI_VALIDATE(id, !swi_joint_has_limited_motor(joint) ||
+                                 swi_is_dirty(world, SWI_MOTORS_TO_CHECK, id));
             breakable += swi_joint_is_breakable(joint);
             ends += a == SWI_NONE ? 1 : 2;
         }

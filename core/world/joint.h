@@ -21,6 +21,11 @@ sw_joint_def swi_joint_def(const sw_world *world, uint32_t joint);
 /// All but the reaction.
 sw_joint_state swi_joint_measure(const sw_world *world, uint32_t joint);
 
+/// What its limit bounds: the `angle` or the `travel` of swi_joint_measure().
+float swi_joint_position(const sw_world *world, uint32_t joint);
+
+void swi_joint_note_sent_speed(sw_world *world, uint32_t joint, float motor_speed);
+
 /// Whether the provider should have it now.
 bool swi_joint_is_simulated(const sw_world *world, uint32_t joint);
 
@@ -28,6 +33,18 @@ bool swi_joint_is_simulated(const sw_world *world, uint32_t joint);
 static inline bool swi_joint_stops_collisions(const swi_joint *joint)
 {
     return joint->tie.bodies[0] != SWI_NONE && !(joint->flags & SW_JOINT_COLLIDE_CONNECTED);
+}
+
+/// Whether its motor can drive it into its limit. A wheel's cannot: its motor turns, and its limit
+/// is on the travel.
+static inline bool swi_joint_has_limited_motor(const swi_joint *joint)
+{
+    const uint32_t both = SW_JOINT_LIMIT | SW_JOINT_MOTOR;
+    if ((joint->flags & both) != both) {
+        return false;
+    }
+    const swi_joint_traits *traits = swi_joint_traits_of(joint->type);
+    return traits->motor_turns == traits->limit_is_angle;
 }
 
 static inline bool swi_joint_is_breakable(const swi_joint *joint)

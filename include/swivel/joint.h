@@ -42,10 +42,12 @@ typedef struct sw_joint_def {
     sw_vec2 target;             ///< In world space.
     float length;               ///< Default SW_AUTO: as placed.
     float lower, upper;         ///< A hinge's lie within ±0.99 pi.
-    float motor_speed;          ///< In units/s along the axis, or in rad/s.
-    float max_force;     ///< A motor's force or torque, or a target joint's; default infinite.
-    float hertz;         ///< Default 5. Acts as at most a quarter of the step rate.
-    float damping_ratio; ///< Default 0.7.
+    float motor_speed;          ///< In units/s along the axis, or in rad/s. A limit stops it.
+    float max_force; ///< A motor's force or torque, or a target joint's; default infinite.
+    /// Default 5: how the two bodies would ring by themselves. Acts as at most a quarter of the
+    /// step rate.
+    float hertz;
+    float damping_ratio;             ///< Default 0.7.
     float break_force, break_torque; ///< Above either the joint is destroyed; default infinite.
 } sw_joint_def;
 
