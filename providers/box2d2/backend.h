@@ -50,8 +50,11 @@ struct shape {
 struct joint {
     b2Joint *handle;
     b2Joint *spring; ///< A second joint, for hinges and sliders, which have no spring of their own.
-    float reference_angle; ///< The definition's, plus the whole turns between the bodies.
-    float inverse_h;       ///< 1/h of the last step that it was awake in; 0 before its first.
+    float reference_angle;  ///< The definition's, plus the whole turns between the bodies.
+    float inverse_h;        ///< 1/h of the last step that it was awake in; 0 before its first.
+    float last_motor_speed; ///< In the last step.
+    b2Vec2 help_force;      ///< With the next: what swp_help_motor() added to that step's reaction.
+    float help_torque;
     sw_provider_joint def;
 };
 
@@ -103,6 +106,7 @@ struct sw_backend {
     bool skip_warm_start = false; ///< The last impulses are a bad guess for the next step.
     bool pairs_missing = false;   ///< Some pairs that may collide have no b2Contact yet.
     uint32_t steps = 0, shapes_made = 0;
+    uint32_t new_materials = 0; ///< Since the last step.
     uint32_t damped_bodies = 0, one_way_shapes = 0;
     float h = 0;                       ///< The length of Box2D's last step.
     float top_speed = 0, top_spin = 0; ///< No body exceeds these.
@@ -188,6 +192,7 @@ void tune_damping(const sw_backend *backend);
 // shape.cpp
 sw_result create_shape(sw_backend *backend, uint32_t id, const sw_provider_shape *def);
 void set_material(sw_backend *backend, uint32_t id, const sw_material *material);
+void finish_materials(sw_backend *backend);
 void refilter(sw_backend *backend, uint32_t id, bool nearby);
 void destroy_shape(sw_backend *backend, uint32_t id);
 /// Takes the fixtures of destroyed shapes out of the world. It must run before an id is used again.

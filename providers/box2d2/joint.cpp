@@ -2,6 +2,8 @@
 // slider.
 #include "backend.h"
 
+#include "common/motor.h"
+
 #include <initializer_list>
 
 namespace box2d2
@@ -12,6 +14,9 @@ constexpr float UNLIMITED_LENGTH = 1e6f;
 // The least stiffness·h². At 0 a weld joint turns rigid, and near 0 Box2D's softness,
 // 1/(h·(damping + h·stiffness)), overflows a float.
 constexpr float MIN_STIFFNESS_H2 = 1e-30f;
+// In radians or metres a step. When a motor that needs help changes its speed by more, the joint is
+// made again without its impulses: those that swung the body round would carry it past the limit.
+constexpr float ABRUPT_CHANGE = 0.05f;
 
 static bool has(const joint &record, uint32_t flag)
 {
@@ -205,8 +210,9 @@ static sw_result create_joint(sw_backend *backend, uint32_t id, const sw_provide
     }
     joint &record = joint_at(backend, id);
     assert(!record.handle);
+    record.inverse_h = record.last_motor_speed = record.help_torque = 0;
+    record.help_force.SetZero();
     record.def = *def;
-    record.inverse_h = 0;
     create_in_engine(backend, record);
     tune(record);
     return SW_OK;
@@ -300,6 +306,42 @@ static bool is_wound_up(const sw_backend *backend, const joint &record)
     return holds_angle && fabsf(angle_between(backend, record) - record.reference_angle) > b2_pi;
 }
 
+static swp_joined_body joined_body(const body &record)
+{
+    const b2Transform &pose = record.handle->GetTransform();
+    return {{from_b2(pose.p), {pose.q.c, pose.q.s}},
+            from_b2(record.center),
+            record.mass,
+            record.inertia,
+            from_b2(record.handle->GetLinearVelocity()),
+            record.handle->GetAngularVelocity()};
+}
+
+static void help_motor(sw_backend *backend, uint32_t id, float dt)
+{
+    joint &record = joint_at(backend, id);
+    const sw_provider_joint &def = record.def;
+    const body *bodies[] = {&body_at(backend, def.body_a), &body_at(backend, def.body_b)};
+    swp_joined_body ends[] = {joined_body(*bodies[0]), joined_body(*bodies[1])};
+    float force =
+        def.type == SW_JOINT_REVOLUTE
+            ? static_cast<b2RevoluteJoint *>(record.handle)->GetMotorTorque(record.inverse_h)
+            : static_cast<b2PrismaticJoint *>(record.handle)->GetMotorForce(record.inverse_h);
+    swp_impulse help = swp_help_motor(&def, record.last_motor_speed, force, dt, &ends[0], &ends[1]);
+    if (swp_impulse_is_zero(help)) {
+        return;
+    }
+    record.help_force = (1 / dt) * to_b2(help.linear);
+    record.help_torque = help.angular / dt;
+    for (int i = 0; i < 2; i++) {
+        bodies[i]->handle->SetLinearVelocity(to_b2(ends[i].velocity));
+        bodies[i]->handle->SetAngularVelocity(ends[i].spin);
+    }
+    if (fabsf(def.motor_speed - record.last_motor_speed) * dt > ABRUPT_CHANGE) {
+        rebuild(backend, id);
+    }
+}
+
 void prepare_joints(sw_backend *backend, float dt)
 {
     for (uint32_t id = 0; id < backend->joints.count; id++) {
@@ -310,6 +352,12 @@ void prepare_joints(sw_backend *backend, float dt)
         if (is_wound_up(backend, record)) {
             rebuild(backend, id);
         }
+        record.help_force.SetZero();
+        record.help_torque = 0;
+        if (swp_motor_may_need_help(&record.def, record.last_motor_speed)) {
+            help_motor(backend, id, dt);
+        }
+        record.last_motor_speed = has(record, SW_JOINT_MOTOR) ? record.def.motor_speed : 0;
         if (swp_has_spring(&record.def) && record.def.type != SW_JOINT_WELD) {
             tune_spring(backend, record, dt);
         }
@@ -323,8 +371,8 @@ void prepare_joints(sw_backend *backend, float dt)
 static void read_reaction(const sw_backend *backend, uint32_t id, float *force, float *torque)
 {
     const joint &record = joint_at(backend, id);
-    b2Vec2 reaction_force(0, 0);
-    float reaction_torque = 0;
+    b2Vec2 reaction_force = record.help_force;
+    float reaction_torque = record.help_torque;
     // Before a joint's first step, Box2D would compute its reaction from uninitialised axes.
     for (const b2Joint *part : {record.handle, record.spring}) {
         if (part && record.inverse_h > 0) {

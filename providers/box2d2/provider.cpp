@@ -144,7 +144,7 @@ static constexpr IPhysicsProvider make_table()
                   "and sliders; polygons are inset by their skin, and a step is split when a body "
                   "could pass 2 m. " SWP_BUILD_NOTE;
     table.options = {options, OPTION_COUNT, sizeof *options};
-    table.revision = 1;
+    table.revision = 2;
     table.get_extension = get_extension;
     table.create_world = create_world;
     table.destroy_world = destroy_world;

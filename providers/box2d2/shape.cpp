@@ -328,6 +328,10 @@ sw_result create_shape(sw_backend *backend, uint32_t id, const sw_provider_shape
     return SW_OK;
 }
 
+// A new material costs a pass over its body's contacts. Beyond this many in a step, one pass over
+// the world's contacts serves them all.
+constexpr uint32_t FEW_MATERIALS = 32;
+
 void set_material(sw_backend *backend, uint32_t id, const sw_material *material)
 {
     shape &record = shape_at(backend, id);
@@ -339,10 +343,22 @@ void set_material(sw_backend *backend, uint32_t id, const sw_material *material)
             fixture->SetRestitution(material->restitution);
         }
     }
-    b2ContactEdge *edge = record.fixtures[0]->GetBody()->GetContactList();
-    for (; edge; edge = edge->next) {
-        mix_materials(backend, edge->contact);
+    if (++backend->new_materials <= FEW_MATERIALS) {
+        b2ContactEdge *edge = record.fixtures[0]->GetBody()->GetContactList();
+        for (; edge; edge = edge->next) {
+            mix_materials(backend, edge->contact);
+        }
     }
+}
+
+void finish_materials(sw_backend *backend)
+{
+    if (backend->new_materials > FEW_MATERIALS) {
+        for (b2Contact *each = backend->world.GetContactList(); each; each = each->GetNext()) {
+            mix_materials(backend, each);
+        }
+    }
+    backend->new_materials = 0;
 }
 
 void refilter(sw_backend *backend, uint32_t id, bool /*nearby*/)

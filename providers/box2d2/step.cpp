@@ -187,6 +187,7 @@ sw_result step(sw_backend *backend, float dt, sw_span forces, sw_provider_report
     assert(dt > 0);
     SWI_TRY(swp_report_open(&backend->base, backend->movers.count));
     remove_dead_shapes(backend);
+    finish_materials(backend);
     if (backend->pairs_missing) {
         // Box2D would look for the newly allowed pairs only after the step.
         find_new_pairs(backend);

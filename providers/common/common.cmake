@@ -29,6 +29,21 @@ macro(swivel_find_box2d package version)
     endif()
 endmacro()
 
+# Whether the Box2D that was found names this function in its main header.
+function(swivel_box2d_declares out name)
+    set(${out} FALSE PARENT_SCOPE)
+    get_target_property(folders box2d::box2d INTERFACE_INCLUDE_DIRECTORIES)
+    foreach(folder IN LISTS folders)
+        string(REGEX REPLACE "^\\$<BUILD_INTERFACE:(.*)>$" "\\1" folder "${folder}")
+        if(EXISTS "${folder}/box2d/box2d.h")
+            file(STRINGS "${folder}/box2d/box2d.h" found LIMIT_COUNT 1 REGEX "${name}")
+            if(found)
+                set(${out} TRUE PARENT_SCOPE)
+            endif()
+        endif()
+    endforeach()
+endfunction()
+
 # The file of an installed Box2D, or nothing for one that a parent project builds.
 function(swivel_box2d_library out)
     get_target_property(installed box2d::box2d IMPORTED)

@@ -111,6 +111,48 @@ GRID_FORCE_INLINE void factorize(grid_joint_sim *sim, const body_pair *pair, uin
     sim->rigid_count = count;
 }
 
+// Replaces x by K⁻¹·x, by forward and back substitution.
+GRID_FORCE_INLINE void divide_by_k(const grid_joint_sim *sim, uint32_t count, float *x)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t j = 0; j < i; j++) {
+            x[i] -= sim->factors[j][i] * x[j];
+        }
+    }
+    for (uint32_t back = 0; back < count; back++) {
+        uint32_t i = count - 1 - back;
+        x[i] *= sim->factors[i][i];
+        for (uint32_t j = i + 1; j < count; j++) {
+            x[i] -= sim->factors[i][j] * x[j];
+        }
+    }
+}
+
+// Whether the joint's limits are solved on its motor's row, which decouple_motor() has changed.
+GRID_FORCE_INLINE bool is_decoupled(const grid_joint_sim *sim, const sw_provider_joint *def)
+{
+    return (sim->flags & SW_JOINT_MOTOR) && def->type != SW_JOINT_WHEEL;
+}
+
+// If a body lies far from its anchor, as a hammer's head does, the rigid rows undo nearly all that
+// a motor's row does. The motor then swings about its speed, and overruns its limit. So its row
+// takes in the impulses on the rigid rows that keep their speeds as they were: -K⁻¹ times the
+// speeds that it would give them. `r_b` is B's arm.
+static void decouple_motor(grid_joint_sim *sim, body_pair pair, sw_vec2 r_b)
+{
+    assert(sim->rigid_count == 2);
+    grid_joint_row *row = &sim->motor_row;
+    float shares[GRID_JOINT_ROWS] = {inverse_mass_between(&pair, row, &sim->rigid[0]),
+                                     inverse_mass_between(&pair, row, &sim->rigid[1])};
+    divide_by_k(sim, 2, shares);
+    for (uint32_t i = 0; i < 2; i++) {
+        row->direction = swg_add_scaled(row->direction, sim->rigid[i].direction, -shares[i]);
+        row->arm_a -= shares[i] * sim->rigid[i].arm_a;
+        row->arm_b -= shares[i] * sim->rigid[i].arm_b;
+    }
+    sim->motor_torque_share = row->arm_b - swg_cross(r_b, row->direction);
+}
+
 // Sets the rows for the bodies' present poses. It works from their deltas, which are small, so that
 // precision does not depend on the distance from the world's origin.
 static void update_rows(grid_joint_sim *sim, const sw_provider_joint *def, const grid_slots *slots)
@@ -154,6 +196,9 @@ static void update_rows(grid_joint_sim *sim, const sw_provider_joint *def, const
         factorize(sim, &pair, 2);
     } else {
         factorize(sim, &pair, count);
+    }
+    if (is_decoupled(sim, def)) {
+        decouple_motor(sim, pair, r_b);
     }
 }
 
@@ -246,25 +291,16 @@ GRID_FORCE_INLINE void solve_limit(body_pair *pair, const grid_joint_row *row, f
               sign > 0 ? INFINITY : 0, impulse);
 }
 
-// Solves the rigid rows as a block, by forward and back substitution. `max_impulse` caps the length
-// of the first two impulses, which is how a target joint limits its force.
+// Solves the rigid rows as a block. `max_impulse` caps the length of the first two impulses, which
+// is how a target joint limits its force.
 GRID_FORCE_INLINE void solve_rigid(body_pair *pair, const grid_joint_sim *sim, uint32_t count,
                                    grid_softness soft, float max_impulse, float *impulses)
 {
     float x[GRID_JOINT_ROWS] = {0};
     for (uint32_t i = 0; i < count; i++) {
         x[i] = row_speed(pair, &sim->rigid[i]) + soft.bias_rate * sim->rigid[i].position;
-        for (uint32_t j = 0; j < i; j++) {
-            x[i] -= sim->factors[j][i] * x[j];
-        }
     }
-    for (uint32_t back = 0; back < count; back++) {
-        uint32_t i = count - 1 - back;
-        x[i] *= sim->factors[i][i];
-        for (uint32_t j = i + 1; j < count; j++) {
-            x[i] -= sim->factors[i][j] * x[j];
-        }
-    }
+    divide_by_k(sim, count, x);
     for (uint32_t i = 0; i < count; i++) {
         x[i] = soft.mass_scale * (impulses[i] - x[i]);
     }
@@ -285,7 +321,10 @@ GRID_FORCE_INLINE void warm_start(body_pair *pair, const grid_joint_sim *sim,
     for (uint32_t i = 0; i < sim->rigid_count; i++) {
         apply_impulse(pair, &sim->rigid[i], joint->rigid[i]);
     }
-    if (sim->flags) {
+    if (is_decoupled(sim, &joint->def)) {
+        apply_impulse(pair, &sim->free_row, joint->spring);
+        apply_impulse(pair, &sim->motor_row, joint->motor + joint->lower + joint->upper);
+    } else if (sim->flags) {
         apply_impulse(pair, &sim->free_row, joint->spring + joint->lower + joint->upper);
         apply_impulse(pair, &sim->motor_row, joint->motor);
     }
@@ -307,10 +346,9 @@ GRID_FORCE_INLINE void solve_joint(body_pair *pair, const grid_joint_sim *sim, g
                   def->max_force * h, &joint->motor);
     }
     if (sim->flags & SW_JOINT_LIMIT) {
-        solve_limit(pair, &sim->free_row, sim->free_row.position - def->lower, 1, soft, h,
-                    &joint->lower);
-        solve_limit(pair, &sim->free_row, def->upper - sim->free_row.position, -1, soft, h,
-                    &joint->upper);
+        const grid_joint_row *row = is_decoupled(sim, def) ? &sim->motor_row : &sim->free_row;
+        solve_limit(pair, row, row->position - def->lower, 1, soft, h, &joint->lower);
+        solve_limit(pair, row, def->upper - row->position, -1, soft, h, &joint->upper);
     }
     if (def->type == SW_JOINT_TARGET) {
         if (use_bias) {
@@ -337,7 +375,13 @@ static void accumulate_reaction(const grid_joint_sim *sim, grid_joint *joint, fl
     for (uint32_t i = 0; i < sim->rigid_count; i++) {
         add_reaction(&sum, &sim->rigid[i], joint->rigid[i]);
     }
-    if (sim->flags) {
+    if (is_decoupled(sim, &joint->def)) {
+        float driven = joint->motor + joint->lower + joint->upper;
+        add_reaction(&sum, &sim->free_row, joint->spring);
+        sum.x += sim->motor_row.direction.x * driven;
+        sum.y += sim->motor_row.direction.y * driven;
+        sum.angle += sim->motor_torque_share * driven;
+    } else if (sim->flags) {
         add_reaction(&sum, &sim->free_row, joint->spring + joint->lower + joint->upper);
         add_reaction(&sum, &sim->motor_row, joint->motor);
     }

@@ -10,7 +10,7 @@
 #include "state.h"
 
 /// Raised whenever results, or the layout of a snapshot, change.
-#define GRID_REVISION 1U
+#define GRID_REVISION 2U
 
 enum {
     GRID_CHUNK = 512 ///< Shapes: enough work to be worth handing to a thread.
@@ -87,6 +87,7 @@ typedef struct grid_joint_sim {
     float factors[GRID_JOINT_ROWS][GRID_JOINT_ROWS]; ///< Of the rigid rows' matrix K.
     grid_joint_row free_row; ///< The free motion, on which the spring and the limits act.
     grid_joint_row motor_row;
+    float motor_torque_share; ///< Of a decoupled motor's row: how much of it is a pure torque.
 } grid_joint_sim;
 
 /// The constraint graph of one step. A slot is a body's index in the solver's arrays.
