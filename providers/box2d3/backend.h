@@ -8,12 +8,17 @@
 
 #include <box2d/box2d.h>
 
+typedef struct step_length {
+    float dt, substep;
+} step_length;
+
 typedef struct body {
     b2BodyId handle;
     uint32_t type;
     bool reshaped; ///< It is in `reshaped_bodies`.
     b2MassData mass;
     float linear_damping, angular_damping;
+    step_length fell_asleep_in; ///< Zero if it never has.
     swp_carriers carriers;
 } body;
 
@@ -28,7 +33,18 @@ typedef struct shape {
 typedef struct joint {
     b2JointId handle;
     sw_provider_joint def;
+    float last_motor_speed; ///< In the last step.
+    float narrowed_by;      ///< How far its limits have moved inward since the last step.
+    bool is_due;            ///< It waits to be made in Box2D, and has no handle yet.
+    bool changed;           ///< It is in `changed_joints`.
 } joint;
+
+/// An awake body that islands.c has put to sleep for a moment.
+typedef struct suspended_body {
+    b2BodyId handle;
+    b2Vec2 velocity;
+    float spin;
+} suspended_body;
 
 /// An entry of a table from the index in a Box2D id to the core's id. Such a table leaves Box2D's
 /// user data free for the game, and has no entry for what the game makes through native handles.
@@ -44,6 +60,8 @@ typedef SWI_ARRAY(id_entry) id_table;
 typedef struct task {
     b2TaskCallback *run;
     void *context;
+    struct task *first;       ///< Of its group; see run_task().
+    _Atomic uint32_t started; ///< In the first of a group: how many of the group have.
 } task;
 
 enum {
@@ -60,6 +78,9 @@ struct sw_backend {
     id_table body_ids, shape_ids;
     swi_ids reshaped_bodies; ///< Whose extents Box2D must compute again. Has room for every body.
     SWI_ARRAY(b2ChainId) dead_chains; ///< To be destroyed before the next step.
+    swi_ids changed_joints; ///< New or updated since the last step. Has room for every joint.
+    SWI_ARRAY(suspended_body) suspended;
+    uint32_t due_joints;
     uint32_t damped_bodies;
     uint32_t adjusted_joints; ///< Ropes, sliders and wheels, which are adjusted before each step.
     uint32_t static_shapes;
@@ -143,6 +164,15 @@ void box2d3_refilter(sw_backend *backend, uint32_t id, bool nearby);
 void box2d3_destroy_shape(sw_backend *backend, uint32_t id);
 void box2d3_finish_shape_changes(sw_backend *backend);
 
+// bounce.c
+/// Whether a shape with this restitution needs Box2D's pre-solve callback. Below it, a bounce loses
+/// more than Box2D adds.
+static inline bool is_very_elastic(float restitution)
+{
+    return restitution > 0.9f;
+}
+void box2d3_merge_bounce(const sw_backend *backend, sw_provider_pair pair, b2Manifold *manifold);
+
 // contact.c
 bool box2d3_filter(b2ShapeId a, b2ShapeId b, void *context);
 bool box2d3_pre_solve(b2ShapeId a, b2ShapeId b, b2Manifold *manifold, void *context);
@@ -151,8 +181,15 @@ void box2d3_read_contacts(const sw_backend *backend, sw_span pairs, sw_buffer ou
 
 // joint.c
 extern const sw_joints_extension box2d3_joints;
+void box2d3_make_due_joints(sw_backend *backend);
+void box2d3_help_motors(sw_backend *backend);
 void box2d3_tune_springs(sw_backend *backend);
 void box2d3_adjust_joints(const sw_backend *backend);
+
+// islands.c
+/// Puts every body to sleep until box2d3_resume_bodies(). False, with nothing done, if it cannot.
+bool box2d3_suspend_bodies(sw_backend *backend);
+void box2d3_resume_bodies(sw_backend *backend);
 
 // step.c
 void box2d3_use_host_tasks(sw_backend *backend, b2WorldDef *def);

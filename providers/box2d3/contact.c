@@ -27,6 +27,7 @@ bool box2d3_pre_solve(b2ShapeId a, b2ShapeId b, b2Manifold *manifold, void *cont
     if (!find_pair(backend, a, b, &pair)) {
         return true;
     }
+    box2d3_merge_bounce(backend, pair, manifold);
     return manifold->pointCount > 0 &&
            swp_keep_contact(&backend->base, pair.shape_a, pair.shape_b, from_b2(manifold->normal));
 }

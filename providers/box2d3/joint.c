@@ -2,11 +2,15 @@
 // step, and reactions are corrected.
 #include "backend.h"
 
+#include "common/motor.h"
+
 // Box2D's linear slop, in metres, which is its least length for a distance joint.
 #define MIN_LENGTH 0.005f
 
 // In metres. A slider whose error is larger has been pulled apart, and is closed more slowly.
 #define SLIDER_ERROR_LIMIT 0.05f
+// In metres a step. A limit that moves further has jumped, and its slider too is closed slowly.
+#define MAX_NARROWING 0.5f
 // Keeps that slider's damping ratio finite, whatever its error.
 #define MAX_DAMPING_FACTOR 1e6f
 
@@ -16,6 +20,9 @@
 
 // Box2D's widest limit for a revolute joint, in radians.
 #define MAX_LIMIT_ANGLE (0.99f * B2_PI)
+
+// With this many new joints, it is quicker to put every body to sleep first; see islands.c.
+#define MANY_JOINTS 512
 
 // Box2D's joint definitions share these fields, but no type. Joined bodies always may collide as
 // far as Box2D knows, since the core's filter decides that.
@@ -198,10 +205,13 @@ static void let_rope_ends_pass(const sw_backend *backend, const joint *record)
 
 // Box2D closes a joint at a speed in proportion to its error. After a teleport, that spins a
 // slider's first body so fast that the solver diverges. The speed is about error·ω/(2ζ) for damping
-// ratio ζ, so raising ζ in proportion to the error caps it.
-static void damp_slider(const joint *record)
+// ratio ζ, so raising ζ in proportion to the error caps it. A slider whose limit is being moved
+// lags by up to twice that move, and must not be slowed for it.
+static void damp_slider(joint *record)
 {
-    float excess = b2Joint_GetLinearSeparation(record->handle) / SLIDER_ERROR_LIMIT;
+    float allowed = SLIDER_ERROR_LIMIT + 2 * swg_min(record->narrowed_by, MAX_NARROWING);
+    float excess = b2Joint_GetLinearSeparation(record->handle) / allowed;
+    record->narrowed_by = 0;
     b2Joint_SetConstraintTuning(record->handle, JOINT_HERTZ,
                                 JOINT_DAMPING *
                                     (excess > 1 ? swg_min(excess, MAX_DAMPING_FACTOR) : 1));
@@ -215,7 +225,7 @@ static bool needs_adjusting(const sw_provider_joint *def)
 void box2d3_adjust_joints(const sw_backend *backend)
 {
     for (uint32_t id = 0; backend->adjusted_joints > 0 && id < backend->joints.count; id++) {
-        const joint *record = joint_at(backend, id);
+        joint *record = joint_at(backend, id);
         if (B2_IS_NULL(record->handle) || !needs_adjusting(&record->def) ||
             !(b2Body_IsAwake(body_at(backend, record->def.body_a)->handle) ||
               b2Body_IsAwake(body_at(backend, record->def.body_b)->handle))) {
@@ -229,52 +239,154 @@ void box2d3_adjust_joints(const sw_backend *backend)
     }
 }
 
+static void note_change(sw_backend *backend, uint32_t id)
+{
+    joint *record = joint_at(backend, id);
+    if (!record->changed) {
+        record->changed = true;
+        SWI_PUSH(backend->changed_joints, id);
+    }
+}
+
 static sw_result create_joint(sw_backend *backend, uint32_t id, const sw_provider_joint *def)
 {
     SWP_ASSERT_JOINT(def);
-    if (!SWP_EXTEND(&backend->base.heap, backend->joints, id)) {
+    const sw_allocator *heap = &backend->base.heap;
+    if (!SWP_EXTEND(heap, backend->joints, id) ||
+        SWI_RESERVE(heap, backend->changed_joints, backend->joints.capacity) != SW_OK) {
         return swp_no_memory(backend->base.host);
     }
     joint *record = joint_at(backend, id);
-    assert(B2_IS_NULL(record->handle));
-    *record = (joint){create_in_engine(backend, def), *def};
+    assert(B2_IS_NULL(record->handle) && !record->is_due);
+    *record = (joint){.def = *def, .is_due = true, .changed = record->changed};
+    backend->due_joints++;
     backend->adjusted_joints += needs_adjusting(def);
-    tune(backend, record);
+    note_change(backend, id);
     return SW_OK;
+}
+
+// A Debug build of Box2D crashes if making a joint wakes one of its bodies.
+static void wake_bodies(const sw_backend *backend, const sw_provider_joint *def)
+{
+    if (def->type != SW_JOINT_TARGET) {
+        b2Body_SetAwake(body_at(backend, def->body_a)->handle, true);
+    }
+    b2Body_SetAwake(body_at(backend, def->body_b)->handle, true);
+}
+
+void box2d3_make_due_joints(sw_backend *backend)
+{
+    bool suspended = backend->due_joints >= MANY_JOINTS && box2d3_suspend_bodies(backend);
+    for (uint32_t i = 0; backend->due_joints > 0; i++) {
+        assert(i < backend->changed_joints.count);
+        joint *record = joint_at(backend, backend->changed_joints.items[i]);
+        if (record->is_due) {
+            if (!suspended) {
+                wake_bodies(backend, &record->def);
+            }
+            record->handle = create_in_engine(backend, &record->def);
+            record->is_due = false;
+            backend->due_joints--;
+            tune(backend, record);
+        }
+    }
+    if (suspended) {
+        box2d3_resume_bodies(backend);
+    }
 }
 
 static void destroy_joint(sw_backend *backend, uint32_t id)
 {
-    assert(B2_IS_NON_NULL(joint_at(backend, id)->handle));
-    assert(backend->adjusted_joints >= needs_adjusting(&joint_at(backend, id)->def));
-    backend->adjusted_joints -= needs_adjusting(&joint_at(backend, id)->def);
-    b2DestroyJoint(joint_at(backend, id)->handle);
-    joint_at(backend, id)->handle = b2_nullJointId;
+    joint *record = joint_at(backend, id);
+    assert(record->is_due == B2_IS_NULL(record->handle));
+    assert(backend->adjusted_joints >= needs_adjusting(&record->def));
+    backend->adjusted_joints -= needs_adjusting(&record->def);
+    if (record->is_due) {
+        backend->due_joints--;
+    } else {
+        b2DestroyJoint(record->handle);
+    }
+    // The flag stays, so that a new joint with this id is not listed a second time.
+    *record = (joint){.changed = record->changed};
 }
 
 static sw_result update_joint(sw_backend *backend, uint32_t id, const sw_provider_joint *def)
 {
     joint *record = joint_at(backend, id);
     SWP_ASSERT_SAME_JOINT(def, record->def);
-    if (def->type == SW_JOINT_DISTANCE && def->flags != record->def.flags) {
-        clear_impulses(record);
-    }
+    bool parts_differ = def->flags != record->def.flags;
+    record->narrowed_by =
+        swg_max(swg_max(def->lower - record->def.lower, record->def.upper - def->upper), 0);
     backend->adjusted_joints -= needs_adjusting(&record->def);
     backend->adjusted_joints += needs_adjusting(def);
     record->def = *def;
-    tune(backend, record);
+    note_change(backend, id);
+    if (!record->is_due) {
+        if (def->type == SW_JOINT_DISTANCE && parts_differ) {
+            clear_impulses(record);
+        }
+        tune(backend, record);
+    }
     return SW_OK;
 }
 
+static swp_joined_body joined_body(const body *record)
+{
+    b2Transform pose = b2Body_GetTransform(record->handle);
+    return (swp_joined_body){.pose = {from_b2(pose.p), {pose.q.c, pose.q.s}},
+                             .center = from_b2(record->mass.center),
+                             .mass = record->mass.mass,
+                             .inertia = record->mass.rotationalInertia,
+                             .velocity = from_b2(b2Body_GetLinearVelocity(record->handle)),
+                             .spin = b2Body_GetAngularVelocity(record->handle)};
+}
+
+static void help_motor(const sw_backend *backend, const joint *record)
+{
+    const sw_provider_joint *def = &record->def;
+    const body *bodies[] = {body_at(backend, def->body_a), body_at(backend, def->body_b)};
+    swp_joined_body ends[] = {joined_body(bodies[0]), joined_body(bodies[1])};
+    float force = def->type == SW_JOINT_REVOLUTE ? b2RevoluteJoint_GetMotorTorque(record->handle)
+                                                 : b2PrismaticJoint_GetMotorForce(record->handle);
+    swp_impulse help =
+        swp_help_motor(def, record->last_motor_speed, force, backend->dt, &ends[0], &ends[1]);
+    for (int i = 0; i < 2 && !swp_impulse_is_zero(help); i++) {
+        b2Body_SetLinearVelocity(bodies[i]->handle, to_b2(ends[i].velocity));
+        b2Body_SetAngularVelocity(bodies[i]->handle, ends[i].spin);
+    }
+}
+
+void box2d3_help_motors(sw_backend *backend)
+{
+    for (uint32_t i = 0; i < backend->changed_joints.count; i++) {
+        joint *record = joint_at(backend, backend->changed_joints.items[i]);
+        if (swp_motor_may_need_help(&record->def, record->last_motor_speed)) {
+            help_motor(backend, record);
+        }
+        record->last_motor_speed = record->def.flags & SW_JOINT_MOTOR ? record->def.motor_speed : 0;
+        record->changed = false;
+    }
+    backend->changed_joints.count = 0;
+}
+
+// The step that the joint's reaction is of: the last that it was awake in.
+static step_length last_awake_step(const sw_backend *backend, const sw_provider_joint *def)
+{
+    const body *b = body_at(backend, def->body_b);
+    const body *dynamic = b->type == SW_BODY_DYNAMIC ? b : body_at(backend, def->body_a);
+    bool has_slept = dynamic->fell_asleep_in.dt > 0 && !b2Body_IsAwake(dynamic->handle);
+    return has_slept ? dynamic->fell_asleep_in : (step_length){backend->dt, backend->substep};
+}
+
 // The spring law, -I·(k·angle + c·speed), for the effective inertia I of the two bodies.
-static float hinge_spring_torque(const sw_backend *backend, const joint *record)
+static float hinge_spring_torque(const sw_backend *backend, const joint *record, float dt)
 {
     const body *a = body_at(backend, record->def.body_a);
     const body *b = body_at(backend, record->def.body_b);
     float inverse_inertia =
         swp_inverse(a->mass.rotationalInertia) + swp_inverse(b->mass.rotationalInertia);
     float speed = b2Body_GetAngularVelocity(b->handle) - b2Body_GetAngularVelocity(a->handle);
-    swp_spring spring = swp_spring_of(&record->def, backend->dt);
+    swp_spring spring = swp_spring_of(&record->def, dt);
     return -swp_inverse(inverse_inertia) *
            (spring.stiffness * b2RevoluteJoint_GetAngle(record->handle) + spring.damping * speed);
 }
@@ -287,14 +399,14 @@ static float inverse_mass_along(const body *record, b2Vec2 point, b2Vec2 axis)
            swp_inverse(record->mass.rotationalInertia) * lever * lever;
 }
 
-static b2Vec2 slider_spring_force(const sw_backend *backend, const joint *record)
+static b2Vec2 slider_spring_force(const sw_backend *backend, const joint *record, float dt)
 {
     const body *a = body_at(backend, record->def.body_a);
     const body *b = body_at(backend, record->def.body_b);
     b2Vec2 axis = b2Body_GetWorldVector(a->handle, to_b2(record->def.axis));
     b2Vec2 point = b2Body_GetWorldPoint(b->handle, to_b2(record->def.anchor_b));
     float inverse_mass = inverse_mass_along(a, point, axis) + inverse_mass_along(b, point, axis);
-    swp_spring spring = swp_spring_of(&record->def, backend->dt);
+    swp_spring spring = swp_spring_of(&record->def, dt);
     float pull = spring.stiffness * b2PrismaticJoint_GetTranslation(record->handle) +
                  spring.damping * b2PrismaticJoint_GetSpeed(record->handle);
     return b2MulSV(-swp_inverse(inverse_mass) * pull, axis);
@@ -306,13 +418,20 @@ static void read_reaction(const sw_backend *backend, uint32_t id, float *force, 
 {
     const joint *record = joint_at(backend, id);
     uint32_t type = record->def.type;
-    b2Vec2 reaction_force = b2Joint_GetConstraintForce(record->handle);
+    if (record->is_due) {
+        *force = *torque = 0;
+        return;
+    }
+    // Box2D divides the impulses by the world's latest substep, even those of a sleeping joint.
+    step_length last = last_awake_step(backend, &record->def);
+    float correction = last.substep > 0 ? backend->substep / last.substep : 1;
+    b2Vec2 reaction_force = b2MulSV(correction, b2Joint_GetConstraintForce(record->handle));
     float reaction_torque =
-        type == SW_JOINT_TARGET ? 0 : b2Joint_GetConstraintTorque(record->handle);
+        type == SW_JOINT_TARGET ? 0 : correction * b2Joint_GetConstraintTorque(record->handle);
     if (type == SW_JOINT_REVOLUTE && swp_has_spring(&record->def)) {
-        reaction_torque += hinge_spring_torque(backend, record);
+        reaction_torque += hinge_spring_torque(backend, record, last.dt);
     } else if (type == SW_JOINT_PRISMATIC && swp_has_spring(&record->def)) {
-        reaction_force = b2Add(reaction_force, slider_spring_force(backend, record));
+        reaction_force = b2Add(reaction_force, slider_spring_force(backend, record, last.dt));
     }
     *force = hypotf(reaction_force.x, reaction_force.y);
     *torque = fabsf(reaction_torque);

@@ -35,7 +35,8 @@ static const sw_option options[OPTION_COUNT] = {
 static pthread_mutex_t world_table_lock = PTHREAD_MUTEX_INITIALIZER;
 
 // An assertion handler that tells Box2D to go on. Box2D also asserts on input that it handles well,
-// such as a very thin polygon, and a game must not stop for that.
+// such as a very thin polygon, and a game must not stop for that. Box2D has one handler, and no
+// way to read it, so this is set only in a copy of Box2D that the game cannot reach.
 static int ignore_assertion(const char *condition, const char *file, int line)
 {
     (void)condition, (void)file, (void)line;
@@ -46,7 +47,7 @@ static b2WorldId create_in_engine(const b2WorldDef *def)
 {
     static bool handler_set;
     pthread_mutex_lock(&world_table_lock);
-    if (ENGINE_ASSERTS && !handler_set) {
+    if (ENGINE_ASSERTS && ENGINE_IS_PRIVATE && !handler_set) {
         b2SetAssertFcn(ignore_assertion);
         handler_set = true;
     }
@@ -99,6 +100,8 @@ static void destroy_world(sw_backend *backend)
     SWI_FREE(&backend->base.heap, backend->shape_ids);
     SWI_FREE(&backend->base.heap, backend->reshaped_bodies);
     SWI_FREE(&backend->base.heap, backend->dead_chains);
+    SWI_FREE(&backend->base.heap, backend->changed_joints);
+    SWI_FREE(&backend->base.heap, backend->suspended);
     swp_base_free(&backend->base);
     free(backend);
 }
@@ -124,6 +127,7 @@ static void read_profile(const sw_backend *backend, sw_profile *profile)
 
 static size_t get_native(sw_backend *backend, uint32_t kind, uint32_t id, void *out, size_t size)
 {
+    box2d3_make_due_joints(backend);
     switch (kind) {
     case SW_NATIVE_WORLD:
         return swp_give_handle(&backend->world, sizeof(b2WorldId), out, size);
@@ -152,7 +156,7 @@ static const IPhysicsProvider provider = {
     .notes = "Emulated: exponential damping, and the springs' share of reactions; impact impulses "
              "are estimated. " SWP_BUILD_NOTE,
     .options = {options, OPTION_COUNT, sizeof *options},
-    .revision = 1,
+    .revision = 2,
     .max_worlds = MAX_WORLDS,
     .get_extension = get_extension,
     .create_world = create_world,

@@ -1,9 +1,17 @@
 // A step, and the bridge from Box2D's task callbacks to the host's task runner.
 #include "backend.h"
 
+#include <stdatomic.h>
+
+// Box2D's solver is a group of tasks, one for each worker, and all but the first spin until the
+// first has run. A job system may start them in any order, and need not run them all at once. So
+// whichever of a group starts next does the work that was enqueued next.
 static void run_task(uint32_t begin, uint32_t end, uint32_t worker, void *context)
 {
     const task *job = context;
+    if (job->first) {
+        job = job->first + atomic_fetch_add(&job->first->started, 1);
+    }
     job->run((int)begin, (int)end, worker, job->context);
 }
 
@@ -12,9 +20,15 @@ static void *enqueue_task(b2TaskCallback *run, int count, int min_range, void *t
 {
     sw_backend *backend = context;
     const sw_task_runner *runner = backend->base.host->tasks;
-    // A step's tasks are all finished when it returns, so the slots are reused as a ring.
-    task *job = &backend->tasks[backend->task_count++ % MAX_TASKS];
-    *job = (task){run, task_context};
+    // A step's tasks are all finished when it returns, so the slots are used again.
+    uint32_t slot = backend->task_count++ % MAX_TASKS;
+    task *job = &backend->tasks[slot];
+    *job = (task){.run = run, .context = task_context};
+    // A group is a run of tasks with one function, and one item each.
+    if (count == 1) {
+        bool follows = slot > 0 && job[-1].first && job[-1].run == run;
+        job->first = follows ? job[-1].first : job;
+    }
     return runner->enqueue(runner->context, run_task, (uint32_t)count, (uint32_t)min_range, job);
 }
 
@@ -82,6 +96,10 @@ static void report_bodies(sw_backend *backend)
         if (!entry || entry->resting) {
             continue;
         }
+        if (event->fellAsleep) {
+            body_at(backend, entry->id)->fell_asleep_in =
+                (step_length){backend->dt, backend->substep};
+        }
         b2Transform pose = event->transform;
         SWI_PUSH(
             backend->base.moved,
@@ -103,8 +121,11 @@ sw_result box2d3_step(sw_backend *backend, float dt, sw_span forces, sw_provider
     box2d3_finish_shape_changes(backend);
     box2d3_update_extents(backend);
     tune_for(backend, dt);
+    box2d3_make_due_joints(backend);
+    box2d3_help_motors(backend);
     box2d3_adjust_joints(backend);
     apply_forces(backend, forces);
+    backend->task_count = 0;
     b2World_Step(backend->world, dt, (int)backend->base.settings.substeps);
     report_bodies(backend);
     box2d3_report_pairs(backend);
