@@ -7,6 +7,7 @@
 #include "common/physics.h"
 
 #include <chipmunk/chipmunk_private.h>
+#include <float.h>
 
 /// The collision type of every shape that the core made: "SWIV" in ASCII.
 #define CORE_SHAPE ((cpCollisionType)0x53574956)
@@ -23,6 +24,7 @@ typedef struct body {
     uint32_t report_index;  ///< In this step's list of moved bodies.
     bool queued;            ///< It is in `queued_bodies`.
     bool contacts_searched; ///< In this batch, for sleeping bodies that touch its dead shapes.
+    bool lost_constraints;  ///< In this batch, and its list still holds them.
     bool dead;              ///< Destroyed by the core, but still in the space.
     cpTransform previous;   ///< Its transform at the last collision pass.
 } body;
@@ -38,6 +40,12 @@ typedef struct shape {
 
 typedef SWI_ARRAY(body *) body_list;
 typedef SWI_ARRAY(shape *) shape_list;
+typedef SWI_ARRAY(cpConstraint *) constraint_list;
+
+typedef struct island_member {
+    cpBody *body;
+    cpBody *root; ///< The body that stands for its island.
+} island_member;
 
 struct sw_backend {
     swp_base base;
@@ -48,20 +56,28 @@ struct sw_backend {
     SWI_ARRAY(sw_primitive) primitives; ///< Kept apart from the shapes, since few steps need them.
 
     // The batch that batch.c applies before the next step. Room in these lists is reserved when a
-    // body or shape is created, since destroying one cannot fail.
+    // body, shape or joint is created, since destroying one cannot fail.
     body_list queued_bodies; ///< To be added, woken, parked or unparked.
     body_list dead_bodies;
     shape_list new_shapes, dead_shapes;
+    constraint_list new_constraints, dead_constraints;
 
+    SWI_ARRAY(island_member) visited; ///< By the search for islands that may sleep.
+    SWI_ARRAY(struct shift_rows)
+    shifts;                           ///< Of each awake joint, while some joint is being resized.
+    uint32_t resize_steps;            ///< How many more steps that lasts.
     SWI_ARRAY(cpArbiter *) begun;     ///< The pairs that began in this step.
     body_list fast;                   ///< The bodies that need a sweep in this step.
     uint32_t body_count, shape_count; ///< With the dead ones that are not yet freed.
+    uint32_t constraint_count;        ///< The same.
     uint32_t new_static_shapes;       ///< Since their tree was last balanced.
     uint32_t random;                  ///< The state of the generator that shuffles a batch.
     uintptr_t filter_version;         ///< Starts at 1, and rises with each refilter.
     double iterations, slop, joint_bias;
     int integrated_count;    ///< How many velocities this step has integrated; for prefetching.
     bool any_ready_to_sleep; ///< Some body has rested long enough to sleep.
+    bool lent_handles; ///< The game has had a native handle, so its code may run inside a step.
+    bool misplaces_circle_contacts; ///< See fix_circle_on_polygon() in contact.c.
     float dt;
     float continuous_ms;
 };
@@ -108,6 +124,43 @@ static inline body *body_of(cpBody *native)
 static inline bool is_sleeping(const cpBody *native)
 {
     return native->sleeping.root != NULL;
+}
+
+/// Has the next batch add, wake, park or unpark the body.
+static inline void chipmunk_queue(body *record)
+{
+    if (!record->queued) {
+        record->queued = true;
+        SWI_PUSH(record->backend->queued_bodies, record);
+    }
+}
+
+/// A body that the game added wakes at once.
+static inline void chipmunk_queue_if_asleep(cpBody *native)
+{
+    if (!is_sleeping(native)) {
+        return;
+    }
+    if (body_of(native)) {
+        chipmunk_queue(body_of(native));
+    } else {
+        cpBodyActivate(native);
+    }
+}
+
+/// Never 0: a moving body's time at rest is 0, and that must not be enough to sleep.
+static inline cpFloat time_to_sleep(const sw_backend *backend)
+{
+    const sw_provider_settings *settings = &backend->base.settings;
+    return settings->flags & SW_WORLD_SLEEP ? cpfmax(settings->time_to_sleep, DBL_MIN) : INFINITY;
+}
+
+/// The generator is the linear congruential one of Numerical Recipes. Its state is the backend's,
+/// so that a run repeats.
+static inline uint32_t random_below(sw_backend *backend, uint32_t limit)
+{
+    backend->random = backend->random * 1664525U + 1013904223U;
+    return (uint32_t)((uint64_t)backend->random * limit >> 32);
 }
 
 static inline cpVect to_cp(sw_vec2 v)
@@ -157,7 +210,6 @@ void chipmunk_destroy_shape(sw_backend *backend, uint32_t id);
 void chipmunk_free_shape(shape *record);
 
 // batch.c
-void chipmunk_queue(body *record);
 void chipmunk_apply_batch(sw_backend *backend);
 void chipmunk_free_space(sw_backend *backend);
 
@@ -171,15 +223,22 @@ extern const sw_joints_extension chipmunk_joints;
 cpConstraint *chipmunk_native_joint(const sw_backend *backend, uint32_t id);
 void chipmunk_free_joints(sw_backend *backend);
 
+// sleep.c
+typedef struct waking {
+    int islands, awake_bodies;
+} waking;
+/// Between these two, any number of bodies can be woken in linear time. None may fall asleep or
+/// leave the space's list of awake bodies.
+waking chipmunk_begin_waking(cpSpace *space);
+void chipmunk_end_waking(cpSpace *space, waking before);
+/// Returns whether any body fell asleep.
+bool chipmunk_let_sleep(sw_backend *backend);
+
 // step.c
 void chipmunk_integrate_velocity(cpBody *native, cpVect gravity, cpFloat damping, cpFloat dt);
 sw_result chipmunk_step(sw_backend *backend, float dt, sw_span forces, sw_provider_report *report);
 
 /// Moves the body back to the first impact along its last move, if there is one.
 void chipmunk_sweep(body *record);
-
-/// Makes Chipmunk print its start-up banner where nobody sees it. Only the first call does
-/// anything.
-void chipmunk_skip_banner(void);
 
 #endif

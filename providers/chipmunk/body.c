@@ -2,8 +2,6 @@
 // and removing them waits for batch.c.
 #include "backend.h"
 
-#include <float.h>
-
 // The least inertia, as a share of mass·lever². It is well above a double's rounding of 1e-16.
 #define MIN_INERTIA_SHARE 1e-12
 

@@ -110,13 +110,30 @@ static void begin(sw_backend *backend, cpArbiter *arbiter)
 }
 
 // For a circle against a polygon, Chipmunk 7.0.3 offsets the polygon's contact point by its radius
-// inward instead of outward. This moves the point back, by twice that radius.
+// inward instead of outward. This moves the point back, by twice that radius. Later sources have
+// mended that but kept the version number, so has_circle_fault() tries it.
 static void fix_circle_on_polygon(cpArbiter *arbiter)
 {
     if (arbiter->a->klass->type == CP_CIRCLE_SHAPE && arbiter->b->klass->type == CP_POLY_SHAPE) {
         cpVect error = cpvmult(arbiter->n, 2 * shape_of(arbiter->b)->skin);
         arbiter->contacts[0].r2 = cpvsub(arbiter->contacts[0].r2, error);
     }
+}
+
+// Sinks a circle 0.5 m deep into a rounded square, and looks on which side of the square's sharp
+// face, at x = 1, the contact point lies. It should be at 2.
+static bool has_circle_fault(void)
+{
+    cpCircleShape circle;
+    cpPolyShape square;
+    cpCircleShapeInit(&circle, NULL, 1, cpv(2.5, 0));
+    cpBoxShapeInit(&square, NULL, 2, 2, 1);
+    cpShapeUpdate(&circle.shape, cpTransformIdentity);
+    cpShapeUpdate(&square.shape, cpTransformIdentity);
+    cpContactPointSet contact = cpShapesCollide(&circle.shape, &square.shape);
+    cpShapeDestroy(&square.shape);
+    assert(contact.count == 1);
+    return contact.points[0].pointB.x < 1;
 }
 
 static cpBool pre_solve(cpArbiter *arbiter, cpSpace *space, void *context)
@@ -131,7 +148,9 @@ static cpBool pre_solve(cpArbiter *arbiter, cpSpace *space, void *context)
     }
     arbiter->data =
         (void *)backend->filter_version; // NOLINT(performance-no-int-to-ptr): only a mark
-    fix_circle_on_polygon(arbiter);
+    if (backend->misplaces_circle_contacts) {
+        fix_circle_on_polygon(arbiter);
+    }
     cpFloat surface_speed =
         shape_of(arbiter->a)->surface_speed + shape_of(arbiter->b)->surface_speed;
     arbiter->surface_vr = cpvmult(cpvperp(arbiter->n), -surface_speed);
@@ -148,6 +167,7 @@ void chipmunk_handle_contacts(sw_backend *backend)
     handler->postSolveFunc = cpCollisionHandlerDoNothing.postSolveFunc;
     handler->separateFunc = separate;
     handler->userData = backend;
+    backend->misplaces_circle_contacts = has_circle_fault();
 }
 
 // The centre of mass at the last collision pass, which an arbiter's points are relative to.

@@ -1,5 +1,9 @@
-// Creating, updating and destroying joints; joint.h says what they are made of.
+// Creating, updating and destroying joints; joint.h says what they are made of. Adding and
+// removing their constraints waits for batch.c.
 #include "joint.h"
+
+// For how many steps a joint's error is put down to its new length or limits.
+#define RESIZE_STEPS 4
 
 static joint *joint_at(const sw_backend *backend, uint32_t id)
 {
@@ -7,18 +11,43 @@ static joint *joint_at(const sw_backend *backend, uint32_t id)
     return backend->joints.items[id];
 }
 
-static bool is_rod(const sw_provider_joint *def)
+// Its fields are set directly, since Chipmunk's setters would wake the bodies ahead of the batch.
+static cpPinJoint *pin_of(const joint *record)
 {
-    return def->type == SW_JOINT_DISTANCE && !(def->flags & (SW_JOINT_LIMIT | SW_JOINT_SPRING));
+    return (cpPinJoint *)record->builtin;
 }
 
-static void add(const sw_backend *backend, cpConstraint *native)
+// Makes room for two more constraints: a joint and its built-in part.
+static bool make_room(sw_backend *backend)
+{
+    const sw_allocator *heap = &backend->base.heap;
+    return SWI_RESERVE_MORE(heap, backend->new_constraints, 2) == SW_OK &&
+           SWI_RESERVE(heap, backend->dead_constraints, backend->constraint_count + 2) == SW_OK;
+}
+
+static void wake_bodies(const cpConstraint *native)
+{
+    chipmunk_queue_if_asleep(native->a);
+    chipmunk_queue_if_asleep(native->b);
+}
+
+static void add(sw_backend *backend, cpConstraint *native)
 {
     native->errorBias = backend->joint_bias;
-    cpSpaceAddConstraint(backend->space, native);
+    wake_bodies(native);
+    backend->constraint_count++;
+    SWI_PUSH(backend->new_constraints, native);
 }
 
-static void add_builtin(const sw_backend *backend, joint *record)
+static void discard(sw_backend *backend, cpConstraint *native)
+{
+    if (native) {
+        wake_bodies(native);
+        SWI_PUSH(backend->dead_constraints, native);
+    }
+}
+
+static void add_builtin(sw_backend *backend, joint *record)
 {
     const sw_provider_joint *def = &record->def;
     cpBody *a = record->native.a;
@@ -32,29 +61,48 @@ static void add_builtin(const sw_backend *backend, joint *record)
         // anchors 1 m apart, and then given the real ones.
         cpVect apart = cpBodyWorldToLocal(b, cpvadd(cpBodyGetPosition(a), cpv(1, 0)));
         record->builtin = cpPinJointNew(a, b, cpvzero, apart);
-        cpPinJointSetAnchorA(record->builtin, to_cp(def->anchor_a));
-        cpPinJointSetAnchorB(record->builtin, to_cp(def->anchor_b));
-        cpPinJointSetDist(record->builtin, def->length);
+        pin_of(record)->anchorA = to_cp(def->anchor_a);
+        pin_of(record)->anchorB = to_cp(def->anchor_b);
+        pin_of(record)->dist = def->length;
     } else {
         return;
     }
     add(backend, record->builtin);
 }
 
-static void remove_builtin(const sw_backend *backend, joint *record)
+static void begin_resizing(sw_backend *backend, joint *record)
 {
-    if (record->builtin) {
-        cpSpaceRemoveConstraint(backend->space, record->builtin);
-        cpConstraintFree(record->builtin);
-        record->builtin = NULL;
+    backend->resize_steps = record->resize_steps = RESIZE_STEPS;
+}
+
+// Whether a new rod or rope must first bring its ends to a length that it allows.
+static bool starts_out_of_range(const sw_backend *backend, const joint *record)
+{
+    const sw_provider_joint *def = &record->def;
+    cpFloat length = cpvdist(cpBodyLocalToWorld(record->native.a, to_cp(def->anchor_a)),
+                             cpBodyLocalToWorld(record->native.b, to_cp(def->anchor_b)));
+    if (is_rod(def)) {
+        return cpfabs(length - def->length) > backend->slop;
     }
+    return def->type == SW_JOINT_DISTANCE && (def->flags & SW_JOINT_LIMIT) &&
+           (length < def->lower - backend->slop || length > def->upper + backend->slop);
+}
+
+static bool is_resized(const sw_provider_joint *old, const sw_provider_joint *def)
+{
+    if (is_rod(def)) {
+        return !is_rod(old) || def->length != old->length;
+    }
+    return (def->flags & SW_JOINT_LIMIT) &&
+           (!(old->flags & SW_JOINT_LIMIT) || def->lower > old->lower || def->upper < old->upper);
 }
 
 static sw_result create_joint(sw_backend *backend, uint32_t id, const sw_provider_joint *def)
 {
     SWP_ASSERT_JOINT(def);
-    joint *record =
-        SWP_EXTEND(&backend->base.heap, backend->joints, id) ? calloc(1, sizeof *record) : NULL;
+    bool has_room = SWP_EXTEND(&backend->base.heap, backend->joints, id) && make_room(backend);
+    // It starts with its constraint, so cpConstraintFree() frees it.
+    joint *record = has_room ? cpcalloc(1, sizeof *record) : NULL;
     if (!record) {
         return swp_no_memory(backend->base.host);
     }
@@ -67,6 +115,9 @@ static sw_result create_joint(sw_backend *backend, uint32_t id, const sw_provide
                      &body_at(backend, def->body_b)->native);
     add(backend, &record->native);
     add_builtin(backend, record);
+    if (starts_out_of_range(backend, record)) {
+        begin_resizing(backend, record);
+    }
     return SW_OK;
 }
 
@@ -74,13 +125,20 @@ static sw_result update_joint(sw_backend *backend, uint32_t id, const sw_provide
 {
     joint *record = joint_at(backend, id);
     SWP_ASSERT_SAME_JOINT(def, record->def);
+    if (!make_room(backend)) {
+        return swp_no_memory(backend->base.host);
+    }
+    if (is_resized(&record->def, def)) {
+        begin_resizing(backend, record);
+    }
     bool was_rod = is_rod(&record->def);
     record->def = *def;
     if (was_rod != is_rod(def)) {
-        remove_builtin(backend, record);
+        discard(backend, record->builtin);
+        record->builtin = NULL;
         add_builtin(backend, record);
     } else if (was_rod) {
-        cpPinJointSetDist(record->builtin, def->length);
+        pin_of(record)->dist = def->length;
     }
     return SW_OK;
 }
@@ -89,20 +147,22 @@ static void destroy_joint(sw_backend *backend, uint32_t id)
 {
     joint *record = joint_at(backend, id);
     assert(record);
-    remove_builtin(backend, record);
-    cpSpaceRemoveConstraint(backend->space, &record->native);
-    free(record);
+    discard(backend, record->builtin);
+    discard(backend, &record->native);
     backend->joints.items[id] = NULL;
 }
 
-// A joint with a built-in part has rows only on the angle, so that part bears the whole force.
 static void read_reaction(const sw_backend *backend, uint32_t id, float *force, float *torque)
 {
     const joint *record = joint_at(backend, id);
     cpVect linear;
     cpFloat angular;
     chipmunk_sum_rows(record, &linear, &angular);
-    cpFloat impulse = record->builtin ? cpConstraintGetImpulse(record->builtin) : cpvlength(linear);
+    if (record->def.type == SW_JOINT_REVOLUTE) {
+        linear = cpvadd(linear, ((const cpPivotJoint *)record->builtin)->jAcc);
+    }
+    cpFloat impulse =
+        is_rod(&record->def) ? cpConstraintGetImpulse(record->builtin) : cpvlength(linear);
     *force = record->dt > 0 ? (float)(impulse / record->dt) : 0;
     *torque = record->dt > 0 ? (float)(cpfabs(angular) / record->dt) : 0;
 }
@@ -119,10 +179,16 @@ void chipmunk_free_joints(sw_backend *backend)
         joint *record = joint_at(backend, id);
         if (record) {
             cpConstraintFree(record->builtin);
-            free(record);
+            cpConstraintFree(&record->native);
         }
     }
+    for (uint32_t i = 0; i < backend->dead_constraints.count; i++) {
+        cpConstraintFree(backend->dead_constraints.items[i]);
+    }
     SWI_FREE(&backend->base.heap, backend->joints);
+    SWI_FREE(&backend->base.heap, backend->new_constraints);
+    SWI_FREE(&backend->base.heap, backend->dead_constraints);
+    SWI_FREE(&backend->base.heap, backend->shifts);
 }
 
 const sw_joints_extension chipmunk_joints = {

@@ -33,13 +33,28 @@ enum {
     ROW_COUNT
 };
 
+/// Chipmunk closes a joint's error with a real velocity, which would stay: a weight that is reeled
+/// in would fly on once the reel stops. So while a joint is being resized, its error is closed by
+/// Chipmunk's bias velocities instead, which move a body in one step only. Every awake joint then
+/// has a second set of rows, its shifts, that pass those on.
+typedef struct shift_rows {
+    row rows[ROW_COUNT]; ///< Never a spring or a motor, but also what a built-in part holds.
+} shift_rows;
+
 typedef struct joint {
     cpConstraint native;   ///< Solves the rows.
     cpConstraint *builtin; ///< Chipmunk's pivot or pin joint, or NULL.
     sw_provider_joint def;
-    cpFloat dt; ///< Of the last step that it was awake in.
+    cpFloat dt;            ///< Of the last step that it was awake in.
+    uint32_t resize_steps; ///< For how many more steps it is being resized.
+    shift_rows *shifts;    ///< For this step; NULL unless some joint is being resized.
     row rows[ROW_COUNT];
 } joint;
+
+static inline bool is_rod(const sw_provider_joint *def)
+{
+    return def->type == SW_JOINT_DISTANCE && !(def->flags & (SW_JOINT_LIMIT | SW_JOINT_SPRING));
+}
 
 extern const cpConstraintClass chipmunk_rows_class;
 

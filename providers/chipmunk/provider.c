@@ -36,7 +36,6 @@ static sw_result create_world(const sw_host *host, const double *values, sw_back
     if (!backend) {
         return swp_no_memory(host);
     }
-    chipmunk_skip_banner();
     backend->base = swp_base_make(host);
     backend->filter_version = 1;
     backend->iterations = values[ITERATIONS];
@@ -58,6 +57,7 @@ static void destroy_world(sw_backend *backend)
     SWI_FREE(&backend->base.heap, backend->primitives);
     SWI_FREE(&backend->base.heap, backend->begun);
     SWI_FREE(&backend->base.heap, backend->fast);
+    SWI_FREE(&backend->base.heap, backend->visited);
     swp_base_free(&backend->base);
     free(backend);
 }
@@ -93,6 +93,7 @@ static void read_profile(const sw_backend *backend, sw_profile *profile)
 static size_t get_native(sw_backend *backend, uint32_t kind, uint32_t id, void *out, size_t size)
 {
     chipmunk_apply_batch(backend);
+    backend->lent_handles = true;
     switch (kind) {
     case SW_NATIVE_WORLD:
         return swp_give_pointer(backend->space, out, size);
@@ -123,7 +124,7 @@ static const IPhysicsProvider provider = {
         "threshold, one-sided chains, and all of joints but pivots and rods; shapes wear a "
         "skin of half the slop. " SWP_BUILD_NOTE,
     .options = {options, OPTION_COUNT, sizeof *options},
-    .revision = 1,
+    .revision = 2,
     .get_extension = get_extension,
     .create_world = create_world,
     .destroy_world = destroy_world,

@@ -10,6 +10,8 @@
 // and clamps the sum to the row's bounds.
 #include "joint.h"
 
+#include "common/motor.h"
+
 // In 1/s. A spring whose damping + dt·stiffness is smaller does nothing, and dividing by that could
 // overflow.
 #define MIN_SPRING_RESISTANCE 1e-30
@@ -147,6 +149,27 @@ static void add_target(row *rows, const joint_frame *now, const sw_provider_join
     rows[ROW_ACROSS] = spring_row(now, along(now, cpvperp(axis)), def);
 }
 
+static swp_joined_body joined_body(const cpBody *native, cpVect origin)
+{
+    return (swp_joined_body){.pose = pose_of(native->transform, origin),
+                             .center = from_cp(native->cog),
+                             .mass = swp_inverse((float)native->m_inv),
+                             .inertia = swp_inverse((float)native->i_inv)};
+}
+
+// Gives a hinge's motor and limits the row that its pivot does not undo; see common/motor.h.
+static void decouple_from_pivot(row *rows, const joint_frame *now, const sw_provider_joint *def)
+{
+    swp_joined_body a = joined_body(now->a, now->a->p);
+    swp_joined_body b = joined_body(now->b, now->a->p);
+    swp_row driven = swp_motor_row(def, &a, &b);
+    for (int i = ROW_MOTOR; i <= (def->flags & SW_JOINT_LIMIT ? ROW_UPPER : ROW_MOTOR); i++) {
+        rows[i].axis = to_cp(driven.axis);
+        rows[i].angular_a = driven.angular_a;
+        rows[i].angular_b = driven.angular_b;
+    }
+}
+
 static void build_rows(row *rows, const joint_frame *now, const sw_provider_joint *def)
 {
     cpVect axis = cpTransformVect(now->a->transform, to_cp(def->axis));
@@ -156,6 +179,9 @@ static void build_rows(row *rows, const joint_frame *now, const sw_provider_join
         break;
     case SW_JOINT_REVOLUTE:
         add_drives(rows, now, def, on_angle(now), on_angle(now));
+        if (def->flags & SW_JOINT_MOTOR) {
+            decouple_from_pivot(rows, now, def);
+        }
         break;
     case SW_JOINT_PRISMATIC:
         add_drives(rows, now, def, along(now, axis), along(now, axis));
@@ -198,10 +224,53 @@ static void decouple(row *rows, const joint_frame *now)
     }
 }
 
+static void prepare_shifts(shift_rows *shifts, const joint_frame *now, const sw_provider_joint *def)
+{
+    *shifts = (shift_rows){0};
+    row *rows = shifts->rows;
+    build_rows(rows, now, def);
+    rows[ROW_SPRING] = rows[ROW_MOTOR] = (row){0};
+    if (def->type == SW_JOINT_REVOLUTE) {
+        cpVect axis = direction_of(now->arm_b);
+        rows[ROW_ALONG] = rigid_row(now, along(now, axis));
+        rows[ROW_ACROSS] = rigid_row(now, along(now, cpvperp(axis)));
+    } else if (is_rod(def)) {
+        coordinate length = along(now, direction_of(now->gap));
+        length.value -= def->length;
+        rows[ROW_ALONG] = rigid_row(now, length);
+    }
+    decouple(rows, now);
+    for (int i = 0; i < ROW_COUNT; i++) {
+        cpFloat inverse_mass = inverse_mass_of(now, &rows[i]);
+        rows[i].mass = inverse_mass > 0 ? 1 / inverse_mass : 0;
+    }
+}
+
+// Gives the joint its shifts for this step, if it has any. If it is the one being resized, they
+// close all of its error, and its other rows none.
+static void plan_shifts(joint *record, joint_frame *now)
+{
+    sw_backend *backend = body_of(record->native.b)->backend;
+    bool is_resizing = record->resize_steps > 0 && backend->resize_steps > 0;
+    record->resize_steps = is_resizing ? record->resize_steps - 1 : 0;
+    record->shifts = NULL;
+    if (backend->resize_steps > 0 && record->def.type != SW_JOINT_TARGET) {
+        assert(backend->shifts.count < backend->shifts.capacity);
+        record->shifts = &backend->shifts.items[backend->shifts.count++];
+        now->bias_rate = is_resizing ? 1 / now->dt : now->bias_rate;
+        prepare_shifts(record->shifts, now, &record->def);
+        now->bias_rate = is_resizing ? 0 : now->bias_rate;
+    }
+    if (is_rod(&record->def)) {
+        record->builtin->maxBias = is_resizing ? 0 : INFINITY;
+    }
+}
+
 static void prepare(cpConstraint *native, cpFloat dt)
 {
     joint *record = (joint *)native;
     joint_frame now = frame_of(record, dt);
+    plan_shifts(record, &now);
     row rows[ROW_COUNT] = {0};
     build_rows(rows, &now, &record->def);
     decouple(rows, &now);
@@ -254,6 +323,26 @@ static void limit_target_force(joint *record)
     set_impulse(record, second, capped.y);
 }
 
+// A shift makes up what the real velocities leave of its row's error.
+static void solve_shifts(const joint *record)
+{
+    cpBody *a = record->native.a;
+    cpBody *b = record->native.b;
+    for (row *shift = record->shifts->rows; shift < record->shifts->rows + ROW_COUNT; shift++) {
+        cpVect velocity = cpvsub(cpvadd(b->v, b->v_bias), cpvadd(a->v, a->v_bias));
+        cpFloat speed = cpvdot(shift->axis, velocity) + shift->angular_b * (b->w + b->w_bias) -
+                        shift->angular_a * (a->w + a->w_bias);
+        cpFloat total = cpfclamp(shift->impulse - shift->mass * (speed + shift->bias),
+                                 shift->min_impulse, shift->max_impulse);
+        cpFloat impulse = total - shift->impulse;
+        shift->impulse = total;
+        a->v_bias = cpvsub(a->v_bias, cpvmult(shift->axis, impulse * a->m_inv));
+        a->w_bias -= impulse * shift->angular_a * a->i_inv;
+        b->v_bias = cpvadd(b->v_bias, cpvmult(shift->axis, impulse * b->m_inv));
+        b->w_bias += impulse * shift->angular_b * b->i_inv;
+    }
+}
+
 static void solve(cpConstraint *native, cpFloat dt)
 {
     (void)dt;
@@ -274,6 +363,9 @@ static void solve(cpConstraint *native, cpFloat dt)
     }
     if (record->def.type == SW_JOINT_TARGET) {
         limit_target_force(record);
+    }
+    if (record->shifts) {
+        solve_shifts(record);
     }
 }
 

@@ -72,6 +72,17 @@ static void cover_shape(body *parent, const shape *record, const sw_primitive *p
     }
 }
 
+// Chipmunk visits shapes in order of their `hashid`, and puts each that has moved into its tree
+// again. A row that moves together, visited from end to end, would make that tree as deep as the
+// row is long. So the ids are scattered, by Knuth's multiplicative hash, but in runs of shapes that
+// were allocated together, which suits the cache.
+static cpHashValue scatter(cpHashValue serial)
+{
+    const cpHashValue run_length = 32;
+    uint32_t run = (uint32_t)(serial / run_length) * 2654435761U;
+    return run * run_length + serial % run_length;
+}
+
 static bool make_room(sw_backend *backend, uint32_t id)
 {
     const sw_allocator *heap = &backend->base.heap;
@@ -106,10 +117,7 @@ sw_result chipmunk_create_shape(sw_backend *backend, uint32_t id, const sw_provi
     native->type = CORE_SHAPE;
     native->filter.categories = dynamic ? DYNAMIC_CATEGORY : FIXED_CATEGORY;
     native->filter.mask = dynamic ? CP_ALL_CATEGORIES : ~(cpBitmask)FIXED_CATEGORY;
-    // Chipmunk visits shapes in order of this id. Numbering them as they are allocated, and not in
-    // the shuffled order of insertion, keeps those visits in order of address, which suits the
-    // cache.
-    native->hashid = backend->space->shapeIDCounter++;
+    native->hashid = scatter(backend->space->shapeIDCounter++);
 
     backend->shape_count++;
     backend->shapes.items[id] = record;

@@ -1,8 +1,6 @@
 // A step. cpSpaceStep() finds contacts, integrates velocities and solves. This file then moves the
 // bodies, sweeps the fast ones, and lets resting ones fall asleep.
-#include "backend.h"
-
-#include <float.h>
+#include "joint.h"
 
 // In seconds. A kinematic body that has stood still for this long is parked (see batch.c). It is a
 // few steps, so that a body which only pauses does not change type.
@@ -80,13 +78,6 @@ static sw_provider_motion motion_of(const body *record)
     const cpBody *native = &record->native;
     return (sw_provider_motion){pose_of(native->transform, cpvzero), from_cp(native->v),
                                 (float)native->w, record->id, is_sleeping(native)};
-}
-
-// Never 0: a moving body's time at rest is 0, and that must not be enough to sleep.
-static cpFloat time_to_sleep(const sw_backend *backend)
-{
-    const sw_provider_settings *settings = &backend->base.settings;
-    return settings->flags & SW_WORLD_SLEEP ? cpfmax(settings->time_to_sleep, DBL_MIN) : INFINITY;
 }
 
 // Returns whether a kinematic body moves, and queues it for parking once it has stood still long
@@ -168,30 +159,35 @@ static void sweep_bodies(sw_backend *backend)
     }
 }
 
-// Chipmunk puts bodies to sleep before it solves, so one that has just lost its support would hang
-// in the air. So its step runs with a threshold that is never reached, and only counts time at
-// rest. This runs its sleep pass again with the real threshold. That pass links each arbiter to its
-// bodies, so they are unlinked first.
-static void let_sleep(sw_backend *backend)
+static void report_sleepers(sw_backend *backend)
 {
-    cpSpace *space = backend->space;
-    for (int i = 0; i < space->arbiters->num; i++) {
-        cpArbiterUnthread(space->arbiters->arr[i]);
-    }
-    space->sleepTimeThreshold = time_to_sleep(backend);
-    cpSpaceProcessComponents(space, 0);
-    space->sleepTimeThreshold = DBL_MAX;
-
     for (uint32_t i = 0; i < backend->base.moved.count; i++) {
         sw_provider_motion *motion = &backend->base.moved.items[i];
-        body *record = body_at(backend, motion->body);
+        const body *record = body_at(backend, motion->body);
         if (is_sleeping(&record->native)) {
-            record->native.v = cpvzero;
-            record->native.w = 0;
             *motion = motion_of(record);
-            cpSpaceReindexShapesForBody(space, &record->native);
         }
     }
+}
+
+// A game's own callbacks must find the space's lists whole, so they get Chipmunk's slower waking.
+static void step_space(const sw_backend *backend)
+{
+    if (backend->lent_handles) {
+        cpSpaceStep(backend->space, backend->dt);
+        return;
+    }
+    waking before = chipmunk_begin_waking(backend->space);
+    cpSpaceStep(backend->space, backend->dt);
+    chipmunk_end_waking(backend->space, before);
+}
+
+// Makes room for the joints' shifts, if this step has any. False if memory ran out.
+static bool reserve_shifts(sw_backend *backend)
+{
+    backend->shifts.count = 0;
+    return backend->resize_steps == 0 ||
+           SWI_RESERVE(&backend->base.heap, backend->shifts, backend->joints.count) == SW_OK;
 }
 
 static double now_ms(const sw_backend *backend)
@@ -203,7 +199,8 @@ sw_result chipmunk_step(sw_backend *backend, float dt, sw_span forces, sw_provid
 {
     assert(dt > 0);
     chipmunk_apply_batch(backend);
-    if (SWI_RESERVE(&backend->base.heap, backend->fast, backend->body_count) != SW_OK) {
+    if (SWI_RESERVE(&backend->base.heap, backend->fast, backend->body_count) != SW_OK ||
+        !reserve_shifts(backend)) {
         return swp_no_memory(backend->base.host);
     }
     SWI_TRY(swp_report_open(&backend->base, backend->body_count));
@@ -216,15 +213,16 @@ sw_result chipmunk_step(sw_backend *backend, float dt, sw_span forces, sw_provid
     backend->space->sleepTimeThreshold =
         backend->base.settings.flags & SW_WORLD_SLEEP ? DBL_MAX : INFINITY;
     apply_forces(backend, forces);
-    cpSpaceStep(backend->space, dt);
+    step_space(backend);
+    backend->resize_steps -= backend->resize_steps > 0;
     move_bodies(backend);
 
     double start = now_ms(backend);
     sweep_bodies(backend);
     backend->continuous_ms = (float)(now_ms(backend) - start);
 
-    if (backend->any_ready_to_sleep) {
-        let_sleep(backend);
+    if (backend->any_ready_to_sleep && chipmunk_let_sleep(backend)) {
+        report_sleepers(backend);
     }
     chipmunk_report_pairs(backend);
     report->flags = SW_REPORT_EARLY_ENDS;

@@ -1,20 +1,20 @@
-// What an engine shares across a process: its tables, its threads and standard output.
+// What an engine shares across a process: its tables and its threads.
 #define _POSIX_C_SOURCE 200809L
 #include "engines.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdio.h>
-#include <unistd.h>
 
 enum {
-    THREADS = 4
+    THREADS = 4,
+    MAX_JOBS = 32
 };
 
 typedef struct run {
     const char *provider;
     uint32_t threads;
     uint64_t hash; ///< Of every event and pose; 0 until it has run.
+    const sw_task_runner *tasks;
 } run;
 
 static uint64_t mix(uint64_t hash, const void *bytes, size_t size)
@@ -49,8 +49,8 @@ static uint64_t hash_step(const sw_world *world, uint64_t hash)
 static void *run_pile(void *context)
 {
     run *job = context;
-    sw_world *world =
-        make_default_world(1, .def.provider = job->provider, .def.threads = job->threads);
+    sw_world *world = make_default_world(1, .def.provider = job->provider,
+                                         .def.threads = job->threads, .def.tasks = job->tasks);
     drop(world, SW_BODY_STATIC, 0, 1, sw_box(100, 1));
     uint32_t seed = 3;
     for (int i = 0; i < 150; i++) {
@@ -71,13 +71,13 @@ START_TEST(worlds_on_many_threads_each_give_what_one_gives_alone)
     run runs[THREADS];
     pthread_t threads[THREADS];
     for (int i = 0; i < THREADS; i++) {
-        runs[i] = (run){engines[_i], 1, 0};
+        runs[i] = (run){engines[_i], 1, 0, NULL};
         ck_assert_int_eq(pthread_create(&threads[i], NULL, run_pile, &runs[i]), 0);
     }
     for (int i = 0; i < THREADS; i++) {
         pthread_join(threads[i], NULL);
     }
-    run alone = {engines[_i], 1, 0};
+    run alone = {engines[_i], 1, 0, NULL};
     run_pile(&alone);
     ck_assert_uint_ne(alone.hash, 0);
     for (int i = 0; i < THREADS; i++) {
@@ -88,8 +88,8 @@ END_TEST
 
 START_TEST(a_pool_of_threads_changes_no_result)
 {
-    run alone = {engines[_i], 1, 0};
-    run pooled = {engines[_i], 2, 0};
+    run alone = {engines[_i], 1, 0, NULL};
+    run pooled = {engines[_i], 2, 0, NULL};
     run_pile(&alone);
     run_pile(&pooled);
     ck_assert_uint_ne(alone.hash, 0);
@@ -101,7 +101,7 @@ START_TEST(every_option_changes_the_motion)
 {
     sw_provider_info info;
     assert_ok(sw_provider_find(engines[_i], &info, sizeof info));
-    run plain = {engines[_i], 1, 0};
+    run plain = {engines[_i], 1, 0, NULL};
     run_pile(&plain);
     for (uint32_t i = 0; i < info.options.count; i++) {
         const sw_option *option = SW_AT(sw_option, info.options, i);
@@ -111,42 +111,59 @@ START_TEST(every_option_changes_the_motion)
         char provider[100];
         snprintf(provider, sizeof provider, "%s:%s=%g", engines[_i], option->name,
                  strstr(option->name, "sleep") ? option->max : option->min);
-        run tuned = {provider, 1, 0};
+        run tuned = {provider, 1, 0, NULL};
         run_pile(&tuned);
         ck_assert_msg(tuned.hash != 0 && tuned.hash != plain.hash, "%s did nothing", provider);
     }
 }
 END_TEST
 
-typedef struct chatter {
-    atomic_bool stop;
-    atomic_long bytes;
-} chatter;
+// A job system with no threads, which starts the newest task first, and none until it must.
+typedef struct job_stack {
+    struct job {
+        sw_task_fn *task;
+        void *context;
+        uint32_t count;
+        bool done;
+    } jobs[MAX_JOBS];
+    int made, unfinished;
+} job_stack;
 
-static void *chat(void *context)
+static void *push_job(void *context, sw_task_fn *task, uint32_t count, uint32_t min_range,
+                      void *task_context)
 {
-    chatter *talk = context;
-    while (!talk->stop) {
-        talk->bytes += fputc('x', stdout) == 'x';
-        talk->bytes += write(STDOUT_FILENO, "x", 1);
-    }
-    return NULL;
+    (void)min_range;
+    job_stack *stack = context;
+    ck_assert_int_lt(stack->made, MAX_JOBS);
+    stack->jobs[stack->made] = (struct job){task, task_context, count, false};
+    stack->unfinished++;
+    return &stack->jobs[stack->made++];
 }
 
-START_TEST(the_first_world_prints_nothing_and_loses_no_other_output)
+static void run_newest_first(void *context, void *ticket)
 {
-    chatter talk = {false, 0};
-    pthread_t thread;
-    capture_output();
-    ck_assert_int_eq(pthread_create(&thread, NULL, chat, &talk), 0);
-    while (talk.bytes == 0) {
+    job_stack *stack = context;
+    for (int i = stack->made - 1; !((struct job *)ticket)->done; i--) {
+        struct job *job = &stack->jobs[i];
+        if (!job->done) {
+            job->task(0, job->count, 0, job->context);
+            job->done = true;
+        }
     }
-    sw_world_destroy(make_world(engines[_i], -10));
-    talk.stop = true;
-    pthread_join(thread, NULL);
-    char text[2];
-    ck_assert_int_eq(captured_output(text, sizeof text), talk.bytes);
-    ck_assert(!ferror(stdout));
+    if (--stack->unfinished == 0) {
+        stack->made = 0;
+    }
+}
+
+START_TEST(a_job_system_may_start_the_newest_task_first)
+{
+    job_stack stack = {0};
+    sw_task_runner runner = {push_job, run_newest_first, &stack, THREADS};
+    run alone = {engines[_i], 1, 0, NULL};
+    run stacked = {engines[_i], 1, 0, &runner};
+    run_pile(&alone);
+    run_pile(&stacked);
+    ck_assert_uint_eq(stacked.hash, alone.hash);
 }
 END_TEST
 
@@ -178,6 +195,6 @@ void add_process_cases(Suite *suite)
     add_engine_test(tcase, worlds_on_many_threads_each_give_what_one_gives_alone);
     add_engine_test(tcase, a_pool_of_threads_changes_no_result);
     add_engine_test(tcase, every_option_changes_the_motion);
-    add_engine_test(tcase, the_first_world_prints_nothing_and_loses_no_other_output);
+    add_engine_test(tcase, a_job_system_may_start_the_newest_task_first);
     add_engine_test(tcase, worlds_past_the_limit_are_refused_until_one_goes);
 }

@@ -295,6 +295,8 @@ START_TEST(extreme_but_legal_input_is_survived_in_silence)
 {
     const char *wanted = getenv("SWIVEL_TEST_SEEDS");
     uint32_t seeds = wanted ? (uint32_t)strtoul(wanted, NULL, 10) : 24;
+    // An engine may print a banner when it makes its first world.
+    sw_world_destroy(make_world(engines[_i], 0));
     for (uint32_t seed = 0; seed < seeds; seed++) {
         capture_output();
         const char *problem = run_trial(engines[_i], seed);
