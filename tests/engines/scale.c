@@ -91,10 +91,62 @@ START_TEST(a_row_of_bodies_flush_on_a_floor_sleeps_wakes_and_goes_at_once)
 }
 END_TEST
 
+START_TEST(a_row_of_kinematics_starts_and_stops_at_once_under_its_sleepers)
+{
+    int count = scaled(500);
+    sw_world *world = make_world(engines[_i], -10);
+    sw_body_id *lifts = malloc((size_t)count * sizeof *lifts);
+    sw_body_id crate = {0};
+    for (int i = 0; i < count; i++) {
+        lifts[i] = add_body(world, SW_BODY_KINEMATIC, (float)i, 0, sw_box(0.5f, 0.2f));
+        crate = add_body(world, SW_BODY_DYNAMIC, (float)i, 0.2f, sw_box(0.2f, 0.2f));
+    }
+    for (int round = 1; round <= 2; round++) {
+        ck_assert_int_eq(run_ticks(world, 60, SW_EVENT_SLEEP), count);
+        for (int i = 0; i < count; i++) {
+            must(sw_body_set_velocity(world, lifts[i], sw_v2(0, 0.5f)));
+        }
+        ck_assert_int_eq(run_ticks(world, 12, SW_EVENT_WAKE), count);
+        ck_assert_float_eq_tol(position_of(world, crate).y, 0.2f + 0.1f * (float)round, 0.01f);
+        for (int i = 0; i < count; i++) {
+            must(sw_body_set_velocity(world, lifts[i], sw_v2(0, 0)));
+        }
+    }
+    free(lifts);
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(every_plate_of_a_long_belt_takes_a_new_speed_at_once)
+{
+    int count = scaled(100);
+    sw_world *world = make_world(engines[_i], -10);
+    sw_body_id belt = add_body(world, SW_BODY_KINEMATIC, 0, -0.5f, NO_SHAPE);
+    sw_shape_id *plates = malloc((size_t)count * sizeof *plates);
+    sw_body_id crate = {0};
+    // The last plate is on a belt of its own, so that no earlier change reaches its contact.
+    for (int i = 0; i < count; i++) {
+        belt = i < count - 1 ? belt : add_body(world, SW_BODY_KINEMATIC, 0, -0.5f, NO_SHAPE);
+        plates[i] = add_shape(world, belt, sw_box(2, 1), .geometry.offset.x = 3 * (float)i);
+        crate = add_body(world, SW_BODY_DYNAMIC, 3 * (float)i, 0.1f, sw_box(0.2f, 0.2f));
+    }
+    run_ticks(world, 10, 0);
+    for (int i = 0; i < count; i++) {
+        change_shape(world, plates[i], .material.surface_speed = 1);
+    }
+    run_ticks(world, 30, 0);
+    ck_assert_float_eq_tol(fabsf(state_of(world, crate).velocity.x), 1, 0.01f);
+    free(plates);
+    sw_world_destroy(world);
+}
+END_TEST
+
 void add_scale_cases(Suite *suite)
 {
     TCase *tcase = add_case(suite, "scale");
     add_engine_test(tcase, a_body_of_any_type_takes_and_loses_a_long_row_of_shapes);
     add_engine_test(tcase, a_long_chain_of_short_edges_holds_and_then_goes);
     add_engine_test(tcase, a_row_of_bodies_flush_on_a_floor_sleeps_wakes_and_goes_at_once);
+    add_engine_test(tcase, a_row_of_kinematics_starts_and_stops_at_once_under_its_sleepers);
+    add_engine_test(tcase, every_plate_of_a_long_belt_takes_a_new_speed_at_once);
 }

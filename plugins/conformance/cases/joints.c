@@ -185,6 +185,29 @@ static void joined_bodies_collide_only_on_request(scene *s)
     }
 }
 
+static void reeled_rope_leaves_its_load_no_speed(scene *s)
+{
+    sw_body_id bob = CRATE(s, .at = {0, -6}, .shape = BOB);
+    sw_joint_def def = limited(pinned(s, SW_JOINT_DISTANCE, origin, bob), 0, 6);
+    sw_joint_id rope = join(s, def);
+    for (int step = 0; step < 30; step++) {
+        def.upper -= 6 * TICK;
+        MUST(sw_joint_set(s->world, rope, &def));
+        run(s, 1);
+    }
+    MUST(sw_joint_destroy(s->world, rope));
+    expect_between(s, "the highest point", run_tracking(s, bob, 30).max.y, -3.2f, -2.95f);
+}
+
+static void resting_link_reports_its_load_after_a_shorter_step(scene *s)
+{
+    sw_body_id lamp = CRATE(s, .at = {0, -1}, .mass = 1);
+    sw_joint_id cord = join(s, pinned(s, SW_JOINT_DISTANCE, origin, lamp));
+    run(s, 120);
+    step_by(s, TICK / 4);
+    expect_near(s, "the force, m·g", joint_state(s, cord).force, 10, 0.25f);
+}
+
 static void link_between_free_bodies_keeps_momentum(scene *s)
 {
     start(s, 0);
@@ -239,6 +262,20 @@ static void motor_reaches_its_speed_within_its_torque(scene *s)
     MUST(sw_joint_set(s->world, motor, &def));
     run(s, 5);
     expect_near(s, "the spin once reversed", state(s, strong).angular_velocity, -3, 0.01f);
+}
+
+static void strongest_motor_stops_at_its_limit_and_backs_away(scene *s)
+{
+    sw_body_id arm = CRATE(s, .at = {0.5f, 0}, .shape = sw_box(1, 0.15f), .turns = true);
+    sw_joint_def def = limited(pinned(s, SW_JOINT_REVOLUTE, origin, arm), 0, 1);
+    sw_joint_id hinge = join(s, driven(def, 20, INFINITY));
+    run(s, 60);
+    expect_near(s, "the angle", state(s, arm).angle, 1, 0.02f);
+    expect_at(s, arm, 0.5f * cosf(1), 0.5f * sinf(1), 0.02f);
+    def = driven(def, -3, INFINITY);
+    MUST(sw_joint_set(s->world, hinge, &def));
+    run(s, 10);
+    expect_near(s, "the angle once reversed", state(s, arm).angle, 0.5f, 0.05f);
 }
 
 static void hinge_spring_rings_at_its_hertz(scene *s)
@@ -476,11 +513,15 @@ static const scene_case cases[] = {
     CASE(link_can_be_changed_and_removed_while_its_load_rests, SW_CAP_DISTANCE_JOINT),
     CASE(joint_outlasts_a_change_of_type_and_goes_with_its_body, SW_CAP_DISTANCE_JOINT),
     CASE(joined_bodies_collide_only_on_request, SW_CAP_DISTANCE_JOINT),
+    CASE(reeled_rope_leaves_its_load_no_speed, SW_CAP_DISTANCE_JOINT),
+    CASE(resting_link_reports_its_load_after_a_shorter_step, SW_CAP_DISTANCE_JOINT),
     CASE(link_between_free_bodies_keeps_momentum, SW_CAP_DISTANCE_JOINT),
     CASE(hinged_arm_drops_to_its_limit, SW_CAP_REVOLUTE_JOINT | SW_CAP_ROTATION),
     CASE(hinge_limits_are_measured_from_the_pose_as_placed,
          SW_CAP_REVOLUTE_JOINT | SW_CAP_ROTATION),
     CASE(motor_reaches_its_speed_within_its_torque, SW_CAP_REVOLUTE_JOINT | SW_CAP_ROTATION),
+    CASE(strongest_motor_stops_at_its_limit_and_backs_away,
+         SW_CAP_REVOLUTE_JOINT | SW_CAP_ROTATION),
     CASE(hinge_spring_rings_at_its_hertz, SW_CAP_REVOLUTE_JOINT | SW_CAP_ROTATION),
     CASE(hinge_holds_bodies_that_cannot_turn, SW_CAP_REVOLUTE_JOINT),
     CASE(chain_of_hinges_holds_together, SW_CAP_REVOLUTE_JOINT | SW_CAP_ROTATION),

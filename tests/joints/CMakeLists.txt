@@ -1,0 +1,1 @@
+swivel_add_test(joints main.c motors.c changes.c)
