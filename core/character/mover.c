@@ -1,6 +1,7 @@
 #include "character/mover.h"
 
 #include "contact/drops.h"
+#include "query/joins.h"
 #include "query/nearby.h"
 #include "world/body.h"
 #include "world/ignores.h"
@@ -352,6 +353,27 @@ void swi_mover_collide(const swi_mover *mover, sw_vec2 position, float reach, sw
 
 // ---- Sweeping ----
 
+static bool stops_core(const void *context, const swi_found *neighbor, swi_cover cover)
+{
+    (void)cover;
+    const core_query *query = context;
+    return is_obstacle(query, neighbor) &&
+           !(swi_shape_at(query->mover->world, neighbor->shape)->flags & SW_SHAPE_ONE_WAY);
+}
+
+// The skin keeps the core off most joins. But a sharp corner dips below it, and a thin skin does
+// not clear a part that is not quite flush.
+static bool is_ghost_hit(const core_query *query, const swi_found *found, swg_hit *hit)
+{
+    sw_pose pose = query->pose;
+    pose.position = swg_add_scaled(pose.position, query->direction, hit->fraction * query->length);
+    swi_meeting meeting = {query->mover->world, found, &query->core.primitive, pose, hit->normal,
+                           stops_core,          query};
+    bool is_ghost = swi_hit_is_ghost(&meeting, query->direction);
+    hit->normal = meeting.normal;
+    return is_ghost;
+}
+
 // An edge is cast as a plain segment, without its ghost vertices. The skin already keeps the core
 // off seams, and the test against ghost vertices could let it slip between two edges.
 static bool cast_at(void *context, const swi_found *found)
@@ -366,6 +388,7 @@ static bool cast_at(void *context, const swi_found *found)
     if (swg_cast(target, swi_body_pose(query->mover->world, found->body), &query->core.primitive,
                  query->pose, swg_scale(query->direction, query->length), query->mover->skin,
                  &hit) &&
+        !is_ghost_hit(query, found, &hit) &&
         swg_dot(hit.normal, query->direction) < -GRAZING_COSINE &&
         (hit.fraction > 0 || !query->mover->ignores_initial_overlap)) {
         add_obstacle(query, found, hit.fraction * query->length, hit.point, hit.normal);

@@ -4,6 +4,7 @@
 // and each candidate is tested against each primitive. A cast of the whole first touches when the
 // first of its primitives does, so the least distance is the answer.
 #include "query/index.h"
+#include "query/joins.h"
 #include "query/seams.h"
 
 #include "world/call.h"
@@ -41,6 +42,28 @@ static bool overlap_primitive(void *context, const sw_primitive *primitive)
     return !test->found;
 }
 
+static bool stops_volume(const void *search, const swi_found *neighbor, swi_cover cover)
+{
+    (void)cover;
+    return swi_search_admits(search, neighbor);
+}
+
+// Whether the hit is on the surface, and neither on a seam in the part's solid nor on a join with
+// another. It may get a truer normal.
+static bool confirm_hit(const part_test *test, const sw_primitive *primitive, sw_hit *hit)
+{
+    const swi_search *search = test->search;
+    if (!swi_is_exposed(search, test->part, hit)) {
+        return false;
+    }
+    sw_pose pose = swg_pose_at(swg_add_scaled(search->origin, search->direction, hit->distance));
+    swi_meeting meeting = {search->world, test->part,   primitive, pose,
+                           hit->normal,   stops_volume, search};
+    bool is_ghost = swi_hit_is_ghost(&meeting, search->direction);
+    hit->normal = meeting.normal;
+    return !is_ghost;
+}
+
 static bool cast_primitive(void *context, const sw_primitive *primitive)
 {
     part_test *test = context;
@@ -55,7 +78,7 @@ static bool cast_primitive(void *context, const sw_primitive *primitive)
         .point = impact.point, .normal = impact.normal, .distance = impact.fraction * SWI_BEYOND};
     bool is_sooner =
         test->found ? hit.distance < test->hit->distance : hit.distance <= search->reach;
-    if (is_sooner && swi_is_exposed(search, test->part, &hit)) {
+    if (is_sooner && confirm_hit(test, primitive, &hit)) {
         *test->hit = hit;
         test->found = true;
     }

@@ -2,6 +2,7 @@
 
 #include "base/args.h"
 #include "character/character.h"
+#include "contact/ghosts.h"
 #include "contact/one_way.h"
 #include "platform/platform.h"
 #include "world/ignores.h"
@@ -35,7 +36,13 @@ static bool may_collide(void *context, uint32_t a, uint32_t b)
 static bool keep_contact(void *context, uint32_t a, uint32_t b, sw_vec2 normal)
 {
     const sw_world *world = ((const swi_host *)context)->world;
-    return has_pieces(world, a, b) && swi_keep_contact(world, a, b, normal);
+    if (!has_pieces(world, a, b)) {
+        return false;
+    }
+    uint32_t flags = swi_shape_at(world, swi_piece_at(world, a)->shape)->flags |
+                     swi_shape_at(world, swi_piece_at(world, b)->shape)->flags;
+    return (!(flags & SW_SHAPE_ONE_WAY) || swi_keep_contact(world, a, b, normal)) &&
+           !swi_is_ghost_contact(world, a, b, normal);
 }
 
 static void pass_log(void *context, uint32_t level, const char *message)

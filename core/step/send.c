@@ -4,6 +4,7 @@
 #include "contact/pairs.h"
 #include "continuous/continuous.h"
 #include "query/statics.h"
+#include "step/wedged.h"
 #include "world/body.h"
 #include "world/joint.h"
 #include "world/piece.h"
@@ -159,13 +160,23 @@ static sw_material metric_material(const sw_world *world, const swi_piece *piece
     return material;
 }
 
+// The flag has a provider ask keep_contact(), which is also where the core drops ghost contacts.
+// Any static piece may get a neighbour later, so all of them have it.
+static uint32_t piece_flags(const sw_world *world, const swi_piece *piece)
+{
+    if (swi_is_static(world, piece->body) && (swi_capabilities(world) & SW_CAP_ONE_WAY)) {
+        return SW_SHAPE_ONE_WAY;
+    }
+    return swi_shape_at(world, piece->shape)->flags & SW_SHAPE_ONE_WAY;
+}
+
 static sw_result create_piece(sw_world *world, uint32_t id)
 {
     const swi_piece *piece = swi_piece_at(world, id);
     sw_provider_shape shape = {
         .struct_size = sizeof shape,
         .body = piece->body,
-        .flags = swi_shape_at(world, piece->shape)->flags & SW_SHAPE_ONE_WAY,
+        .flags = piece_flags(world, piece),
         .material = metric_material(world, piece),
     };
     sw_primitive *primitive = &shape.primitive;
@@ -208,6 +219,9 @@ static sw_result send_pieces(sw_world *world)
 sw_result swi_send_changes(sw_world *world)
 {
     SWI_TRY(swi_continuous_note_changes(world, swi_index_update_statics(world)));
+    if (world->owner.phase == SWI_STEPPING) {
+        swi_free_wedged_bodies(world);
+    }
     if (swi_are_settings_dirty(world)) {
         send_settings(world);
     }

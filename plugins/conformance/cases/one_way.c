@@ -92,6 +92,47 @@ static void sweep_stops_from_above_and_passes_from_below(scene *s)
     expect_at(s, rising, 2, 43, 0.01f);
 }
 
+// The core flags static shapes as one-way too, and vetoes the contacts with their hidden sides.
+static void add_row_of_boxes(scene *s, int count)
+{
+    for (int i = 0; i < count; i++) {
+        WALL(s, .at = {(float)i - 1, -0.5f});
+    }
+}
+
+static void slide_over_boxes(scene *s, sw_geometry shape, float speed)
+{
+    start(s, GRAVITY);
+    add_row_of_boxes(s, 40);
+    sw_body_id puck = CRATE(s, .at = {0, 0.4f}, .shape = shape, .friction = 0);
+    run(s, 10);
+    MUST(sw_body_set_velocity(s->world, puck, sw_v2(speed, 0)));
+    sw_aabb path = run_tracking(s, puck, 60);
+    expect_between(s, "highest y", path.max.y, 0.4f - CONTACT, 0.4f + CONTACT);
+    expect_near(s, "distance", position(s, puck).x, speed, 0.01f * speed);
+}
+
+static void box_slides_over_separate_boxes(scene *s)
+{
+    slide_over_boxes(s, sw_box(0.8f, 0.8f), 5);
+    slide_over_boxes(s, sw_box(0.8f, 0.8f), 35);
+}
+
+static void ball_slides_over_separate_boxes(scene *s)
+{
+    slide_over_boxes(s, sw_circle(0.4f), 8);
+    slide_over_boxes(s, sw_circle(0.4f), 35);
+}
+
+static void low_step_among_separate_boxes_stops_a_box(scene *s)
+{
+    add_row_of_boxes(s, 5);
+    WALL(s, .at = {4, -0.48f});
+    sw_body_id puck = CRATE(s, .at = {0, 0.5f}, .velocity = {4, 0}, .friction = 0);
+    run(s, 60);
+    expect_between(s, "x", position(s, puck).x, 2.8f, 3 + CONTACT);
+}
+
 static const scene_case cases[] = {
     CASE(one_way_holds_only_a_full_jump, SW_CAP_ONE_WAY),
     CASE(one_way_never_blocks_from_the_side, SW_CAP_ONE_WAY),
@@ -100,6 +141,9 @@ static const scene_case cases[] = {
     CASE(rising_one_way_lift_picks_up_what_is_above, SW_CAP_ONE_WAY),
     CASE(one_way_follows_up_when_y_is_down, SW_CAP_ONE_WAY),
     CASE(sweep_stops_from_above_and_passes_from_below, SW_CAP_ONE_WAY | SW_CAP_CONTINUOUS),
+    CASE(box_slides_over_separate_boxes, SW_CAP_ONE_WAY),
+    CASE(ball_slides_over_separate_boxes, SW_CAP_ONE_WAY | SW_CAP_CIRCLE),
+    CASE(low_step_among_separate_boxes_stops_a_box, SW_CAP_ONE_WAY),
 };
 
 const topic one_way_topic = {"one-way", cases, SWI_LENGTH(cases)};

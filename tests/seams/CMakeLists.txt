@@ -1,0 +1,1 @@
+swivel_add_test(seams floors.c main.c random.c)
