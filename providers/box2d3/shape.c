@@ -74,7 +74,8 @@ static b2ShapeId create_in_engine(b2BodyId on, const sw_provider_shape *source)
     def.density = 0;
     def.updateBodyMass = false;
     def.enableContactEvents = true;
-    def.enablePreSolveEvents = source->flags & SW_SHAPE_ONE_WAY;
+    def.enablePreSolveEvents =
+        (source->flags & SW_SHAPE_ONE_WAY) || is_very_elastic(source->material.restitution);
     switch (primitive->kind) {
     case SW_PRIMITIVE_CIRCLE:
         return b2CreateCircleShape(on, &def,
@@ -166,6 +167,9 @@ void box2d3_set_material(sw_backend *backend, uint32_t id, const sw_material *ma
 {
     shape *record = shape_at(backend, id);
     b2Shape_SetSurfaceMaterial(record->handle, surface_of(material));
+    if (is_very_elastic(material->restitution)) {
+        b2Shape_EnablePreSolveEvents(record->handle, true);
+    }
 }
 
 // Box2D calls the filter again when a shape's filter bits change, so this flips an unused one. That

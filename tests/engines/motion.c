@@ -242,9 +242,66 @@ START_TEST(time_to_sleep_is_kept_or_refused)
 }
 END_TEST
 
+static float energy_of(const sw_world *world, const sw_body_id *bodies, int count)
+{
+    float twice = 0;
+    for (int i = 0; i < count; i++) {
+        sw_body_state state = state_of(world, bodies[i]);
+        float speed = hypotf(state.velocity.x, state.velocity.y);
+        twice += state.mass * speed * speed +
+                 state.inertia * state.angular_velocity * state.angular_velocity;
+    }
+    return twice / 2;
+}
+
+START_TEST(elastic_boxes_in_a_closed_room_gain_little_energy)
+{
+    const sw_vec2 room[] = {{-4, 4}, {4, 4}, {4, -4}, {-4, -4}};
+    for (uint32_t trial = 1; trial <= 6; trial++) {
+        uint32_t seed = trial;
+        sw_world *world = make_world(engines[_i], 0);
+        add_body(world, SW_BODY_STATIC, 0, 0, sw_loop(room, 4));
+        sw_body_id boxes[20];
+        for (int i = 0; i < 20; i++) {
+            int row = i / 5;
+            boxes[i] = add_body_with(world, SW_BODY_DYNAMIC, 1.5f * (float)(i % 5 - 2),
+                                     1.5f * (float)(row - 2), sw_box(0.6f, 0.4f),
+                                     .body.angle = random_in(&seed, 0, 6),
+                                     .body.velocity.x = random_in(&seed, -5, 5),
+                                     .body.velocity.y = random_in(&seed, -5, 5),
+                                     .shape.material.restitution = 1, .shape.material.friction = 0);
+        }
+        float first = energy_of(world, boxes, 20);
+        for (int tick = 0; tick < 1200; tick++) {
+            must(sw_world_step(world, TICK));
+            // Three bodies that meet in one step are not exact on any engine.
+            ck_assert_float_lt(energy_of(world, boxes, 20), 1.2f * first);
+        }
+        sw_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(an_elastic_box_that_lands_flat_bounces_straight_back)
+{
+    sw_world *world = make_world(engines[_i], 0);
+    add_floor(world, 10);
+    sw_body_id box =
+        add_body_with(world, SW_BODY_DYNAMIC, 0, 1, sw_box(1, 0.5f), .body.velocity.y = -4);
+    run_ticks(world, 1, 0);
+    change_shape(world, first_shape(world, box), .material.restitution = 1);
+    run_ticks(world, 30, 0);
+    ck_assert_float_eq_tol(state_of(world, box).velocity.y, 4, 0.02f);
+    ck_assert_float_eq_tol(state_of(world, box).angular_velocity, 0, 0.02f);
+    sw_world_destroy(world);
+}
+END_TEST
+
 void add_motion_cases(Suite *suite)
 {
     TCase *tcase = add_case(suite, "motion");
+    add_engine_test(tcase, elastic_boxes_in_a_closed_room_gain_little_energy);
+    add_engine_test(tcase, an_elastic_box_that_lands_flat_bounces_straight_back);
     add_engine_test(tcase, every_kind_of_shape_rests_where_it_was_drawn);
     add_engine_test(tcase, nothing_passes_a_wall_one_centimetre_thick);
     add_engine_test(tcase, speed_is_held_to_the_maximum_and_no_lower);
