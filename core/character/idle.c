@@ -2,7 +2,7 @@
 
 #include "base/mix.h"
 #include "character/checksum.h"
-#include "character/mover.h"
+#include "character/walker.h"
 #include "contact/checksum.h"
 #include "contact/drops.h"
 #include "query/nearby.h"
@@ -10,9 +10,6 @@
 #include "world/ignores.h"
 #include "world/push.h"
 #include "world/shape.h"
-
-// A character that is less than a skin deep in something tries ways out of up to this many skins.
-#define WAY_OUT_SKINS 4
 
 enum {
     BUSY = SWI_CHARACTER_MOVED | SWI_CHARACTER_PLACED, ///< With either, it cannot be idle.
@@ -100,14 +97,12 @@ void swi_characters_mark_motion(sw_world *world)
 
 // ---- The surroundings ----
 
-// Round all that the work after a step can read, for a character that is not crushed.
-static sw_aabb surrounding_box(const sw_world *world, const swi_character *character,
-                               sw_vec2 position)
+// Round all that the work after a step can read, for a character that overlaps nothing.
+static sw_aabb surrounding_box(const sw_world *world, uint32_t body)
 {
-    float skin = swg_max(character->def.skin_width, SWI_SLOP * world->meter);
-    swi_mover mover = swi_mover_make(world, character->body, world->settings.up, skin);
-    return swg_aabb_grow(swi_mover_bounds(&mover, position),
-                         SWI_PARTED * world->meter + WAY_OUT_SKINS * mover.skin);
+    swi_mover mover = swi_mover_make(world, body, world->settings.up, 0);
+    return swg_aabb_grow(swi_mover_bounds(&mover, swi_body_pose(world, body).position),
+                         SWI_PARTED * world->meter);
 }
 
 static bool mark_owner_busy(void *context, uint32_t piece)
@@ -125,7 +120,7 @@ void swi_character_mark_passed(sw_world *world, const swi_character *character, 
 {
     sw_vec2 to = swi_body_pose(world, character->body).position;
     if (swi_character_count(world) > 1 && !swg_equal(from, to)) {
-        sw_aabb box = surrounding_box(world, character, to);
+        sw_aabb box = surrounding_box(world, character->body);
         swi_visit_pieces(world, swg_aabb_union(box, swg_aabb_shift(box, swg_sub(from, to))),
                          mark_owner_busy, world);
     }
@@ -199,8 +194,7 @@ static surroundings survey(const sw_world *world, const swi_character *character
 {
     uint32_t body = character->body;
     surroundings nearby = {.world = world, .body = body, .hash = hash_own_state(world, character)};
-    swi_visit_box(world, surrounding_box(world, character, swi_body_pose(world, body).position),
-                  add_to_hash, &nearby);
+    swi_visit_box(world, surrounding_box(world, body), add_to_hash, &nearby);
     return nearby;
 }
 
@@ -214,9 +208,7 @@ static bool forget_surroundings(swi_character *character)
 
 bool swi_character_is_idle(const sw_world *world, swi_character *character)
 {
-    // One that is pinned or crushed looks for a way out far beyond its surroundings.
-    if ((character->status & (BUSY | SWI_CHARACTER_PINNED)) ||
-        (character->flags & SW_CHARACTER_CRUSHED)) {
+    if (character->status & BUSY) {
         return forget_surroundings(character);
     }
     if (!(character->status & SWI_CHARACTER_DIRTY)) {
@@ -238,4 +230,25 @@ bool swi_character_is_idle(const sw_world *world, swi_character *character)
         character->status &= ~(uint32_t)SWI_CHARACTER_DIRTY;
     }
     return unchanged;
+}
+
+static bool overlaps_anything(const sw_world *world, const swi_character *character)
+{
+    swi_walker walker;
+    swi_walker_begin(&walker, world, character);
+    walker.mover.after_step = true;
+    walker.mover.ignores_initial_overlap = false;
+    walker.mover.passes = NULL;
+    swi_obstacles overlaps;
+    swi_mover_collide(&walker.mover, walker.position, -walker.mover.tolerance, &overlaps);
+    return overlaps.count > 0;
+}
+
+// One that overlaps something looks for ways out far beyond its surroundings.
+void swi_character_note_work(const sw_world *world, swi_character *character)
+{
+    if (character->surroundings && (survey(world, character).hash != character->surroundings ||
+                                    overlaps_anything(world, character))) {
+        character->surroundings = 0;
+    }
 }

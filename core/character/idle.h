@@ -4,8 +4,8 @@
 //
 // There are two tests, the cheap one first. A character is marked dirty when something near it may
 // have changed, and stays so while anything near it can move. Only a dirty one hashes all that the
-// work reads, its own state included. If the hash is as it was before the work was last done, that
-// work changed nothing, and would change nothing now.
+// work reads, its own state included. The hash is kept only if the work leaves it as it was.
+// While it is then the same, the work would again change nothing.
 #ifndef SWI_IDLE_H
 #define SWI_IDLE_H
 
@@ -23,5 +23,8 @@ bool swi_character_is_idle(const sw_world *world, swi_character *character);
 /// After the work for one that is not idle, which began at `from`. If that moved it, the characters
 /// near it must update their touches too, even those that were found idle before it.
 void swi_character_mark_passed(sw_world *world, const swi_character *character, sw_vec2 from);
+
+/// After that work and the update of its touches. It may become idle if they changed nothing.
+void swi_character_note_work(const sw_world *world, swi_character *character);
 
 #endif

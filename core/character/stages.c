@@ -285,6 +285,7 @@ sw_result swi_characters_after_step(sw_world *world)
         swi_character *character = &world->characters->all.items[i];
         if (swi_is_enabled(world, character->body) && (character->status & SWI_CHARACTER_MOVED)) {
             SWI_TRY(swi_character_update_touches(world, character));
+            swi_character_note_work(world, character);
         }
     }
     return SW_OK;

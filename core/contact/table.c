@@ -126,18 +126,34 @@ uint32_t swi_touch_find(const swi_pairs *table, uint32_t pair, uint32_t piece_a,
     return SWI_NONE;
 }
 
+// A character's touches follow the carried ones and those of a character with a lower id, and
+// precede the provider's. Ties between touches go by their order, so it must be the same whether a
+// character adds them again or is idle and leaves them. Returns the touch that the next one
+// precedes.
+static uint32_t place_for_character(const swi_pairs *table, uint32_t pair, uint32_t body)
+{
+    SWI_EACH_TOUCH (table, pair, id) {
+        const swi_touch *touch = &table->touches.items[id];
+        if (swi_touch_has_pieces(touch) ||
+            ((touch->flags & SWI_TOUCH_CHARACTER) && touch->pieces[0] > body)) {
+            return id;
+        }
+    }
+    return SWI_NONE;
+}
+
 static void link_touch(swi_pairs *table, uint32_t pair, uint32_t id)
 {
     swi_members links = SWI_MEMBERS(swi_touch, table->touches, link);
     swi_touch *touch = &table->touches.items[id];
     uint32_t *first = &table->pairs.items[pair].first_touch;
-    if (*first != SWI_NONE && (touch->flags & SWI_TOUCH_CARRIED)) {
-        touch->link = (swi_link){*first, swi_link_at(links, *first)->previous};
-        swi_link_at(links, *first)->previous = id;
-        *first = id;
+    if (!swi_touch_has_pieces(touch)) {
+        bool is_carried = touch->flags & SWI_TOUCH_CARRIED;
+        swi_list_insert(links, first, id,
+                        is_carried ? *first : place_for_character(table, pair, touch->pieces[0]));
         return;
     }
-    if (*first != SWI_NONE && swi_touch_has_pieces(touch)) {
+    if (*first != SWI_NONE) {
         touch->flags |= SWI_TOUCH_HASHED;
         swi_map_put(&table->by_pieces, swi_touch_key(touch), id);
     }

@@ -65,7 +65,9 @@ static void send_settings(sw_world *world)
 
 static sw_result review_pairs(sw_world *world)
 {
-    // Waking adds to the list as it is walked.
+    // In order of id: what one body's review does to a pair changes what the other's finds, and a
+    // restore does not keep the order of marking. Waking adds to the list as it is walked.
+    swi_dirty_sort(world, SWI_BODIES_TO_SEND);
     const swi_ids *bodies = swi_dirty_ids(world, SWI_BODIES_TO_SEND);
     for (uint32_t i = 0; i < bodies->count; i++) {
         uint32_t body = bodies->items[i];
