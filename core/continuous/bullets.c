@@ -194,14 +194,33 @@ static float distance_moved(const sw_world *world, uint32_t body)
     return swg_length(swi_sweep_travel(&sweep)) + swing;
 }
 
-static bool add_if_resting_bullet(void *context, uint32_t piece)
+static bool note_if_resting_bullet(void *context, uint32_t piece)
 {
     pass *p = context;
     uint32_t body = swi_piece_at(p->world, piece)->body;
     if (swi_is_bullet(p->world, body) && !swi_has_moved(p->world, body)) {
-        p->result = swi_flight_add(p->world, p->flights, body);
+        // The sort needs as much room again.
+        p->result = SWI_RESERVE(SWI_HEAP(p->world), p->flights->resting,
+                                2 * ((size_t)p->flights->resting.count + 1));
+        if (p->result == SW_OK) {
+            SWI_PUSH(p->flights->resting, body);
+        }
     }
     return p->result == SW_OK;
+}
+
+// In order of id, and not of the index's visits, since the order of flights breaks ties.
+static sw_result add_resting_flights(pass *p)
+{
+    uint64_t *bodies = p->flights->resting.items;
+    uint32_t count = p->flights->resting.count;
+    if (count > 1) {
+        swi_sort_keys(bodies, bodies + count, count);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        SWI_TRY(swi_flight_add(p->world, p->flights, (uint32_t)bodies[i]));
+    }
+    return SW_OK;
 }
 
 // A sleeping bullet gets a flight only if it is in something's way, so that it costs nothing.
@@ -221,7 +240,7 @@ static sw_result add_other_flights(pass *p, bool any_asleep)
         }
         if (any_asleep && distance > SWI_SLOP * world->meter) {
             swg_sweep sweep = swi_step_sweep(world, body);
-            swi_visit_pieces(world, swi_swept_box(world, body, &sweep), add_if_resting_bullet, p);
+            swi_visit_pieces(world, swi_swept_box(world, body, &sweep), note_if_resting_bullet, p);
         }
     }
     return p->result;
@@ -273,6 +292,7 @@ static sw_result fly(pass *p)
         }
     }
     SWI_TRY(add_other_flights(p, flights->all.count < swi_bullet_count(world)));
+    SWI_TRY(add_resting_flights(p));
     if (flights->all.count == 0) {
         return SW_OK;
     }

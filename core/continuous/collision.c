@@ -16,18 +16,20 @@ enum {
     ITERATIONS = 4 // Friction and the normal impulse affect each other through the spin.
 };
 
+// Of several, the one with the lowest id, since a restore does not keep the order of the list.
 uint32_t swi_mount_of(const sw_world *world, uint32_t body)
 {
+    uint32_t mount = SWI_NONE;
     SWI_EACH_JOINT (world, body, id) {
         const swi_joint *joint = swi_joint_at(world, id);
         bool is_rigid = joint->type == SW_JOINT_REVOLUTE || joint->type == SW_JOINT_PRISMATIC ||
                         joint->type == SW_JOINT_WELD;
-        if (is_rigid && swi_joint_is_simulated(world, id) &&
+        if (is_rigid && id < mount && swi_joint_is_simulated(world, id) &&
             !swi_is_dynamic(world, swi_tie_other(&joint->tie, body))) {
-            return id;
+            mount = id;
         }
     }
-    return SWI_NONE;
+    return mount;
 }
 
 // How a body responds to an impulse. A mounted one moves only by multiples of `freedom`.

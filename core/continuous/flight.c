@@ -150,7 +150,7 @@ void swi_flights_clear(swi_flights *flights)
     if (flights->all.count > 0) {
         swi_forest_clear(&flights->forest);
     }
-    flights->all.count = flights->queue.count = 0;
+    flights->all.count = flights->queue.count = flights->resting.count = 0;
 }
 
 void swi_flights_free(const sw_allocator *heap, swi_flights *flights)
@@ -158,5 +158,6 @@ void swi_flights_free(const sw_allocator *heap, swi_flights *flights)
     SWI_FREE(heap, flights->all);
     SWI_FREE(heap, flights->by_body);
     SWI_FREE(heap, flights->queue);
+    SWI_FREE(heap, flights->resting);
     swi_forest_free(heap, &flights->forest);
 }

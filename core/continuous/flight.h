@@ -25,9 +25,10 @@ typedef struct swi_flight {
 /// Empty between steps.
 typedef struct swi_flights {
     SWI_ARRAY(swi_flight) all;
-    swi_ids by_body;           ///< 1 more than the index of a body's flight, or 0 if it has none.
-    swi_forest forest;         ///< Of the boxes round their legs, by index.
-    SWI_ARRAY(uint64_t) queue; ///< A binary heap of the bullets' next impacts: time, then index.
+    swi_ids by_body;             ///< 1 more than the index of a body's flight, or 0 if it has none.
+    swi_forest forest;           ///< Of the boxes round their legs, by index.
+    SWI_ARRAY(uint64_t) queue;   ///< A binary heap of the bullets' next impacts: time, then index.
+    SWI_ARRAY(uint64_t) resting; ///< Sleeping bullets in something's way, perhaps more than once.
 } swi_flights;
 
 /// NULL if the body has none. Adding a flight may move them all.
