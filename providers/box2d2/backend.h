@@ -44,6 +44,7 @@ struct shape {
     float skin;      ///< How far Box2D's surface lies outside the true one.
     float surface_speed;
     bool one_way;
+    bool moves_one_way; ///< It is one-way, and not static.
     bool alive;
 };
 
@@ -107,7 +108,7 @@ struct sw_backend {
     bool pairs_missing = false;   ///< Some pairs that may collide have no b2Contact yet.
     uint32_t steps = 0, shapes_made = 0;
     uint32_t new_materials = 0; ///< Since the last step.
-    uint32_t damped_bodies = 0, one_way_shapes = 0;
+    uint32_t damped_bodies = 0, moving_one_way_shapes = 0;
     float h = 0;                       ///< The length of Box2D's last step.
     float top_speed = 0, top_spin = 0; ///< No body exceeds these.
     float top_gravity_scale = 1;       ///< No body's is larger in size.
@@ -197,6 +198,8 @@ void refilter(sw_backend *backend, uint32_t id, bool nearby);
 void destroy_shape(sw_backend *backend, uint32_t id);
 /// Takes the fixtures of destroyed shapes out of the world. It must run before an id is used again.
 void remove_dead_shapes(sw_backend *backend);
+
+// grooves.cpp
 /// If a circle's contact lies over a flat side of a static shape, gives it that side's normal.
 void square_to_side(const sw_backend *backend, b2Contact *contact, sw_provider_pair pair);
 

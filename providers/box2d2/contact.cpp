@@ -22,8 +22,7 @@ static bool find_pair(b2Contact *contact, sw_provider_pair &out)
 
 static bool is_one_way(const sw_backend *backend, sw_provider_pair pair)
 {
-    return backend->one_way_shapes > 0 &&
-           (shape_at(backend, pair.shape_a).one_way || shape_at(backend, pair.shape_b).one_way);
+    return shape_at(backend, pair.shape_a).one_way || shape_at(backend, pair.shape_b).one_way;
 }
 
 static bool has_bullet(const sw_backend *backend, sw_provider_pair pair)
@@ -144,10 +143,11 @@ static b2Vec2 normal_of(const b2Contact *contact)
 }
 
 // The core sweeps bullets, along straight paths, so Box2D must not bounce one within its step.
-void listener::PreSolve(b2Contact *contact, const b2Manifold * /*old*/)
+// Kept apart so that the many contacts that never get here do not set up its stack frame.
+__attribute__((noinline)) static void judge(sw_backend *backend, b2Contact *contact)
 {
     sw_provider_pair pair;
-    if ((backend->one_way_shapes == 0 && !backend->has_had_bullets) || !find_pair(contact, pair)) {
+    if (!find_pair(contact, pair)) {
         return;
     }
     bool one_way = is_one_way(backend, pair), bullet = has_bullet(backend, pair);
@@ -165,6 +165,15 @@ void listener::PreSolve(b2Contact *contact, const b2Manifold * /*old*/)
     const touch *known = backend->touches.find(pair);
     if (holds ? !known || !known->reported : known != nullptr) {
         note_change(backend, pair, holds ? contact : nullptr);
+    }
+}
+
+void listener::PreSolve(b2Contact *contact, const b2Manifold * /*old*/)
+{
+    if (contact->GetFixtureA()->GetBody()->GetType() == b2_staticBody ||
+        contact->GetFixtureB()->GetBody()->GetType() == b2_staticBody ||
+        backend->moving_one_way_shapes > 0 || backend->has_had_bullets) {
+        judge(backend, contact);
     }
 }
 
