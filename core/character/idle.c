@@ -11,6 +11,11 @@
 #include "world/push.h"
 #include "world/shape.h"
 
+// How far a standing character looks: its casts reach 8 skins ahead (mover.c), and judge a join by
+// the static shapes within 3 cm of there (query/joins.c).
+#define MARGIN 0.04f ///< In metres.
+#define MARGIN_SKINS 8
+
 enum {
     BUSY = SWI_CHARACTER_MOVED | SWI_CHARACTER_PLACED, ///< With either, it cannot be idle.
 };
@@ -98,11 +103,12 @@ void swi_characters_mark_motion(sw_world *world)
 // ---- The surroundings ----
 
 // Round all that the work after a step can read, for a character that overlaps nothing.
-static sw_aabb surrounding_box(const sw_world *world, uint32_t body)
+static sw_aabb surrounding_box(const sw_world *world, const swi_character *character)
 {
-    swi_mover mover = swi_mover_make(world, body, world->settings.up, 0);
-    return swg_aabb_grow(swi_mover_bounds(&mover, swi_body_pose(world, body).position),
-                         SWI_PARTED * world->meter);
+    float skin = swg_max(character->def.skin_width, SWI_SLOP * world->meter);
+    swi_mover mover = swi_mover_make(world, character->body, world->settings.up, skin);
+    return swg_aabb_grow(swi_mover_bounds(&mover, swi_body_pose(world, character->body).position),
+                         MARGIN * world->meter + MARGIN_SKINS * mover.skin);
 }
 
 static bool mark_owner_busy(void *context, uint32_t piece)
@@ -120,7 +126,7 @@ void swi_character_mark_passed(sw_world *world, const swi_character *character, 
 {
     sw_vec2 to = swi_body_pose(world, character->body).position;
     if (swi_character_count(world) > 1 && !swg_equal(from, to)) {
-        sw_aabb box = surrounding_box(world, character->body);
+        sw_aabb box = surrounding_box(world, character);
         swi_visit_pieces(world, swg_aabb_union(box, swg_aabb_shift(box, swg_sub(from, to))),
                          mark_owner_busy, world);
     }
@@ -194,7 +200,7 @@ static surroundings survey(const sw_world *world, const swi_character *character
 {
     uint32_t body = character->body;
     surroundings nearby = {.world = world, .body = body, .hash = hash_own_state(world, character)};
-    swi_visit_box(world, surrounding_box(world, body), add_to_hash, &nearby);
+    swi_visit_box(world, surrounding_box(world, character), add_to_hash, &nearby);
     return nearby;
 }
 
