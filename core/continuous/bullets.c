@@ -10,6 +10,7 @@
 #include "continuous/bullets.h"
 
 #include "character/character.h"
+#include "continuous/collision.h"
 #include "continuous/guard.h"
 #include "query/index.h"
 #include "world/body.h"
@@ -156,8 +157,11 @@ static uint32_t impacts_of(const pass *p, uint32_t body)
 static sw_result predict(const pass *p, swi_flight *flight)
 {
     const sw_world *world = p->world;
+    if (!swi_is_bullet(world, flight->body)) {
+        return SW_OK;
+    }
     flight->next = SWI_NO_STRIKE;
-    if (!swi_is_bullet(world, flight->body) || flight->impacts >= SWI_MAX_IMPACTS) {
+    if (flight->impacts >= SWI_MAX_IMPACTS) {
         return SW_OK;
     }
     swg_sweep sweep = swi_path_from(world, p->flights, flight->body, p->now);
@@ -233,7 +237,12 @@ static sw_result add_other_flights(pass *p, bool any_asleep)
             continue;
         }
         float distance = distance_moved(world, body);
-        if (distance > LONG_MOVE * world->meter) {
+        float arrival = swi_time_to_limit(world, body);
+        if (arrival < 1) {
+            // Otherwise a flipper's blow would depend on where in a step its swing ends.
+            SWI_TRY(swi_flight_add(world, p->flights, body));
+            SWI_TRY(swi_flight_hurry(world, p->flights, swi_flight_of(p->flights, body), arrival));
+        } else if (distance > LONG_MOVE * world->meter) {
             SWI_TRY(swi_flight_add(world, p->flights, body));
         } else {
             p->margin = swg_max(p->margin, distance);
@@ -255,6 +264,25 @@ static bool predict_again(void *context, uint32_t index)
     return p->result == SW_OK;
 }
 
+// For a body that is no bullet, and so does not look for impacts itself, once its path has changed.
+static sw_result tell_bullets_near(pass *p, const swi_flight *flight)
+{
+    swi_forest_in_box(&p->flights->forest, 0, swi_swept_box(p->world, flight->body, &flight->leg),
+                      predict_again, p);
+    return p->result;
+}
+
+static sw_result halt(pass *p, swi_flight *flight)
+{
+    sw_pose pose = flight->impacts == 0
+                       ? swi_body_pose(p->world, flight->body)
+                       : swi_path_from(p->world, p->flights, flight->body, p->now).from;
+    flight->next = SWI_NO_STRIKE;
+    swi_flight_redirect(p->world, p->flights, flight, p->now, pose, pose);
+    swi_forest_commit(&p->flights->forest);
+    return tell_bullets_near(p, flight);
+}
+
 static sw_result resolve(pass *p, uint32_t bullet)
 {
     sw_world *world = p->world;
@@ -273,12 +301,9 @@ static sw_result resolve(pass *p, uint32_t bullet)
     if (swi_is_bullet(world, struck)) {
         return predict(p, other);
     }
-    // It does not look for bullets itself, and now stands in the way of others than before.
-    if (!swg_pose_equal(other->leg.to, swi_body_pose(world, struck))) {
-        swi_forest_in_box(&flights->forest, 0, swi_swept_box(world, struck, &other->leg),
-                          predict_again, p);
-    }
-    return p->result;
+    return swg_pose_equal(other->leg.to, swi_body_pose(world, struck))
+               ? SW_OK
+               : tell_bullets_near(p, other);
 }
 
 static sw_result fly(pass *p)
@@ -301,12 +326,14 @@ static sw_result fly(pass *p)
     for (uint32_t i = 0; i < flights->all.count; i++) {
         SWI_TRY(predict(p, &flights->all.items[i]));
     }
-    for (swi_flight *bullet; (bullet = swi_flight_dequeue(flights));) {
-        p->now = bullet->next.fraction;
-        if (bullet->next_impacts == impacts_of(p, bullet->next.part.body)) {
-            SWI_TRY(resolve(p, bullet->body));
+    for (swi_flight *flight; (flight = swi_flight_dequeue(flights));) {
+        p->now = flight->next.fraction;
+        if (!swi_is_bullet(world, flight->body)) {
+            SWI_TRY(halt(p, flight));
+        } else if (flight->next_impacts == impacts_of(p, flight->next.part.body)) {
+            SWI_TRY(resolve(p, flight->body));
         } else {
-            SWI_TRY(predict(p, bullet));
+            SWI_TRY(predict(p, flight));
         }
     }
     return SW_OK;

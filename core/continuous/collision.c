@@ -11,6 +11,8 @@
 
 // In radians, or in metres. A mount this near its limit is resting on it.
 #define LIMIT_MARGIN 0.02f
+// A swing has ended if what is left of it is less than this share of its last step.
+#define ARRIVED_SHARE 0.2f
 
 enum {
     ITERATIONS = 4 // Friction and the normal impulse affect each other through the spin.
@@ -40,7 +42,8 @@ typedef struct mobility {
     bool is_mounted;
     swi_twist freedom;        ///< Its velocity when the joint's angle or travel grows at rate 1.
     float inverse_joint_mass; ///< For that motion.
-    float resistance[2];      ///< The impulses that the joint withstands, backward and forward.
+    float room[2];            ///< To its lower and upper limits, in radians or metres.
+    float strength;           ///< The impulse that its motor can give in a step.
 } mobility;
 
 static float inverse(float value)
@@ -55,7 +58,7 @@ static void mount_on(const sw_world *world, const swi_collider *it, uint32_t id,
     bool is_b = joint->tie.bodies[1] == it->body;
     float sign = is_b ? 1 : -1;
     sw_joint_state state = swi_joint_measure(world, id);
-    float place = state.angle, margin = LIMIT_MARGIN;
+    float place = state.angle, unit = 1;
     out->is_mounted = true;
     if (joint->type == SW_JOINT_REVOLUTE && mass.inertia > 0) {
         sw_vec2 anchor = swg_to_world(it->pose, is_b ? joint->anchor_b : joint->anchor_a);
@@ -67,12 +70,12 @@ static void mount_on(const sw_world *world, const swi_collider *it, uint32_t id,
         out->freedom.linear = swg_scale(swg_rotate(frame, swg_normalize(joint->axis)), sign);
         out->inverse_joint_mass = out->inverse_mass;
         place = state.travel;
-        margin *= world->meter;
+        unit = world->meter;
     }
-    float motor = joint->flags & SW_JOINT_MOTOR ? joint->max_force * world->dt : 0;
     bool has_limit = joint->flags & SW_JOINT_LIMIT;
-    out->resistance[0] = has_limit && place <= joint->lower + margin ? INFINITY : motor;
-    out->resistance[1] = has_limit && place >= joint->upper - margin ? INFINITY : motor;
+    out->room[0] = has_limit ? (place - joint->lower) / unit : INFINITY;
+    out->room[1] = has_limit ? (joint->upper - place) / unit : INFINITY;
+    out->strength = joint->flags & SW_JOINT_MOTOR ? joint->max_force * world->dt : 0;
 }
 
 static mobility mobility_of(const sw_world *world, const swi_collider *it, sw_vec2 point)
@@ -85,6 +88,32 @@ static mobility mobility_of(const sw_world *world, const swi_collider *it, sw_ve
         mount_on(world, it, mount, &out);
     }
     return out;
+}
+
+float swi_time_to_limit(const sw_world *world, uint32_t body)
+{
+    uint32_t id = swi_is_dynamic(world, body) ? swi_mount_of(world, body) : SWI_NONE;
+    if (id == SWI_NONE || !swi_joint_has_limited_motor(swi_joint_at(world, id))) {
+        return 1;
+    }
+    const swi_joint *joint = swi_joint_at(world, id);
+    swg_sweep path = swi_step_sweep(world, body);
+    swi_collider it = {body, .center = swg_to_world(path.to, path.center), .pose = path.to};
+    mobility mount = mobility_of(world, &it, it.center);
+    bool turns = swi_joint_traits_of(joint->type)->motor_turns;
+    float moved = turns ? swg_angle(swg_rot_between(path.from.rotation, path.to.rotation)) *
+                              mount.freedom.angular
+                        : swg_dot(swi_sweep_travel(&path), mount.freedom.linear);
+    float metric = fabsf(moved) / (turns ? 1 : world->meter);
+    if (moved * joint->motor_speed <= 0 || metric <= LIMIT_MARGIN ||
+        mount.room[moved > 0] > ARRIVED_SHARE * metric) {
+        return 1;
+    }
+    // It came no faster than its motor could have braked it from.
+    float speed = fabsf(moved) / world->dt;
+    float full = swg_min(fabsf(joint->motor_speed), turns ? SW_MAX_TURN / world->dt : INFINITY);
+    full = swg_min(full, speed + mount.strength * mount.inverse_joint_mass);
+    return full > speed ? speed / full : 1;
 }
 
 // The part of an impulse that acts along a mount's freedom.
@@ -119,7 +148,8 @@ static void lock_if_strong(mobility *body, const mobility *other, sw_vec2 normal
     const mobility alone[2] = {{.is_mounted = false}, *other};
     float blow = change * inverse(swg_dot(relative_response(alone, normal), normal));
     float load = -blow * along_freedom(body, normal);
-    if (body->is_mounted && load != 0 && fabsf(load) <= body->resistance[load > 0]) {
+    if (body->is_mounted && load != 0 &&
+        (fabsf(load) <= body->strength || body->room[load > 0] <= LIMIT_MARGIN)) {
         body->inverse_joint_mass = 0;
     }
 }

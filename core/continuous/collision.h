@@ -25,6 +25,10 @@ static inline sw_vec2 swi_velocity_at(swi_twist twist, sw_vec2 center, sw_vec2 p
 /// dynamic, as a flipper's hinge does; or SWI_NONE.
 uint32_t swi_mount_of(const sw_world *world, uint32_t body);
 
+/// The share of the step that a mounted body would have taken to reach its limit, at its motor's
+/// full speed. It is 1 unless the motor was slowed, so as to arrive at the end of the step.
+float swi_time_to_limit(const sw_world *world, uint32_t body);
+
 /// Sets each body's `change`. `normal` points from A to B. The impulse is 0 if they are parting.
 swi_impact swi_collide(const sw_world *world, swi_collider *a, swi_collider *b, sw_vec2 point,
                        sw_vec2 normal);

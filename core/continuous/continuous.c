@@ -23,7 +23,7 @@ static bool is_on(const sw_world *world)
 static void forget_zones(swi_continuous *state)
 {
     if (++state->epoch == 0) {
-        memset(state->zones.items, 0, state->zones.capacity * sizeof *state->zones.items);
+        state->zones.count = 0;
         state->epoch = 1;
     }
 }
@@ -52,7 +52,10 @@ sw_result swi_continuous_note_changes(sw_world *world, bool has_new_statics)
         forget_zones(state);
         swi_dirty_tiles(world, false);
     }
-    SWI_TRY(SWI_RESERVE(SWI_HEAP(world), state->zones, swi_body_slot_count(world)));
+    SWI_TRY(SWI_RESERVE_TIGHT(SWI_HEAP(world), state->zones, swi_body_slot_count(world)));
+    while (state->zones.count < swi_body_slot_count(world)) {
+        SWI_PUSH(state->zones, (swi_zone){.epoch = 0});
+    }
     forget_zones_of_reshaped(world);
     return SW_OK;
 }

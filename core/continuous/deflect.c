@@ -9,6 +9,7 @@
 #include "continuous/collision.h"
 #include "continuous/guard.h"
 #include "world/body.h"
+#include "world/spin.h"
 #include "world/waypoints.h"
 
 // The least share of a step that a path's velocity is worked out over.
@@ -56,7 +57,7 @@ static void change_velocity(sw_world *world, const swi_collider *it)
 {
     const swi_motion *motion = swi_motion_at(world, it->body);
     if (!swg_is_zero(it->change.linear) || it->change.angular != 0) {
-        float most_spin = SW_MAX_TURN / world->dt;
+        float most_spin = swi_max_spin(world, it->body);
         swi_body_store_velocity(
             world, it->body,
             swg_cap_length(swg_add(motion->velocity, it->change.linear), world->settings.max_speed),
@@ -111,12 +112,8 @@ static sw_result fly_on(sw_world *world, swi_flights *flights, const party *it, 
     flown.to.position = swg_add_scaled(flown.to.position, it->outward, -back);
     sw_pose from = swi_guard_move(world, it->collider.body, flown);
 
-    float seconds = (1 - time) * world->dt;
-    sw_vec2 center = swg_add_scaled(swg_to_world(from, flown.center), it->path.linear, seconds);
-    sw_rot rotation = swg_rot_add(from.rotation, swg_rot(it->path.angular * seconds));
-    sw_vec2 unit = swg_normalize(sw_v2(rotation.c, rotation.s));
-    rotation = it->path.angular == 0 ? from.rotation : (sw_rot){unit.x, unit.y};
-    sw_pose to = {swg_sub(center, swg_rotate(rotation, flown.center)), rotation};
+    sw_pose to =
+        swi_pose_after(&(swg_sweep){from, from, flown.center}, it->path, (1 - time) * world->dt);
     swi_flight_redirect(world, flights, it->flight, time, from, to);
     return swi_waypoint_add(world, it->collider.body, time, from.position);
 }

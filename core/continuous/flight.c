@@ -65,6 +65,17 @@ sw_result swi_flight_add(sw_world *world, swi_flights *flights, uint32_t body)
     return SW_OK;
 }
 
+sw_result swi_flight_hurry(sw_world *world, swi_flights *flights, swi_flight *flight, float arrival)
+{
+    assert(flight->impacts == 0 && arrival > 0 && arrival < 1);
+    swg_sweep *leg = &flight->leg;
+    float turn = swg_angle(swg_rot_between(leg->from.rotation, leg->to.rotation));
+    leg->to = swi_pose_after(leg, (swi_twist){swi_sweep_travel(leg), turn}, 1 / arrival);
+    flight->next.fraction = arrival;
+    put_in_forest(world, flights, flight);
+    return swi_flight_enqueue(world, flights, flight);
+}
+
 void swi_flight_redirect(const sw_world *world, swi_flights *flights, swi_flight *flight,
                          float time, sw_pose from, sw_pose to)
 {

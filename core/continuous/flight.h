@@ -17,8 +17,9 @@ typedef struct swi_flight {
     /// path. A ball that bounced with the final velocity would gain height each time.
     sw_vec2 lead;
 
-    // Of a bullet:
-    swi_strike next;       ///< Its fraction is a time.
+    /// A bullet's next impact, or the halt of a body that a motor swings to its limit. Its fraction
+    /// is a time.
+    swi_strike next;
     uint32_t next_impacts; ///< Those of the other body when `next` was found. More make it void.
 } swi_flight;
 
@@ -40,6 +41,11 @@ static inline swi_flight *swi_flight_of(const swi_flights *flights, uint32_t bod
 
 /// Gives the body a flight along the path that the step gave it, unless it has one.
 sw_result swi_flight_add(sw_world *world, swi_flights *flights, uint32_t body);
+
+/// Speeds a new flight up, so that it passes the end of its path at the time `arrival`. That is
+/// queued as its next event.
+sw_result swi_flight_hurry(sw_world *world, swi_flights *flights, swi_flight *flight,
+                           float arrival);
 
 /// Replaces the rest of a flight, from `time` on.
 void swi_flight_redirect(const sw_world *world, swi_flights *flights, swi_flight *flight,

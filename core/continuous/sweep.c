@@ -45,6 +45,21 @@ swg_sweep swi_step_sweep(const sw_world *world, uint32_t body)
                        swi_body_mass(world, body).center};
 }
 
+sw_pose swi_pose_after(const swg_sweep *sweep, swi_twist twist, float time)
+{
+    sw_pose pose = sweep->from;
+    pose.position = swg_add_scaled(pose.position, twist.linear, time);
+    if (twist.angular != 0) {
+        sw_rot turned = swg_rot_add(pose.rotation, swg_rot(twist.angular * time));
+        sw_vec2 unit = swg_normalize(sw_v2(turned.c, turned.s));
+        pose.rotation = (sw_rot){unit.x, unit.y};
+        pose.position =
+            swg_add(pose.position, swg_sub(swg_rotate(sweep->from.rotation, sweep->center),
+                                           swg_rotate(pose.rotation, sweep->center)));
+    }
+    return pose;
+}
+
 static bool comes_before(const swi_strike *a, const swi_strike *b)
 {
     if (a->fraction != b->fraction) {

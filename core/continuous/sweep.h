@@ -37,6 +37,9 @@ typedef struct swi_twist {
     float angular;
 } swi_twist;
 
+/// Where a body is after moving at `twist` for `time`, from the start of the sweep.
+sw_pose swi_pose_after(const swg_sweep *sweep, swi_twist twist, float time);
+
 /// Whether the piece can strike things: queries see it, and it is no trigger.
 static inline bool swi_is_solid_piece(const sw_world *world, uint32_t piece)
 {

@@ -34,6 +34,8 @@ enum {
     SWI_BODY_TILEMAP = 1 << 18,     ///< `role` is its index among the tile maps.
     SWI_BODY_HAS_IGNORES = 1 << 19, ///< It passes through some other body.
     SWI_BODY_VISITED = 1 << 20,     ///< Set only while repeats are being removed from a list.
+    SWI_BODY_ROUND = 1 << 21,       ///< It may turn at any rate; see world/spin.h.
+    SWI_BODY_RESTLESS = 1 << 22,    ///< It is slow but accelerating, so it must not sleep.
 
     SWI_PIECE_QUERIED = 1 << 11,   ///< Queries see it.
     SWI_PIECE_SIMULATED = 1 << 12, ///< The provider gets it, unless its shape is a trigger.

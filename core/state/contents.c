@@ -6,6 +6,7 @@
 #include "continuous/continuous.h"
 #include "query/nearby.h"
 #include "state/state.h"
+#include "step/restless.h"
 #include "tilemap/tilemap.h"
 #include "trigger/trigger.h"
 #include "world/ignores.h"
@@ -22,7 +23,7 @@ static const swi_module *const modules[] = {
     &swi_dirty_module,    &swi_settings_module,   &swi_tables_module,   &swi_joints_module,
     &swi_ignores_module,  &swi_drops_module,      &swi_pushes_module,   &swi_events_module,
     &swi_tilemaps_module, &swi_characters_module, &swi_pairs_module,    &swi_triggers_module,
-    &swi_index_module,    &swi_continuous_module, &swi_checksum_module,
+    &swi_index_module,    &swi_continuous_module, &swi_restless_module, &swi_checksum_module,
 };
 
 void swi_contents_reset(sw_world *world)

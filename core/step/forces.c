@@ -3,6 +3,7 @@
 
 #include "world/push.h"
 #include "world/settings.h"
+#include "world/spin.h"
 
 // A force a hundred times what reaches the maximum speed or turn in one step does all that any
 // force can, so larger ones are cut to that before they overflow in the provider.
@@ -12,7 +13,7 @@ static sw_provider_force bounded_force(const sw_world *world, uint32_t body, sw_
     const swi_mass *mass = &swi_body_at(world, body)->mass;
     double meter = world->meter, rate = 100 / (double)world->dt;
     double most_force = (double)mass->mass * (double)world->settings.max_speed * rate;
-    double most_torque = (double)mass->inertia * (double)SW_MAX_TURN / (double)world->dt * rate;
+    double most_torque = (double)mass->inertia * (double)swi_max_spin(world, body) * rate;
     double x = force.x, y = force.y, turning = torque;
     double size = sqrt(x * x + y * y);
     double scale = (size > most_force ? most_force / size : 1) / meter;

@@ -10,6 +10,7 @@
 #include "world/piece.h"
 #include "world/push.h"
 #include "world/settings.h"
+#include "world/spin.h"
 
 enum {
     PROVIDER_FIELDS =
@@ -116,7 +117,9 @@ static void describe_body(sw_world *world, uint32_t id, uint32_t fields, sw_prov
     const swi_push *push = swi_push_of(world, id);
     const swi_mass *mass = swi_body_update_mass(world, id);
     out->type = swi_body_type(world, id);
-    out->flags = motion->flags & (SW_BODY_BULLET | SW_BODY_NEVER_SLEEP);
+    out->flags = (motion->flags & (SW_BODY_BULLET | SW_BODY_NEVER_SLEEP)) |
+                 (motion->flags & SWI_BODY_RESTLESS ? SW_BODY_NEVER_SLEEP : 0) |
+                 (motion->flags & SWI_BODY_ROUND ? SW_PROVIDER_FAST_ROTATION : 0);
     out->pose = swi_push_has_target(push) ? push->origin : motion->pose;
     out->pose.position = swi_to_meters(world, out->pose.position);
     out->mass = mass->mass;
@@ -220,6 +223,7 @@ static sw_result send_pieces(sw_world *world)
 
 sw_result swi_send_changes(sw_world *world)
 {
+    swi_update_round_bodies(world);
     SWI_TRY(swi_continuous_note_changes(world, swi_index_update_statics(world)));
     if (world->owner.phase == SWI_STEPPING) {
         swi_free_wedged_bodies(world);

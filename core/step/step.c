@@ -9,6 +9,7 @@
 #include "platform/platform.h"
 #include "query/nearby.h"
 #include "step/parts.h"
+#include "step/restless.h"
 #include "step/stages.h"
 #include "tilemap/tilemap.h"
 #include "trigger/trigger.h"
@@ -160,6 +161,9 @@ static sw_result finish(sw_world *world, const sw_provider_report *report, doubl
     swi_finish_pushes(world);
     if (result == SW_OK) {
         result = swi_continuous_after_step(world);
+    }
+    if (result == SW_OK) {
+        result = swi_watch_slow_bodies(world);
     }
     if (result == SW_OK) {
         result = raise_events(world);

@@ -84,6 +84,9 @@ void swi_wake_all(sw_world *world);
 /// Stores what the provider reported of a dynamic body's sleep. Returns whether an event is due.
 bool swi_body_report_sleep(sw_world *world, uint32_t body, bool asleep);
 
+/// Has the provider keep the body awake, or no longer. Does nothing to a free slot.
+void swi_body_set_restless(sw_world *world, uint32_t body, bool restless);
+
 /// Makes `world->awake` hold each dynamic body that is awake now, once.
 void swi_refresh_awake(sw_world *world);
 

@@ -88,6 +88,15 @@ bool swi_body_report_sleep(sw_world *world, uint32_t body, bool asleep)
     return asleep != was_reported_asleep;
 }
 
+void swi_body_set_restless(sw_world *world, uint32_t body, bool restless)
+{
+    uint32_t *flags = &swi_edit_motion(world, body)->flags;
+    if ((*flags & SWI_ALIVE) && restless != ((*flags & SWI_BODY_RESTLESS) != 0)) {
+        *flags ^= SWI_BODY_RESTLESS;
+        swi_dirty_body(world, body, SW_FIELD_TRAITS);
+    }
+}
+
 static void list_if_awake(sw_world *world, uint32_t body)
 {
     const uint32_t tested =

@@ -164,6 +164,9 @@ static void dirty_mass(sw_world *world, uint32_t body)
         swi_edit_motion(world, body)->flags |= SWI_BODY_MASS_DIRTY;
         swi_dirty_body(world, body, SW_FIELD_MASS);
         swi_body_wake(world, body);
+    } else if (!swi_is_static(world, body)) {
+        // It has no mass, but may have become round, or ceased to be.
+        swi_dirty_body(world, body, SW_FIELD_TRAITS);
     }
 }
 

@@ -88,6 +88,12 @@ typedef struct swi_detail {
     sw_tier tiers[SW_MAX_TIERS];
 } swi_detail;
 
+typedef struct swi_restless {
+    SWI_ARRAY(struct swi_samples) samples; ///< Of the bodies that were slow at the last sample.
+    swi_ids places;                        ///< Room to index those by body. All zero between steps.
+    float since_sample;                    ///< In seconds.
+} swi_restless;
+
 /// Where a world's calls go while it is being recorded.
 typedef struct swi_recording {
     swi_writer calls;
@@ -105,8 +111,9 @@ typedef struct swi_owner {
     sw_allocator heap;
     uint64_t tag; ///< The top bits of this world's handles, in place.
     swi_phase phase;
-    bool managed;   ///< An ECS steps and destroys it.
-    bool lenient;   ///< As in sw_world_def.
+    bool managed; ///< An ECS steps and destroys it.
+    bool lenient; ///< As in sw_world_def.
+    bool gave_native_handles;
     bool validates; ///< SWIVEL_VALIDATE is set.
     /// Lets the query index make room too, after the body or piece table has grown.
     sw_result (*tables_grew)(sw_world *world);
@@ -152,6 +159,7 @@ struct sw_world {
     SWI_ARRAY(struct swi_push) pushes; ///< Private to `core/world`.
     swi_dirty dirty;                   ///< Private to `core/world/dirty`.
     SWI_ARRAY(struct swi_drop) drops;  ///< Private to `core/contact/drops`.
+    swi_restless restless;             ///< Private to `core/step/restless`.
     // Each of these is NULL until it is needed.
     struct swi_tilemaps *tilemaps;     ///< Private to `core/tilemap`.
     struct swi_index *index;           ///< Private to `core/query`.

@@ -34,6 +34,7 @@ enum {
     SW_CAP_DETAIL = 1 << 20,
     SW_CAP_MID_STEP = 1 << 21,
     SW_CAP_NATIVE = 1 << 22,
+    SW_CAP_FAST_ROTATION = 1 << 23, ///< Balls and wheels may turn more than 45° in a step.
 };
 
 enum {

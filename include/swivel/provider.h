@@ -29,7 +29,7 @@ SW_BEGIN_DECLS
 /// The id of nothing.
 #define SW_NO_ID UINT32_MAX
 
-/// No body turns further than this in one step.
+/// No body turns further than this in one step, unless it has SW_PROVIDER_FAST_ROTATION.
 #define SW_MAX_TURN 0.785398163f
 
 /// A provider's world. Each provider defines this struct, or casts its own to it.
@@ -78,13 +78,19 @@ enum {
     SW_FIELD_WAKE = 1 << 4,     ///< Wakes the body, and restarts its time to sleep if it slept.
 };
 
+enum {
+    /// In a body's flags, only if the provider claims SW_CAP_FAST_ROTATION: SW_MAX_TURN does not
+    /// apply. Its spin is still at most 1e6 rad/s. The core sets it for a body that is round.
+    SW_PROVIDER_FAST_ROTATION = 1 << 16,
+};
+
 /// Created awake. A body that is disabled or changes type is destroyed, and later created again.
 typedef struct sw_provider_body {
     uint32_t struct_size;
     uint32_t type; ///< An SW_BODY_ type. A kinematic body keeps its velocity, however small.
-    /// SW_BODY_BULLET and SW_BODY_NEVER_SLEEP. The core sweeps a bullet itself, from where it was
-    /// to where the step leaves it. So move it straight, and do not bounce it partway through a
-    /// step.
+    /// SW_BODY_BULLET, SW_BODY_NEVER_SLEEP and SW_PROVIDER_FAST_ROTATION. The core sweeps a bullet
+    /// itself, from where it was to where the step leaves it. So move it straight, and do not
+    /// bounce it partway through a step.
     uint32_t flags;
     sw_pose pose;     ///< Of the origin.
     sw_vec2 velocity; ///< Of the centre of mass.

@@ -10,7 +10,7 @@ static const char *const names[] = {
     "surfaces",      "sleep",          "time-to-sleep",  "continuous",      "one-way",
     "surface-speed", "distance-joint", "revolute-joint", "prismatic-joint", "wheel-joint",
     "weld-joint",    "target-joint",   "threads",        "deterministic",   "snapshot",
-    "detail",        "mid-step",       "native",
+    "detail",        "mid-step",       "native",         "fast-rotation",
 };
 
 const uint64_t swi_known_capabilities = (UINT64_C(1) << SWI_LENGTH(names)) - 1;

@@ -18,6 +18,7 @@ struct mover {
     uint32_t id;
     bool was_awake;
     bool resting; ///< A kinematic body with no velocity.
+    bool fast_rotation;
 };
 
 struct body {
@@ -109,9 +110,10 @@ struct sw_backend {
     uint32_t steps = 0, shapes_made = 0;
     uint32_t new_materials = 0; ///< Since the last step.
     uint32_t damped_bodies = 0, moving_one_way_shapes = 0;
-    float h = 0;                       ///< The length of Box2D's last step.
-    float top_speed = 0, top_spin = 0; ///< No body exceeds these.
-    float top_gravity_scale = 1;       ///< No body's is larger in size.
+    float h = 0; ///< The length of Box2D's last step.
+    float top_speed = 0;
+    float top_spins[2] = {};     ///< No body exceeds these. Spins are by `fast_rotation`.
+    float top_gravity_scale = 1; ///< No body's is larger in size.
 };
 
 namespace box2d2
@@ -186,8 +188,8 @@ sw_result create_body(sw_backend *backend, uint32_t id, const sw_provider_body *
 sw_result update_body(sw_backend *backend, uint32_t id, uint32_t fields,
                       const sw_provider_body *def);
 void destroy_body(sw_backend *backend, uint32_t id);
-/// Raises `top_speed` and `top_spin` to cover this body.
-void note_speed(sw_backend *backend, const b2Body *handle);
+/// Raises `top_speed` and `top_spins` to cover this body.
+void note_speed(sw_backend *backend, const mover &entry);
 void tune_damping(const sw_backend *backend);
 
 // shape.cpp

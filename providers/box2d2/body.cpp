@@ -60,20 +60,21 @@ static void set_mass(sw_backend *backend, body &record, const sw_provider_body *
     apply_mass(record, record.handle->GetLinearVelocity());
 }
 
-void note_speed(sw_backend *backend, const b2Body *handle)
+void note_speed(sw_backend *backend, const mover &entry)
 {
-    b2Vec2 velocity = handle->GetLinearVelocity();
+    b2Vec2 velocity = entry.handle->GetLinearVelocity();
     if (velocity.LengthSquared() > backend->top_speed * backend->top_speed) {
         backend->top_speed = hypotf(velocity.x, velocity.y);
     }
-    backend->top_spin = swg_max(backend->top_spin, fabsf(handle->GetAngularVelocity()));
+    float &top_spin = backend->top_spins[entry.fast_rotation];
+    top_spin = swg_max(top_spin, fabsf(entry.handle->GetAngularVelocity()));
 }
 
 static void set_velocity(sw_backend *backend, const body &record, const sw_provider_body *def)
 {
     record.handle->SetLinearVelocity(to_b2(def->velocity));
     record.handle->SetAngularVelocity(def->angular_velocity);
-    note_speed(backend, record.handle);
+    note_speed(backend, mover_at(backend, record.mover_index));
     if (record.handle->GetType() == b2_kinematicBody) {
         // It may sleep only while it stands still: Box2D would stop a slow one too.
         mover_at(backend, record.mover_index).resting = swp_at_rest(def);
@@ -111,7 +112,8 @@ sw_result create_body(sw_backend *backend, uint32_t id, const sw_provider_body *
         return SW_OK;
     }
     record.mover_index = backend->movers.count;
-    SWI_PUSH(backend->movers, mover{record.handle, id, true, false});
+    SWI_PUSH(backend->movers,
+             mover{record.handle, id, true, false, (def->flags & SW_PROVIDER_FAST_ROTATION) != 0});
     if (def->type == SW_BODY_DYNAMIC) {
         set_mass(backend, record, def);
         set_traits(backend, record, def);
@@ -134,6 +136,11 @@ sw_result update_body(sw_backend *backend, uint32_t id, uint32_t fields,
     }
     if (type == b2_dynamicBody && (fields & SW_FIELD_TRAITS)) {
         set_traits(backend, record, def);
+    }
+    if (type != b2_staticBody && (fields & SW_FIELD_TRAITS)) {
+        mover &entry = mover_at(backend, record.mover_index);
+        entry.fast_rotation = (def->flags & SW_PROVIDER_FAST_ROTATION) != 0;
+        note_speed(backend, entry);
     }
     if (type != b2_staticBody && (fields & SW_FIELD_VELOCITY)) {
         set_velocity(backend, record, def);

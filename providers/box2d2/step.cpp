@@ -1,6 +1,7 @@
-// A step. Box2D has no settable speed limit, but never moves a body more than 2 m in one of its
-// steps (b2_maxTranslation). So a step in which a body could go further is split into equal parts,
-// each one step of Box2D's, and Swivel's limits on speed and spin are applied around each part.
+// A step. Box2D has no settable speed limit, but never moves a body more than 2 m, or turns it
+// more than 90°, in one of its steps. So a step in which a body could go further is split into
+// equal parts, each one step of Box2D's, and Swivel's limits on speed and spin are applied around
+// each part.
 #include "backend.h"
 
 namespace box2d2
@@ -18,21 +19,27 @@ constexpr float MAX_GAIN_RATIO = 4;
 // them.
 constexpr float MAX_WARM_STEP_RATIO = 16;
 
+// A body with fast rotation splits a step into at most this many parts, which lets it turn 100
+// radians in one.
+constexpr float MAX_SPIN_PARTS = 64;
+
 struct limits {
-    float speed, spin;
+    float speed;
+    float spins[2]; ///< By `fast_rotation`.
 };
 
 // Applies the step's forces. Returns upper bounds on any body's linear and angular acceleration.
 static limits apply_forces(sw_backend *backend, sw_span forces)
 {
-    limits acceleration = {0, 0};
+    limits acceleration = {};
     for (uint32_t i = 0; i < forces.count; i++) {
         const sw_provider_force *load = SW_AT(sw_provider_force, forces, i);
         body &record = body_at(backend, load->body);
         assert(record.mass > 0);
+        const mover &entry = mover_at(backend, record.mover_index);
         if (!swg_is_zero(load->kick)) {
             record.handle->ApplyLinearImpulseToCenter(record.mass * to_b2(load->kick), false);
-            note_speed(backend, record.handle);
+            note_speed(backend, entry);
         }
         record.handle->ApplyForceToCenter(to_b2(load->force), false);
         record.handle->ApplyTorque(load->torque, false);
@@ -40,8 +47,8 @@ static limits apply_forces(sw_backend *backend, sw_span forces)
         record.torque += load->torque;
         float size = fabsf(record.force.x) + fabsf(record.force.y);
         acceleration.speed = swg_max(acceleration.speed, size / record.mass);
-        acceleration.spin =
-            swg_max(acceleration.spin, fabsf(record.torque) * swp_inverse(record.inertia));
+        float &spin = acceleration.spins[entry.fast_rotation];
+        spin = swg_max(spin, fabsf(record.torque) * swp_inverse(record.inertia));
     }
     acceleration.speed += backend->top_gravity_scale * backend->world.GetGravity().Length();
     return acceleration;
@@ -64,13 +71,14 @@ static void clear_forces(sw_backend *backend, sw_span forces)
 // limit. A huge force is cut first, since that subtraction would otherwise lose all precision.
 static void cap_before_part(const sw_backend *backend, body &record, limits limit)
 {
+    float max_spin = limit.spins[mover_at(backend, record.mover_index).fast_rotation];
     b2Body *handle = record.handle;
     float h = backend->h;
     float inverse_mass = swp_inverse(record.mass);
     float inverse_inertia = swp_inverse(record.inertia);
     b2Vec2 force = to_b2(
         swg_cap_length(from_b2(record.force), MAX_GAIN_RATIO * limit.speed * record.mass / h));
-    float max_torque = MAX_GAIN_RATIO * limit.spin * record.inertia / h;
+    float max_torque = MAX_GAIN_RATIO * max_spin * record.inertia / h;
     float torque = swg_clamp(record.torque, -max_torque, max_torque);
     if (force != record.force || torque != record.torque) {
         // Removes the old force and then adds the new: their difference would round the new away.
@@ -91,8 +99,8 @@ static void cap_before_part(const sw_backend *backend, body &record, limits limi
     }
     float spin_gain = h * inverse_inertia * torque;
     float spin = handle->GetAngularVelocity() + spin_gain;
-    if (fabsf(spin) > limit.spin) {
-        handle->SetAngularVelocity(copysignf(limit.spin, spin) - spin_gain);
+    if (fabsf(spin) > max_spin) {
+        handle->SetAngularVelocity(copysignf(max_spin, spin) - spin_gain);
     }
 }
 
@@ -106,12 +114,13 @@ static void cap_all_before_part(const sw_backend *backend, limits limit)
     }
 }
 
-// How many parts keep every body under Box2D's 2 m. It allows for twice the highest speed, at which
-// a light body leaves when a heavy one strikes it.
-static int count_parts(float fastest, float max_speed, float dt)
+// How many parts keep every body under Box2D's 2 m and 90°. It allows for twice the highest speed,
+// at which a light body leaves when a heavy one strikes it, and for twice the highest spin.
+static int count_parts(float fastest, float max_speed, float spin, float dt)
 {
-    float distance = swg_min(2 * fastest, max_speed) * dt;
-    return static_cast<int>(swg_clamp(ceilf(distance / b2_maxTranslation), 1, MAX_PARTS));
+    float for_speed = swg_min(2 * fastest, max_speed) * dt / b2_maxTranslation;
+    float for_spin = swg_min(2 * spin * dt / b2_maxRotation, MAX_SPIN_PARTS);
+    return static_cast<int>(swg_clamp(ceilf(swg_max(for_speed, for_spin)), 1, MAX_PARTS));
 }
 
 static void step_one_part(sw_backend *backend)
@@ -141,19 +150,20 @@ static void set_part_length(sw_backend *backend, float h)
 // Caps the speeds again, since contacts and joints may have pushed them past the limits.
 static void report_body(sw_backend *backend, const mover &entry, limits limit)
 {
+    float max_spin = limit.spins[entry.fast_rotation];
     b2Body *handle = entry.handle;
     sw_vec2 velocity = from_b2(handle->GetLinearVelocity());
     sw_vec2 capped = swg_cap_length(velocity, limit.speed);
     if (!swg_equal(capped, velocity)) {
         handle->SetLinearVelocity(to_b2(capped));
     }
-    if (fabsf(handle->GetAngularVelocity()) > limit.spin) {
-        handle->SetAngularVelocity(copysignf(limit.spin, handle->GetAngularVelocity()));
+    if (fabsf(handle->GetAngularVelocity()) > max_spin) {
+        handle->SetAngularVelocity(copysignf(max_spin, handle->GetAngularVelocity()));
     }
     if (fabsf(handle->GetAngle()) > MAX_ANGLE) {
         handle->SetTransform(handle->GetPosition(), remainderf(handle->GetAngle(), 2 * b2_pi));
     }
-    note_speed(backend, handle);
+    note_speed(backend, entry);
     const b2Transform &pose = handle->GetTransform();
     SWI_PUSH(backend->base.moved, sw_provider_motion{{from_b2(pose.p), {pose.q.c, pose.q.s}},
                                                      capped,
@@ -164,7 +174,7 @@ static void report_body(sw_backend *backend, const mover &entry, limits limit)
 
 static void report_bodies(sw_backend *backend, limits limit)
 {
-    backend->top_speed = backend->top_spin = 0;
+    backend->top_speed = backend->top_spins[0] = backend->top_spins[1] = 0;
     for (uint32_t index = 0; index < backend->movers.count; index++) {
         if (index + SWP_PREFETCH_DISTANCE < backend->movers.count) {
             swp_prefetch(mover_at(backend, index + SWP_PREFETCH_DISTANCE).handle,
@@ -193,12 +203,15 @@ sw_result step(sw_backend *backend, float dt, sw_span forces, sw_provider_report
         find_new_pairs(backend);
         backend->pairs_missing = false;
     }
-    limits limit = {backend->base.settings.max_speed, SW_MAX_TURN / dt};
+    limits limit = {
+        backend->base.settings.max_speed,
+        {SW_MAX_TURN / dt, swg_min(MAX_SPIN_PARTS * b2_maxRotation / dt, SWP_MAX_FAST_SPIN)}};
     limits acceleration = apply_forces(backend, forces);
     float fastest = backend->top_speed + acceleration.speed * dt;
-    bool near_cap =
-        fastest > limit.speed || backend->top_spin + acceleration.spin * dt > limit.spin;
-    int parts = count_parts(fastest, limit.speed, dt);
+    float spins[] = {backend->top_spins[0] + acceleration.spins[0] * dt,
+                     backend->top_spins[1] + acceleration.spins[1] * dt};
+    bool near_cap = fastest > limit.speed || spins[0] > limit.spins[0] || spins[1] > limit.spins[1];
+    int parts = count_parts(fastest, limit.speed, spins[1], dt);
     set_part_length(backend, dt / static_cast<float>(parts));
     prepare_joints(backend, dt);
 

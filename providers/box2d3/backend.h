@@ -53,6 +53,7 @@ typedef struct id_entry {
     uint16_t generation;
     bool in_use : 1;
     bool resting : 1; ///< A kinematic body with no velocity.
+    bool fast_rotation : 1;
 } id_entry;
 
 typedef SWI_ARRAY(id_entry) id_table;

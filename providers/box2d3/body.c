@@ -75,6 +75,7 @@ static b2BodyId create_in_engine(const sw_backend *backend, const sw_provider_bo
     native.rotation = rotation_of(def->pose);
     native.linearVelocity = to_b2(def->velocity);
     native.angularVelocity = def->angular_velocity;
+    native.allowFastRotation = def->flags & SW_PROVIDER_FAST_ROTATION;
     native.sleepThreshold = backend->sleep_speed;
     return b2CreateBody(backend->world, &native);
 }
@@ -95,7 +96,10 @@ sw_result box2d3_create_body(sw_backend *backend, uint32_t id, const sw_provider
         return swp_no_memory(backend->base.host);
     }
     backend->body_ids.items[handle.index1] =
-        (id_entry){.id = id, .generation = handle.generation, .in_use = true};
+        (id_entry){.id = id,
+                   .generation = handle.generation,
+                   .in_use = true,
+                   .fast_rotation = (def->flags & SW_PROVIDER_FAST_ROTATION) != 0};
     record->handle = handle;
     record->type = def->type;
     if (def->type == SW_BODY_DYNAMIC) {
@@ -118,6 +122,10 @@ sw_result box2d3_update_body(sw_backend *backend, uint32_t id, uint32_t fields,
     }
     if (record->type == SW_BODY_DYNAMIC && (fields & SW_FIELD_MASS)) {
         set_mass(record, def);
+    }
+    // Box2D cannot change the flag, but report_bodies() can cap a body that has lost it.
+    if ((fields & SW_FIELD_TRAITS) && !(def->flags & SW_PROVIDER_FAST_ROTATION)) {
+        body_entry(backend, record)->fast_rotation = false;
     }
     if (record->type == SW_BODY_DYNAMIC && (fields & SW_FIELD_TRAITS)) {
         set_traits(backend, record, def);

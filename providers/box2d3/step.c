@@ -88,7 +88,7 @@ static void report_bodies(sw_backend *backend)
 {
     b2BodyEvents events = b2World_GetBodyEvents(backend->world);
     float max_speed = backend->base.settings.max_speed;
-    float max_spin = SW_MAX_TURN / backend->dt;
+    const float max_spins[] = {swp_max_spin(0, backend->dt), SWP_MAX_FAST_SPIN};
     for (int i = 0; i < events.moveCount; i++) {
         const b2BodyMoveEvent *event = &events.moveEvents[i];
         b2BodyId handle = event->bodyId;
@@ -100,17 +100,20 @@ static void report_bodies(sw_backend *backend)
             body_at(backend, entry->id)->fell_asleep_in =
                 (step_length){backend->dt, backend->substep};
         }
+        float spin = b2Body_GetAngularVelocity(handle);
+        if (fabsf(spin) > max_spins[entry->fast_rotation]) {
+            spin = copysignf(max_spins[entry->fast_rotation], spin);
+            b2Body_SetAngularVelocity(handle, spin);
+        }
         b2Transform pose = event->transform;
-        SWI_PUSH(
-            backend->base.moved,
-            (sw_provider_motion){
-                .pose = {from_b2(pose.p), {pose.q.c, pose.q.s}},
-                .velocity = swg_cap_length(from_b2(b2Body_GetLinearVelocity(handle)), max_speed),
-                .angular_velocity =
-                    swg_clamp(b2Body_GetAngularVelocity(handle), -max_spin, max_spin),
-                .body = entry->id,
-                .asleep = event->fellAsleep,
-            });
+        SWI_PUSH(backend->base.moved, (sw_provider_motion){
+                                          .pose = {from_b2(pose.p), {pose.q.c, pose.q.s}},
+                                          .velocity = swg_cap_length(
+                                              from_b2(b2Body_GetLinearVelocity(handle)), max_speed),
+                                          .angular_velocity = spin,
+                                          .body = entry->id,
+                                          .asleep = event->fellAsleep,
+                                      });
     }
 }
 

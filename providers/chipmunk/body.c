@@ -89,9 +89,9 @@ sw_result chipmunk_create_body(sw_backend *backend, uint32_t id, const sw_provid
     cpBody *native = cpBodyInit(&record->native, 1, 1);
     native->position_func = chipmunk_skip_position;
     native->velocity_func = chipmunk_integrate_velocity;
+    set_traits(record, def);
     if (def->type == SW_BODY_DYNAMIC) {
         set_mass(record, def);
-        set_traits(record, def);
     } else {
         // A kinematic body is parked as a static one until it moves.
         cpBodySetType(native, CP_BODY_TYPE_STATIC);
@@ -117,7 +117,7 @@ sw_result chipmunk_update_body(sw_backend *backend, uint32_t id, uint32_t fields
     if (record->type == SW_BODY_DYNAMIC && (fields & SW_FIELD_MASS)) {
         set_mass(record, def);
     }
-    if (record->type == SW_BODY_DYNAMIC && (fields & SW_FIELD_TRAITS)) {
+    if (fields & SW_FIELD_TRAITS) {
         set_traits(record, def);
     }
     if (record->type != SW_BODY_STATIC && (fields & SW_FIELD_VELOCITY)) {

@@ -12,9 +12,8 @@ static inline void cap_speeds(const sw_backend *backend, cpBody *native)
     if (cpvlengthsq(native->v) > max_speed * max_speed) {
         native->v = cpvmult(native->v, max_speed / cpvlength(native->v));
     }
-    if (cpfabs(native->w) * backend->dt > SW_MAX_TURN) {
-        native->w = copysign(SW_MAX_TURN / backend->dt, native->w);
-    }
+    cpFloat max_spin = swp_max_spin(((const body *)native)->flags, backend->dt);
+    native->w = cpfclamp(native->w, -max_spin, max_spin);
 }
 
 // Damped motion, v' = a - damping·v, has the exact solution v·keep + a·time after a step, with keep
@@ -103,7 +102,8 @@ static cpFloat move(const sw_backend *backend, body *record)
     cpBody *native = &record->native;
     cap_speeds(backend, native);
     cpVect shift = cpvmult(cpvadd(native->v, native->v_bias), backend->dt);
-    cpFloat turn = cpfclamp((native->w + native->w_bias) * backend->dt, -SW_MAX_TURN, SW_MAX_TURN);
+    cpFloat max_spin = swp_max_spin(record->flags, backend->dt);
+    cpFloat turn = cpfclamp(native->w + native->w_bias, -max_spin, max_spin) * backend->dt;
     native->p = cpvadd(native->p, shift);
     native->a += turn;
     place_body(native, turn == 0 ? rotation_of(native->transform) : cpvforangle(native->a));
@@ -117,7 +117,9 @@ static cpFloat move(const sw_backend *backend, body *record)
     native->v_bias = cpvzero;
     native->w_bias = 0;
     cpFloat radius = record->outer_radius + cpfabs(native->cog.x) + cpfabs(native->cog.y);
-    return cpvlength(shift) + cpfabs(turn) * radius;
+    // Only a round body has fast rotation, and turning does not move its outline.
+    return cpvlength(shift) +
+           (record->flags & SW_PROVIDER_FAST_ROTATION ? 0 : cpfabs(turn) * radius);
 }
 
 // Moves and reports every awake body. One that moved more than half its inner radius could have

@@ -12,11 +12,12 @@
 SW_BEGIN_DECLS
 
 /// What every engine's provider can do, natively or by emulation.
-#define SWP_CAPABILITIES                                                                           \
-    (SW_CAP_ROTATION | SW_CAP_CIRCLE | SW_CAP_CAPSULE | SW_CAP_POLYGON | SW_CAP_CHAIN |            \
-     SW_CAP_SLEEP | SW_CAP_CONTINUOUS | SW_CAP_ONE_WAY | SW_CAP_SURFACE_SPEED |                    \
-     SW_CAP_DISTANCE_JOINT | SW_CAP_REVOLUTE_JOINT | SW_CAP_PRISMATIC_JOINT | SW_CAP_WHEEL_JOINT | \
-     SW_CAP_WELD_JOINT | SW_CAP_TARGET_JOINT | SW_CAP_NATIVE)
+#define SWP_CAPABILITIES                                                                     \
+    (SW_CAP_ROTATION | SW_CAP_CIRCLE | SW_CAP_CAPSULE | SW_CAP_POLYGON | SW_CAP_CHAIN |      \
+     SW_CAP_FAST_ROTATION | SW_CAP_SLEEP | SW_CAP_CONTINUOUS | SW_CAP_ONE_WAY |              \
+     SW_CAP_SURFACE_SPEED | SW_CAP_DISTANCE_JOINT | SW_CAP_REVOLUTE_JOINT |                  \
+     SW_CAP_PRISMATIC_JOINT | SW_CAP_WHEEL_JOINT | SW_CAP_WELD_JOINT | SW_CAP_TARGET_JOINT | \
+     SW_CAP_NATIVE)
 
 #if defined(ENGINE_ASSERTS) && ENGINE_ASSERTS
 #define SWP_BUILD_NOTE "The engine was built with assertions, which slow it."

@@ -21,6 +21,15 @@ static inline float swp_box2d_damping(float damping, float h)
     return damping > 0 && h > 0 ? expm1f(swg_min(damping * h, SWP_MAX_DAMPING_EXPONENT)) / h : 0;
 }
 
+/// In radians a second, for a body with SW_PROVIDER_FAST_ROTATION.
+#define SWP_MAX_FAST_SPIN 1e6f
+
+/// The fastest that a body with these flags may turn, in steps of `dt`.
+static inline float swp_max_spin(uint32_t flags, float dt)
+{
+    return flags & SW_PROVIDER_FAST_ROTATION ? SWP_MAX_FAST_SPIN : SW_MAX_TURN / dt;
+}
+
 static inline bool swp_at_rest(const sw_provider_body *body)
 {
     return swg_is_zero(body->velocity) && body->angular_velocity == 0;

@@ -14,7 +14,9 @@ static void set_mass(grid_body *body, const sw_provider_body *def)
 
 static void set_flags_and_damping(grid_state *state, grid_body *body, const sw_provider_body *def)
 {
-    body->flags &= ~(uint32_t)(GRID_BODY_BULLET | GRID_BODY_NEVER_SLEEP | GRID_BODY_DAMPED);
+    body->flags &= ~(uint32_t)(GRID_BODY_BULLET | GRID_BODY_NEVER_SLEEP | GRID_BODY_DAMPED |
+                               GRID_BODY_FAST_ROTATION);
+    body->flags |= def->flags & SW_PROVIDER_FAST_ROTATION ? GRID_BODY_FAST_ROTATION : 0U;
     if (!(body->flags & GRID_BODY_DYNAMIC)) {
         return;
     }

@@ -83,7 +83,10 @@ GRID_FORCE_INLINE grid_joint_row linear_row(sw_vec2 direction, sw_vec2 r_a, sw_v
 
 GRID_FORCE_INLINE sw_rot delta_rotation(const grid_twist *delta)
 {
-    float angle = swg_clamp(delta->angle, -SW_MAX_TURN, SW_MAX_TURN);
+    float angle = delta->angle;
+    if (fabsf(angle) > GRID_SERIES_REACH) {
+        return swg_rot(angle);
+    }
     return (sw_rot){GRID_COSINE(angle * angle), GRID_SINE(angle, angle * angle)};
 }
 

@@ -186,6 +186,7 @@ enum {
 
 /// Taylor series in an angle `a` and its square `a2`, within 4e-7 up to SW_MAX_TURN. Unlike sinf()
 /// and cosf(), they give the same bits everywhere. As macros, they serve floats and vectors alike.
+#define GRID_SERIES_REACH (1.001f * SW_MAX_TURN)
 #define GRID_COSINE(a2) \
     (1.0f + (a2) * (-0.5f + (a2) * (1.0f / 24 + (a2) * (-1.0f / 720 + (a2) * (1.0f / 40320)))))
 #define GRID_SINE(a, a2) \

@@ -9,6 +9,8 @@
 // A speed, or a turn in radians, below this counts as zero. Damping would otherwise never reach
 // zero, but end among the denormal floats, which are slow.
 #define NEGLIGIBLE 1e-12f
+// In radians a second, for a body with fast rotation, as the provider contract says.
+#define MAX_FAST_SPIN 1e6f
 // A body is swept if it moves further than this share of its `min_extent`, as in Box2D.
 #define SWEEP_THRESHOLD 0.5f
 
@@ -58,7 +60,7 @@ LANE_FN simd_mask may_sleep(const grid_world *world, const simd_body *body)
 }
 
 // Caps the length of the linear part, and the size of the angular part.
-LANE_FN simd_quad clamp_twist(simd_quad twist, float max_length, float max_angle)
+LANE_FN simd_quad clamp_twist(simd_quad twist, float max_length, simd_float max_angle)
 {
     simd_mask over = twist.x * twist.x + twist.y * twist.y > max_length * max_length;
     if (__builtin_expect(simd_bitmask(over) != 0, 0)) {
@@ -70,7 +72,7 @@ LANE_FN simd_quad clamp_twist(simd_quad twist, float max_length, float max_angle
         twist.x = simd_select(over, x * scale, twist.x);
         twist.y = simd_select(over, y * scale, twist.y);
     }
-    twist.z = simd_clamp(twist.z, splat(max_angle));
+    twist.z = simd_clamp(twist.z, max_angle);
     return twist;
 }
 
@@ -93,6 +95,12 @@ LANE_FN motion_params motion_params_of(const grid_world *world)
                            world->forces.count ? world->forces.items : NULL,
                            world->state.cold_bodies.items,
                            world->graph.slots};
+}
+
+LANE_FN simd_float max_spin_of(const motion_params *params, const simd_body *body)
+{
+    return simd_select(has_all(body->flags, GRID_BODY_FAST_ROTATION), splat(MAX_FAST_SPIN),
+                       splat(params->max_angular_speed));
 }
 
 // What gravity and forces add to the velocity in a substep.
@@ -159,7 +167,7 @@ static void load_slots(const grid_world *world, uint32_t begin, uint32_t end)
         simd_body body = gather_bodies(bodies, offsets_of(ids, UNITS(grid_body)).at);
         offsets to = offsets_of(count_from(i, end), GRID_SLOT_UNITS);
         simd_quad velocity =
-            clamp_twist(body.velocity, params.settings.max_speed, params.max_angular_speed);
+            clamp_twist(body.velocity, params.settings.max_speed, max_spin_of(&params, &body));
         velocity.w = body.inverse_mass;
         scatter(slots.velocity, to.at, velocity);
         scatter(slots.without_contacts, to.at, velocity);
@@ -188,7 +196,7 @@ LANE_FN simd_motion integrate_unconstrained(const motion_params *params, const s
                                             simd_uint ids, simd_uint awake_indices)
 {
     simd_quad v =
-        clamp_twist(body->velocity, params->settings.max_speed, params->max_angular_speed);
+        clamp_twist(body->velocity, params->settings.max_speed, max_spin_of(params, body));
     simd_quad gain = gain_of(params, body, awake_indices);
     float n = (float)params->settings.substeps;
     float mean = (n + 1) / 2;
@@ -222,8 +230,28 @@ LANE_FN simd_motion motion_in_step(const motion_params *params, const simd_body 
     offsets at = offsets_of(slots, GRID_SLOT_UNITS);
     motion.velocity = select_quad(solved, gather(params->slots.velocity, at.at), motion.velocity);
     motion.delta = select_quad(solved, gather(params->slots.delta, at.at), motion.delta);
-    return (simd_motion){clamp_twist(motion.velocity, max_speed, params->max_angular_speed),
-                         clamp_twist(motion.delta, max_speed * params->dt, SW_MAX_TURN)};
+    simd_float max_spin = max_spin_of(params, body);
+    return (simd_motion){clamp_twist(motion.velocity, max_speed, max_spin),
+                         clamp_twist(motion.delta, max_speed * params->dt, max_spin * params->dt)};
+}
+
+// The series hold only up to SW_MAX_TURN, so the lanes that turn further are done one by one.
+LANE_FN void turn_further(simd_float angle, simd_float *cosine, simd_float *sine)
+{
+    uint32_t far = simd_bitmask(simd_abs(angle) > GRID_SERIES_REACH);
+    if (__builtin_expect(far != 0, 0)) {
+        float angles[WIDTH], cosines[WIDTH], sines[WIDTH];
+        store(angles, angle);
+        store(cosines, *cosine);
+        store(sines, *sine);
+        for (; far; far &= far - 1) {
+            sw_rot turn = swg_rot(angles[__builtin_ctz(far)]);
+            cosines[__builtin_ctz(far)] = turn.c;
+            sines[__builtin_ctz(far)] = turn.s;
+        }
+        *cosine = load(cosines);
+        *sine = load(sines);
+    }
 }
 
 // The pose, as (x, y, cos, sin), after the centre of mass has moved and turned by `delta`. The
@@ -239,6 +267,7 @@ LANE_FN simd_quad apply_delta(const simd_body *body, simd_quad delta)
     simd_float angle = simd_select(rotates, delta.z, splat(0));
     simd_float cosine = GRID_COSINE(angle * angle);
     simd_float sine = GRID_SINE(angle, angle * angle);
+    turn_further(angle, &cosine, &sine);
     simd_float c = body->c * cosine - body->s * sine;
     simd_float s = body->s * cosine + body->c * sine;
     // One Newton step toward 1/sqrt(c² + s²) from 1, which stops the length from drifting.

@@ -161,10 +161,11 @@ static const IPhysicsProvider provider = {
     .abi_major = SW_PROVIDER_ABI_MAJOR,
     .capabilities = SW_CAP_ROTATION | SW_CAP_CIRCLE | SW_CAP_CAPSULE | SW_CAP_POLYGON |
                     SW_CAP_CHAIN | SW_CAP_SURFACES | SW_CAP_SLEEP | SW_CAP_TIME_TO_SLEEP |
-                    SW_CAP_CONTINUOUS | SW_CAP_ONE_WAY | SW_CAP_SURFACE_SPEED |
-                    SW_CAP_DISTANCE_JOINT | SW_CAP_REVOLUTE_JOINT | SW_CAP_PRISMATIC_JOINT |
-                    SW_CAP_WHEEL_JOINT | SW_CAP_WELD_JOINT | SW_CAP_TARGET_JOINT | SW_CAP_THREADS |
-                    SW_CAP_DETERMINISTIC | SW_CAP_SNAPSHOT | SW_CAP_DETAIL | SW_CAP_MID_STEP,
+                    SW_CAP_FAST_ROTATION | SW_CAP_CONTINUOUS | SW_CAP_ONE_WAY |
+                    SW_CAP_SURFACE_SPEED | SW_CAP_DISTANCE_JOINT | SW_CAP_REVOLUTE_JOINT |
+                    SW_CAP_PRISMATIC_JOINT | SW_CAP_WHEEL_JOINT | SW_CAP_WELD_JOINT |
+                    SW_CAP_TARGET_JOINT | SW_CAP_THREADS | SW_CAP_DETERMINISTIC | SW_CAP_SNAPSHOT |
+                    SW_CAP_DETAIL | SW_CAP_MID_STEP,
     .name = "grid",
     .engine = "Swivel grid 1.0",
     .options = {options, SWI_LENGTH(options), sizeof *options},

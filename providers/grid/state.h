@@ -32,6 +32,7 @@ enum {
     GRID_BODY_EXTENTS_DIRTY = 1 << 7, ///< Its extents and GRID_BODY_BALL are out of date.
     GRID_BODY_WAKING = 1 << 8,        ///< Only within a step: that step wakes its island.
     GRID_BODY_BALL = 1 << 9,          ///< A ball, whose radius is `min_extent`.
+    GRID_BODY_FAST_ROTATION = 1 << 10,
 };
 
 /// The part of a body that every step reads: one cache line. The kernels load it four words at a

@@ -73,6 +73,7 @@ START_TEST(false_claim_fails_the_check)
     char fault[64];
     char arguments[64];
     uint64_t implied = claim == SW_CAP_TIME_TO_SLEEP ? SW_CAP_SLEEP : 0;
+    implied |= claim == SW_CAP_FAST_ROTATION ? SW_CAP_ROTATION | SW_CAP_CIRCLE : 0;
     snprintf(fault, sizeof fault, "claim-%llu", (unsigned long long)(claim | implied));
     snprintf(arguments, sizeof arguments, "--stop --case %s", sw_capability_name(claim));
     ck_assert_int_eq(check(fault, arguments), 1);

@@ -114,25 +114,28 @@ static sw_vec2 swing_at_a_ball(const char *provider, swing s, int steps_per_tick
 
 START_TEST(swing_gives_about_the_velocity_of_a_four_times_finer_step)
 {
-    float sum[2] = {0}, worst[2] = {0};
+    float mean_error[2] = {0};
     for (uint32_t number = 0; number < seed_count(60); number++) {
         uint32_t seed = scramble(number);
         swing s = {.length = random_scale(&seed, 0.1f, 3), .has_motor = number % 2};
         s.radius = s.length * random_in(&seed, 0.05f, 0.2f);
         s.place = random_in(&seed, 0.3f, 0.9f);
-        // The swing takes a whole number of steps, so that its speed is the same at both rates.
-        s.rate = 1 / (TICK * (float)(2 + random_below(&seed, 4)));
+        // A kinematic bat takes a whole number of steps, or its last would be slower at one rate.
+        float ticks = random_in(&seed, 2, 6);
+        s.rate = 1 / (TICK * (s.has_motor ? ticks : floorf(ticks)));
         s.gap = number % 3 ? random_in(&seed, 0, 0.6f) : 0;
         s.restitution = random_in(&seed, 0, 0.8f);
         s.friction = random_in(&seed, 0, 0.5f);
         sw_vec2 got = swing_at_a_ball(providers[_i], s, 1);
         sw_vec2 finer = swing_at_a_ball(providers[_i], s, 4);
         float error = hypotf(got.x - finer.x, got.y - finer.y) / hypotf(finer.x, finer.y);
-        sum[s.has_motor] += error * 2 / (float)seed_count(60);
-        worst[s.has_motor] = fmaxf(worst[s.has_motor], error);
+        mean_error[s.has_motor] += error * 2 / (float)seed_count(60);
+        // Whether the bat catches the ball once more, just as it stops, is a matter of chance.
+        float ratio = hypotf(got.x, got.y) / hypotf(finer.x, finer.y);
+        ck_assert_msg(ratio > 0.6f && ratio < 1.6f, "seed %u: %g times the speed", number, ratio);
     }
-    ck_assert_float_lt(sum[0], 0.08f);
-    ck_assert_float_lt(worst[0], 0.3f);
+    ck_assert_float_lt(mean_error[0], 0.08f);
+    ck_assert_float_lt(mean_error[1], 0.15f);
 }
 END_TEST
 

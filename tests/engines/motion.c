@@ -65,7 +65,7 @@ START_TEST(speed_is_held_to_the_maximum_and_no_lower)
     sw_world *world = make_world(engines[_i], 0);
     sw_body_id fast = add_body(world, SW_BODY_DYNAMIC, 0, 0, sw_circle(0.5f));
     sw_body_id pushed = add_body(world, SW_BODY_DYNAMIC, 0, 5, sw_circle(0.5f));
-    sw_body_id spun = add_body(world, SW_BODY_DYNAMIC, 0, 10, sw_circle(0.5f));
+    sw_body_id spun = add_body(world, SW_BODY_DYNAMIC, 0, 10, sw_box(1, 1));
     assert_ok(sw_body_set_velocity(world, fast, sw_v2(390, 0)));
     assert_ok(sw_body_apply_force(world, pushed, sw_v2(1e18f, 0), NULL));
     assert_ok(sw_body_apply_torque(world, spun, 1e9f));

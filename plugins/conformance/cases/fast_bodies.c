@@ -1,4 +1,4 @@
-// Continuous collision.
+// Bodies that move or turn far in one step.
 #include "scene.h"
 
 #define CHIP sw_box(0.2f, 0.2f)
@@ -187,7 +187,28 @@ static void bullet_strikes_a_plate_before_the_wall_behind(scene *s)
     expect_events(s, SW_EVENT_HIT, ANY, ANY, 1);
 }
 
+static void ball_spins_at_any_rate_but_a_box_does_not(scene *s)
+{
+    start(s, 0);
+    sw_body_id ball = BALL(s, 0.2f, .turns = true, .spin = 300);
+    sw_body_id box = CRATE(s, .at = {5, 0}, .turns = true, .spin = 300);
+    run(s, 5);
+    expect_near(s, "the ball's spin", state(s, ball).angular_velocity, 300, 0.5f);
+    expect_near(s, "the box's spin", state(s, box).angular_velocity, PI / 4 / TICK, 0.5f);
+}
+
+static void small_ball_rolls_unbraked(scene *s)
+{
+    add_floor(s);
+    sw_body_id ball = BALL(s, 0.1f, .at = {-20, 0.1f}, .velocity = {10, 0}, .turns = true);
+    run(s, 120);
+    expect_velocity(s, ball, 10 * 2.0f / 3, 0, 0.2f);
+}
+
 static const scene_case cases[] = {
+    CASE(ball_spins_at_any_rate_but_a_box_does_not,
+         SW_CAP_FAST_ROTATION | SW_CAP_ROTATION | SW_CAP_CIRCLE),
+    CASE(small_ball_rolls_unbraked, SW_CAP_FAST_ROTATION | SW_CAP_ROTATION | SW_CAP_CIRCLE),
     CASE(box_is_not_pressed_through_a_thin_floor, 0),
     CASE(bullet_meets_an_oncoming_plate, 0),
     CASE(bullets_meet_each_other, 0),

@@ -206,7 +206,18 @@ static void sleep_comes_after_the_time_that_was_set(scene *s)
     }
 }
 
+// The core keeps it awake, by setting SW_BODY_NEVER_SLEEP once it is under way.
+static void slowly_falling_body_stays_awake(scene *s)
+{
+    start(s, 0.01f);
+    sw_body_id crate = CRATE(s, .at = {0, 0});
+    run(s, 120);
+    expect_events(s, SW_EVENT_SLEEP, crate, ANY, 0);
+    expect_velocity(s, crate, 0, -0.02f, 0.001f);
+}
+
 static const scene_case cases[] = {
+    CASE(slowly_falling_body_stays_awake, SW_CAP_SLEEP),
     CASE(resting_body_sleeps_once_and_that_is_no_exit, SW_CAP_SLEEP),
     CASE(sleep_can_be_forbidden, SW_CAP_SLEEP),
     CASE(moving_body_does_not_sleep, SW_CAP_SLEEP),

@@ -1,0 +1,2 @@
+swivel_add_test(rolling rolling.c)
+swivel_add_test(restless restless.c)
