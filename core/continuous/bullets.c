@@ -10,6 +10,7 @@
 #include "continuous/bullets.h"
 
 #include "character/character.h"
+#include "contact/ghosts.h"
 #include "continuous/collision.h"
 #include "continuous/guard.h"
 #include "query/index.h"
@@ -81,7 +82,8 @@ static bool try_part(void *context, const swi_found *part)
     swg_hit hit;
     if (swg_time_of_impact(part->primitive, &path, s->piece.primitive, &s->sweep, goal, s->slop,
                            &hit) &&
-        swi_strike_holds(world, &s->piece, &s->sweep, part, &path, hit.normal)) {
+        swi_strike_holds(world, &s->piece, &s->sweep, part, &path, hit.normal) &&
+        !swi_is_ghost_strike(world, part, &s->piece, s->sweep.from, s->bounds.travel, hit.normal)) {
         // The hit's point is halfway through the overlap, and friction acts at the bullet's
         // surface.
         sw_vec2 point = swg_add_scaled(hit.point, hit.normal, goal / 2);

@@ -35,7 +35,7 @@ static void note_place(journey *way, const trial *t, sw_vec2 position)
 }
 
 // A ball rolls, and the others slide without friction. Those that can stand are free to tip in
-// every other trial. Some have ten times their weight, and some are steered into
+// every other trial. Some are bullets, some have ten times their weight, and some are steered into
 // the floor in every step, as a top-down game steers along a wall. A diamond is not pressed in,
 // since a tip that is right on a join falls freely for one step.
 static journey send_body(sw_world *world, const trial *t)
@@ -44,10 +44,12 @@ static journey send_body(sw_world *world, const trial *t)
     bool turns = rolls || (t->seed % 2 && t->mover != UPRIGHT_CAPSULE && t->mover != DIAMOND);
     bool is_loaded = t->seed % 8 < 2 && t->mover != DIAMOND;
     bool is_steered = (t->seed % 8 == 2 || t->seed % 8 == 4) && !rolls && t->mover != DIAMOND;
+    bool is_bullet = t->seed % 5 == 0 && !is_loaded;
     sw_vec2 start = to_world(t, 0, t->size / 2);
     sw_body_id body = add_body_with(
         world, SW_BODY_DYNAMIC, start.x, start.y, mover_geometry(t),
-        .body.flags = SW_BODY_NEVER_SLEEP | (turns ? 0 : SW_BODY_FIXED_ROTATION),
+        .body.flags = SW_BODY_NEVER_SLEEP | (is_bullet ? SW_BODY_BULLET : 0) |
+                      (turns ? 0 : SW_BODY_FIXED_ROTATION),
         .body.gravity_scale = is_loaded ? 10 : 1, .shape.material.friction = rolls ? 0.5f : 0);
     run_ticks(world, 10, 0);
     must(sw_body_set_velocity(world, body, to_world_vector(t, t->speed, 0)));
