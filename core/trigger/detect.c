@@ -287,6 +287,16 @@ enum {
     PREFETCH_AHEAD = 16, ///< In bodies: how far ahead the loop below fetches their records.
 };
 
+// A bullet that was deflected has been outside the box between its two ends.
+static sw_aabb add_waypoints(const sw_world *world, uint32_t body, sw_aabb path)
+{
+    for (float time = 0; (time = swi_next_waypoint_time(world, body, time)) < 1;) {
+        sw_vec2 place = swi_position_at(world, body, time);
+        path = swg_aabb_union(path, (sw_aabb){place, place});
+    }
+    return path;
+}
+
 // For the bodies that moved and are not dirty. Most are near no trigger, and are ruled out by the
 // box that their bounding circle swept, without a read of their shapes.
 static void search_from_movers(sw_world *world)
@@ -312,8 +322,11 @@ static void search_from_movers(sw_world *world)
         list_for_review(state, body);
 
         mover_query at = {world, body, moved->pose.position};
-        sw_aabb box =
-            swg_aabb_grow(swg_aabb_between(moved->previous.position, at.position), record->radius);
+        sw_aabb path = swg_aabb_between(moved->previous.position, at.position);
+        if (world->waypoints.count > 0) {
+            path = add_waypoints(world, body, path);
+        }
+        sw_aabb box = swg_aabb_grow(path, record->radius);
         bool at_proxies = swi_is_occupied(&grid, box) &&
                           !swi_forest_in_box(&state->forest, 0, box, keep_if_deep_inside, &at);
         bool at_tiles = state->trigger_map_count > 0 &&

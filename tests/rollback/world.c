@@ -196,7 +196,7 @@ START_TEST(a_far_trigger_does_not_decide_how_a_character_leaves_a_ledge)
 }
 END_TEST
 
-// ---- Scenes in which an order once mattered that a restore does not keep ----
+// ---- Scenes in which a result could follow an order or a cache that a restore loses ----
 
 // Each edit has the step look at the pair again, and a restore lists edited bodies by id.
 static void edit_two_touching_bodies(sw_world *world)
@@ -239,10 +239,23 @@ static void strike_sleeping_bullets(sw_world *world)
                   .body.velocity.x = 120);
 }
 
-static void (*const scenes[])(sw_world *) = {edit_two_touching_bodies, shoot_a_body_with_two_mounts,
-                                             strike_sleeping_bullets};
+// The trigger lies beside the bullet's start and end, and not between them. After a restore the
+// triggers test every body, and else only those whose path seems near.
+static void bounce_a_bullet_through_a_trigger(sw_world *world)
+{
+    add_body_with(world, SW_BODY_STATIC, 2.5f, 0, sw_box(1, 4), .shape.material.restitution = 1);
+    add_body_with(world, SW_BODY_STATIC, 1.5f, 0, sw_box(0.2f, 4), .shape.flags = SW_SHAPE_TRIGGER);
+    sw_body_id bullet =
+        add_body_with(world, SW_BODY_DYNAMIC, 0, 0, sw_circle(0.05f), .body.flags = SW_BODY_BULLET);
+    run_ticks(world, 1, 0);
+    must(sw_body_set_velocity(world, bullet, sw_v2(240, 0)));
+}
 
-START_TEST(no_result_follows_an_order_that_a_restore_loses)
+static void (*const scenes[])(sw_world *) = {edit_two_touching_bodies, shoot_a_body_with_two_mounts,
+                                             strike_sleeping_bullets,
+                                             bounce_a_bullet_through_a_trigger};
+
+START_TEST(no_result_follows_what_a_restore_loses)
 {
     sw_world *worlds[2];
     for (int i = 0; i < 2; i++) {
@@ -265,7 +278,7 @@ END_TEST
 void add_world_games(TCase *tcase, int first_seed, int end_seed)
 {
     tcase_add_loop_test(tcase, a_far_trigger_does_not_decide_how_a_character_leaves_a_ledge, 0, 20);
-    tcase_add_loop_test(tcase, no_result_follows_an_order_that_a_restore_loses, 0,
+    tcase_add_loop_test(tcase, no_result_follows_what_a_restore_loses, 0,
                         sizeof scenes / sizeof *scenes);
     tcase_add_loop_test(tcase, restoring_before_every_step_changes_nothing, first_seed, end_seed);
     tcase_add_loop_test(tcase, skipping_idle_characters_changes_nothing, first_seed, end_seed);
