@@ -2,6 +2,7 @@
 
 #include "contact/pairs.h"
 #include "query/nearby.h"
+#include "query/statics.h"
 #include "world/body.h"
 #include "world/piece.h"
 
@@ -38,6 +39,7 @@ static float touch_span(const sw_world *world, const swi_touch *touch)
 void swi_pivots_note_touch(sw_world *world, const swi_touch *touch)
 {
     float span = touch_span(world, touch);
+    world->pairs->has_spans |= span > 0;
     for (int side = 0; span > 0 && side < 2; side++) {
         float *longest = &world->pairs->spans.items[swi_piece_at(world, touch->pieces[side])->body];
         *longest = swg_max(*longest, span);
@@ -62,8 +64,7 @@ static bool is_at(const probe *at, const sw_primitive *primitive)
 static bool find_solid(void *context, const swi_found *part)
 {
     probe *at = context;
-    at->is_solid = part->body == at->body && !swi_is_trigger(at->world, part->shape) &&
-                   is_at(at, part->primitive);
+    at->is_solid = part->body == at->body && is_at(at, part->primitive);
     return !at->is_solid;
 }
 
@@ -77,8 +78,8 @@ static bool is_at_join(const sw_world *world, uint32_t body, const sw_primitive 
     if (!swi_is_static(world, body) || is_at(&beyond, piece)) {
         return false;
     }
-    swi_visit_box(world, swg_aabb_grow((sw_aabb){beyond.point, beyond.point}, slop), find_solid,
-                  &beyond);
+    swi_visit_statics(world, swg_aabb_grow((sw_aabb){beyond.point, beyond.point}, slop), find_solid,
+                      &beyond);
     return beyond.is_solid;
 }
 
@@ -198,7 +199,7 @@ sw_result swi_pivots_predict(sw_world *world, sw_span moved)
     swi_pairs *table = world->pairs;
     table->landings.count = 0;
     // A span that is malformed fails the step when the bodies are read.
-    if (table->touch_ids.live == 0 || !moved.items || moved.stride < sizeof(sw_provider_motion) ||
+    if (!table->has_spans || table->touch_ids.live == 0 || !moved.items || moved.stride < sizeof(sw_provider_motion) ||
         moved.stride % sizeof(float) != 0) {
         return SW_OK;
     }

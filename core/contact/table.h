@@ -82,6 +82,7 @@ typedef struct swi_pairs {
     /// By body: at least how far apart two points of any one of its touches can be. It only lets
     /// pivots.c skip work, so it is never lowered, and is not stored.
     SWI_ARRAY(float) spans;
+    bool has_spans; ///< Any of those is above 0.
 
     /// Between two steps: the touches of the bodies that are losing shapes. See review.c.
     swi_groups by_shape;

@@ -2,39 +2,33 @@
 
 #include "continuous/bullets.h"
 #include "continuous/guard.h"
-#include "continuous/state.h"
 #include "query/index.h"
 #include "world/body.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum {
-    PREFETCH_AHEAD = 8
-};
+typedef struct swi_continuous {
+    SWI_ARRAY(swi_zone) zones; ///< By body.
+    swi_rooms rooms;
+    /// Static geometry has changed, so no zone holds. Those of awake bodies are found again after
+    /// this step, and that of a sleeper when it wakes, since no such move is tested.
+    bool is_out_of_date;
+    swi_ids suspects; ///< Indices in `world->moved`.
+    swi_flights flights;
+} swi_continuous;
 
-static bool is_on(const sw_world *world)
+// ---- Keeping the zones true ----
+
+// A body's zone goes by its pieces and its centre of mass, and any change to either changes its
+// mass. One that was disabled, or was not dynamic, has missed changes to the static geometry.
+static void forget_zones_of_changed(sw_world *world)
 {
-    return (world->settings.flags & SW_WORLD_CONTINUOUS) && swi_piece_slot_count(world) > 0;
-}
-
-// ---- Keeping the caches true ----
-
-static void forget_zones(swi_continuous *state)
-{
-    if (++state->epoch == 0) {
-        state->zones.count = 0;
-        state->epoch = 1;
-    }
-}
-
-// A body's zone goes by its pieces and its centre of mass. Any change to either changes its mass.
-static void forget_zones_of_reshaped(sw_world *world)
-{
+    const uint32_t changes = SW_FIELD_MASS | SWI_DIRTY_OBSOLETE;
     const swi_ids *bodies = swi_dirty_ids(world, SWI_BODIES_TO_SEND);
-    for (uint32_t i = 0; swi_any_body_is_dirty(world, SW_FIELD_MASS) && i < bodies->count; i++) {
-        if (swi_body_at(world, bodies->items[i])->dirty & SW_FIELD_MASS) {
-            world->continuous->zones.items[bodies->items[i]].epoch = 0;
+    for (uint32_t i = 0; swi_any_body_is_dirty(world, changes) && i < bodies->count; i++) {
+        if (swi_body_at(world, bodies->items[i])->dirty & changes) {
+            world->continuous->zones.items[bodies->items[i]] = SWI_NO_ZONE;
         }
     }
 }
@@ -46,18 +40,32 @@ sw_result swi_continuous_note_changes(sw_world *world, bool has_new_statics)
         if (!world->continuous) {
             return SW_ERR_MEMORY;
         }
+        world->continuous->rooms.reach = INFINITY;
     }
     swi_continuous *state = world->continuous;
-    if (has_new_statics || swi_are_tiles_dirty(world) || state->epoch == 0) {
-        forget_zones(state);
+    if (has_new_statics || swi_are_tiles_dirty(world)) {
+        state->is_out_of_date = true;
+        state->rooms.has_last = false;
         swi_dirty_tiles(world, false);
     }
+    SWI_TRY(SWI_RESERVE_TIGHT(SWI_HEAP(world), state->suspects, swi_body_slot_count(world)));
     SWI_TRY(SWI_RESERVE_TIGHT(SWI_HEAP(world), state->zones, swi_body_slot_count(world)));
     while (state->zones.count < swi_body_slot_count(world)) {
-        SWI_PUSH(state->zones, (swi_zone){.epoch = 0});
+        SWI_PUSH(state->zones, SWI_NO_ZONE);
     }
-    forget_zones_of_reshaped(world);
+    forget_zones_of_changed(world);
+    state->suspects.count = 0;
     return SW_OK;
+}
+
+const swi_zone *swi_continuous_zones(const sw_world *world)
+{
+    return world->continuous->zones.items;
+}
+
+void swi_continuous_suspect(sw_world *world, uint32_t move)
+{
+    SWI_PUSH(world->continuous->suspects, move);
 }
 
 // ---- After a step ----
@@ -67,31 +75,26 @@ static bool guard_body(sw_world *world, const sw_moved_body *move)
 {
     swi_continuous *state = world->continuous;
     uint32_t body = swi_handle_index(move->body.bits);
-    if (!swi_is_dynamic(world, body) || swi_is_bullet(world, body)) {
+    swi_zone *zone = &state->zones.items[body];
+    bool is_guarded = swi_is_dynamic(world, body) && !swi_is_bullet(world, body);
+    if (is_guarded && swi_find_zone(world, &state->rooms, move, zone)) {
         return false;
     }
-    if (swi_find_zone(world, move, &state->zones.items[body])) {
-        state->zones.items[body].epoch = state->epoch;
-        return false;
-    }
-    return swi_body_correct_pose(world, body,
-                                 swi_guard_move(world, body, swi_step_sweep(world, body)));
+    *zone = SWI_NO_ZONE;
+    return is_guarded && swi_body_correct_pose(
+                             world, body, swi_guard_move(world, body, swi_step_sweep(world, body)));
 }
 
 static bool guard_bodies(sw_world *world)
 {
-    const swi_zone *zones = world->continuous->zones.items;
-    const uint32_t epoch = world->continuous->epoch, count = world->moved.count;
-    const sw_moved_body *moves = world->moved.items;
+    swi_continuous *state = world->continuous;
+    uint32_t count = state->is_out_of_date ? world->moved.count : state->suspects.count;
     bool any_moved = false;
     for (uint32_t i = 0; i < count; i++) {
-        if (i + PREFETCH_AHEAD < count) {
-            __builtin_prefetch(&zones[swi_handle_index(moves[i + PREFETCH_AHEAD].body.bits)]);
-        }
-        if (!swi_zone_holds(&zones[swi_handle_index(moves[i].body.bits)], epoch, &moves[i])) {
-            any_moved |= guard_body(world, &moves[i]);
-        }
+        any_moved |= guard_body(
+            world, &world->moved.items[state->is_out_of_date ? i : state->suspects.items[i]]);
     }
+    state->is_out_of_date = false;
     return any_moved;
 }
 
@@ -103,7 +106,8 @@ static void validate_zones(const sw_world *world)
         const sw_moved_body *move = &world->moved.items[i];
         uint32_t body = swi_handle_index(move->body.bits);
         if (swi_is_dynamic(world, body) && !swi_is_bullet(world, body) &&
-            swi_zone_holds(&state->zones.items[body], state->epoch, move) &&
+            swi_zone_holds(&state->zones.items[body], swi_lanes_load(&move->previous),
+                           swi_lanes_load(&move->pose)) &&
             !swg_pose_equal(swi_guard_move(world, body, swi_step_sweep(world, body)), move->pose)) {
             (void)fprintf(stderr, "SWIVEL_VALIDATE: the zone of body %u is wrong, at step %llu\n",
                           body, (unsigned long long)world->step);
@@ -114,7 +118,8 @@ static void validate_zones(const sw_world *world)
 
 sw_result swi_continuous_after_step(sw_world *world)
 {
-    if (!is_on(world)) {
+    if (!(world->settings.flags & SW_WORLD_CONTINUOUS) || swi_piece_slot_count(world) == 0) {
+        world->continuous->is_out_of_date = true;
         return SW_OK;
     }
     bool any_changed = guard_bodies(world);
@@ -137,7 +142,8 @@ static void reset(sw_world *world, sw_world *old)
 {
     world->continuous = old->continuous;
     if (world->continuous) {
-        forget_zones(world->continuous);
+        world->continuous->zones.count = 0;
+        world->continuous->rooms.has_last = false;
     }
 }
 
@@ -145,6 +151,7 @@ static void release(sw_world *world)
 {
     if (world->continuous) {
         SWI_FREE(SWI_HEAP(world), world->continuous->zones);
+        SWI_FREE(SWI_HEAP(world), world->continuous->suspects);
         swi_flights_free(SWI_HEAP(world), &world->continuous->flights);
         swi_release(SWI_HEAP(world), world->continuous, sizeof *world->continuous);
         world->continuous = NULL;

@@ -1,5 +1,5 @@
-// Finds a zone by proposing one, and testing that no static part meets the body's core boxes
-// anywhere in it. A wide zone is tried first, and then a narrow one that follows the body's path.
+// A body's zone is all the poses that keep its core boxes within one room. The room is found by
+// starting with a large box round the body, and cutting it back from each static part in it.
 #include "continuous/zone.h"
 
 #include "continuous/guard.h"
@@ -8,17 +8,28 @@
 #include "query/statics.h"
 #include "world/body.h"
 
-#define WIDE_STEPS 24.0f // How many moves like the last a wide zone has room for, in any direction.
-#define NARROW_STEPS 6.0f // The same for a narrow one, straight ahead.
-// What a narrow zone adds on all sides, for sliding and for turning, as shares of the core's inset.
-// Together they are well under 1, so that a body which rests on a floor has one.
-#define NARROW_SHIFT 0.3f
-#define NARROW_SWING 0.3f
+// In metres: the range of swi_rooms' `reach`.
+#define LEAST_REACH 0.05f
+#define MOST_REACH 64.0f
+
+// Beside a slope a room cannot be cut square. It is then tried with space for this many moves like
+// the last in any direction, and else for a few of them straight ahead.
+#define WIDE_MOVES 24.0f
+#define NARROW_MOVES 6.0f
+
+// What a body that cannot have every rotation is allowed on top of its own turning, and likewise
+// for sliding, as shares of the core's inset. Together they are well under 1, so that it may rest
+// on a floor.
+#define SPARE_SWING 0.3f
+#define SPARE_SHIFT 0.3f
+
+enum {
+    MOST_PARTS = 24 // A search that meets more than this has looked too far.
+};
 
 // Up to this reach of the cosine and sine, a point at radius r moves by less than 2·r times it: √2
 // for the two together, and the rest for the arc between two poses.
 #define MAX_TURN_REACH 0.25f
-#define ANY_TURN 3.0f
 
 // A body's core boxes, all together, measured from its origin.
 typedef struct core {
@@ -54,70 +65,139 @@ static core core_of(const sw_world *world, uint32_t body, sw_rot rotation)
     return all;
 }
 
-typedef struct room {
+typedef struct search {
     const sw_world *world;
-    sw_aabb box;
+    sw_aabb needed;   ///< The room must hold this.
+    sw_aabb tries[2]; ///< What to settle for beside a slope: the wide box, and the narrow one.
+    sw_aabb room;
     float inset;
-} room;
+    uint32_t parts;
+    bool is_square; ///< No part's bounds reach into the room.
+} search;
 
-static bool is_outside(void *context, const swi_found *part)
+static float area_of(sw_aabb box)
 {
-    const room *r = context;
-    sw_pose pose = swi_found_pose(r->world, part);
-    if (part->primitive->kind == SW_PRIMITIVE_BOX && pose.rotation.s == 0) {
+    return (box.max.x - box.min.x) * (box.max.y - box.min.y);
+}
+
+static sw_aabb intersection(sw_aabb a, sw_aabb b)
+{
+    return (sw_aabb){{swg_max(a.min.x, b.min.x), swg_max(a.min.y, b.min.y)},
+                     {swg_min(a.max.x, b.max.x), swg_min(a.max.y, b.max.y)}};
+}
+
+// Cuts off the side that loses least. Returns false if every cut would take some of what is needed.
+static bool cut_square(search *s, sw_aabb part)
+{
+    sw_aabb cuts[] = {s->room, s->room, s->room, s->room};
+    cuts[0].min.x = part.max.x;
+    cuts[1].min.y = part.max.y;
+    cuts[2].max.x = part.min.x;
+    cuts[3].max.y = part.min.y;
+    float largest = -1;
+    for (size_t i = 0; i < SWI_LENGTH(cuts); i++) {
+        if (swg_aabb_encloses(cuts[i], s->needed) && area_of(cuts[i]) > largest) {
+            largest = area_of(cuts[i]);
+            s->room = cuts[i];
+        }
+    }
+    return largest >= 0;
+}
+
+// Along a normal n, the inset hides inset·(|n.x| + |n.y|) of a piece, which is more than it may
+// sink.
+static bool is_clear_of(const search *s, const swi_found *part, sw_aabb box)
+{
+    sw_primitive room = swg_box_primitive(box);
+    swg_gap gap = swg_distance(part->primitive, swi_found_pose(s->world, part), &room,
+                               swg_pose_at(sw_v2(0, 0)));
+    return gap.distance > s->inset * (fabsf(gap.normal.x) + fabsf(gap.normal.y) - 1);
+}
+
+static bool cut_back(void *context, const swi_found *part)
+{
+    search *s = context;
+    sw_aabb bounds = swg_bounds(part->primitive, swi_found_pose(s->world, part));
+    if (++s->parts > MOST_PARTS) {
         return false;
     }
-    // A slope's own bounds say little. Along a normal n the inset hides inset·(|n.x| + |n.y|) of
-    // the piece, which is more than it may sink by.
-    sw_primitive box = swg_box_primitive(r->box);
-    swg_gap gap = swg_distance(part->primitive, pose, &box, swg_pose_at(sw_v2(0, 0)));
-    return gap.distance > r->inset * (fabsf(gap.normal.x) + fabsf(gap.normal.y) - 1);
-}
-
-// Widens the zone's turn to any rotation, where that takes no more room.
-static bool is_clear(const sw_world *world, const core *body, swi_zone *zone)
-{
-    sw_aabb box = swg_aabb_grow(body->box, 2 * body->arm * zone->turn);
-    sw_aabb disc = swg_aabb_grow((sw_aabb){0}, body->disc);
-    if (zone->turn > MAX_TURN_REACH || swg_aabb_encloses(box, disc)) {
-        box = disc;
-        zone->turn = ANY_TURN;
-    }
-    box = (sw_aabb){swg_sub(box.min, zone->reach), swg_add(box.max, zone->reach)};
-    box = swg_aabb_shift(box, zone->middle.position);
-    room r = {world, swi_pad_for_rounding(world, box, zone->middle.position), body->most_inset};
-    return swi_visit_statics(world, r.box, is_outside, &r);
-}
-
-bool swi_find_zone(const sw_world *world, const sw_moved_body *move, swi_zone *out)
-{
-    core body = core_of(world, swi_handle_index(move->body.bits), move->pose.rotation);
-    swi_zone wide = {move->pose, {INFINITY, INFINITY}, ANY_TURN, 0};
-    if (body.least_inset == INFINITY) {
-        *out = wide;
+    if (!swg_aabb_overlap(bounds, s->room) || cut_square(s, bounds)) {
         return true;
     }
-    sw_vec2 shift = swg_sub(move->pose.position, move->previous.position);
-    float turn = swg_max_norm(sw_v2(move->pose.rotation.c - move->previous.rotation.c,
-                                    move->pose.rotation.s - move->previous.rotation.s));
-
-    float far = WIDE_STEPS * swg_max_norm(shift) + body.disc;
-    wide.reach = sw_v2(far, far);
-    if (is_clear(world, &body, &wide)) {
-        *out = wide;
-        return true;
-    }
-
-    float margin = NARROW_SHIFT * body.least_inset;
-    swi_zone narrow = {
-        {swg_add_scaled(move->previous.position, shift, NARROW_STEPS / 2), move->pose.rotation},
-        {margin + fabsf(shift.x) * NARROW_STEPS / 2, margin + fabsf(shift.y) * NARROW_STEPS / 2},
-        body.arm > 0 ? NARROW_STEPS * turn + NARROW_SWING * body.least_inset / (2 * body.arm)
-                     : ANY_TURN,
-        0};
-    if (is_clear(world, &body, &narrow)) {
-        *out = narrow;
-        return true;
+    for (size_t i = 0; i < SWI_LENGTH(s->tries); i++) {
+        s->room = intersection(s->room, s->tries[i]);
+        if (is_clear_of(s, part, s->room)) {
+            s->is_square = false;
+            return true;
+        }
     }
     return false;
+}
+
+// `shift` is the body's last move.
+static bool find_room(const sw_world *world, swi_rooms *rooms, const core *body, sw_aabb needed,
+                      sw_vec2 shift, sw_aabb *out)
+{
+    if (rooms->has_last && swg_aabb_encloses(rooms->last, needed)) {
+        *out = rooms->last;
+        return true;
+    }
+    rooms->reach = swg_clamp(rooms->reach, LEAST_REACH, MOST_REACH);
+    sw_aabb ahead = swg_aabb_shift(needed, swg_scale(shift, NARROW_MOVES));
+    search s = {
+        .world = world,
+        .needed = needed,
+        .tries = {swg_aabb_grow(needed, WIDE_MOVES * swg_max_norm(shift) + body->disc),
+                  swg_aabb_grow(swg_aabb_union(needed, ahead), SPARE_SHIFT * body->least_inset)},
+        .room = swg_aabb_grow(needed, rooms->reach * world->meter),
+        .inset = body->most_inset,
+        .is_square = true};
+    bool found = swi_visit_statics(world, s.room, cut_back, &s);
+    rooms->reach *= s.parts > MOST_PARTS ? 0.5f : s.parts < MOST_PARTS / 3 ? 1.25f : 1;
+    // Beside a slope, how near a room may come depends on the body.
+    if (found && s.is_square) {
+        rooms->last = s.room;
+        rooms->has_last = true;
+    }
+    *out = s.room;
+    return found;
+}
+
+// `box` holds the core at any rotation of the zone, measured from the body's origin.
+static bool find_positions(const sw_world *world, swi_rooms *rooms, const core *body, sw_aabb box,
+                           const sw_moved_body *move, swi_zone *zone)
+{
+    sw_vec2 from = move->previous.position, to = move->pose.position;
+    // Positions near the far side of the room are rounded more coarsely than these.
+    sw_vec2 furthest = {swg_max_norm(to) + 2 * MOST_REACH * world->meter, 0};
+    box = swi_pad_for_rounding(world, box, swg_scale(furthest, 2));
+    sw_aabb path = swg_aabb_between(from, to), room;
+    sw_aabb needed = {swg_add(path.min, box.min), swg_add(path.max, box.max)};
+    if (!find_room(world, rooms, body, needed, swg_sub(to, from), &room)) {
+        return false;
+    }
+    zone->min.position = swg_sub(room.min, box.min);
+    zone->max.position = swg_sub(room.max, box.max);
+    return true;
+}
+
+bool swi_find_zone(const sw_world *world, swi_rooms *rooms, const sw_moved_body *move,
+                   swi_zone *out)
+{
+    sw_rot now = move->pose.rotation, before = move->previous.rotation;
+    core body = core_of(world, swi_handle_index(move->body.bits), now);
+    *out = (swi_zone){{{-INFINITY, -INFINITY}, {-2, -2}}, {{INFINITY, INFINITY}, {2, 2}}};
+    if (body.least_inset == INFINITY ||
+        find_positions(world, rooms, &body, swg_aabb_grow((sw_aabb){0}, body.disc), move, out)) {
+        return true;
+    }
+    float turn = NARROW_MOVES * swg_max_norm(sw_v2(now.c - before.c, now.s - before.s)) +
+                 SPARE_SWING * body.least_inset / (2 * body.arm);
+    if (!(turn <= MAX_TURN_REACH)) {
+        return false;
+    }
+    out->min.rotation = (sw_rot){now.c - turn, now.s - turn};
+    out->max.rotation = (sw_rot){now.c + turn, now.s + turn};
+    return find_positions(world, rooms, &body, swg_aabb_grow(body.box, 2 * body.arm * turn), move,
+                          out);
 }

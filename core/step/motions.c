@@ -2,6 +2,7 @@
 #include "step/stages.h"
 
 #include "contact/pairs.h"
+#include "continuous/continuous.h"
 #include "forest/lanes.h"
 #include "step/removal.h"
 #include "world/body.h"
@@ -96,6 +97,7 @@ static sw_result note(sw_world *world, uint32_t kind, uint32_t body)
 static sw_result take_sleep(sw_world *world, uint32_t body, bool asleep)
 {
     bool changed = swi_body_report_sleep(world, body, asleep);
+    swi_continuous_suspect(world, world->moved.count);
     swi_list_as_moved(world, body);
     if (!changed) {
         return SW_OK;
@@ -154,6 +156,7 @@ static uint32_t take_plain(sw_world *world, sw_span motions, uint32_t first)
     const uint32_t count = swi_body_slot_count(world), step = (uint32_t)world->step;
     const uint64_t tag = world->owner.tag;
     swi_motion *bodies = swi_motions_to_update(world);
+    const swi_zone *zones = swi_continuous_zones(world);
     uint32_t i = first, moved = world->moved.count, awake = world->awake.count;
     sw_moved_body *entries = world->moved.items;
     uint32_t *awake_bodies = world->awake.items;
@@ -175,6 +178,12 @@ static uint32_t take_plain(sw_world *world, sw_span motions, uint32_t first)
         take_pose(motion, given, scale);
         take_velocity(motion, velocity);
         motion->moved_step = step;
+
+        if (__builtin_expect(!swi_zone_holds(&zones[body], swi_lanes_load(&motion->previous),
+                                             swi_lanes_load(&motion->pose)),
+                             0)) {
+            swi_continuous_suspect(world, moved);
+        }
 
         assert(moved < world->moved.capacity && awake < world->awake.capacity);
         sw_moved_body *entry = &entries[moved++];
