@@ -7,8 +7,9 @@
 //
 // 1. It sinks no deeper than SWI_GUARD_DEPTH of its inner radius. This keeps a peg from passing
 //    through the end of a plank.
-// 2. A small circle round its inner point stays outside. This is for a piece too thin for the first
-//    rule, and for one that the game put deeper than the first allows.
+// 2. A small circle round its inner point stays outside. This holds where the first rule
+//    cannot: for a very thin piece, for one that the game put deeper, and for one that turns so fast
+//    in a wall that no time of impact is found.
 //
 // Only the pose is changed. The body keeps its velocity, and the provider's next step finds an
 // ordinary contact, with its bounce and its events. A piece whose inner point starts inside static
@@ -80,16 +81,12 @@ static bool try_part(void *context, const swi_found *part)
         s->is_buried |= !(swi_shape_at(world, part->shape)->flags & SW_SHAPE_ONE_WAY);
         return !s->is_buried;
     }
-    float usual = SWI_GUARD_DEPTH * s->inner_radius;
-    float limit = swg_max(usual, LEAST_DEPTH * world->meter);
-    bool was_placed = depth > PLACED_DEPTH * limit;
-    if (!was_placed) {
+    float limit = swg_max(SWI_GUARD_DEPTH * s->inner_radius, LEAST_DEPTH * world->meter);
+    if (depth <= PLACED_DEPTH * limit) {
         float rest = swg_clamp(depth, SWI_SLOP * world->meter, limit);
         sweep_to_depth(s, s->piece.primitive, part, &fixed, limit, rest);
     }
-    if (was_placed || limit > usual) {
-        sweep_to_depth(s, &s->core, part, &fixed, 0, 0);
-    }
+    sweep_to_depth(s, &s->core, part, &fixed, 0, 0);
     return true;
 }
 

@@ -130,9 +130,10 @@ START_TEST(swing_gives_about_the_velocity_of_a_four_times_finer_step)
         sw_vec2 finer = swing_at_a_ball(providers[_i], s, 4);
         float error = hypotf(got.x - finer.x, got.y - finer.y) / hypotf(finer.x, finer.y);
         mean_error[s.has_motor] += error * 2 / (float)seed_count(60);
-        // Whether the bat catches the ball once more, just as it stops, is a matter of chance.
-        float ratio = hypotf(got.x, got.y) / hypotf(finer.x, finer.y);
-        ck_assert_msg(ratio > 0.6f && ratio < 1.6f, "seed %u: %g times the speed", number, ratio);
+        // Whether the bat catches the ball once more, just as it stops, is a matter of chance. But
+        // each ball leaves at least as fast as the bat moves where it strikes.
+        float ratio = hypotf(got.x, got.y) / (s.rate * s.place * s.length);
+        ck_assert_msg(ratio > 0.9f, "seed %u: %g times the bat's speed", number, ratio);
     }
     ck_assert_float_lt(mean_error[0], 0.08f);
     ck_assert_float_lt(mean_error[1], 0.15f);

@@ -11,7 +11,7 @@
 void add_static_tests(Suite *suite);
 void add_bullet_tests(Suite *suite);
 
-/// How many seeds a property test tries: `usual`, or what SWIVEL_SEEDS says.
+/// How many seeds a property test tries: `usual`, or what SWIVEL_TEST_SEEDS says.
 uint32_t seed_count(uint32_t usual);
 
 /// Spreads neighbouring seeds apart, since a generator's first numbers follow its seed closely.

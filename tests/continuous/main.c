@@ -4,7 +4,7 @@
 
 uint32_t seed_count(uint32_t usual)
 {
-    const char *given = getenv("SWIVEL_SEEDS");
+    const char *given = getenv("SWIVEL_TEST_SEEDS");
     return given ? (uint32_t)strtoul(given, NULL, 10) : usual;
 }
 

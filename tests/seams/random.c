@@ -1,4 +1,4 @@
-// A floor that is cut at random joins behaves as the uncut floor does. SWIVEL_SEAM_TRIALS=N tries
+// A floor that is cut at random joins behaves as the uncut floor does. SWIVEL_TEST_SEEDS=N tries
 // more floors.
 #include "floors.h"
 
@@ -10,7 +10,7 @@
 
 static uint32_t trial_count(void)
 {
-    const char *text = getenv("SWIVEL_SEAM_TRIALS");
+    const char *text = getenv("SWIVEL_TEST_SEEDS");
     return text ? (uint32_t)strtoul(text, NULL, 10) : 10 * FLOOR_KINDS;
 }
 
