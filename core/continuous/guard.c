@@ -8,8 +8,8 @@
 // 1. It sinks no deeper than SWI_GUARD_DEPTH of its inner radius. This keeps a peg from passing
 //    through the end of a plank.
 // 2. A small circle round its inner point stays outside. This holds where the first rule
-//    cannot: for a very thin piece, for one that the game put deeper, and for one that turns so fast
-//    in a wall that no time of impact is found.
+//    cannot: for a very thin piece, for one that the game put deeper, and for one that turns so
+//    fast in a wall that no time of impact is found.
 //
 // Only the pose is changed. The body keeps its velocity, and the provider's next step finds an
 // ordinary contact, with its bounce and its events. A piece whose inner point starts inside static

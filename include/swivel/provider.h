@@ -106,7 +106,7 @@ typedef struct sw_provider_body {
 typedef struct sw_provider_shape {
     uint32_t struct_size;
     uint32_t body;
-    uint32_t flags;       ///< SW_SHAPE_ONE_WAY: ask keep_contact() about its contacts.
+    uint32_t flags;       ///< SW_SHAPE_ONE_WAY: ask keep_contact(). Static shapes have it too.
     sw_material material; ///< Mixed as sw_material says; surface speeds add. Ignore the density.
     sw_primitive primitive;
 } sw_provider_shape;
@@ -177,8 +177,10 @@ typedef struct sw_host {
     /// Whether two shapes interact. Pure and thread-safe during a step; the answer may be kept
     /// until either shape is refiltered.
     bool (*may_collide)(void *context, uint32_t shape_a, uint32_t shape_b);
-    /// Whether a contact with a one-way shape holds, given its normal from A to B. Ask in every
-    /// step, and in sweeps. A vetoed contact is not touching. Pure and thread-safe during a step.
+    /// Whether a contact with a shape that has SW_SHAPE_ONE_WAY holds, given its normal from A to
+    /// B. The core drops those that a one-way shape lets pass, and those with a static shape's
+    /// hidden side. Ask in every step, and in sweeps. A vetoed contact is not touching. Pure and
+    /// thread-safe during a step.
     bool (*keep_contact)(void *context, uint32_t shape_a, uint32_t shape_b, sw_vec2 normal);
 } sw_host;
 

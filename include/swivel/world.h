@@ -8,7 +8,7 @@ SW_BEGIN_DECLS
 
 enum {
     SW_WORLD_SLEEP = 1 << 0,       ///< Resting bodies may sleep, where the provider can.
-    SW_WORLD_CONTINUOUS = 1 << 1,  ///< Fast bodies are swept, where the provider can.
+    SW_WORLD_CONTINUOUS = 1 << 1,  ///< No body crosses a static shape, and bullets meet all.
     SW_WORLD_STAY_EVENTS = 1 << 2, ///< Stay events for every pair.
 };
 
