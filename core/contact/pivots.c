@@ -199,8 +199,8 @@ sw_result swi_pivots_predict(sw_world *world, sw_span moved)
     swi_pairs *table = world->pairs;
     table->landings.count = 0;
     // A span that is malformed fails the step when the bodies are read.
-    if (!table->has_spans || table->touch_ids.live == 0 || !moved.items || moved.stride < sizeof(sw_provider_motion) ||
-        moved.stride % sizeof(float) != 0) {
+    if (!table->has_spans || table->touch_ids.live == 0 || !moved.items ||
+        moved.stride < sizeof(sw_provider_motion) || moved.stride % sizeof(float) != 0) {
         return SW_OK;
     }
     for (uint32_t i = next_turning(world, moved, 0); i < moved.count;

@@ -6,8 +6,6 @@
 // In metres. A mover meets a hidden side along as much as it has sunk into the floor. No load sinks
 // it by this much. A foot is "well within" a face by this, or by half the mover's width.
 #define MAX_SUNK 0.1f
-// As a share of a mover's width: the corners that are this near its lowest make up its foot.
-#define FOOT_HEIGHT 0.1f
 
 // The primitive's face that has this normal in the world, or SWI_NONE.
 static uint32_t find_face(const sw_primitive *primitive, sw_rot rotation, sw_vec2 normal,
@@ -45,7 +43,7 @@ static span span_of_face(const sw_primitive *primitive, uint32_t face)
     return (span){swg_dot(primitive->points[face], along), swg_dot(primitive->points[next], along)};
 }
 
-bool swi_is_on_face(const swi_meeting *at, float lean)
+bool swi_is_on_face(const swi_meeting *at, sw_vec2 travel, float lean)
 {
     const sw_primitive *part = at->part->primitive, *mover = at->mover;
     sw_pose base = swi_found_pose(at->world, at->part);
@@ -64,15 +62,18 @@ bool swi_is_on_face(const swi_meeting *at, float lean)
     }
     float width = whole.end - whole.start;
     for (uint32_t i = 0; i < mover->count; i++) {
-        if (swg_dot(mover->points[i], down) >= bottom - FOOT_HEIGHT * width) {
+        if (swg_dot(mover->points[i], down) >= bottom - SWI_MIN_LEAN * width) {
             float x = swg_dot(mover->points[i], across);
             foot = (span){swg_min(foot.start, x), swg_max(foot.end, x)};
         }
     }
     float offset = swg_dot(swg_sub(at->pose.position, base.position), along);
     span side = span_of_face(part, face);
+    // A round mover that slides along a floor is wide where it has sunk in. One that lands is not.
+    float slide = fabsf(swg_dot(travel, along));
+    float radius = slide > fabsf(swg_dot(travel, at->normal)) ? mover->radius : 0;
     return swg_min(offset + foot.end - side.start, side.end - offset - foot.start) >=
-           swg_min(width / 2, MAX_SUNK * at->world->meter);
+           swg_min(width / 2 + radius, MAX_SUNK * at->world->meter) + slide;
 }
 
 bool swi_is_under_sole(const swi_meeting *at, sw_vec2 travel)

@@ -17,8 +17,9 @@ static inline bool swi_is_near_normal(sw_vec2 a, sw_vec2 b, float lean)
 bool swi_has_sole(const swi_meeting *at, sw_vec2 normal, float lean);
 
 /// Whether the normal is that of one of the part's faces, and the mover's foot, which is the corner
-/// or side that it turns to that face, lies well within it.
-bool swi_is_on_face(const swi_meeting *at, float lean);
+/// or side that it turns to that face, stays well within it during `travel`. Near its end, a face
+/// may be one that slopes up under a floor to meet the top.
+bool swi_is_on_face(const swi_meeting *at, sw_vec2 travel, float lean);
 
 /// Whether the normal is that of one of the mover's faces, and the part's corner stays well within
 /// that face during `travel`. So it is under a plank that rocks, and not in front of it.

@@ -14,6 +14,10 @@
 // The last makes it safe to drop a ghost: the neighbour already keeps the mover out of all that
 // lies under its face. A mover that is wedged in a join is carried by no face, so it keeps its
 // contacts and cannot fall through.
+//
+// A provider's sweep can also meet the top of a part that lies ahead of a mover which has sunk into
+// the floor. The normal is up, but the sweep would end the move there, as it never does on a whole
+// floor. So that is a ghost too, given 2 and 4.
 #include "query/joins.h"
 
 #include "geometry/support.h"
@@ -105,11 +109,30 @@ static sw_vec2 top_of_obstacle(const inquiry *ask, sw_vec2 up)
     return support_of(&ask->at, ask->at.part, swg_normalize(swg_rotate(turn, up)));
 }
 
-// Conditions 1 to 3.
-static bool lies_under(const inquiry *ask, const swi_found *neighbor, sw_vec2 up)
+// Whether a fast mover is not over the part yet, so that only a provider's sweep can have met its
+// top. A round one may overlap the corner already. A sole or a tip that is as near needs the
+// contact.
+static bool lies_ahead(const inquiry *ask)
 {
     const swi_meeting *at = &ask->at;
-    if (swi_is_near_normal(at->normal, up, ask->lean)) {
+    float slop = SWI_SLOP * at->world->meter;
+    if (!ask->in_step || ask->of_cover || swg_max_norm(ask->travel) <= slop) {
+        return false;
+    }
+    swg_gap gap =
+        swg_distance(at->part->primitive, swi_found_pose(at->world, at->part), at->mover, at->pose);
+    return !swi_is_near_normal(gap.normal, at->normal, ask->lean) &&
+           (gap.distance > slop ||
+            (at->mover->radius > 0 && !swi_has_sole(at, at->normal, MAX_LEAN)));
+}
+
+// Conditions 1 to 3.
+static bool lies_under(const inquiry *ask, const swi_found *neighbor, swi_cover cover)
+{
+    const swi_meeting *at = &ask->at;
+    sw_vec2 up = cover.normal;
+    bool is_on_top = swi_is_near_normal(at->normal, up, ask->lean);
+    if (is_on_top && (cover.depth < 0 || !lies_ahead(ask))) {
         return false;
     }
     float step = swg_dot(swg_sub(top_of_obstacle(ask, up), support_of(at, neighbor, up)), up);
@@ -120,7 +143,7 @@ static bool lies_under(const inquiry *ask, const swi_found *neighbor, sw_vec2 up
     // that does so by more may hide the other.
     sw_vec2 lead =
         swg_sub(support_of(at, neighbor, at->normal), support_of(at, at->part, at->normal));
-    return neighbor->primitive->kind == SW_PRIMITIVE_PLANE ||
+    return is_on_top || neighbor->primitive->kind == SW_PRIMITIVE_PLANE ||
            swg_dot(lead, at->normal) > swg_max(step, SWG_ROUNDING_SHARE * flush_distance(at));
 }
 
@@ -195,7 +218,7 @@ static bool try_neighbor(void *context, const swi_found *other)
     swi_cover cover;
     if (swi_is_static(at->world, other->body) && !swi_is_trigger(at->world, other->shape) &&
         !knows_neighbor(at->world, at->part, other) && find_cover(at, other, &cover) &&
-        (!ask->covered || is_deeper(cover, ask->cover)) && lies_under(ask, other, cover.normal) &&
+        (!ask->covered || is_deeper(cover, ask->cover)) && lies_under(ask, other, cover) &&
         at->stops(at->context, other, cover) && neighbor_suffices(ask, other, cover.normal) &&
         is_exposed(ask, other, cover.normal)) {
         ask->covered = true;
@@ -218,7 +241,7 @@ static void visit_neighbors(const inquiry *ask, swi_found_fn *visit, void *conte
 static bool is_covered(inquiry *ask)
 {
     const swi_meeting *at = &ask->at;
-    if (swg_is_unbounded(at->part->primitive->kind) || swi_is_on_face(at, ask->lean) ||
+    if (swg_is_unbounded(at->part->primitive->kind) || swi_is_on_face(at, ask->travel, ask->lean) ||
         swi_is_under_sole(at, ask->travel)) {
         return false;
     }

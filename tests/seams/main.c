@@ -84,8 +84,8 @@ START_TEST(body_that_starts_in_a_join_comes_out_on_top)
                 must(sw_body_teleport(world, body, start, 0));
             }
             run_ticks(world, 90, 0);
-            ck_assert_msg(position_of(world, body).y > 0.5f - 3 * CONTACT, "shape %d from (%g, %g)", kind,
-                          (double)start.x, (double)start.y);
+            ck_assert_msg(position_of(world, body).y > 0.5f - 3 * CONTACT, "shape %d from (%g, %g)",
+                          kind, (double)start.x, (double)start.y);
             sw_world_destroy(world);
         }
     }
@@ -285,6 +285,44 @@ START_TEST(hills_of_separate_polygons_are_as_smooth_as_a_chain)
 }
 END_TEST
 
+// One box, and in it a ramp that comes up to its top at x = 0.
+static sw_world *make_buried_ramp(const char *provider, float gravity, float slope)
+{
+    sw_world *world = make_world(provider, gravity);
+    add_floor(world, 60);
+    const sw_vec2 ramp[] = {{0, 0}, {-4, -4 * slope}, {-4, -2}, {0, -2}};
+    add_body(world, SW_BODY_STATIC, 0, 0, sw_polygon(ramp, 4));
+    return world;
+}
+
+START_TEST(ramp_that_is_buried_in_a_floor_launches_nothing)
+{
+    for (int kind = 0; kind < 3; kind++) {
+        for (int i = 0; i < 16; i++) {
+            sw_world *world = make_buried_ramp(providers[_i], -10, i % 2 ? 0.1f : 0.05f);
+            sw_body_id body = add_puck(world, -2 - 0.043f * (float)i, 0.5f, unit_shape(kind), 20);
+            for (int tick = 0; tick < 20; tick++) {
+                must(sw_world_step(world, TICK));
+                ck_assert_float_lt(position_of(world, body).y, 0.5f + CONTACT);
+            }
+            sw_world_destroy(world);
+        }
+    }
+}
+END_TEST
+
+START_TEST(sunk_cast_misses_a_ramp_that_is_buried_in_a_floor)
+{
+    sw_world *world = make_buried_ramp("grid", 0, 0.1f);
+    sw_geometry ball = sw_circle(0.5f);
+    sw_hit hit;
+    assert_ok(sw_query_cast(world, &ball, sw_ray_make(sw_v2(-3, 0.495f), sw_v2(1, 0), 9), NULL,
+                            &hit, sizeof hit));
+    ck_assert_uint_eq(hit.flags, 0);
+    sw_world_destroy(world);
+}
+END_TEST
+
 START_TEST(sunk_cast_meets_a_ramp_with_the_ramps_normal)
 {
     sw_world *world = make_world("grid", 0);
@@ -354,6 +392,8 @@ Suite *test_suite(void)
     add_provider_test(tcase, neighbor_that_does_not_stop_a_body_hides_nothing_from_it);
     add_provider_test(tcase, neighbor_that_comes_later_hides_a_side);
     add_provider_test(tcase, hills_of_separate_polygons_are_as_smooth_as_a_chain);
+    add_provider_test(tcase, ramp_that_is_buried_in_a_floor_launches_nothing);
+    tcase_add_test(tcase, sunk_cast_misses_a_ramp_that_is_buried_in_a_floor);
     tcase_add_test(tcase, restored_world_crosses_joins_as_the_first_did);
     tcase_add_test(tcase, sunk_cast_meets_a_ramp_with_the_ramps_normal);
     tcase_add_test(tcase, cast_meets_a_side_whose_neighbor_it_filters_out);

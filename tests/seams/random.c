@@ -70,22 +70,36 @@ static journey send_body(sw_world *world, const trial *t)
     return way;
 }
 
+static void compare_with_whole_floor(const char *provider, uint32_t seed)
+{
+    trial t = random_trial(seed);
+    journey cut = send_body(make_floor_world(provider, &t, true), &t);
+    journey whole = send_body(make_floor_world(provider, &t, false), &t);
+    // A catch takes all of the speed.
+    assert_trial(t, cut.braking < whole.braking + 0.2f, "lost %g of its speed",
+                 (double)cut.braking);
+    assert_trial(t,
+                 fabsf(cut.distance - whole.distance) < 0.02f * t.length + CONTACT &&
+                     cut.highest < whole.highest + CONTACT && cut.lowest > whole.lowest - CONTACT,
+                 "went %g m for %g, at heights from %g to %g for %g to %g", (double)cut.distance,
+                 (double)whole.distance, (double)cut.lowest, (double)cut.highest,
+                 (double)whole.lowest, (double)whole.highest);
+}
+
 START_TEST(bodies_cross_a_cut_floor_as_a_whole_one)
 {
     for (uint32_t seed = 0; seed < trial_count(); seed++) {
-        trial t = random_trial(seed);
-        journey cut = send_body(make_floor_world(providers[_i], &t, true), &t);
-        journey whole = send_body(make_floor_world(providers[_i], &t, false), &t);
-        // A catch takes all of the speed.
-        assert_trial(t, cut.braking < whole.braking + 0.2f, "lost %g of its speed",
-                     (double)cut.braking);
-        assert_trial(t,
-                     fabsf(cut.distance - whole.distance) < 0.02f * t.length + CONTACT &&
-                         cut.highest < whole.highest + CONTACT &&
-                         cut.lowest > whole.lowest - CONTACT,
-                     "went %g m for %g, at heights from %g to %g for %g to %g",
-                     (double)cut.distance, (double)whole.distance, (double)cut.lowest,
-                     (double)cut.highest, (double)whole.lowest, (double)whole.highest);
+        compare_with_whole_floor(providers[_i], seed);
+    }
+}
+END_TEST
+
+// In these trials a fast body is steered into the floor until it is as deep as a sweep allows.
+START_TEST(sweep_does_not_stop_a_sunk_body_on_top_of_the_next_part)
+{
+    static const uint32_t seeds[] = {226, 1644, 2196, 2458, 3250};
+    for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++) {
+        compare_with_whole_floor(providers[_i], seeds[i]);
     }
 }
 END_TEST
@@ -167,6 +181,7 @@ void add_random_floors(Suite *suite)
 {
     TCase *tcase = add_case(suite, "random floors");
     add_provider_test(tcase, bodies_cross_a_cut_floor_as_a_whole_one);
+    add_provider_test(tcase, sweep_does_not_stop_a_sunk_body_on_top_of_the_next_part);
     add_provider_test(tcase, step_of_two_centimetres_stops_a_crate);
     // The core alone moves characters and answers casts.
     tcase_add_test(tcase, characters_cross_a_cut_floor_as_a_whole_one);
