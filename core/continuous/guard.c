@@ -42,24 +42,48 @@ typedef struct search {
     bool is_buried;
 } search;
 
-// Sweeps `mover` until it is `limit` deep in the part. It is then sent back to the depth `rest`.
+// How much further than the strike the end of the move takes the struck point into the part.
+static float overshoot(const search *s, const sw_primitive *mover, sw_pose pose, swg_hit hit)
+{
+    // A point on a circle's rim moves as it rolls, though the circle comes no nearer.
+    sw_vec2 point = mover->count == 1 ? swg_to_world(pose, mover->points[0]) : hit.point;
+    sw_vec2 beyond = swg_sub(swg_to_world(s->sweep.to, swg_to_local(pose, point)), point);
+    return swg_max(-swg_dot(beyond, hit.normal), 0);
+}
+
+// Sweeps `mover` until it is `limit` deep in the part. The strike's `depth` is then the push that
+// brings the end of the move back to the depth `rest`, and its `fraction` is where it may stop.
 static void sweep_to_depth(search *s, const sw_primitive *mover, const swi_found *part,
                            const swg_sweep *fixed, float limit, float rest)
 {
     float slop = swi_sweep_slop(s->world, s->inner_radius);
-    swg_hit hit;
-    if (!swg_time_of_impact(part->primitive, fixed, mover, &s->sweep, -limit, slop, &hit)) {
+    swg_hit hit = {0};
+    bool is_hit = swg_time_of_impact(part->primitive, fixed, mover, &s->sweep, -limit, slop, &hit);
+    bool is_ring = part->primitive->kind == SW_PRIMITIVE_RING;
+    if (!is_hit && !is_ring) {
         return;
     }
     sw_pose pose = swg_sweep_pose(&s->sweep, hit.fraction);
     float depth = -swg_distance(part->primitive, fixed->from, mover, pose).distance;
     float tolerance = 4 * swg_touch_tolerance(pose.position, fixed->from.position, slop);
-    if (depth >= limit - tolerance &&
-        swi_strike_holds(s->world, &s->piece, &s->sweep, part, fixed, hit.normal)) {
-        // A point on a circle's rim moves as it rolls, though the circle comes no nearer.
-        sw_vec2 point = mover->count == 1 ? swg_to_world(pose, mover->points[0]) : hit.point;
-        swi_keep_earlier(&s->first, (swi_strike){hit.fraction, s->piece, *part, point, hit.normal,
-                                                 swg_max(depth - rest, 0) + tolerance});
+    // A piece that starts at its limit, and not closing, strikes a little past it. If it stopped
+    // there, it could creep through step by step.
+    swi_strike strike = {depth > limit + tolerance ? 0 : hit.fraction, s->piece, *part,
+                         .normal = hit.normal};
+    // A ring curves in to meet even a move along it, so no push along the normal of the strike
+    // would clear the way. Its inside is convex, so it is enough to bring the end back.
+    swg_gap end =
+        is_ring ? swg_distance(part->primitive, fixed->from, mover, s->sweep.to) : (swg_gap){0};
+    if (end.distance < -limit) {
+        strike.normal = end.normal;
+        strike.depth = -end.distance - rest + tolerance;
+    } else if (is_hit && depth >= limit - tolerance) {
+        strike.depth = swg_max(depth - rest, 0) + tolerance + overshoot(s, mover, pose, hit);
+    } else {
+        return;
+    }
+    if (swi_strike_holds(s->world, &s->piece, &s->sweep, part, fixed, strike.normal)) {
+        swi_keep_earlier(&s->first, strike);
     }
 }
 
@@ -135,13 +159,9 @@ sw_pose swi_guard_move(const sw_world *world, uint32_t body, swg_sweep sweep)
         if (strike.fraction > 1) {
             return sweep.to;
         }
-        sw_pose then = swg_sweep_pose(&sweep, strike.fraction);
         if (slides == MAX_SLIDES) {
-            return then;
+            return swg_sweep_pose(&sweep, strike.fraction);
         }
-        sw_vec2 beyond =
-            swg_sub(swg_to_world(sweep.to, swg_to_local(then, strike.point)), strike.point);
-        float push = strike.depth + swg_max(-swg_dot(beyond, strike.normal), 0);
-        sweep.to.position = swg_add_scaled(sweep.to.position, strike.normal, push);
+        sweep.to.position = swg_add_scaled(sweep.to.position, strike.normal, strike.depth);
     }
 }

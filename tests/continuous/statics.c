@@ -167,6 +167,43 @@ START_TEST(nothing_is_pressed_out_of_a_closed_room)
 }
 END_TEST
 
+// Each move starts along the ring, and ends a little deeper in it. In half of the runs a paddle
+// drives the body round, and into the corner between the ring and a baffle.
+static void race_round_a_ring(const char *provider, uint32_t number)
+{
+    uint32_t seed = scramble(number);
+    float meter = number % 2 ? 1 : 100, ring = random_scale(&seed, 0.3f, 3) * meter;
+    float size = ring * random_scale(&seed, 0.01f, 0.05f);
+    sw_world *world = make_default_world(meter, .def.provider = provider);
+    add_body(world, SW_BODY_STATIC, 0, 0, sw_ring(ring));
+    if (random_below(&seed, 2)) {
+        add_body(world, SW_BODY_STATIC, 0.8f * ring, 0, sw_box(ring, ring / 50));
+        add_body_with(world, SW_BODY_KINEMATIC, 0.3f * ring, 0, sw_box(3 * ring, ring / 5),
+                      .body.angular_velocity = random_scale(&seed, 1, 30));
+    }
+    const sw_geometry shapes[] = {sw_circle(size), sw_box(2 * size, 2 * size),
+                                  sw_capsule(sw_v2(-size, 0), sw_v2(size, 0), size / 3)};
+    sw_body_id body = add_body_with(
+        world, SW_BODY_DYNAMIC, 0, 2 * size - 0.98f * ring, shapes[number % 3],
+        .body.velocity.x = ring * random_scale(&seed, 3, 100), .shape.material.friction = 0);
+    for (int tick = 0; tick < 120; tick++) {
+        must(sw_world_step(world, TICK));
+        sw_vec2 at = position_of(world, body);
+        if (!(hypotf(at.x, at.y) < ring)) {
+            ck_abort_msg("seed %u, step %d: the body has left the ring", number, tick);
+        }
+    }
+    sw_world_destroy(world);
+}
+
+START_TEST(nothing_creeps_out_of_a_ring)
+{
+    for (uint32_t seed = 0; seed < seed_count(100); seed++) {
+        race_round_a_ring(providers[_i], seed);
+    }
+}
+END_TEST
+
 // ---- Single cases ----
 
 // It comes down from y = 1 at 2 m/s, so it is level with the origin after 30 steps.
@@ -325,6 +362,7 @@ void add_static_tests(Suite *suite)
     TCase *rooms = add_case(suite, "rooms");
     add_provider_test(rooms, nothing_thrown_or_spun_leaves_a_closed_room);
     add_provider_test(rooms, nothing_is_pressed_out_of_a_closed_room);
+    add_provider_test(rooms, nothing_creeps_out_of_a_ring);
     TCase *statics = add_case(suite, "statics");
     add_provider_test(statics, peg_does_not_pass_through_the_ends_of_a_pressed_plank);
     add_provider_test(statics, body_flung_by_a_kinematic_stops_at_tiles_that_are_not_built);
