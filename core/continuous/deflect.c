@@ -42,6 +42,11 @@ static party party_of(const sw_world *world, const swi_flights *flights, const s
                 .outward = outward};
     // A flipper may have reached its limit since, so its path says more than its velocity.
     it.collider.velocity = it.path;
+    // But a wheel can turn by more than half a turn in a step, which its path does not show.
+    const swi_motion *motion = swi_motion_at(world, body);
+    if (motion->flags & SWI_BODY_ROUND) {
+        it.collider.velocity.angular = motion->angular_velocity;
+    }
     if (!swi_is_dynamic(world, body)) {
         return it;
     }

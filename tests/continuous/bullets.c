@@ -239,6 +239,28 @@ START_TEST(bullet_takes_friction_and_surface_speed_from_what_it_strikes)
 }
 END_TEST
 
+// The wheel turns by more than half a turn in a step, which its two poses do not show.
+START_TEST(fast_wheel_throws_a_bullet_the_way_that_it_turns)
+{
+    for (int is_hinged = 0; is_hinged < 2; is_hinged++) {
+        sw_world *world = make_world(providers[_i], 0);
+        sw_body_id wheel = add_body_with(world, is_hinged ? SW_BODY_DYNAMIC : SW_BODY_KINEMATIC, 0,
+                                         0, sw_circle(0.1f), .body.angular_velocity = -300,
+                                         .body.mass = 1000, .shape.material.friction = 1);
+        if (is_hinged) {
+            add_joint(world, SW_JOINT_REVOLUTE,
+                      add_body_with(world, SW_BODY_STATIC, 0, 0, NO_SHAPE, ), wheel, );
+        }
+        sw_body_id ball = add_bullet(world, 0, 1, 0.05f, sw_v2(0, -40));
+        change_shape(world, first_shape(world, ball), .material.friction = 1,
+                     .material.restitution = 0.5f);
+        run_ticks(world, 3, 0);
+        ck_assert_float_eq_tol(state_of(world, ball).velocity.x, 10, 1);
+        sw_world_destroy(world);
+    }
+}
+END_TEST
+
 START_TEST(bullet_trips_a_trigger_that_it_bounces_back_out_of)
 {
     sw_world *world = make_world(providers[_i], 0);
@@ -277,6 +299,7 @@ void add_bullet_tests(Suite *suite)
     add_provider_test(bullets, pellet_does_not_carry_a_heavy_bullet_along);
     add_provider_test(bullets, bouncing_bullet_gains_no_height);
     add_provider_test(bullets, bullet_takes_friction_and_surface_speed_from_what_it_strikes);
+    add_provider_test(bullets, fast_wheel_throws_a_bullet_the_way_that_it_turns);
     add_provider_test(bullets, bullet_trips_a_trigger_that_it_bounces_back_out_of);
     add_provider_test(bullets, bullet_lands_on_a_rising_one_way_platform);
 }
