@@ -27,6 +27,15 @@ static float speed_allowed(float room, float dt)
     return (rounded < 0 ? RETURN_SHARE * rounded : rounded) / dt;
 }
 
+// How much of the `room` before a hinge's limit its motor may use in one step. A soft limit gives
+// by a part of the turn that brought the hinge there. If that took it past pi, where angles wrap,
+// it would seem to be at its other limit, and go round for ever. So the last turn is at most
+// `spare`, the angle from the limit to pi, and each before it at most half of the room.
+static float room_clear_of_wrap(float room, float spare)
+{
+    return swg_min(room, swg_max(room / 2, spare));
+}
+
 // In m/s or rad/s.
 static float motor_speed_for_step(const sw_world *world, uint32_t id)
 {
@@ -38,8 +47,13 @@ static float motor_speed_for_step(const sw_world *world, uint32_t id)
         return speed;
     }
     float position = swi_joint_position(world, id);
-    speed = swg_min(speed, speed_allowed((joint->upper - position) / unit, world->dt));
-    speed = swg_max(speed, -speed_allowed((position - joint->lower) / unit, world->dt));
+    float above = (joint->upper - position) / unit, below = (position - joint->lower) / unit;
+    if (turns) {
+        above = room_clear_of_wrap(above, SWG_PI - joint->upper);
+        below = room_clear_of_wrap(below, SWG_PI + joint->lower);
+    }
+    speed = swg_min(speed, speed_allowed(above, world->dt));
+    speed = swg_max(speed, -speed_allowed(below, world->dt));
     // A motor that strained against the caps on speed would store up an impulse, and could not
     // stop in time.
     float fastest = turns ? SW_MAX_TURN / world->dt : world->settings.max_speed / unit;

@@ -103,6 +103,26 @@ START_TEST(any_motor_stops_at_its_limit_and_backs_away_at_once)
 }
 END_TEST
 
+START_TEST(a_fast_motor_does_not_wrap_round_a_limit_near_half_a_turn)
+{
+    for (int trial = 0; trial < 12; trial++) {
+        float sign = trial % 2 ? -1 : 1;
+        drive rig = {make_world(providers[_i], 0), .unit = 1, .dt = TICK};
+        sw_body_id post = add_body(rig.world, SW_BODY_STATIC, 0, 0, NO_SHAPE);
+        rig.arm = add_body(rig.world, SW_BODY_DYNAMIC, 0, 0, sw_box(1, 1));
+        rig.joint =
+            add_joint(rig.world, SW_JOINT_REVOLUTE, post, rig.arm, .flags = DRIVEN, .lower = -3.11f,
+                      .upper = 3.11f, .motor_speed = sign * (30 + 2 * (float)trial));
+        for (int step = 0; step < 30; step++) {
+            advance(&rig, 1);
+            ck_assert_float_gt(sign * position(&rig), 0);
+        }
+        ck_assert_float_eq_tol(position(&rig), sign * 3.11f, 0.002f);
+        sw_world_destroy(rig.world);
+    }
+}
+END_TEST
+
 START_TEST(a_stalled_motor_holds_its_load_and_then_sleeps)
 {
     for (uint32_t type = SW_JOINT_REVOLUTE; type <= SW_JOINT_PRISMATIC; type++) {
@@ -199,6 +219,7 @@ void add_motor_cases(Suite *suite)
 {
     TCase *tcase = add_case(suite, "motors");
     add_provider_test(tcase, any_motor_stops_at_its_limit_and_backs_away_at_once);
+    add_provider_test(tcase, a_fast_motor_does_not_wrap_round_a_limit_near_half_a_turn);
     add_provider_test(tcase, a_stalled_motor_holds_its_load_and_then_sleeps);
     add_provider_test(tcase, a_load_that_is_too_heavy_pulls_a_motor_off_its_limit);
     add_provider_test(tcase, a_flipper_keeps_its_speed_until_the_step_in_which_it_arrives);
