@@ -154,15 +154,29 @@ static void tune_distance(b2DistanceJoint *handle, const joint &record)
     }
 }
 
-template <typename Joint> static Joint *tune_limit_and_motor(const joint &record)
+// The limits are measured from `origin`.
+template <typename Joint> static Joint *tune_limit_and_motor(const joint &record, float origin = 0)
 {
     auto *handle = static_cast<Joint *>(record.handle);
     handle->EnableLimit(has(record, SW_JOINT_LIMIT));
     if (has(record, SW_JOINT_LIMIT)) {
-        handle->SetLimits(record.def.lower, record.def.upper);
+        handle->SetLimits(record.def.lower - origin, record.def.upper - origin);
     }
     handle->EnableMotor(has(record, SW_JOINT_MOTOR));
     handle->SetMotorSpeed(record.def.motor_speed);
+    return handle;
+}
+
+// If a slider's or a wheel's limits are less than two slops apart, Box2D holds it at a travel of 0,
+// wherever they are. So A's anchor, which has no setter, is then moved to their middle.
+template <typename Joint> static Joint *tune_travel(const joint &record)
+{
+    const sw_provider_joint &def = record.def;
+    bool is_narrow = has(record, SW_JOINT_LIMIT) && def.upper - def.lower < 2 * b2_linearSlop;
+    float origin = is_narrow ? (def.lower + def.upper) / 2 : 0;
+    Joint *handle = tune_limit_and_motor<Joint>(record, origin);
+    const_cast<b2Vec2 &>(handle->GetLocalAnchorA()) =
+        to_b2(swg_add_scaled(def.anchor_a, def.axis, origin));
     return handle;
 }
 
@@ -177,10 +191,10 @@ static void tune(const joint &record)
         tune_limit_and_motor<b2RevoluteJoint>(record)->SetMaxMotorTorque(max_force);
         break;
     case SW_JOINT_PRISMATIC:
-        tune_limit_and_motor<b2PrismaticJoint>(record)->SetMaxMotorForce(max_force);
+        tune_travel<b2PrismaticJoint>(record)->SetMaxMotorForce(max_force);
         break;
     case SW_JOINT_WHEEL:
-        tune_limit_and_motor<b2WheelJoint>(record)->SetMaxMotorTorque(max_force);
+        tune_travel<b2WheelJoint>(record)->SetMaxMotorTorque(max_force);
         break;
     case SW_JOINT_TARGET:
         static_cast<b2MouseJoint *>(record.handle)->SetTarget(to_b2(record.def.target));
