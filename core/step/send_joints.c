@@ -4,6 +4,10 @@
 // strong motor, and with a rigid one both impulses grow without bound. So a motor is never given
 // more speed than takes its joint to the limit in the coming step. It keeps all of its force, and
 // so still holds a load there.
+//
+// That makes the motor a servo, and several in a row shake each other, as in a robot's arm. Only
+// their force bounds the shaking. So once a motor of unbounded force has arrived, it is stalled:
+// the provider gets a motor with no force, and both limits at that place.
 #include "step/stages.h"
 
 #include "world/body.h"
@@ -16,8 +20,13 @@
 // that a stalled motor's speed stays the same. A provider may wake the bodies when it changes.
 #define ROOM_RESOLUTION (1.0f / 4096)
 
-// The share of an overshoot that a motor takes back in one step.
-#define RETURN_SHARE 0.5f
+// The share of an overshoot that a motor takes back in one step. At a half, two motors in a row
+// shake each other for ever on some engines.
+#define RETURN_SHARE 0.25f
+
+// A stalled joint that is this far from its limit, or a quarter of its range, has been teleported,
+// and its motor must bring it back. In metres or radians.
+#define STALL_RELEASE 0.25f
 
 // The highest speed toward a limit that lies `room` ahead, in metres or radians. Beyond the limit
 // both are negative, so that even a motor that stands still does not hold the joint out there.
@@ -46,6 +55,9 @@ static float motor_speed_for_step(const sw_world *world, uint32_t id)
     if (!swi_joint_has_limited_motor(joint)) {
         return speed;
     }
+    if (joint->flags & SWI_JOINT_STALLED) {
+        return 0;
+    }
     float position = swi_joint_position(world, id);
     float above = (joint->upper - position) / unit, below = (position - joint->lower) / unit;
     if (turns) {
@@ -60,6 +72,19 @@ static float motor_speed_for_step(const sw_world *world, uint32_t id)
     return swg_clamp(speed, -fastest, fastest);
 }
 
+static bool is_stalled(const sw_world *world, uint32_t id)
+{
+    const swi_joint *joint = swi_joint_at(world, id);
+    if (!swi_joint_can_stall(joint)) {
+        return false;
+    }
+    float unit = swi_joint_traits_of(joint->type)->motor_turns ? 1 : world->meter;
+    float position = swi_joint_position(world, id);
+    float room = joint->motor_speed > 0 ? joint->upper - position : position - joint->lower;
+    float release = swg_min((joint->upper - joint->lower) / 4, STALL_RELEASE * unit);
+    return room < ROOM_RESOLUTION * unit || ((joint->flags & SWI_JOINT_STALLED) && room < release);
+}
+
 // Has the joint sent if its motor needs another speed. Returns whether to check it again.
 static bool check_motor(sw_world *world, uint32_t id)
 {
@@ -69,8 +94,11 @@ static bool check_motor(sw_world *world, uint32_t id)
     }
     bool is_awake =
         swi_is_awake(world, joint->tie.bodies[0]) || swi_is_awake(world, joint->tie.bodies[1]);
-    if (is_awake && (joint->flags & SWI_SENT) &&
-        motor_speed_for_step(world, id) != joint->sent_motor_speed) {
+    if (!is_awake) {
+        return true;
+    }
+    swi_joint_set_stalled(world, id, is_stalled(world, id));
+    if ((joint->flags & SWI_SENT) && motor_speed_for_step(world, id) != joint->sent_motor_speed) {
         swi_dirty_joint(world, id);
     }
     return true;
@@ -82,7 +110,7 @@ static sw_provider_joint describe_joint(const sw_world *world, uint32_t id)
     float meter = world->meter;
     bool motor_turns = swi_joint_traits_of(joint->type)->motor_turns;
     float limit_unit = swi_joint_traits_of(joint->type)->limit_is_angle ? 1 : meter;
-    return (sw_provider_joint){
+    sw_provider_joint metric = {
         .struct_size = sizeof(sw_provider_joint),
         .type = joint->type,
         .flags = joint->flags & SWI_JOINT_PARTS,
@@ -102,6 +130,11 @@ static sw_provider_joint describe_joint(const sw_world *world, uint32_t id)
         .hertz = joint->hertz,
         .damping_ratio = joint->damping_ratio,
     };
+    if (joint->flags & SWI_JOINT_STALLED) {
+        metric.max_force = 0;
+        metric.lower = metric.upper = joint->motor_speed > 0 ? metric.upper : metric.lower;
+    }
+    return metric;
 }
 
 sw_result swi_send_joints(sw_world *world)

@@ -152,6 +152,13 @@ sw_result swi_joint_add(sw_world *world, const sw_joint_def *def, const uint32_t
     return SW_OK;
 }
 
+static bool stays_stalled(const swi_joint *old, const swi_joint *now)
+{
+    return (old->flags & SWI_JOINT_STALLED) && swi_joint_can_stall(now) &&
+           (now->motor_speed > 0) == (old->motor_speed > 0) && now->lower == old->lower &&
+           now->upper == old->upper;
+}
+
 sw_result swi_joint_change(sw_world *world, uint32_t id, const sw_joint_def *def)
 {
     SWI_TRY(swi_ignore_reserve(world));
@@ -161,6 +168,7 @@ sw_result swi_joint_change(sw_world *world, uint32_t id, const sw_joint_def *def
     uint64_t old_hash = swi_digest_term(world, swi_joint_hash, id);
     uint32_t changes = store(world, id, *def);
     swi_digest_replace(world, old_hash, swi_digest_term(world, swi_joint_hash, id));
+    joint->flags |= stays_stalled(&old, joint) ? SWI_JOINT_STALLED : 0;
     count(world, joint, true);
     count(world, &old, false);
     if (changes & SWI_RECREATES) {
@@ -247,6 +255,14 @@ float swi_joint_position(const sw_world *world, uint32_t id)
                     swi_body_pose(world, joint->tie.bodies[1]).rotation);
 }
 
+void swi_joint_set_stalled(sw_world *world, uint32_t id, bool is_stalled)
+{
+    if (is_stalled != ((swi_joint_at(world, id)->flags & SWI_JOINT_STALLED) != 0)) {
+        swi_edit_joint(world, id)->flags ^= SWI_JOINT_STALLED;
+        swi_dirty_joint(world, id);
+    }
+}
+
 void swi_joint_note_sent_speed(sw_world *world, uint32_t id, float motor_speed)
 {
     swi_edit_joint(world, id)->sent_motor_speed = motor_speed;
@@ -268,7 +284,7 @@ bool swi_joint_is_simulated(const sw_world *world, uint32_t id)
 // ---- The module ----
 
 enum {
-    STORED_DIRTY = 1 ///< In a snapshot, beside a joint's SWI_PROVIDER_FLAGS.
+    STORED_DIRTY = 1 ///< In a snapshot, beside the joint's flags that are kept.
 };
 
 static const swi_owned arrays[] = {SWI_OWNS(sw_world, joints.all), {0}};
@@ -283,7 +299,7 @@ static void write_joints(const sw_world *world, swi_writer *writer, bool exact)
         swi_put_u32(writer, alive);
         if (exact) {
             swi_put_u32(writer,
-                        (joint->flags & SWI_PROVIDER_FLAGS) |
+                        (joint->flags & (SWI_PROVIDER_FLAGS | SWI_JOINT_STALLED)) |
                             (swi_is_dirty(world, SWI_JOINTS_TO_SEND, id) ? STORED_DIRTY : 0));
         }
         if (alive) {
@@ -328,6 +344,7 @@ static sw_result read_joint(sw_world *world, swi_reader *reader, uint32_t id, bo
         SWI_TRY(swi_ignore_reserve(world));
         fill(world, id, &def, bodies);
         joint->reference_angle = reference_angle;
+        joint->flags |= swi_joint_can_stall(joint) ? state & SWI_JOINT_STALLED : 0;
     }
     swi_expect(reader, agrees_with_provider(world, id));
     return swi_reader_result(reader, "joints");
@@ -361,6 +378,7 @@ static sw_result validate_joints(const sw_world *world)
             SWI_TRY(swi_schema_check(&swi_joint_schema, SWI_IN_RECORD, joint, world->meter));
             SWI_VALIDATE(id, !swi_joint_has_limited_motor(joint) ||
                                  swi_is_dirty(world, SWI_MOTORS_TO_CHECK, id));
+            SWI_VALIDATE(id, !(joint->flags & SWI_JOINT_STALLED) || swi_joint_can_stall(joint));
             breakable += swi_joint_is_breakable(joint);
             ends += a == SWI_NONE ? 1 : 2;
         }

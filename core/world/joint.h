@@ -24,6 +24,15 @@ sw_joint_state swi_joint_measure(const sw_world *world, uint32_t joint);
 /// What its limit bounds: the `angle` or the `travel` of swi_joint_measure().
 float swi_joint_position(const sw_world *world, uint32_t joint);
 
+enum {
+    /// In a joint's flags: its motor, of unbounded force, has arrived at a limit and holds it
+    /// there. Like a solver's impulses, it is in a snapshot but not in a save or the checksum.
+    SWI_JOINT_STALLED = 1 << 11
+};
+
+/// Has the joint sent, if that is news.
+void swi_joint_set_stalled(sw_world *world, uint32_t joint, bool is_stalled);
+
 void swi_joint_note_sent_speed(sw_world *world, uint32_t joint, float motor_speed);
 
 /// Whether the provider should have it now.
@@ -45,6 +54,12 @@ static inline bool swi_joint_has_limited_motor(const swi_joint *joint)
     }
     const swi_joint_traits *traits = swi_joint_traits_of(joint->type);
     return traits->motor_turns == traits->limit_is_angle;
+}
+
+/// Whether its motor drives it toward a limit, and no load could pull it away from there.
+static inline bool swi_joint_can_stall(const swi_joint *joint)
+{
+    return swi_joint_has_limited_motor(joint) && joint->motor_speed != 0 && isinf(joint->max_force);
 }
 
 static inline bool swi_joint_is_breakable(const swi_joint *joint)

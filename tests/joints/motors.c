@@ -2,6 +2,7 @@
 #include "joints.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define DRIVEN (SW_JOINT_LIMIT | SW_JOINT_MOTOR)
 
@@ -123,6 +124,64 @@ START_TEST(a_fast_motor_does_not_wrap_round_a_limit_near_half_a_turn)
 }
 END_TEST
 
+// Links of 1 m, each hinged to the last and driven the other way, into limits at ±0.5 rad.
+static drive make_robot_arm(const char *provider, int links, float max_force)
+{
+    drive rig = {make_world(provider, -10), .unit = 1, .dt = TICK};
+    rig.arm = add_body(rig.world, SW_BODY_STATIC, -0.5f, 0, NO_SHAPE);
+    for (int i = 0; i < links; i++) {
+        sw_body_id link = add_body_with(rig.world, SW_BODY_DYNAMIC, (float)i + 0.5f, 0,
+                                        sw_box(1, 0.15f), .body.mass = 0.75f);
+        rig.joint = add_joint(rig.world, SW_JOINT_REVOLUTE, rig.arm, link, .anchor_a.x = 0.5f,
+                              .anchor_b.x = -0.5f, .flags = DRIVEN, .lower = -0.5f, .upper = 0.5f,
+                              .motor_speed = i % 2 ? -2 : 2, .max_force = max_force);
+        rig.arm = link;
+    }
+    return rig;
+}
+
+START_TEST(motors_in_a_row_come_to_rest_at_their_limits)
+{
+    // Chipmunk's solver cannot hold three links still even with no motors.
+    int longest = strcmp(providers[_i], "chipmunk") == 0 ? 2 : 3;
+    drive arms[] = {make_robot_arm(providers[_i], 2, 300),
+                    make_robot_arm(providers[_i], longest, INFINITY)};
+    for (int i = 0; i < 2; i++) {
+        advance(&arms[i], 600);
+        ck_assert_float_eq_tol(fabsf(position(&arms[i])), 0.5f, 0.005f);
+        ck_assert(!state_of(arms[i].world, arms[i].arm).awake);
+        sw_world_destroy(arms[i].world);
+    }
+}
+END_TEST
+
+START_TEST(a_stalled_motor_goes_on_at_its_own_speed_after_a_teleport_or_a_wider_limit)
+{
+    drive rig = make_drive(providers[_i], SW_JOINT_PRISMATIC, 0, 2);
+    advance(&rig, 40);
+    change_joint(rig.world, rig.joint, .upper = 1.2f);
+    advance(&rig, 3);
+    ck_assert_float_eq_tol(position(&rig), 1.1f, 0.005f);
+    advance(&rig, 10);
+    must(sw_body_teleport(rig.world, rig.arm, sw_v2(0.5f, 0), 0));
+    advance(&rig, 15);
+    ck_assert_float_eq_tol(position(&rig), 0.5f, 0.005f);
+    sw_world_destroy(rig.world);
+}
+END_TEST
+
+START_TEST(limits_that_meet_hold_a_slider_or_a_wheel_where_they_are)
+{
+    for (uint32_t type = SW_JOINT_PRISMATIC; type <= SW_JOINT_WHEEL; type++) {
+        drive rig = make_drive(providers[_i], type, -10, 0);
+        change_joint(rig.world, rig.joint, .flags = SW_JOINT_LIMIT, .lower = 0.4f, .upper = 0.4f);
+        advance(&rig, 90);
+        ck_assert_float_eq_tol(position(&rig), 0.4f, 0.006f);
+        sw_world_destroy(rig.world);
+    }
+}
+END_TEST
+
 START_TEST(a_stalled_motor_holds_its_load_and_then_sleeps)
 {
     for (uint32_t type = SW_JOINT_REVOLUTE; type <= SW_JOINT_PRISMATIC; type++) {
@@ -199,8 +258,8 @@ END_TEST
 
 START_TEST(a_restore_before_every_step_does_not_change_how_a_motor_stops)
 {
-    drive plain = make_drive("grid", SW_JOINT_REVOLUTE, -10, 7);
-    drive restored = make_drive("grid", SW_JOINT_REVOLUTE, -10, 7);
+    drive plain = make_robot_arm("grid", 3, INFINITY);
+    drive restored = make_robot_arm("grid", 3, INFINITY);
     for (int step = 0; step < 90; step++) {
         blob snapshot = take_snapshot(restored.world);
         advance(&restored, 3);
@@ -220,6 +279,10 @@ void add_motor_cases(Suite *suite)
     TCase *tcase = add_case(suite, "motors");
     add_provider_test(tcase, any_motor_stops_at_its_limit_and_backs_away_at_once);
     add_provider_test(tcase, a_fast_motor_does_not_wrap_round_a_limit_near_half_a_turn);
+    add_provider_test(tcase, motors_in_a_row_come_to_rest_at_their_limits);
+    add_provider_test(tcase,
+                      a_stalled_motor_goes_on_at_its_own_speed_after_a_teleport_or_a_wider_limit);
+    add_provider_test(tcase, limits_that_meet_hold_a_slider_or_a_wheel_where_they_are);
     add_provider_test(tcase, a_stalled_motor_holds_its_load_and_then_sleeps);
     add_provider_test(tcase, a_load_that_is_too_heavy_pulls_a_motor_off_its_limit);
     add_provider_test(tcase, a_flipper_keeps_its_speed_until_the_step_in_which_it_arrives);
