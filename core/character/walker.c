@@ -5,6 +5,8 @@
 
 // In radians. A slope at exactly the limit is walkable, however its normal was rounded.
 #define SLOPE_TOLERANCE 0.001f
+// The sine of about half a degree. Sides that are more nearly parallel make no wedge.
+#define NARROWEST_WEDGE 0.01f
 
 // ---- What is in the way ----
 
@@ -153,23 +155,43 @@ bool swi_find_ground(const swi_walker *walker, float drop, swi_obstacle *hit)
            is_ground(walker, hit);
 }
 
-// For the hit of a cast downward, on a slope that is too steep to stand on. The walker is wedged if
-// a surface that faces the slope keeps it from sliding down. The two then bear it as level ground
-// would, so the hit gets that normal.
-static bool is_wedged(const swi_walker *walker, swi_obstacle *hit)
+// Whether a surface stops the mover at once, even one that lies nearly along its path. The core
+// would meet that only after many skins, which a short sweep does not reach.
+static bool is_held(const swi_mover *mover, sw_vec2 from, sw_vec2 direction, swi_obstacle *hit)
+{
+    return swi_mover_sweep(mover, from, direction, mover->skin / NARROWEST_WEDGE, hit) &&
+           hit->distance <= swi_mover_reach(mover);
+}
+
+// The walker is wedged if it rests on a slope that is too steep to stand on, and a surface that
+// faces the slope keeps it from sliding down. The two then bear it as level ground would, so the
+// hit gets that normal.
+static bool find_wedge(const swi_walker *walker, swi_obstacle *hit)
 {
     const swi_mover *mover = &walker->mover;
-    float reach = swi_mover_reach(mover);
+    if (!is_held(mover, walker->position, swg_neg(mover->up), hit)) {
+        return false;
+    }
     sw_vec2 landed = swg_add_scaled(walker->position, mover->up, -hit->distance);
     sw_vec2 downhill = swg_normalize(swi_project(swg_neg(mover->up), hit->normal));
     swi_obstacle other;
-    if (hit->distance > reach || swg_is_zero(downhill) ||
-        !swi_mover_sweep(mover, landed, downhill, reach, &other) ||
+    if (swg_is_zero(downhill) || !is_held(mover, landed, downhill, &other) ||
         swg_dot(swi_level_part(walker, hit->normal), other.normal) >= 0) {
         return false;
     }
     hit->normal = mover->up;
     return true;
+}
+
+// A walker in the open air is spared the search for a wedge.
+static bool find_support(const swi_walker *walker, float drop, swi_obstacle *hit)
+{
+    const swi_mover *mover = &walker->mover;
+    if (swi_mover_sweep(mover, walker->position, swg_neg(mover->up), drop, hit)) {
+        return is_ground(walker, hit) || find_wedge(walker, hit);
+    }
+    return (walker->character.flags & (SW_CHARACTER_SIDES | SW_CHARACTER_GROUNDED)) &&
+           find_wedge(walker, hit);
 }
 
 // Where the weight acts. On nearly level ground that can move, that is under the middle of the
@@ -213,9 +235,7 @@ void swi_update_ground(swi_walker *walker, float drop)
     const swi_mover *mover = &walker->mover;
     swi_obstacle hit;
     if (walker->top_down || (walker->character.status & SWI_CHARACTER_LEAVING) ||
-        !swi_mover_sweep(mover, walker->position, swg_neg(mover->up),
-                         swg_max(drop, swi_mover_reach(mover)), &hit) ||
-        !(is_ground(walker, &hit) || is_wedged(walker, &hit))) {
+        !find_support(walker, swg_max(drop, swi_mover_reach(mover)), &hit)) {
         swi_character_leave_ground(&walker->character);
         return;
     }

@@ -160,6 +160,25 @@ START_TEST(wedged_between_steep_slopes_it_has_ground_and_can_jump_out)
 }
 END_TEST
 
+START_TEST(wedged_between_sides_that_are_nearly_upright_it_has_ground)
+{
+    static const sw_vec2 wedges[] = {{85, 87}, {90, 86}, {88, 90}, {89, 89}};
+    for (size_t i = 0; i < sizeof wedges / sizeof *wedges; i++) {
+        stage s = open_stage(_i);
+        float left = -1 / tanf(wedges[i].x * DEGREES), right = 1 / tanf(wedges[i].y * DEGREES);
+        // It starts where the gap is 1 m wide.
+        float height = 1 / (right - left), top = height + 3;
+        add_polygon(&s, (const float[]){0, 0, left * top, top, -9, 0}, 3);
+        add_polygon(&s, (const float[]){0, 0, right * top, top, 9, 0}, 3);
+        add_hero(&s, (left + right) * height / 2, height);
+        walk(&s, 100, 0, -0.3f);
+        ck_assert_msg(walk(&s, 10, 0, -0.1f) & walk(&s, 10, 0, 0) & GROUNDED, "wedge %zu", i);
+        ck_assert(!(walk(&s, 1, 0, 0.1f) & GROUNDED));
+        close_stage(&s);
+    }
+}
+END_TEST
+
 START_TEST(one_steep_slope_is_no_ground_even_where_it_bends)
 {
     stage s = open_stage(_i);
@@ -183,5 +202,6 @@ void add_crushing_tests(Suite *suite)
                      crushed_it_walks_out_sideways_but_does_not_jump_through_even_after_a_load);
     add_outline_test(tcase, crushed_it_falls_free_when_the_floor_goes);
     add_outline_test(tcase, wedged_between_steep_slopes_it_has_ground_and_can_jump_out);
+    add_outline_test(tcase, wedged_between_sides_that_are_nearly_upright_it_has_ground);
     add_outline_test(tcase, one_steep_slope_is_no_ground_even_where_it_bends);
 }
