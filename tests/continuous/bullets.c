@@ -36,8 +36,8 @@ static void meet_head_on(const char *provider, uint32_t number)
     int kind = (int)(number % TARGET_KINDS);
     float radius = random_scale(&seed, 0.01f, 0.5f) * meter;
     float size = random_scale(&seed, 0.01f, 0.5f) * meter;
-    float speed = random_scale(&seed, 3, 100) * meter * (number % 5 != 0);
-    float oncoming = random_scale(&seed, 3, 60) * meter * (number % 5 != 1);
+    float speed = random_scale(&seed, 3, 100) * meter * (float)(number % 5 != 0);
+    float oncoming = random_scale(&seed, 3, 60) * meter * (float)(number % 5 != 1);
     float mass = random_scale(&seed, 0.2f, 20), restitution = random_in(&seed, 0, 1);
     float gap = (speed + oncoming) * TICK * random_in(&seed, 0.1f, 3);
 
