@@ -157,13 +157,14 @@ static swp_joined_body joined_body(const cpBody *native, cpVect origin)
                              .inertia = swp_inverse((float)native->i_inv)};
 }
 
-// Gives a hinge's motor and limits the row that its pivot does not undo; see common/motor.h.
+// Gives a hinge's motor and limits the row that its pivot does not undo; see common/motor.h. A
+// motor with no limit is left alone, since a chain of such hinges settles less well this way.
 static void decouple_from_pivot(row *rows, const joint_frame *now, const sw_provider_joint *def)
 {
     swp_joined_body a = joined_body(now->a, now->a->p);
     swp_joined_body b = joined_body(now->b, now->a->p);
     swp_row driven = swp_motor_row(def, &a, &b);
-    for (int i = ROW_MOTOR; i <= (def->flags & SW_JOINT_LIMIT ? ROW_UPPER : ROW_MOTOR); i++) {
+    for (int i = ROW_MOTOR; i <= ROW_UPPER; i++) {
         rows[i].axis = to_cp(driven.axis);
         rows[i].angular_a = driven.angular_a;
         rows[i].angular_b = driven.angular_b;
@@ -179,7 +180,7 @@ static void build_rows(row *rows, const joint_frame *now, const sw_provider_join
         break;
     case SW_JOINT_REVOLUTE:
         add_drives(rows, now, def, on_angle(now), on_angle(now));
-        if (def->flags & SW_JOINT_MOTOR) {
+        if ((def->flags & SW_JOINT_MOTOR) && (def->flags & SW_JOINT_LIMIT)) {
             decouple_from_pivot(rows, now, def);
         }
         break;

@@ -66,7 +66,7 @@ static drive make_random_drive(const char *provider, uint32_t trial, uint32_t *s
     rig.arm = add_body_with(rig.world, SW_BODY_DYNAMIC, reach, 0, shape, .body.mass = mass);
     float strength = trial / 12 % 2 ? INFINITY : spread(seed, 1e4f, 1e7f);
     float heading = random_in(seed, -3, 3);
-    float speed = spread(seed, 2, 0.3f / rig.dt) * (random_in(seed, -1, 1) < 0 ? -1 : 1);
+    float speed = spread(seed, 2, 0.3f / rig.dt) * (random_in(seed, -1, 1) < 0 ? -1.0f : 1.0f);
     rig.joint = add_joint(
         rig.world, rig.slides ? SW_JOINT_PRISMATIC : SW_JOINT_REVOLUTE, base, rig.arm,
         .anchor_b.x = -reach, .axis = sw_v2(cosf(heading), sinf(heading)), .flags = DRIVEN,
@@ -107,7 +107,7 @@ END_TEST
 START_TEST(a_fast_motor_does_not_wrap_round_a_limit_near_half_a_turn)
 {
     for (int trial = 0; trial < 12; trial++) {
-        float sign = trial % 2 ? -1 : 1;
+        float sign = trial % 2 ? -1.0f : 1.0f;
         drive rig = {make_world(providers[_i], 0), .unit = 1, .dt = TICK};
         sw_body_id post = add_body(rig.world, SW_BODY_STATIC, 0, 0, NO_SHAPE);
         rig.arm = add_body(rig.world, SW_BODY_DYNAMIC, 0, 0, sw_box(1, 1));
@@ -124,8 +124,9 @@ START_TEST(a_fast_motor_does_not_wrap_round_a_limit_near_half_a_turn)
 }
 END_TEST
 
-// Links of 1 m, each hinged to the last and driven the other way, into limits at ±0.5 rad.
-static drive make_robot_arm(const char *provider, int links, float max_force)
+// Links of 1 m, each hinged to the last and driven the other way, into limits at ±0.5 rad. With no
+// speed they have no limits.
+static drive make_robot_arm(const char *provider, int links, float speed, float max_force)
 {
     drive rig = {make_world(provider, -10), .unit = 1, .dt = TICK};
     rig.arm = add_body(rig.world, SW_BODY_STATIC, -0.5f, 0, NO_SHAPE);
@@ -133,8 +134,9 @@ static drive make_robot_arm(const char *provider, int links, float max_force)
         sw_body_id link = add_body_with(rig.world, SW_BODY_DYNAMIC, (float)i + 0.5f, 0,
                                         sw_box(1, 0.15f), .body.mass = 0.75f);
         rig.joint = add_joint(rig.world, SW_JOINT_REVOLUTE, rig.arm, link, .anchor_a.x = 0.5f,
-                              .anchor_b.x = -0.5f, .flags = DRIVEN, .lower = -0.5f, .upper = 0.5f,
-                              .motor_speed = i % 2 ? -2 : 2, .max_force = max_force);
+                              .anchor_b.x = -0.5f, .flags = speed != 0 ? DRIVEN : SW_JOINT_MOTOR,
+                              .lower = -0.5f, .upper = 0.5f, .motor_speed = i % 2 ? -speed : speed,
+                              .max_force = max_force);
         rig.arm = link;
     }
     return rig;
@@ -144,14 +146,24 @@ START_TEST(motors_in_a_row_come_to_rest_at_their_limits)
 {
     // Chipmunk's solver cannot hold three links still even with no motors.
     int longest = strcmp(providers[_i], "chipmunk") == 0 ? 2 : 3;
-    drive arms[] = {make_robot_arm(providers[_i], 2, 300),
-                    make_robot_arm(providers[_i], longest, INFINITY)};
+    drive arms[] = {make_robot_arm(providers[_i], 2, 2, 300),
+                    make_robot_arm(providers[_i], longest, 2, INFINITY)};
     for (int i = 0; i < 2; i++) {
         advance(&arms[i], 600);
         ck_assert_float_eq_tol(fabsf(position(&arms[i])), 0.5f, 0.005f);
         ck_assert(!state_of(arms[i].world, arms[i].arm).awake);
         sw_world_destroy(arms[i].world);
     }
+}
+END_TEST
+
+START_TEST(motors_that_stand_still_hold_an_arm_out_until_it_sleeps)
+{
+    drive rig = make_robot_arm(providers[_i], 4, 0, INFINITY);
+    advance(&rig, 600);
+    ck_assert_float_eq_tol(position(&rig), 0, 0.02f);
+    ck_assert(!state_of(rig.world, rig.arm).awake);
+    sw_world_destroy(rig.world);
 }
 END_TEST
 
@@ -258,8 +270,8 @@ END_TEST
 
 START_TEST(a_restore_before_every_step_does_not_change_how_a_motor_stops)
 {
-    drive plain = make_robot_arm("grid", 3, INFINITY);
-    drive restored = make_robot_arm("grid", 3, INFINITY);
+    drive plain = make_robot_arm("grid", 3, 2, INFINITY);
+    drive restored = make_robot_arm("grid", 3, 2, INFINITY);
     for (int step = 0; step < 90; step++) {
         blob snapshot = take_snapshot(restored.world);
         advance(&restored, 3);
@@ -282,6 +294,7 @@ void add_motor_cases(Suite *suite)
     add_provider_test(tcase, motors_in_a_row_come_to_rest_at_their_limits);
     add_provider_test(tcase,
                       a_stalled_motor_goes_on_at_its_own_speed_after_a_teleport_or_a_wider_limit);
+    add_provider_test(tcase, motors_that_stand_still_hold_an_arm_out_until_it_sleeps);
     add_provider_test(tcase, limits_that_meet_hold_a_slider_or_a_wheel_where_they_are);
     add_provider_test(tcase, a_stalled_motor_holds_its_load_and_then_sleeps);
     add_provider_test(tcase, a_load_that_is_too_heavy_pulls_a_motor_off_its_limit);
