@@ -20,8 +20,7 @@ sw_aabb swi_swept_bounds(const sw_world *world, uint32_t piece)
     sw_pose before = swi_previous_pose(world, body);
     const sw_aabb end = swg_bounds(&primitive, now);
     sw_aabb box = swg_aabb_union(end, swg_aabb_shift(end, swg_sub(before.position, now.position)));
-    for (float time = swi_next_waypoint_time(world, body, 0); time < 1;
-         time = swi_next_waypoint_time(world, body, time)) {
+    for (float time = 0; (time = swi_next_waypoint_time(world, body, time)) < 1;) {
         sw_vec2 shift = swg_sub(swi_position_at(world, body, time), now.position);
         box = swg_aabb_union(box, swg_aabb_shift(end, shift));
     }

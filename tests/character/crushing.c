@@ -54,7 +54,8 @@ START_TEST(a_piston_crushes_it_against_a_wall_and_a_lift_against_a_ceiling)
 {
     for (int i = 0; i < 6; i++) {
         stage s = open_stage(_i);
-        float speed = i / 2 == 0 ? 1 : 6 * (float)(i / 2), height = hero_height(&s), strayed;
+        int pace = i / 2;
+        float speed = pace == 0 ? 1 : 6 * (float)pace, height = hero_height(&s), strayed;
         sw_body_id press;
         if (i % 2) {
             add_ground(&s);
@@ -78,7 +79,8 @@ START_TEST(a_graze_nudges_it_aside_and_does_not_crush_it)
     for (int i = 0; i < 12; i++) {
         stage s = open_stage(_i);
         float side = i % 2 ? 1 : -1, overlap = i / 2 % 2 ? 0.03f : 0.15f;
-        float speed = i / 4 == 0 ? 0.6f : 8 * (float)(i / 4), top = hero_height(&s) + 0.1f, strayed;
+        int pace = i / 4;
+        float speed = pace == 0 ? 0.6f : 8 * (float)pace, top = hero_height(&s) + 0.1f, strayed;
         add_ground(&s);
         float middle = side * (2.3f - overlap);
         sw_body_id press = add_block(&s, SW_BODY_KINEMATIC, middle - 2, top, middle + 2, top + 2);
