@@ -59,8 +59,8 @@ sw_result sw_world_create(const sw_world_def *given, sw_world **out)
     sw_world_def def = sw_world_def_default();
     SWI_TRY(swi_check_pointer("out", out));
     *out = NULL;
+    def.lenient = 1; // It stays so for a caller that may be older than this member.
     if (given) {
-        def.lenient = 1; // It stays so only if the caller is older than this member.
         SWI_TRY(swi_read_struct("sw_world_def", given, &def, SWI_WORLD_DEF_V1, sizeof def));
     }
     const sw_allocator heap = def.allocator ? *def.allocator : swi_default_allocator();

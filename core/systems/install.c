@@ -168,8 +168,8 @@ static const swi_extension extension = {
 static sw_result set_up(swi_physics *physics, const sw_world_def *given)
 {
     sw_world_def def = sw_world_def_default();
+    def.lenient = 1; // It stays so for a caller that may be older than this member.
     if (given) {
-        def.lenient = 1; // It stays so only if the caller is older than this member.
         SWI_TRY(swi_read_struct("sw_world_def", given, &def, SWI_WORLD_DEF_V1, sizeof def));
     }
     if (!def.allocator) {

@@ -56,7 +56,7 @@ typedef struct sw_world_def {
     sw_zone_fn *zone;
     void *context; ///< For `log` and `zone`.
     /// 1 ignores a radius on a geometry that has none, such as a box. Default 0, which refuses it;
-    /// but a program built against Swivel 1.0 gets 1.
+    /// but a NULL definition, or one from a program built against Swivel 1.0, means 1.
     uint32_t lenient;
     uint32_t reserved;
 } sw_world_def;
