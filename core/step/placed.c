@@ -24,7 +24,7 @@ static void visit_placed(sw_world *world, placed_fn *visit, void *context)
     for (uint32_t i = 0; i < pieces->count; i++) {
         uint32_t piece = pieces->items[i];
         uint32_t flags = swi_piece_at(world, piece)->flags;
-        if ((flags & SWI_PIECE_QUERIED) && (flags & SWI_PROVIDER_FLAGS) != SWI_SENT) {
+        if ((flags & SWI_PIECE_QUERIED) && swi_piece_is_new(world, piece)) {
             visit(world, piece, context);
         }
     }
@@ -37,7 +37,8 @@ static void visit_placed(sw_world *world, placed_fn *visit, void *context)
         SWI_EACH_SHAPE (world, bodies->items[i], shape) {
             SWI_EACH_PIECE (world, shape, piece) {
                 if ((swi_piece_at(world, piece)->flags & SWI_PIECE_QUERIED) &&
-                    !swi_is_dirty(world, SWI_PIECES_TO_SEND, piece)) {
+                    !(swi_is_dirty(world, SWI_PIECES_TO_SEND, piece) &&
+                      swi_piece_is_new(world, piece))) {
                     visit(world, piece, context);
                 }
             }

@@ -85,6 +85,19 @@ START_TEST(lamp_that_sways_by_a_hair_sleeps)
 }
 END_TEST
 
+START_TEST(wall_that_is_teleported_onto_a_sleeper_wakes_it_whatever_else_changed)
+{
+    sw_world *world = make_world(providers[_i], 0);
+    add_body(world, SW_BODY_DYNAMIC, 0, 0, sw_box(1, 1));
+    sw_body_id wall = add_body(world, SW_BODY_STATIC, 10, 0, sw_box(1, 1));
+    ck_assert_int_eq(run_ticks(world, 60, SW_EVENT_SLEEP), 1);
+    must(sw_body_teleport(world, wall, sw_v2(0.8f, 0), 0));
+    change_shape(world, first_shape(world, wall), .material.friction = 0.1f);
+    ck_assert_int_eq(run_ticks(world, 1, SW_EVENT_WAKE), 1);
+    sw_world_destroy(world);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("restless");
@@ -94,5 +107,6 @@ Suite *test_suite(void)
     add_provider_test(tests, slow_pendulum_does_not_stop_at_the_end_of_its_swing);
     add_provider_test(tests, body_sleeps_once_its_acceleration_ends);
     add_provider_test(tests, lamp_that_sways_by_a_hair_sleeps);
+    add_provider_test(tests, wall_that_is_teleported_onto_a_sleeper_wakes_it_whatever_else_changed);
     return suite;
 }
