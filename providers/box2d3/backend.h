@@ -16,6 +16,8 @@ typedef struct body {
     b2BodyId handle;
     uint32_t type;
     bool reshaped; ///< It is in `reshaped_bodies`.
+    bool is_bullet;
+    b2Vec2 start; ///< Of a bullet: where the next step begins, or this one began.
     b2MassData mass;
     float linear_damping, angular_damping;
     step_length fell_asleep_in; ///< Zero if it never has.
@@ -54,6 +56,7 @@ typedef struct id_entry {
     bool in_use : 1;
     bool resting : 1; ///< A kinematic body with no velocity.
     bool fast_rotation : 1;
+    bool is_bullet : 1;
 } id_entry;
 
 typedef SWI_ARRAY(id_entry) id_table;

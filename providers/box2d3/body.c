@@ -39,6 +39,8 @@ static void set_traits(sw_backend *backend, body *record, const sw_provider_body
     backend->damped_bodies += is_damped(record);
     apply_damping(backend, record);
     b2Body_SetGravityScale(record->handle, def->gravity_scale);
+    record->is_bullet = body_entry(backend, record)->is_bullet = def->flags & SW_BODY_BULLET;
+    record->start = b2Body_GetPosition(record->handle);
     b2Body_EnableSleep(record->handle, !(def->flags & SW_BODY_NEVER_SLEEP));
 }
 
@@ -119,6 +121,7 @@ sw_result box2d3_update_body(sw_backend *backend, uint32_t id, uint32_t fields,
     assert(B2_IS_NON_NULL(record->handle));
     if (fields & SW_FIELD_POSE) {
         set_pose(record, def->pose);
+        record->start = to_b2(def->pose.position);
     }
     if (record->type == SW_BODY_DYNAMIC && (fields & SW_FIELD_MASS)) {
         set_mass(record, def);

@@ -20,12 +20,25 @@ bool box2d3_filter(b2ShapeId a, b2ShapeId b, void *context)
            swp_may_collide(&backend->base, pair.shape_a, pair.shape_b);
 }
 
+// The core sweeps bullets, and Box2D's own sweep would cost one the rest of its step. Box2D does
+// not say that it is asking for a sweep, but by then it has moved the body.
+static bool is_swept_bullet(const sw_backend *backend, uint32_t shape_id)
+{
+    const body *record = body_at(backend, shape_at(backend, shape_id)->body);
+    return record->is_bullet &&
+           !swg_equal(from_b2(b2Body_GetPosition(record->handle)), from_b2(record->start));
+}
+
 bool box2d3_pre_solve(b2ShapeId a, b2ShapeId b, b2Manifold *manifold, void *context)
 {
     const sw_backend *backend = context;
     sw_provider_pair pair;
     if (!find_pair(backend, a, b, &pair)) {
         return true;
+    }
+    // In a sweep, the moving shape is B.
+    if (is_swept_bullet(backend, pair.shape_b)) {
+        return false;
     }
     box2d3_merge_bounce(backend, pair, manifold);
     return manifold->pointCount > 0 &&

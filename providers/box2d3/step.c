@@ -106,6 +106,9 @@ static void report_bodies(sw_backend *backend)
             b2Body_SetAngularVelocity(handle, spin);
         }
         b2Transform pose = event->transform;
+        if (entry->is_bullet) {
+            body_at(backend, entry->id)->start = pose.p;
+        }
         SWI_PUSH(backend->base.moved, (sw_provider_motion){
                                           .pose = {from_b2(pose.p), {pose.q.c, pose.q.s}},
                                           .velocity = swg_cap_length(

@@ -222,6 +222,20 @@ START_TEST(bouncing_bullet_gains_no_height)
 }
 END_TEST
 
+START_TEST(bullet_keeps_time_between_two_walls)
+{
+    sw_world *world = make_world(providers[_i], 0);
+    add_body(world, SW_BODY_STATIC, 0, -0.6f, sw_box(100, 1));
+    add_body(world, SW_BODY_STATIC, 0, 1.6f, sw_box(100, 1));
+    sw_body_id ball = add_bullet(world, 0, 0.5f, 0.1f, sw_v2(30, 97));
+    set_restitution(world, ball, 1);
+    run_ticks(world, 30, 0);
+    ck_assert_float_eq_tol(position_of(world, ball).x, 15, 0.01f);
+    ck_assert_float_eq_tol(fabsf(state_of(world, ball).velocity.y), 97, 0.1f);
+    sw_world_destroy(world);
+}
+END_TEST
+
 // With Y up, a positive surface speed carries what is on top toward -X.
 START_TEST(bullet_takes_friction_and_surface_speed_from_what_it_strikes)
 {
@@ -298,6 +312,7 @@ void add_bullet_tests(Suite *suite)
     add_provider_test(bullets, cut_shot_leaves_along_the_line_of_centres);
     add_provider_test(bullets, pellet_does_not_carry_a_heavy_bullet_along);
     add_provider_test(bullets, bouncing_bullet_gains_no_height);
+    add_provider_test(bullets, bullet_keeps_time_between_two_walls);
     add_provider_test(bullets, bullet_takes_friction_and_surface_speed_from_what_it_strikes);
     add_provider_test(bullets, fast_wheel_throws_a_bullet_the_way_that_it_turns);
     add_provider_test(bullets, bullet_trips_a_trigger_that_it_bounces_back_out_of);
