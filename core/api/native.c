@@ -25,7 +25,8 @@ static sw_result get_native(sw_world *world, uint32_t kind, uint64_t handle, voi
         return sw_fail(SW_ERR_STATE, "the engine has no handle for a disabled body, or for a joint "
                                      "at rest; enable it first");
     }
-    world->owner.gave_native_handles = true;
+    // No result may depend on this where it would be lost in a restore.
+    world->owner.gave_native_handles = !(swi_capabilities(world) & SW_CAP_SNAPSHOT);
     size_t size = plugin->native.get_native(world->owner.backend, kind, id, out, out_size);
     if (size != out_size) {
         return sw_fail(SW_ERR_INVALID,
