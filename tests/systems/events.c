@@ -226,7 +226,7 @@ START_TEST(area_is_found_after_it_fell_with_no_activator_about_and_after_a_resto
     tick(ecs, 60, 0);
     const sw_transform *fallen = sw_ecs_get(ecs, crate, SW_TRANSFORM);
     sw_vec2 place = fallen->position;
-    visitor = add_marker(ecs, place.x, place.y, false);
+    add_marker(ecs, place.x, place.y, false);
     ck_assert_int_eq(tick(ecs, 1, SW_EVENT_AREA_ENTER), 1);
 
     static unsigned char snapshot[1 << 16];
