@@ -86,6 +86,10 @@ check_determinism() {
             name=$compiler${level%% *}
             CC=$compiler configure "$name" "$level" "${CORE_ONLY[@]}"
             build "$name" swivel_checksums
+            if objdump -d "$WORK/$name"/lib/{libswivel.so,swivel/grid.so} | grep -E 'vfn?m(add|sub)'; then
+                echo "$name fused a multiply and an add, which the pinned games may not show"
+                return 1
+            fi
             # Unoptimised code is slow, so it takes one path; the other builds take all three.
             run_tests "$name" -R "^same_bits$([[ $name != *O0 ]] || echo _widest)"
         done

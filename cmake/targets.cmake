@@ -22,6 +22,12 @@ function(swivel_common_settings target)
         ARCHIVE_OUTPUT_DIRECTORY ${SWIVEL_LIB_DIR})
     # Fused multiply-add would make results depend on the CPU.
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno)
+    # Given -march=native or the like, GCC 12's vectorizer fuses the products of a rotation anyway.
+    if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|i.86)$")
+        target_compile_options(${target} PRIVATE -mno-fma -mno-fma4 -mno-avx512f)
+    elseif(CMAKE_C_COMPILER_ID STREQUAL GNU)
+        target_compile_options(${target} PRIVATE -fno-tree-vectorize)
+    endif()
 endfunction()
 
 # For the product's own source.
