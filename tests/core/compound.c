@@ -44,8 +44,8 @@ START_TEST(each_destroyed_shape_ends_only_its_own_pair_or_overlap)
             }
             ck_assert_int_eq(run_ticks(world, 1, EXITS), SHAPES / 3);
             for (int i = 0; i < SHAPES / 3; i++) {
-                const sw_event *exit = SW_AT(sw_event, sw_world_events(world), (uint32_t)i);
-                ck_assert_uint_eq(exit->shape_data_a, (uint64_t)(first + 3 * i));
+                const sw_event *event = SW_AT(sw_event, sw_world_events(world), (uint32_t)i);
+                ck_assert_uint_eq(event->shape_data_a, (uint64_t)(first + 3 * i));
             }
         }
         sw_world_destroy(world);
