@@ -5,7 +5,7 @@ endif()
 
 add_library(swivel_bench_harness OBJECT harness.c heap.c judge.c scene.c)
 swivel_common_settings(swivel_bench_harness)
-target_include_directories(swivel_bench_harness PUBLIC .)
+target_include_directories(swivel_bench_harness PUBLIC . ${PROJECT_SOURCE_DIR}/plugins)
 target_link_libraries(swivel_bench_harness PUBLIC swivel::headers m)
 
 # Builds every benchmark program that this configuration has.
@@ -19,7 +19,7 @@ function(swivel_add_bench name)
     target_link_libraries(${name} PRIVATE swivel_bench_harness)
     add_dependencies(swivel_benches ${name})
     add_test(NAME ${name}-rays COMMAND ${name} rays 20 ${bench_PROVIDER})
-    set_tests_properties(${name}-rays PROPERTIES PASS_REGULAR_EXPRESSION "hits=384 ")
+    set_tests_properties(${name}-rays PROPERTIES PASS_REGULAR_EXPRESSION "^engine=[^\n]*hits=384 ")
     add_test(NAME ${name}-tiles COMMAND ${name} tiles 30 ${bench_PROVIDER})
     set_tests_properties(${name}-tiles PROPERTIES PASS_REGULAR_EXPRESSION "awake=30 escaped=0 ")
 endfunction()

@@ -2,6 +2,8 @@
 // velocities and events.
 #include "swivel_driver.h"
 
+#include "conformance/mute.h"
+
 #include <swivel/physics.h>
 
 #include <stdio.h>
@@ -18,7 +20,10 @@ static const char *open_ecs(const bench_run *run)
     sw_settings settings;
     sw_world_def def = bench_world_def(run, &settings);
     bench_check(sw_ecs_create(NULL, &ecs));
-    bench_check(sw_physics_install(ecs, &def));
+    int output = mute_output();
+    sw_result result = sw_physics_install(ecs, &def);
+    unmute_output(output);
+    bench_check(result);
     bench_add_walls(sw_physics_world(ecs), scene);
     snprintf(name, sizeof name, "swivel-ecs-%s", sw_world_provider(sw_physics_world(ecs)));
     return name;

@@ -2,6 +2,8 @@
 // step's events and moved bodies are read.
 #include "swivel_driver.h"
 
+#include "conformance/mute.h"
+
 #include <swivel/body.h>
 #include <swivel/detail.h>
 #include <swivel/event.h>
@@ -131,7 +133,10 @@ static const char *open_world(const bench_run *run)
     bodies = run->handles;
     sw_settings settings;
     sw_world_def def = bench_world_def(run, &settings);
-    bench_check(sw_world_create(&def, &world));
+    int output = mute_output();
+    sw_result result = sw_world_create(&def, &world);
+    unmute_output(output);
+    bench_check(result);
     bench_add_walls(world, scene);
     set_detail(run);
     snprintf(name, sizeof name, "swivel-%s", sw_world_provider(world));

@@ -2,9 +2,10 @@
 #define _POSIX_C_SOURCE 200809L
 #include "driver.h"
 
+#include "conformance/mute.h"
+
 #include <chipmunk/chipmunk.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #define SLOP 0.005 // The default, 0.1, is meant for pixels.
 
@@ -35,15 +36,9 @@ static void add_shape(cpShape *shape)
 // A build with assertions prints a banner, which must stay off the line of results.
 static cpSpace *new_space(void)
 {
-    int results = dup(STDOUT_FILENO);
-    if (results < 0) {
-        return cpSpaceNew();
-    }
-    dup2(STDERR_FILENO, STDOUT_FILENO);
+    int output = mute_output();
     cpSpace *made = cpSpaceNew();
-    fflush(stdout);
-    dup2(results, STDOUT_FILENO);
-    close(results);
+    unmute_output(output);
     return made;
 }
 
