@@ -154,6 +154,9 @@ static bool can_hit(const sw_world *world, float turn, float span)
 static sw_result predict_body(sw_world *world, uint32_t body)
 {
     const swi_pairs *table = world->pairs;
+    if (swi_body_at(world, body)->first_pair == SWI_NONE) {
+        table->spans.items[body] = 0;
+    }
     SWI_EACH_PAIR (world, body, pair) {
         const uint32_t *bodies = swi_pair_at(world, pair)->tie.bodies;
         float of_a = swi_motion_at(world, bodies[0])->angular_velocity,

@@ -30,6 +30,7 @@ typedef struct shape {
     uint32_t carrier; ///< Its slot in the body's carriers.
     float skin;       ///< How far Box2D's surface lies outside the true one.
     bool is_edge;
+    bool is_very_elastic;
 } shape;
 
 typedef struct joint {

@@ -54,8 +54,7 @@ void box2d3_merge_bounce(const sw_backend *backend, sw_provider_pair pair, b2Man
 {
     const shape *a = shape_at(backend, pair.shape_a);
     const shape *b = shape_at(backend, pair.shape_b);
-    if (manifold->pointCount != 2 || !(is_very_elastic(b2Shape_GetRestitution(a->handle)) ||
-                                       is_very_elastic(b2Shape_GetRestitution(b->handle)))) {
+    if (manifold->pointCount != 2 || !(a->is_very_elastic || b->is_very_elastic)) {
         return;
     }
     impact hit = {0};

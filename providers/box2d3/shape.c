@@ -150,6 +150,7 @@ sw_result box2d3_create_shape(sw_backend *backend, uint32_t id, const sw_provide
         .body = def->body,
         .carrier = slot,
         .is_edge = def->primitive.kind == SW_PRIMITIVE_EDGE,
+        .is_very_elastic = is_very_elastic(def->material.restitution),
     };
     backend->static_shapes += is_static;
     backend->new_static_shapes += is_static;
@@ -167,7 +168,8 @@ void box2d3_set_material(sw_backend *backend, uint32_t id, const sw_material *ma
 {
     shape *record = shape_at(backend, id);
     b2Shape_SetSurfaceMaterial(record->handle, surface_of(material));
-    if (is_very_elastic(material->restitution)) {
+    record->is_very_elastic = is_very_elastic(material->restitution);
+    if (record->is_very_elastic) {
         b2Shape_EnablePreSolveEvents(record->handle, true);
     }
 }
