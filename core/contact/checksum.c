@@ -9,8 +9,8 @@ uint64_t swi_pairs_checksum(const sw_world *world)
     uint64_t sum = 0;
     for (uint32_t id = 0; id < count; id++) {
         const swi_pair *pair = swi_pair_at(world, id);
-        if (pair->flags & SWI_PAIR_ENTERED) {
-            assert(pair->flags & SWI_ALIVE);
+        // A restore does not look into free slots, so a forged one may have any other flag.
+        if ((pair->flags & SWI_ALIVE) && (pair->flags & SWI_PAIR_ENTERED)) {
             sum += swi_mix_words(swi_seed("pair"), pair->tie.bodies, sizeof pair->tie.bodies);
         }
     }
