@@ -62,6 +62,9 @@ void swi_id_pool_read(swi_reader *reader, swi_id_pool *pool, swi_slots slots)
         last = link_of(slots, id);
         *last = SWI_NONE;
     }
+    // Only a slot with a generation can be retired. Other tables reserve by their live count alone.
+    swi_expect(reader,
+               slots.generations.stride != 0 || pool->live + pool->free == slots.flags.count);
 }
 
 bool swi_id_pool_is_valid(const swi_id_pool *pool, swi_slots slots)
