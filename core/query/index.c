@@ -97,9 +97,9 @@ static bool has_moved(sw_world *world, uint32_t body)
     return swi_has_moved(world, body);
 }
 
-// The bodies that `skip` picks, if it is given, stay dirty. Other threads test the dirty
+// With `skip_moved`, the bodies that the last step moved stay dirty. Other threads test the dirty
 // sets without the lock, so those are cleared last.
-static void refresh(sw_world *world, swi_keep_fn *skip)
+static void refresh(sw_world *world, bool skip_moved)
 {
     const swi_ids *pieces = swi_dirty_ids(world, SWI_PIECES_TO_INDEX);
     const swi_ids *bodies = swi_dirty_ids(world, SWI_BODIES_TO_INDEX);
@@ -113,14 +113,14 @@ static void refresh(sw_world *world, swi_keep_fn *skip)
         refresh_piece(world, id);
     }
     for (uint32_t i = 0; i < bodies->count; i++) {
-        if (!skip || !skip(world, bodies->items[i])) {
+        if (!skip_moved || !swi_has_moved(world, bodies->items[i])) {
             prefetch_ahead(world, i);
             refresh_body(world, bodies->items[i]);
         }
     }
     swi_forest_commit(&world->index->forest);
     swi_dirty_clear(world, SWI_PIECES_TO_INDEX, NULL);
-    swi_dirty_clear(world, SWI_BODIES_TO_INDEX, skip);
+    swi_dirty_clear(world, SWI_BODIES_TO_INDEX, skip_moved ? has_moved : NULL);
 }
 
 static bool is_dirty(const sw_world *world)
@@ -141,7 +141,7 @@ const swi_forest *swi_index_current(const sw_world *world)
         if (is_dirty(world)) {
             // Double-checked locking. Casting away const is safe, since no result depends on the
             // index or on its dirty sets.
-            refresh((sw_world *)world, NULL);
+            refresh((sw_world *)world, false);
         }
         swi_lock_release(&world->index->lock);
     }
@@ -156,7 +156,7 @@ const swi_forest *swi_index_of_unmoved(sw_world *world)
     // Every body that moved is dirty, so if the counts are equal no other body is.
     if (!swi_dirty_is_empty(world, SWI_PIECES_TO_INDEX) ||
         swi_dirty_ids(world, SWI_BODIES_TO_INDEX)->count != world->moved.count) {
-        refresh(world, has_moved);
+        refresh(world, true);
     }
     return &world->index->forest;
 }
@@ -209,15 +209,16 @@ bool swi_index_update_statics(sw_world *world)
     if (!world->index) {
         return false;
     }
-    bool any = !world->index->has_statics;
-    for (uint32_t id = 0; !world->index->has_statics && id < swi_piece_slot_count(world); id++) {
-        put_if_static(world, id);
-    }
+    bool any = true;
     if (world->index->has_statics) {
         any = put_new_statics(world);
         any |= put_teleported_statics(world);
+    } else {
+        for (uint32_t id = 0; id < swi_piece_slot_count(world); id++) {
+            put_if_static(world, id);
+        }
+        world->index->has_statics = true;
     }
-    world->index->has_statics = true;
     if (any) {
         swi_forest_commit(&world->index->forest);
     }
