@@ -19,7 +19,7 @@ swivel_source_settings(swivel_plugin_errors)
 target_compile_definitions(swivel_plugin_errors PRIVATE SW_STATIC)
 target_link_libraries(swivel_plugin_errors PRIVATE swivel::headers)
 
-set(parts platform world forest tilemap query contact trigger character continuous debug step state
+set(parts platform world forest tilemap query contact trigger character force continuous debug step state
     api ecs systems ../plugins/loader)
 list(TRANSFORM parts APPEND /*.c)
 file(GLOB core_sources CONFIGURE_DEPENDS ${parts})

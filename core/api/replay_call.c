@@ -1,6 +1,8 @@
 #include "api/replay_call.h"
 
 #include "character/character.h"
+#include "contact/vetoes.h"
+#include "force/zones.h"
 #include "schema/fields.h"
 #include "state/envelope.h"
 #include "tilemap/tilemap.h"
@@ -131,6 +133,12 @@ sw_result swi_replay_call(sw_world *world, uint32_t op, swi_reader *reader, swi_
     }
     default:
         break;
+    }
+    if (op >= SWI_OP_VETOES) {
+        return swi_vetoes_replay(world, op, reader);
+    }
+    if (op >= SWI_OP_FORCES) {
+        return swi_forces_replay(world, op, reader);
     }
     if (op >= SWI_OP_TILEMAP) {
         return swi_tilemaps_replay(world, op, reader);

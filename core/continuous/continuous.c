@@ -9,26 +9,26 @@
 #include <stdlib.h>
 
 typedef struct swi_continuous {
-    SWI_ARRAY(swi_zone) zones; ///< By body.
+    SWI_ARRAY(swi_leeway) leeways; ///< By body.
     swi_rooms rooms;
-    /// Static geometry has changed, so no zone holds. Those of awake bodies are found again after
+    /// Static geometry has changed, so no leeway holds. Those of awake bodies are found again after
     /// this step, and that of a sleeper when it wakes, since no such move is tested.
     bool is_out_of_date;
     swi_ids suspects; ///< Indices in `world->moved`.
     swi_flights flights;
 } swi_continuous;
 
-// ---- Keeping the zones true ----
+// ---- Keeping the leeways true ----
 
-// A body's zone goes by its pieces and its centre of mass, and any change to either changes its
+// A body's leeway goes by its pieces and its centre of mass, and any change to either changes its
 // mass. One that was disabled, or was not dynamic, has missed changes to the static geometry.
-static void forget_zones_of_changed(sw_world *world)
+static void forget_leeways_of_changed(sw_world *world)
 {
     const uint32_t changes = SW_FIELD_MASS | SWI_DIRTY_OBSOLETE;
     const swi_ids *bodies = swi_dirty_ids(world, SWI_BODIES_TO_SEND);
     for (uint32_t i = 0; swi_any_body_is_dirty(world, changes) && i < bodies->count; i++) {
         if (swi_body_at(world, bodies->items[i])->dirty & changes) {
-            world->continuous->zones.items[bodies->items[i]] = SWI_NO_ZONE;
+            world->continuous->leeways.items[bodies->items[i]] = SWI_NO_LEEWAY;
         }
     }
 }
@@ -49,18 +49,18 @@ sw_result swi_continuous_note_changes(sw_world *world, bool has_new_statics)
         swi_dirty_tiles(world, false);
     }
     SWI_TRY(SWI_RESERVE_TIGHT(SWI_HEAP(world), state->suspects, swi_body_slot_count(world)));
-    SWI_TRY(SWI_RESERVE_TIGHT(SWI_HEAP(world), state->zones, swi_body_slot_count(world)));
-    while (state->zones.count < swi_body_slot_count(world)) {
-        SWI_PUSH(state->zones, SWI_NO_ZONE);
+    SWI_TRY(SWI_RESERVE_TIGHT(SWI_HEAP(world), state->leeways, swi_body_slot_count(world)));
+    while (state->leeways.count < swi_body_slot_count(world)) {
+        SWI_PUSH(state->leeways, SWI_NO_LEEWAY);
     }
-    forget_zones_of_changed(world);
+    forget_leeways_of_changed(world);
     state->suspects.count = 0;
     return SW_OK;
 }
 
-const swi_zone *swi_continuous_zones(const sw_world *world)
+const swi_leeway *swi_continuous_leeways(const sw_world *world)
 {
-    return world->continuous->zones.items;
+    return world->continuous->leeways.items;
 }
 
 void swi_continuous_suspect(sw_world *world, uint32_t move)
@@ -75,12 +75,12 @@ static bool guard_body(sw_world *world, const sw_moved_body *move)
 {
     swi_continuous *state = world->continuous;
     uint32_t body = swi_handle_index(move->body.bits);
-    swi_zone *zone = &state->zones.items[body];
+    swi_leeway *leeway = &state->leeways.items[body];
     bool is_guarded = swi_is_dynamic(world, body) && !swi_is_bullet(world, body);
-    if (is_guarded && swi_find_zone(world, &state->rooms, move, zone)) {
+    if (is_guarded && swi_find_leeway(world, &state->rooms, move, leeway)) {
         return false;
     }
-    *zone = SWI_NO_ZONE;
+    *leeway = SWI_NO_LEEWAY;
     return is_guarded && swi_body_correct_pose(
                              world, body, swi_guard_move(world, body, swi_step_sweep(world, body)));
 }
@@ -98,18 +98,18 @@ static bool guard_bodies(sw_world *world)
     return any_moved;
 }
 
-// With SWIVEL_VALIDATE: the guard would have left alone each move that a zone excused.
-static void validate_zones(const sw_world *world)
+// With SWIVEL_VALIDATE: the guard would have left alone each move that a leeway excused.
+static void validate_leeways(const sw_world *world)
 {
     const swi_continuous *state = world->continuous;
     for (uint32_t i = 0; i < world->moved.count; i++) {
         const sw_moved_body *move = &world->moved.items[i];
         uint32_t body = swi_handle_index(move->body.bits);
         if (swi_is_dynamic(world, body) && !swi_is_bullet(world, body) &&
-            swi_zone_holds(&state->zones.items[body], swi_lanes_load(&move->previous),
-                           swi_lanes_load(&move->pose)) &&
+            swi_leeway_holds(&state->leeways.items[body], swi_lanes_load(&move->previous),
+                             swi_lanes_load(&move->pose)) &&
             !swg_pose_equal(swi_guard_move(world, body, swi_step_sweep(world, body)), move->pose)) {
-            (void)fprintf(stderr, "SWIVEL_VALIDATE: the zone of body %u is wrong, at step %llu\n",
+            (void)fprintf(stderr, "SWIVEL_VALIDATE: the leeway of body %u is wrong, at step %llu\n",
                           body, (unsigned long long)world->step);
             abort();
         }
@@ -124,7 +124,7 @@ sw_result swi_continuous_after_step(sw_world *world)
     }
     bool any_changed = guard_bodies(world);
     if (world->owner.validates) {
-        validate_zones(world);
+        validate_leeways(world);
     }
     sw_result result = SW_OK;
     if (swi_bullet_count(world) > 0) {
@@ -142,7 +142,7 @@ static void reset(sw_world *world, sw_world *old)
 {
     world->continuous = old->continuous;
     if (world->continuous) {
-        world->continuous->zones.count = 0;
+        world->continuous->leeways.count = 0;
         world->continuous->rooms.has_last = false;
     }
 }
@@ -150,7 +150,7 @@ static void reset(sw_world *world, sw_world *old)
 static void release(sw_world *world)
 {
     if (world->continuous) {
-        SWI_FREE(SWI_HEAP(world), world->continuous->zones);
+        SWI_FREE(SWI_HEAP(world), world->continuous->leeways);
         SWI_FREE(SWI_HEAP(world), world->continuous->suspects);
         swi_flights_free(SWI_HEAP(world), &world->continuous->flights);
         swi_release(SWI_HEAP(world), world->continuous, sizeof *world->continuous);

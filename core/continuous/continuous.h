@@ -3,16 +3,16 @@
 #ifndef SWI_CONTINUOUS_H
 #define SWI_CONTINUOUS_H
 
-#include "continuous/zone.h"
+#include "continuous/leeway.h"
 
 /// Call it just before the provider is sent what changed, while the dirty sets still show that.
 sw_result swi_continuous_note_changes(sw_world *world, bool has_new_statics);
 
 /// By body, for the loop that stores the provider's results. That tests each dynamic body's move,
 /// since it has both poses at hand.
-const swi_zone *swi_continuous_zones(const sw_world *world);
+const swi_leeway *swi_continuous_leeways(const sw_world *world);
 
-/// The move at this index of `world->moved` is not within its body's zone, or was not tested.
+/// The move at this index of `world->moved` is not within its body's leeway, or was not tested.
 void swi_continuous_suspect(sw_world *world, uint32_t move);
 
 /// Once every body has its new pose, and before pairs become events: takes dynamic bodies back out

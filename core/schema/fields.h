@@ -18,7 +18,7 @@
 // structs. What a row leaves out is zero.
 #define NAMED(text, member) .name = (text), .at[SWI_IN_DEF] = (offsetof(DEF, member) + 1), \
     .type = _Generic(((DEF *)0)->member, float: SWI_FLOAT, sw_vec2: SWI_VEC2, uint32_t: SWI_U32, \
-                     uint64_t: SWI_U64, sw_body_id: SWI_HANDLE)
+                     int32_t: SWI_U32, uint64_t: SWI_U64, sw_body_id: SWI_HANDLE)
 #define FIELD(member) NAMED(#member, member)
 #define IN_RECORD(member) .at[SWI_IN_RECORD] = (offsetof(RECORD, member) + 1)
 #define IN_COMPONENT(member) .at[SWI_IN_COMPONENT] = (offsetof(COMPONENT, member) + 1)
@@ -123,6 +123,17 @@ static const swi_field swi_body_fields[] = {
     {EVERYWHERE(angular_damping), .key = "angularDamping",
      .range = {0, SWI_MAX_FACTOR}, .change = SWI_UPDATES},
     {RESERVED(reserved)},
+    {FIELD(center), IN_RECORD(given_center), IN_COMPONENT(center), .key = "centerOfMass",
+     .unit = SWI_METERS, WITHIN(SWI_BOUNDS), .change = SWI_REWEIGHS, .since = 2},
+    {FIELD(inertia), IN_RECORD(given_inertia), IN_COMPONENT(inertia), .key = "inertia",
+     .may_be_auto = true, .range = {0, SWI_MAX_INERTIA}, .change = SWI_REWEIGHS, .since = 2},
+    {EVERYWHERE(sleep_speed), .key = "sleepSpeed", .unit = SWI_METERS, .may_be_auto = true,
+     .range = {0, SWI_MAX_SPEED}, .change = SWI_UPDATES, .since = 2},
+    {EVERYWHERE(constant_force), .key = "constantForce",
+     WITHIN(SWI_MAX_FORCE), .change = SWI_UPDATES, .since = 2},
+    {EVERYWHERE(constant_torque), .key = "constantTorque",
+     WITHIN(SWI_MAX_FORCE), .change = SWI_UPDATES, .since = 2},
+    {RESERVED(reserved2)},
 };
 static const swi_flag swi_body_flags[] = {
     {"fixedRotation", SW_BODY_FIXED_ROTATION, SWI_REWEIGHS},
@@ -131,6 +142,11 @@ static const swi_flag swi_body_flags[] = {
     {NULL, SW_BODY_DISABLED, SWI_RECREATES},
     {NULL, SW_BODY_OWN_GRAVITY, SWI_UPDATES},
     {NULL, SW_BODY_STAY_EVENTS, 0},
+    {NULL, SW_BODY_OWN_CENTER, SWI_REWEIGHS},
+    {"lockX", SW_BODY_LOCK_X, SWI_UPDATES},
+    {"lockY", SW_BODY_LOCK_Y, SWI_UPDATES},
+    {"fastRotation", SW_BODY_FAST_ROTATION, SWI_UPDATES},
+    {"startAsleep", SW_BODY_START_ASLEEP, 0},
 };
 static const swi_schema swi_body_schema = {
     SCHEMA(swi_body_fields, reserved), FLAGS(swi_body_flags)};
@@ -166,12 +182,22 @@ static const swi_field swi_shape_fields[] = {
     {EVERYWHERE(one_way_up), .key = "oneWayUp", WITHIN(SWI_MAX_DIRECTION), .change = SWI_RECREATES},
     {EVERYWHERE(trigger_interval), .key = "triggerInterval", .range = {0, 1e6f}},
     {RESERVED(reserved)},
+    {EVERYWHERE(group), .since = 2},
+    {EVERYWHERE(rolling_resistance), .key = "rollingResistance",
+     .range = {0, SWI_MAX_FACTOR}, .change = SWI_RECREATES, .since = 2},
+    {EVERYWHERE(friction_combine),
+     .range = {SW_COMBINE_DEFAULT, SW_COMBINE_MAX}, .change = SWI_RECREATES, .since = 2},
+    {EVERYWHERE(restitution_combine),
+     .range = {SW_COMBINE_DEFAULT, SW_COMBINE_MAX}, .change = SWI_RECREATES, .since = 2},
 };
 static const swi_flag swi_shape_flags[] = {
     {"trigger", SW_SHAPE_TRIGGER, SWI_RECREATES},
     {"seesTriggers", SW_SHAPE_SEES_TRIGGERS, 0},
     {"oneWay", SW_SHAPE_ONE_WAY, SWI_RECREATES},
     {"pairEvents", SW_SHAPE_PAIR_EVENTS, SWI_RECREATES},
+    {"disabled", SW_SHAPE_DISABLED, SWI_RECREATES},
+    {NULL, SW_SHAPE_PRE_SOLVE, SWI_RECREATES},
+    {"platform", SW_SHAPE_PLATFORM, 0},
 };
 static const swi_schema swi_shape_schema = {
     SCHEMA(swi_shape_fields, reserved), FLAGS(swi_shape_flags)};
@@ -216,6 +242,9 @@ static const swi_field swi_character_fields[] = {
     {NAMED("a character's mass", mass), IN_RECORD(mass), IN_COMPONENT(mass), .key = "mass",
      .range = {0, SWI_MAX_MASS}},
     {RESERVED(reserved)},
+    {EVERYWHERE(ceiling_nudge), .key = "ceilingNudge",
+     .unit = SWI_METERS, .range = {0, 1000}, .since = 2},
+    {RESERVED(reserved2)},
 };
 static const swi_flag swi_character_flags[] = {{"topDown", SW_CHARACTER_TOP_DOWN, 0}};
 static const swi_schema swi_character_schema = {
@@ -224,7 +253,7 @@ static const swi_schema swi_character_schema = {
 #undef RECORD
 #undef COMPONENT
 
-// ---- Joints. The ranges of the limits and the motor's speed follow the type's traits. ----
+// ---- Joints. The ranges of the limits, motor and spring's target follow the type's traits. ----
 
 #define DEF sw_joint_def
 #define RECORD swi_joint
@@ -256,6 +285,14 @@ static const swi_field swi_joint_fields[] = {
      .initial = {0.7f}, .range = {0, SWI_MAX_FACTOR}, .change = SWI_UPDATES},
     {EVERYWHERE(break_force), .key = "breakForce", .initial = {INFINITY}, .range = {0, INFINITY}},
     {EVERYWHERE(break_torque), .key = "breakTorque", .initial = {INFINITY}, .range = {0, INFINITY}},
+    {EVERYWHERE(spring_target), .key = "spring.target", .change = SWI_UPDATES, .since = 2},
+    {EVERYWHERE(stiffness), .key = "spring.stiffness",
+     .may_be_auto = true, .range = {0, SWI_MAX_FORCE}, .change = SWI_UPDATES, .since = 2},
+    {EVERYWHERE(motor_velocity), .key = "motor.velocity",
+     .unit = SWI_METERS, WITHIN(SWI_MAX_FACTOR), .change = SWI_UPDATES, .since = 2},
+    {EVERYWHERE(max_torque), .key = "maxTorque",
+     .initial = {INFINITY}, .range = {0, INFINITY}, .change = SWI_UPDATES, .since = 2},
+    {RESERVED(reserved)},
 };
 static const swi_flag swi_joint_flags[] = {
     {NULL, SW_JOINT_LIMIT, SWI_UPDATES},
@@ -268,6 +305,44 @@ static const swi_schema swi_joint_schema = {
 #undef DEF
 #undef RECORD
 #undef COMPONENT
+
+// ---- Zones, which are stored as their definition, and explosions ----
+
+#define DEF sw_zone_def
+#define RECORD sw_zone_def
+#define COMPONENT sw_zone
+static const swi_field swi_zone_fields[] = {
+    {NAMED("a zone's flags", flags), IN_RECORD(flags), IN_COMPONENT(flags), .is_flags = true},
+    {NAMED("a zone's gravity", gravity), IN_RECORD(gravity), IN_COMPONENT(gravity),
+     .key = "gravity", .unit = SWI_METERS, WITHIN(SWI_MAX_ACCELERATION), .change = SWI_UPDATES},
+    {EVERYWHERE(flow), .key = "flow",
+     .unit = SWI_METERS, WITHIN(SWI_MAX_FACTOR), .change = SWI_UPDATES},
+    {EVERYWHERE(drag), .key = "drag", .range = {0, SWI_MAX_FACTOR}, .change = SWI_UPDATES},
+    {NAMED("a zone's density", density), IN_RECORD(density), IN_COMPONENT(density),
+     .key = "density", .range = {0, 1e9f}, .change = SWI_UPDATES},
+    {EVERYWHERE(priority), .key = "priority", .change = SWI_UPDATES},
+    {RESERVED(reserved)},
+};
+static const swi_flag swi_zone_flags[] = {{NULL, SW_ZONE_OWN_GRAVITY, SWI_UPDATES}};
+static const swi_schema swi_zone_schema = {
+    SCHEMA(swi_zone_fields, reserved), FLAGS(swi_zone_flags)};
+#undef DEF
+#undef RECORD
+#undef COMPONENT
+
+#define DEF sw_explosion
+static const swi_field swi_explosion_fields[] = {
+    {NAMED("an explosion's position", position), .key = "position",
+     .unit = SWI_METERS, WITHIN(SWI_BOUNDS)},
+    {NAMED("an explosion's impulse", impulse), .key = "impulse", WITHIN(SWI_MAX_FORCE)},
+    {NAMED("an explosion's radius", radius), .key = "radius",
+     .unit = SWI_METERS, .range = {0, SWI_BOUNDS}},
+    {FIELD(falloff), .key = "falloff", .unit = SWI_METERS, .range = {0, SWI_BOUNDS}},
+    {FIELD(mask), .initial_bits = SW_ALL_LAYERS},
+    {FIELD(shields)},
+};
+static const swi_schema swi_explosion_schema = {SCHEMA(swi_explosion_fields, shields)};
+#undef DEF
 
 // clang-format on
 

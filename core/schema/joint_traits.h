@@ -11,6 +11,7 @@ typedef enum swi_joint_gap {
     SWI_GAP_LENGTH,     ///< Holds its length.
     SWI_GAP_ALONG_AXIS, ///< Keeps it along the axis.
     SWI_GAP_TO_TARGET,  ///< There is no body A, and a spring draws B's anchor to the target.
+    SWI_GAP_FREE,       ///< Nothing: it only drives the velocities.
 } swi_joint_gap;
 
 typedef struct swi_joint_traits {

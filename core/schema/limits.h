@@ -8,6 +8,7 @@
 #define SWI_DIVERGED_SPEED 1e12f ///< In m/s or rad/s. A body past this has diverged.
 #define SWI_MIN_MASS 1e-6f
 #define SWI_MAX_MASS 1e12f
+#define SWI_MAX_INERTIA 1e30f ///< In kg·units², at any scale.
 #define SWI_MAX_ANGLE 1e6f
 #define SWI_MAX_SPEED 1e6f ///< As given; a world then holds bodies to its own maximum.
 #define SWI_MAX_ACCELERATION 1e6f

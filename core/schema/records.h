@@ -10,39 +10,40 @@
 enum {
     /// Of saves and recordings. Raise it when they gain a field or a call, and give that field the
     /// new number as its `since`.
-    SWI_FORMAT_VERSION = 1,
+    SWI_FORMAT_VERSION = 2,
     /// Raise it when a change to the core alters results, or the layout of a snapshot.
-    SWI_CORE_REVISION = 3,
+    SWI_CORE_REVISION = 4,
 };
 
 /// The bits of a record's `flags`. The lowest are those of its definition.
 enum {
-    SWI_PUBLIC_FLAGS = 0xFF,
-    SWI_ALIVE = 1 << 8,
-    SWI_SENT = 1 << 9,      ///< The provider has an object under this id.
-    SWI_OBSOLETE = 1 << 10, ///< That object must be destroyed, even if the slot is in use again.
+    SWI_PUBLIC_FLAGS = 0xFFF,
+    SWI_ALIVE = 1 << 12,
+    SWI_SENT = 1 << 13,     ///< The provider has an object under this id.
+    SWI_OBSOLETE = 1 << 14, ///< That object must be destroyed, even if the slot is in use again.
     /// These describe the provider's object, so they stay in a slot when its record is destroyed.
     SWI_PROVIDER_FLAGS = SWI_SENT | SWI_OBSOLETE,
 
-    SWI_BODY_KINEMATIC = 1 << 11,
-    SWI_BODY_DYNAMIC = 1 << 12,
-    SWI_BODY_ASLEEP = 1 << 13,
-    SWI_BODY_REPORTED_ASLEEP = 1 << 14, ///< Its last sleep or wake event was a sleep.
-    SWI_BODY_MASS_DIRTY = 1 << 15,      ///< `mass` must be computed again.
-    SWI_BODY_DRIVEN = 1 << 16,      ///< The core, not the provider, says where this step leaves it.
-    SWI_BODY_CHARACTER = 1 << 17,   ///< `role` is its index among the characters.
-    SWI_BODY_TILEMAP = 1 << 18,     ///< `role` is its index among the tile maps.
-    SWI_BODY_HAS_IGNORES = 1 << 19, ///< It passes through some other body.
-    SWI_BODY_VISITED = 1 << 20,     ///< Set only while repeats are being removed from a list.
-    SWI_BODY_ROUND = 1 << 21,       ///< It may turn at any rate; see world/spin.h.
-    SWI_BODY_RESTLESS = 1 << 22,    ///< It is slow but accelerating, so it must not sleep.
+    SWI_BODY_KINEMATIC = 1 << 15,
+    SWI_BODY_DYNAMIC = 1 << 16,
+    SWI_BODY_ASLEEP = 1 << 17,
+    SWI_BODY_REPORTED_ASLEEP = 1 << 18, ///< Its last sleep or wake event was a sleep.
+    SWI_BODY_MASS_DIRTY = 1 << 19,      ///< `mass` must be computed again.
+    SWI_BODY_DRIVEN = 1 << 20,      ///< The core, not the provider, says where this step leaves it.
+    SWI_BODY_CHARACTER = 1 << 21,   ///< `role` is its index among the characters.
+    SWI_BODY_TILEMAP = 1 << 22,     ///< `role` is its index among the tile maps.
+    SWI_BODY_HAS_IGNORES = 1 << 23, ///< It passes through some other body.
+    SWI_BODY_VISITED = 1 << 24,     ///< Set only while repeats are being removed from a list.
+    SWI_BODY_ROUND = 1 << 25,       ///< It may turn at any rate; see world/spin.h.
+    SWI_BODY_RESTLESS = 1 << 26,    ///< It is slow but accelerating, so it must not sleep.
+    SWI_BODY_CONSTANT_FORCE = 1 << 27, ///< Its constant force or torque is not zero.
 
-    SWI_PIECE_QUERIED = 1 << 11,   ///< Queries see it.
-    SWI_PIECE_SIMULATED = 1 << 12, ///< The provider gets it, unless its shape is a trigger.
+    SWI_PIECE_QUERIED = 1 << 15,   ///< Queries see it.
+    SWI_PIECE_SIMULATED = 1 << 16, ///< The provider gets it, unless its shape is a trigger.
     // What the provider has yet to be told of it:
-    SWI_PIECE_NEW_MATERIAL = 1 << 13,
-    SWI_PIECE_REFILTER = 1 << 14,
-    SWI_PIECE_REFILTER_NEARBY = 1 << 15, ///< The new filter matters to something near it.
+    SWI_PIECE_NEW_MATERIAL = 1 << 17,
+    SWI_PIECE_REFILTER = 1 << 18,
+    SWI_PIECE_REFILTER_NEARBY = 1 << 19, ///< The new filter matters to something near it.
 };
 
 _Static_assert(SWI_PUBLIC_FLAGS < SWI_ALIVE, "move the private flags above the public ones");
@@ -80,6 +81,11 @@ typedef struct swi_body {
     float gravity_scale;
     sw_vec2 gravity;
     float linear_damping, angular_damping;
+    sw_vec2 given_center;
+    float given_inertia;
+    float sleep_speed;
+    sw_vec2 constant_force;
+    float constant_torque;
 } swi_body;
 
 /// A range of the world's array of points.
@@ -94,10 +100,13 @@ typedef struct swi_shape {
     uint64_t user_data;
     uint32_t flags;
     uint32_t body;
+    int32_t group;
     uint32_t generation;
     uint32_t first_piece;
     swi_link link; ///< On its body. In a free slot, `next` is the next free one.
     sw_material material;
+    float rolling_resistance;
+    uint32_t friction_combine, restitution_combine;
     sw_vec2 one_way_up; ///< As given. Read it by swi_one_way_up().
     float trigger_interval;
     uint32_t type; ///< From here on, the sw_geometry as given.
@@ -129,6 +138,10 @@ typedef struct swi_joint {
     float reference_angle; ///< B's angle less A's, when the joint was created.
     float length, lower, upper, motor_speed, max_force, hertz, damping_ratio;
     float break_force, break_torque;
+    float spring_target, stiffness;
+    sw_vec2 motor_velocity;
+    float max_torque;
+    uint32_t unused;
     /// The motor's speed as the provider has it, which is less near a limit. NaN if not known. It
     /// only saves sending the same again, so no result depends on it.
     float sent_motor_speed;

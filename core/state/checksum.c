@@ -8,6 +8,8 @@
 #include "character/checksum.h"
 #include "contact/checksum.h"
 #include "contact/drops.h"
+#include "contact/vetoes.h"
+#include "force/zones.h"
 #include "schema/fields.h"
 #include "tilemap/checksum.h"
 #include "trigger/checksum.h"
@@ -174,5 +176,5 @@ uint64_t swi_checksum(const sw_world *world)
     return digest_of(world) + hash_settings(world) + sum_motions(world) + sum_pushes(world) +
            sum_pending_exits(world) + swi_drops_checksum(world) + swi_tilemaps_checksum(world) +
            swi_characters_checksum(world) + swi_pairs_checksum(world) +
-           swi_triggers_checksum(world);
+           swi_triggers_checksum(world) + swi_zones_checksum(world) + swi_vetoes_checksum(world);
 }

@@ -3,7 +3,9 @@
 #include "character/character.h"
 #include "contact/drops.h"
 #include "contact/pairs.h"
+#include "contact/vetoes.h"
 #include "continuous/continuous.h"
+#include "force/zones.h"
 #include "query/nearby.h"
 #include "state/state.h"
 #include "step/restless.h"
@@ -23,7 +25,8 @@ static const swi_module *const modules[] = {
     &swi_dirty_module,    &swi_settings_module,   &swi_tables_module,   &swi_joints_module,
     &swi_ignores_module,  &swi_drops_module,      &swi_pushes_module,   &swi_events_module,
     &swi_tilemaps_module, &swi_characters_module, &swi_pairs_module,    &swi_triggers_module,
-    &swi_index_module,    &swi_continuous_module, &swi_restless_module, &swi_checksum_module,
+    &swi_index_module,    &swi_continuous_module, &swi_restless_module, &swi_zones_module,
+    &swi_vetoes_module,   &swi_checksum_module,
 };
 
 void swi_contents_reset(sw_world *world)

@@ -43,10 +43,15 @@ static bool gravity_of(const sw_world *world, uint32_t body, sw_provider_force *
     return true;
 }
 
+bool swi_has_core_forces(const sw_world *world)
+{
+    return world->sources.count > 0 || swi_own_force_count(world) > 0;
+}
+
 sw_result swi_gather_forces(sw_world *world)
 {
     swi_host *host = world->owner.host;
-    uint32_t pulled = swi_has_core_gravity(world) ? world->awake.count : 0;
+    uint32_t pulled = swi_has_core_forces(world) ? world->awake.count : 0;
     host->forces.count = 0;
     SWI_TRY(SWI_RESERVE(SWI_HEAP(world), host->forces, (size_t)swi_push_count(world) + pulled));
     for (uint32_t i = 0; i < swi_push_count(world); i++) {

@@ -156,7 +156,7 @@ static uint32_t take_plain(sw_world *world, sw_span motions, uint32_t first)
     const uint32_t count = swi_body_slot_count(world), step = (uint32_t)world->step;
     const uint64_t tag = world->owner.tag;
     swi_motion *bodies = swi_motions_to_update(world);
-    const swi_zone *zones = swi_continuous_zones(world);
+    const swi_leeway *leeways = swi_continuous_leeways(world);
     uint32_t i = first, moved = world->moved.count, awake = world->awake.count;
     sw_moved_body *entries = world->moved.items;
     uint32_t *awake_bodies = world->awake.items;
@@ -179,8 +179,8 @@ static uint32_t take_plain(sw_world *world, sw_span motions, uint32_t first)
         take_velocity(motion, velocity);
         motion->moved_step = step;
 
-        if (__builtin_expect(!swi_zone_holds(&zones[body], swi_lanes_load(&motion->previous),
-                                             swi_lanes_load(&motion->pose)),
+        if (__builtin_expect(!swi_leeway_holds(&leeways[body], swi_lanes_load(&motion->previous),
+                                               swi_lanes_load(&motion->pose)),
                              0)) {
             swi_continuous_suspect(world, moved);
         }

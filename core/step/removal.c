@@ -4,6 +4,7 @@
 #include "contact/drops.h"
 #include "contact/pairs.h"
 #include "contact/refilter.h"
+#include "force/zones.h"
 #include "tilemap/tilemap.h"
 #include "trigger/trigger.h"
 #include "world/body.h"
@@ -79,6 +80,7 @@ sw_result swi_destroy_body(sw_world *world, uint32_t body)
     if (swi_is_character(world, body)) {
         swi_character_forget(world, body);
     }
+    swi_zone_forget(world, body);
     if (swi_is_tilemap(world, body)) {
         swi_tilemap_forget(world, body);
     }

@@ -128,6 +128,8 @@ static void describe_body(sw_world *world, uint32_t id, uint32_t fields, sw_prov
     out->gravity_scale = motion->flags & SW_BODY_OWN_GRAVITY ? 0 : record->gravity_scale;
     out->linear_damping = record->linear_damping;
     out->angular_damping = record->angular_damping;
+    out->sleep_speed =
+        record->sleep_speed == SW_AUTO ? SW_AUTO : record->sleep_speed / world->meter;
 }
 
 static sw_result send_bodies(sw_world *world)
@@ -172,17 +174,22 @@ static uint32_t piece_flags(const sw_world *world, const swi_piece *piece)
     if (swi_is_static(world, piece->body) && (swi_capabilities(world) & SW_CAP_ONE_WAY)) {
         return SW_SHAPE_ONE_WAY;
     }
-    return swi_shape_at(world, piece->shape)->flags & SW_SHAPE_ONE_WAY;
+    uint32_t flags = swi_shape_at(world, piece->shape)->flags;
+    return flags & (SW_SHAPE_ONE_WAY | SW_SHAPE_PRE_SOLVE) ? SW_SHAPE_ONE_WAY : 0;
 }
 
 static sw_result create_piece(sw_world *world, uint32_t id)
 {
     const swi_piece *piece = swi_piece_at(world, id);
+    const swi_shape *record = swi_shape_at(world, piece->shape);
     sw_provider_shape shape = {
         .struct_size = sizeof shape,
         .body = piece->body,
         .flags = piece_flags(world, piece),
         .material = metric_material(world, piece),
+        .rolling_resistance = record->rolling_resistance,
+        .friction_combine = record->friction_combine,
+        .restitution_combine = record->restitution_combine,
     };
     sw_primitive *primitive = &shape.primitive;
     swi_piece_primitive(world, id, primitive);
@@ -235,8 +242,8 @@ sw_result swi_send_changes(sw_world *world)
         SWI_TRY(review_pairs(world));
     }
     // Only the dirty set shows which bodies have woken, and it is about to be cleared. In a step
-    // the provider's report will list them anyway, but the core's gravity needs them before that.
-    if (swi_has_core_gravity(world) || world->owner.phase != SWI_STEPPING) {
+    // the provider's report will list them anyway, but the core's forces need them before that.
+    if (swi_has_core_forces(world) || world->owner.phase != SWI_STEPPING) {
         swi_refresh_awake(world);
     }
 

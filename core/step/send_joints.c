@@ -129,6 +129,9 @@ static sw_provider_joint describe_joint(const sw_world *world, uint32_t id)
             swg_min(joint->max_force / (motor_turns ? meter * meter : meter), STRONGEST_JOINT),
         .hertz = joint->hertz,
         .damping_ratio = joint->damping_ratio,
+        .spring_target = joint->spring_target / limit_unit,
+        .motor_velocity = swi_to_meters(world, joint->motor_velocity),
+        .max_torque = swg_min(joint->max_torque / (meter * meter), STRONGEST_JOINT),
     };
     if (joint->flags & SWI_JOINT_STALLED) {
         metric.max_force = 0;

@@ -10,7 +10,10 @@ sw_result swi_check_overlaps(sw_world *world);
 /// Wakes the sleepers that a new or teleported static or kinematic shape lies on.
 void swi_wake_overlapped(sw_world *world);
 
-/// Fills the host's `forces`, from pushes, gravity overrides and gravity sources.
+/// Whether the core adds lasting forces of its own, for which it needs `world->awake`.
+bool swi_has_core_forces(const sw_world *world);
+
+/// Fills the host's `forces`, from pushes, gravity, constant forces and zones.
 sw_result swi_gather_forces(sw_world *world);
 
 /// Brings the provider up to date. After a failure it can be called again.

@@ -6,6 +6,7 @@
 #include "contact/pairs.h"
 #include "contact/refilter.h"
 #include "continuous/continuous.h"
+#include "force/zones.h"
 #include "platform/platform.h"
 #include "query/nearby.h"
 #include "step/parts.h"
@@ -23,6 +24,7 @@ static sw_result prepare(sw_world *world)
     swi_stop_at_targets(world);
     SWI_TRY(swi_characters_before_step(world));
     swi_start_targets(world);
+    SWI_TRY(swi_zones_before_step(world));
     if (swi_has_tilemaps(world)) {
         swi_refresh_awake(world);
         SWI_TRY(swi_tilemaps_before_step(world, swi_visit_pieces));

@@ -55,7 +55,9 @@ static void set_flags(sw_world *world, uint32_t body, uint32_t flags)
 static uint32_t flags_of(const sw_body_def *def)
 {
     assert(def->flags <= SWI_PUBLIC_FLAGS);
-    return def->flags | (def->type == SW_BODY_KINEMATIC ? (uint32_t)SWI_BODY_KINEMATIC : 0) |
+    bool is_pushed = !swg_is_zero(def->constant_force) || def->constant_torque != 0;
+    return def->flags | (is_pushed ? (uint32_t)SWI_BODY_CONSTANT_FORCE : 0) |
+           (def->type == SW_BODY_KINEMATIC ? (uint32_t)SWI_BODY_KINEMATIC : 0) |
            (def->type == SW_BODY_DYNAMIC ? (uint32_t)SWI_BODY_DYNAMIC : 0);
 }
 
@@ -157,7 +159,9 @@ static void dirty_all_bounds(sw_world *world, uint32_t body)
 void swi_body_change(sw_world *world, uint32_t body, const sw_body_def *def)
 {
     swi_motion *motion = swi_edit_motion(world, body);
-    uint32_t flags = (motion->flags & ~(uint32_t)(SWI_PUBLIC_FLAGS | TYPE_FLAGS)) | flags_of(def);
+    uint32_t flags =
+        (motion->flags & ~(uint32_t)(SWI_PUBLIC_FLAGS | TYPE_FLAGS | SWI_BODY_CONSTANT_FORCE)) |
+        flags_of(def);
     uint32_t flipped = flags ^ motion->flags;
     uint64_t old_hash = swi_digest_term(world, swi_body_hash, body);
     uint32_t changes = swi_schema_flag_changes(&swi_body_schema, flipped) |

@@ -103,12 +103,6 @@ static inline swi_motion *swi_motions_to_update(sw_world *world)
     return world->tables.motions.items;
 }
 
-/// Whether the core adds gravity of its own, for which it needs `world->awake`.
-static inline bool swi_has_core_gravity(const sw_world *world)
-{
-    return world->sources.count > 0 || world->tables.own_gravity_count > 0;
-}
-
 // ---- mass.c ----
 
 /// Zero unless the body is dynamic.

@@ -56,6 +56,16 @@ void sw_tilemap_def_init(sw_tilemap_def *def, size_t size)
     init(&swi_tilemap_schema, &(sw_tilemap_def){0}, def, size);
 }
 
+void sw_zone_def_init(sw_zone_def *def, size_t size)
+{
+    init(&swi_zone_schema, &(sw_zone_def){0}, def, size);
+}
+
+void sw_explosion_init(sw_explosion *explosion, size_t size)
+{
+    init(&swi_explosion_schema, &(sw_explosion){0}, explosion, size);
+}
+
 sw_rot sw_rot_from_angle(float angle)
 {
     swi_float_mode mode = swi_float_mode_enter();

@@ -57,9 +57,17 @@ static inline void swi_count_body(swi_tables *tables, uint32_t flags, bool added
 {
     uint32_t change = added ? 1 : (uint32_t)-1;
     tables->sleeper_count += flags & SWI_BODY_ASLEEP ? change : 0;
-    tables->own_gravity_count += flags & SW_BODY_OWN_GRAVITY ? change : 0;
+    tables->own_force_count += flags & (SW_BODY_OWN_GRAVITY | SWI_BODY_CONSTANT_FORCE) ? change : 0;
     tables->bullet_count += swi_are_bullet_flags(flags) ? change : 0;
     tables->stay_count += flags & SW_BODY_STAY_EVENTS ? change : 0;
+}
+
+/// The same for a shape.
+static inline void swi_count_shape(swi_tables *tables, uint32_t flags, bool added)
+{
+    uint32_t change = added ? 1 : (uint32_t)-1;
+    tables->trigger_count += flags & SW_SHAPE_TRIGGER ? change : 0;
+    tables->pre_solve_count += flags & SW_SHAPE_PRE_SOLVE ? change : 0;
 }
 
 /// These make a record in a slot whose generation is set, as when a save is loaded.

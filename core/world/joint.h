@@ -27,7 +27,7 @@ float swi_joint_position(const sw_world *world, uint32_t joint);
 enum {
     /// In a joint's flags: its motor, of unbounded force, has arrived at a limit and holds it
     /// there. Like a solver's impulses, it is in a snapshot but not in a save or the checksum.
-    SWI_JOINT_STALLED = 1 << 11
+    SWI_JOINT_STALLED = 1 << 15
 };
 
 /// Has the joint sent, if that is news.

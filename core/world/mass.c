@@ -58,7 +58,9 @@ static swi_mass compute_mass(const sw_world *world, uint32_t body)
     }
 
     double square_meter = (double)world->meter * (double)world->meter;
-    swi_mass mass = {.mass = swi_body_at(world, body)->given_mass};
+    const swi_body *record = swi_body_at(world, body);
+    uint32_t flags = swi_motion_at(world, body)->flags;
+    swi_mass mass = {.mass = record->given_mass};
     if (mass.mass == SW_AUTO) {
         float weighed =
             swg_clamp((float)(sums.by_density.weight / square_meter), SWI_MIN_MASS, SWI_MAX_MASS);
@@ -70,13 +72,17 @@ static swi_mass compute_mass(const sw_world *world, uint32_t body)
     double gyration = square_meter / 8; // With no shape at all: a disc one metre across.
     if (spread.weight > 0) {
         double x = spread.x / spread.weight, y = spread.y / spread.weight;
-        double least = LEAST_GYRATION * square_meter;
         gyration = spread.second / spread.weight - (x * x + y * y);
-        gyration = gyration > least ? gyration : least;
         mass.center = sw_v2((float)x, (float)y);
     }
-    if (!(swi_motion_at(world, body)->flags & SW_BODY_FIXED_ROTATION)) {
-        mass.inertia = (float)((double)mass.mass * gyration);
+    if (flags & SW_BODY_OWN_CENTER) {
+        mass.center = record->given_center;
+    }
+    if (!(flags & SW_BODY_FIXED_ROTATION)) {
+        double inertia = record->given_inertia == SW_AUTO ? (double)mass.mass * gyration
+                                                          : (double)record->given_inertia;
+        double least = (double)mass.mass * (LEAST_GYRATION * square_meter);
+        mass.inertia = (float)(inertia > least ? inertia : least);
     }
     return mass;
 }

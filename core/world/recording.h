@@ -9,7 +9,9 @@
 enum {
     SWI_OP_WORLD = 0,
     SWI_OP_CHARACTER = 64,
-    SWI_OP_TILEMAP = 128
+    SWI_OP_TILEMAP = 128,
+    SWI_OP_FORCES = 192,
+    SWI_OP_VETOES = 256
 };
 
 /// Starts the record of a call that has just succeeded, and returns where its arguments go; or

@@ -175,8 +175,8 @@ static uint32_t store(sw_world *world, swi_shape *shape, const sw_shape_def *def
 {
     assert(def->flags <= SWI_PUBLIC_FLAGS);
     uint32_t flipped = (shape->flags ^ def->flags) & SWI_PUBLIC_FLAGS;
-    world->tables.trigger_count -= shape->flags & SW_SHAPE_TRIGGER ? 1 : 0;
-    world->tables.trigger_count += def->flags & SW_SHAPE_TRIGGER ? 1 : 0;
+    swi_count_shape(&world->tables, shape->flags, false);
+    swi_count_shape(&world->tables, def->flags, true);
     shape->flags = SWI_ALIVE | def->flags;
     return swi_schema_flag_changes(&swi_shape_schema, flipped) |
            swi_schema_copy(&swi_shape_schema, SWI_IN_RECORD, shape, SWI_IN_DEF, def);
@@ -237,9 +237,8 @@ void swi_shape_remove(sw_world *world, uint32_t id)
     swi_digest_replace(world, swi_digest_term(world, swi_shape_hash, id), 0);
     remove_pieces(world, id);
     swi_list_remove(links_of(world), &swi_edit_body(world, shape->body)->first_shape, id);
-    if (shape->flags & SW_SHAPE_TRIGGER) {
-        world->tables.trigger_count--;
-    } else {
+    swi_count_shape(&world->tables, shape->flags, false);
+    if (!(shape->flags & SW_SHAPE_TRIGGER)) {
         dirty_mass(world, shape->body);
     }
     shape->flags = 0;

@@ -175,7 +175,7 @@ static void derive_from_records(sw_world *world)
         }
     }
     for (uint32_t id = 0; id < swi_shape_slot_count(world); id++) {
-        world->tables.trigger_count += swi_is_trigger(world, id);
+        swi_count_shape(&world->tables, swi_shape_at(world, id)->flags, true);
     }
     for (uint32_t id = 0; id < swi_piece_slot_count(world); id++) {
         if (swi_piece_must_be_sent(world, id)) {

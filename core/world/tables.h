@@ -86,6 +86,14 @@ static inline uint32_t swi_trigger_count(const sw_world *world)
 {
     return world->tables.trigger_count;
 }
+static inline uint32_t swi_pre_solve_count(const sw_world *world)
+{
+    return world->tables.pre_solve_count;
+}
+static inline uint32_t swi_own_force_count(const sw_world *world)
+{
+    return world->tables.own_force_count;
+}
 
 /// The size for an array that goes by id, so that it grows no more often than the table.
 static inline uint32_t swi_body_capacity(const sw_world *world)

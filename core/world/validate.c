@@ -176,7 +176,7 @@ sw_result swi_validate_tables(const sw_world *world)
         SWI_VALIDATE(id, !dirty || swi_any_body_is_dirty(world, dirty));
     }
     for (uint32_t id = 0; id < tables->shapes.count; id++) {
-        counted.trigger_count += swi_is_trigger(world, id);
+        swi_count_shape(&counted, tables->shapes.items[id].flags, true);
     }
     for (uint32_t id = 0; id < tables->pieces.count; id++) {
         SWI_VALIDATE(id, !swi_piece_must_be_sent(world, id) ||
@@ -184,8 +184,9 @@ sw_result swi_validate_tables(const sw_world *world)
     }
     SWI_VALIDATE(0, counted.bullet_count == tables->bullet_count);
     SWI_VALIDATE(0, counted.sleeper_count == tables->sleeper_count);
-    SWI_VALIDATE(0, counted.own_gravity_count == tables->own_gravity_count);
+    SWI_VALIDATE(0, counted.own_force_count == tables->own_force_count);
     SWI_VALIDATE(0, counted.stay_count == tables->stay_count);
     SWI_VALIDATE(0, counted.trigger_count == tables->trigger_count);
+    SWI_VALIDATE(0, counted.pre_solve_count == tables->pre_solve_count);
     return SW_OK;
 }

@@ -40,13 +40,15 @@ typedef struct swi_tables {
     SWI_ARRAY(swi_shape) shapes;
     SWI_ARRAY(swi_piece) pieces;
     swi_id_pool body_ids, shape_ids, piece_ids;
-    uint32_t body_room, piece_room; ///< How many ids fit in every array that goes by that id.
-    swi_points points;              ///< Of polygons and chains.
-    uint32_t dead_points;           ///< How many of those no record uses.
-    swi_points staged_points;       ///< A copy of the points of the shape being built.
-    uint32_t sleeper_count, own_gravity_count, stay_count; ///< Bodies with each of those flags.
-    uint32_t bullet_count;  ///< Bodies that swi_is_bullet() is true of.
-    uint32_t trigger_count; ///< Shapes that are triggers, tile kinds included.
+    uint32_t body_room, piece_room;     ///< How many ids fit in every array that goes by that id.
+    swi_points points;                  ///< Of polygons and chains.
+    uint32_t dead_points;               ///< How many of those no record uses.
+    swi_points staged_points;           ///< A copy of the points of the shape being built.
+    uint32_t sleeper_count, stay_count; ///< Bodies with each of those flags.
+    uint32_t own_force_count;           ///< Bodies with their own gravity, or a constant force.
+    uint32_t bullet_count;              ///< Bodies that swi_is_bullet() is true of.
+    uint32_t trigger_count;             ///< Shapes that are triggers, tile kinds included.
+    uint32_t pre_solve_count;           ///< Shapes with SW_SHAPE_PRE_SOLVE.
 } swi_tables;
 
 typedef struct swi_joints {
@@ -123,6 +125,8 @@ typedef struct swi_owner {
     sw_backend *backend;
     struct swi_host *host;
     struct swi_listeners *listeners;
+    sw_pre_solve_fn *pre_solve;
+    void *pre_solve_context;
     struct sw_world *spare; ///< Restores are read into it, and then exchanged.
     swi_recording recording;
     sw_profile profile;
@@ -164,6 +168,8 @@ struct sw_world {
     struct swi_tilemaps *tilemaps;     ///< Private to `core/tilemap`.
     struct swi_index *index;           ///< Private to `core/query`.
     struct swi_pairs *pairs;           ///< Private to `core/contact`.
+    struct swi_vetoes *vetoes;         ///< Private to `core/contact`.
+    struct swi_zones *zones;           ///< Private to `core/force`.
     struct swi_characters *characters; ///< Private to `core/character`.
     struct swi_triggers *triggers;     ///< Private to `core/trigger`.
     struct swi_continuous *continuous; ///< Private to `core/continuous`.
@@ -187,6 +193,9 @@ typedef struct swi_module {
     sw_result (*read)(sw_world *world, swi_reader *reader, bool exact);
     /// Checks what must hold between any two public calls. It changes and allocates nothing.
     sw_result (*validate)(const sw_world *world);
+    /// Adds `offset` to every position in world space that it holds. Those of the modules before it
+    /// are moved already. It cannot fail.
+    void (*shift)(sw_world *world, sw_vec2 offset);
 } swi_module;
 
 /// In a validator: fails, naming the condition and the id of the record, unless it holds.

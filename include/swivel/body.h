@@ -19,6 +19,11 @@ enum {
     SW_BODY_DISABLED = 1 << 3,    ///< Out of the simulation and of queries, with its state kept.
     SW_BODY_OWN_GRAVITY = 1 << 4, ///< `gravity` replaces the world's, its sources and the scale.
     SW_BODY_STAY_EVENTS = 1 << 5, ///< Stay events for this body's pairs.
+    SW_BODY_OWN_CENTER = 1 << 6,  ///< `center` replaces the centre of mass of its shapes.
+    SW_BODY_LOCK_X = 1 << 7,      ///< Only a teleport changes the X of its centre of mass.
+    SW_BODY_LOCK_Y = 1 << 8,
+    SW_BODY_FAST_ROTATION = 1 << 9, ///< May turn more than 45° in a step, as a ball always may.
+    SW_BODY_START_ASLEEP = 1 << 10, ///< sw_body_create() ends with sw_body_sleep().
 };
 
 /// Start from sw_body_def_default(). Zero always means zero.
@@ -36,6 +41,14 @@ typedef struct sw_body_def {
     sw_vec2 gravity;                       ///< With SW_BODY_OWN_GRAVITY.
     float linear_damping, angular_damping; ///< Speed decays as exp(-damping·t).
     uint32_t reserved;
+    sw_vec2 center; ///< Of mass, in the body's frame; with SW_BODY_OWN_CENTER.
+    /// About the centre of mass, in kg·units². Default SW_AUTO: that of its shapes about their own
+    /// centre.
+    float inertia;
+    float sleep_speed;      ///< Below this it counts as resting. Default SW_AUTO: the provider's.
+    sw_vec2 constant_force; ///< At the centre of mass, in every step in which it is awake.
+    float constant_torque;
+    uint32_t reserved2;
 } sw_body_def;
 
 /// Writes defaults into at most `size` bytes. [any-thread]
@@ -64,6 +77,10 @@ SW_API sw_result sw_body_get(const sw_world *world, sw_body_id body, sw_body_def
 /// angle is a teleport. [writes]
 SW_API sw_result sw_body_set(sw_world *world, sw_body_id body, const sw_body_def *def);
 
+/// Short forms of sw_body_set(). [writes]
+SW_API sw_result sw_body_set_damping(sw_world *world, sw_body_id body, float linear, float angular);
+SW_API sw_result sw_body_set_user_data(sw_world *world, sw_body_id body, uint64_t user_data);
+
 /// What the simulation makes of a body.
 typedef struct sw_body_state {
     sw_pose pose;
@@ -80,6 +97,13 @@ typedef struct sw_body_state {
 SW_API sw_result sw_body_get_state(const sw_world *world, sw_body_id body, sw_body_state *out,
                                    size_t out_size);
 
+/// A point of the body's frame in world space, and the reverse. [reads]
+SW_API sw_vec2 sw_body_world_point(const sw_world *world, sw_body_id body, sw_vec2 local_point);
+SW_API sw_vec2 sw_body_local_point(const sw_world *world, sw_body_id body, sw_vec2 world_point);
+
+/// The velocity of the body's material at a point in world space. [reads]
+SW_API sw_vec2 sw_body_point_velocity(const sw_world *world, sw_body_id body, sw_vec2 world_point);
+
 /// Fills `out` with every sw_body_id, in a stable order. `*count` is the full number. [reads]
 SW_API sw_result sw_world_list_bodies(const sw_world *world, sw_buffer out, uint32_t *count);
 
@@ -93,6 +117,17 @@ SW_API sw_result sw_body_move_to(sw_world *world, sw_body_id body, sw_vec2 posit
 /// For kinematic and dynamic bodies: units/s at the centre of mass, and rad/s. [writes]
 SW_API sw_result sw_body_set_velocity(sw_world *world, sw_body_id body, sw_vec2 velocity);
 SW_API sw_result sw_body_set_angular_velocity(sw_world *world, sw_body_id body, float velocity);
+
+/// Frozen.
+typedef struct sw_body_velocity {
+    sw_body_id body;
+    sw_vec2 velocity;
+    float angular_velocity;
+    uint32_t reserved;
+} sw_body_velocity;
+
+/// Both of the above for a span of sw_body_velocity. If one is refused, none is set. [writes]
+SW_API sw_result sw_world_set_velocities(sw_world *world, sw_span velocities);
 
 /// These push a dynamic body and wake it; other bodies are unmoved. `point` is in world space, and
 /// NULL is the centre of mass. Forces (kg·units/s²), accelerations (units/s²) and torques
@@ -109,6 +144,11 @@ SW_API sw_result sw_body_apply_angular_impulse(sw_world *world, sw_body_id body,
 
 /// [writes]
 SW_API sw_result sw_body_wake(sw_world *world, sw_body_id body);
+
+/// Stops a dynamic body and has it sleep, even in mid-air, until something wakes it. An awake body
+/// that touches it or is joined to it does so in the next step, so put the whole group to sleep.
+/// Does nothing where sleep is off. Needs SW_CAP_SLEEP_CONTROL. [writes]
+SW_API sw_result sw_body_sleep(sw_world *world, sw_body_id body);
 
 /// Lets a body or character fall through the one-way shapes that it stands on. [writes]
 SW_API sw_result sw_body_drop_through(sw_world *world, sw_body_id body);

@@ -3,7 +3,7 @@
 #ifndef SWIVEL_CHARACTER_H
 #define SWIVEL_CHARACTER_H
 
-#include <swivel/base.h>
+#include <swivel/query.h>
 
 SW_BEGIN_DECLS
 
@@ -28,6 +28,8 @@ typedef struct sw_character_def {
     float push_strength; ///< The force with which it pushes dynamic bodies. Default 0: they block.
     float mass;          ///< In kg, with which it weighs on dynamic ground. Default 0.
     uint32_t reserved;
+    float ceiling_nudge; ///< How far it sidesteps a ceiling's corner that stops a rise. Default 0.
+    uint32_t reserved2;
 } sw_character_def;
 
 /// Writes defaults into at most `size` bytes. [any-thread]
@@ -85,6 +87,15 @@ SW_API sw_result sw_character_move(sw_world *world, sw_body_id body, sw_vec2 dis
 /// [reads]
 SW_API sw_result sw_character_get_state(const sw_world *world, sw_body_id body,
                                         sw_character_state *out, size_t out_size);
+
+/// Fills `out` with an sw_hit for each thing that the last move ran into, in that order. [reads]
+SW_API sw_result sw_character_list_hits(const sw_world *world, sw_body_id body, sw_buffer out,
+                                        uint32_t *count);
+
+/// Whether the character would be clear of all that stops it, were `geometry` its outline: "is
+/// there room to stand up?". [reads]
+SW_API sw_result sw_character_fits(const sw_world *world, sw_body_id body,
+                                   const sw_geometry *geometry, bool *out);
 
 SW_END_DECLS
 #endif

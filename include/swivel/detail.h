@@ -54,6 +54,9 @@ SW_API sw_result sw_world_set_detail(sw_world *world, const sw_detail *detail);
 /// [writes] call. [reads]
 SW_API sw_result sw_world_get_detail(const sw_world *world, sw_detail *out);
 
+/// The index of the tier that holds the body where it is now; 0 if there are no tiers. [reads]
+SW_API sw_result sw_body_get_tier(const sw_world *world, sw_body_id body, uint32_t *out);
+
 /// One substep in progress. Valid only inside the hook, on its thread.
 typedef struct sw_substep sw_substep;
 

@@ -19,8 +19,10 @@ enum {
     SW_EVENT_WAKE = 1 << 8,
     SW_EVENT_JOINT_BROKEN = 1 << 9,
     SW_EVENT_OUT_OF_BOUNDS = 1 << 10,
+    SW_EVENT_VETO =
+        1 << 11, ///< Two shapes met, and pass through each other since the game said so.
     /// Every kind but the two stays.
-    SW_EVENT_CHANGES = 0x7FF & ~(SW_EVENT_COLLISION_STAY | SW_EVENT_TRIGGER_STAY),
+    SW_EVENT_CHANGES = 0xFFF & ~(SW_EVENT_COLLISION_STAY | SW_EVENT_TRIGGER_STAY),
 };
 
 /// An event's `flags`; these are not kinds.
@@ -46,6 +48,8 @@ typedef struct sw_event {
     float speed;               ///< Of approach, along the normal.
     sw_cell cell;
     uint32_t reserved;
+    float fraction; ///< For a trigger enter: how much of the step had passed, from 0 to 1.
+    uint32_t reserved2;
 } sw_event;
 
 /// The last step's sw_event list, unchanged until the next step. [reads]
@@ -76,6 +80,18 @@ SW_API sw_result sw_listener_destroy(sw_world *world, sw_listener_id listener);
 /// touching, seen from its side. `*count` is the full number. [reads]
 SW_API sw_result sw_body_list_contacts(const sw_world *world, sw_body_id body, sw_buffer out,
                                        uint32_t *count);
+
+/// The same for trigger overlaps, as events of kind SW_EVENT_TRIGGER_STAY: what is in the body's
+/// triggers, and the triggers that it is in. A is the trigger. [reads]
+SW_API sw_result sw_body_list_overlaps(const sw_world *world, sw_body_id body, sw_buffer out,
+                                       uint32_t *count);
+
+/// Returns false to veto a contact before it is solved. `contact` has the pair, point, normal and
+/// speeds; A has SW_SHAPE_PRE_SOLVE. It runs on the stepping thread, and may not call the world.
+typedef bool sw_pre_solve_fn(void *context, const sw_event *contact);
+
+/// NULL removes the callback. [writes]
+SW_API sw_result sw_world_set_pre_solve(sw_world *world, sw_pre_solve_fn *callback, void *context);
 
 SW_END_DECLS
 #endif

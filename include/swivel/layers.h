@@ -22,6 +22,9 @@ SW_API const char *sw_layer_name(const sw_world *world, uint32_t layer);
 /// [reads]
 SW_API sw_result sw_layer_find(const sw_world *world, const char *name, uint32_t *out);
 
+/// The bits of the layers in a list of names such as "enemies|walls". [reads]
+SW_API sw_result sw_layer_mask(const sw_world *world, const char *names, uint64_t *out);
+
 /// Sets one entry of the symmetric matrix, in which every pair starts allowed. [writes]
 SW_API sw_result sw_layer_set_collides(sw_world *world, uint32_t a, uint32_t b, bool collides);
 

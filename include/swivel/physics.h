@@ -11,6 +11,7 @@
 #include <swivel/debug.h>
 #include <swivel/ecs.h>
 #include <swivel/event.h>
+#include <swivel/force.h>
 #include <swivel/joint.h>
 #include <swivel/query.h>
 #include <swivel/tilemap.h>
@@ -61,6 +62,7 @@ enum {
     SW_TRIGGER_AREA = 21,     ///< A list of sw_trigger_area, which act as one.
     SW_ACTIVATOR = 22,        ///< sw_activator.
     SW_FOCUS = 23, ///< sw_vec2, a view's direction or zero: a focus for the level of detail.
+    SW_ZONE = 24,  ///< sw_zone.
 };
 
 /// Writes a physics component's defaults into at most `size` bytes. [any-thread]
@@ -93,6 +95,11 @@ typedef struct sw_rigid_body {
     float mass;
     float gravity_scale;
     float linear_damping, angular_damping;
+    sw_vec2 center;
+    float inertia;
+    float sleep_speed;
+    sw_vec2 constant_force;
+    float constant_torque;
 } sw_rigid_body;
 
 static inline sw_rigid_body sw_rigid_body_default(uint32_t type)
@@ -112,6 +119,9 @@ typedef struct sw_collider {
     sw_vec2 one_way_up;
     float trigger_interval;
     uint32_t flags;
+    int32_t group;
+    float rolling_resistance;
+    uint32_t friction_combine, restitution_combine;
 } sw_collider;
 
 static inline sw_collider sw_collider_default(sw_geometry geometry)
@@ -148,6 +158,11 @@ typedef struct sw_joint {
     float damping_ratio;
     float break_force, break_torque;
     uint32_t reserved;
+    float spring_target;
+    float stiffness;
+    sw_vec2 motor_velocity;
+    float max_torque;
+    uint32_t reserved2;
 } sw_joint;
 
 static inline sw_joint sw_joint_default(uint32_t type, sw_entity a, sw_entity b)
@@ -171,6 +186,7 @@ typedef struct sw_character_controller {
     float corner_nudge;
     float push_strength;
     float mass;
+    float ceiling_nudge;
 } sw_character_controller;
 
 static inline sw_character_controller sw_character_controller_default(void)
@@ -198,6 +214,16 @@ static inline sw_tilemap sw_tilemap_default(sw_vec2 cell_size)
     map.cell_size = cell_size;
     return map;
 }
+
+/// Makes the entity's trigger colliders a zone. Fields are as in sw_zone_def.
+typedef struct sw_zone {
+    uint32_t flags;
+    sw_vec2 gravity;
+    sw_vec2 flow;
+    float drag;
+    float density;
+    uint32_t priority;
+} sw_zone;
 
 /// A polygon, placed by the entity's transform, that sees only activators. It needs no body.
 /// Setting or appending one copies its points.
@@ -281,6 +307,8 @@ typedef struct sw_entity_event {
     float speed;
     sw_cell cell;
     uint32_t reserved;
+    float fraction;
+    uint32_t reserved2;
 } sw_entity_event;
 
 /// The last tick's sw_entity_event list, unchanged until the next export. Snapshots hold it.

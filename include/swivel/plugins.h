@@ -35,7 +35,18 @@ enum {
     SW_CAP_MID_STEP = 1 << 21,
     SW_CAP_NATIVE = 1 << 22,
     SW_CAP_FAST_ROTATION = 1 << 23, ///< Balls and wheels may turn more than 45° in a step.
+    SW_CAP_ROUNDED = 1 << 24,       ///< Polygons with a radius.
+    SW_CAP_COMBINE_RULES = 1 << 25, ///< Other rules for a pair's friction and restitution.
+    SW_CAP_ROLLING_RESISTANCE = 1 << 26,
+    SW_CAP_SLEEP_CONTROL = 1 << 27, ///< Putting bodies to sleep, and a sleep speed for each.
+    SW_CAP_MOTOR_JOINT = 1 << 28,
+    SW_CAP_WINCH = 1 << 29, ///< A motor on a distance joint.
+    SW_CAP_SPRING_TARGET = 1 << 30,
 };
+
+/// Hinges and wheels that hold a body to the world itself, with which the core locks an axis. It is
+/// too large for an enum.
+#define SW_CAP_WORLD_JOINT (UINT64_C(1) << 31)
 
 enum {
     SW_OPTION_BOOL = 0,

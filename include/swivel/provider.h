@@ -53,7 +53,7 @@ enum {
 typedef struct sw_primitive {
     uint32_t kind;
     uint32_t count; ///< Of points, which run toward positive angles.
-    float radius;
+    float radius;   ///< A polygon has one only with SW_CAP_ROUNDED, and a box never.
     sw_vec2 points[SW_PRIMITIVE_MAX_POINTS];
     sw_vec2 normals[SW_PRIMITIVE_MAX_POINTS]; ///< Outward, of the side from point i to the next.
     sw_vec2 ghosts[2];                        ///< The chain's points before and after an edge.
@@ -74,13 +74,14 @@ enum {
     SW_FIELD_POSE = 1 << 0,     ///< Wakes nothing, and ends only the pairs that it parts.
     SW_FIELD_VELOCITY = 1 << 1, ///< Comes with SW_FIELD_WAKE.
     SW_FIELD_MASS = 1 << 2,     ///< Mass, inertia and centre. Keeps the pose and the velocity.
-    SW_FIELD_TRAITS = 1 << 3,   ///< Flags, gravity scale and damping.
+    SW_FIELD_TRAITS = 1 << 3,   ///< Flags, gravity scale, damping and sleep speed.
     SW_FIELD_WAKE = 1 << 4,     ///< Wakes the body, and restarts its time to sleep if it slept.
 };
 
 enum {
     /// In a body's flags, only if the provider claims SW_CAP_FAST_ROTATION: SW_MAX_TURN does not
-    /// apply. Its spin is still at most 1e6 rad/s. The core sets it for a body that is round.
+    /// apply. Its spin is still at most 1e6 rad/s. The core sets it for a body that is round, or
+    /// that asks for it.
     SW_PROVIDER_FAST_ROTATION = 1 << 16,
 };
 
@@ -100,6 +101,9 @@ typedef struct sw_provider_body {
     sw_vec2 center; ///< Of mass, in the body's frame.
     float gravity_scale;
     float linear_damping, angular_damping; ///< Speed decays as exp(-damping·t).
+    /// With SW_CAP_SLEEP_CONTROL: it rests while none of its points is faster than this. Negative
+    /// is the provider's own speed. Older hosts lack it: test `struct_size`.
+    float sleep_speed;
 } sw_provider_body;
 
 /// Always solid. Two shapes of one body never meet, and a pair needs a dynamic body.
@@ -109,6 +113,11 @@ typedef struct sw_provider_shape {
     uint32_t flags;       ///< SW_SHAPE_ONE_WAY: ask keep_contact(). Static shapes have it too.
     sw_material material; ///< Mixed as sw_material says; surface speeds add. Ignore the density.
     sw_primitive primitive;
+    /// As in sw_shape_def, and zero without their capabilities. The radius for rolling is the
+    /// primitive's, but 0 for a ring. A shape is created again when one of these changes. Older
+    /// hosts lack them: test `struct_size`.
+    float rolling_resistance;
+    uint32_t friction_combine, restitution_combine;
 } sw_provider_shape;
 
 /// Acts on a dynamic body for one step. It neither wakes a body nor keeps it awake.
@@ -256,8 +265,10 @@ SW_EXPORT const IPhysicsProvider *SW_PROVIDER_ENTRY_NAME(uint32_t host_abi_major
 typedef struct sw_provider_joint {
     uint32_t struct_size;
     uint32_t type;
-    uint32_t flags;          ///< SW_JOINT_LIMIT, SW_JOINT_MOTOR and SW_JOINT_SPRING.
-    uint32_t body_a, body_b; ///< A is SW_NO_ID for a target joint, which is always a spring.
+    uint32_t flags; ///< SW_JOINT_LIMIT, SW_JOINT_MOTOR and SW_JOINT_SPRING.
+    /// A is SW_NO_ID for a target joint, which is always a spring. With SW_CAP_WORLD_JOINT it may
+    /// be so for a hinge or a wheel without flags, and A's frame is then the world's.
+    uint32_t body_a, body_b;
     sw_vec2 anchor_a, anchor_b;
     sw_vec2 axis; ///< Of length 1.
     sw_vec2 target;
@@ -266,6 +277,14 @@ typedef struct sw_provider_joint {
     float lower, upper;
     float motor_speed, max_force;
     float hertz, damping_ratio; ///< Hertz is above 0; use at most a quarter of the step rate.
+    /// With SW_CAP_SPRING_TARGET, for a hinge, slider or wheel. Older hosts lack this and what
+    /// follows: test `struct_size`.
+    float spring_target;
+    /// A motor joint has no flags, and its anchors are not used. It drives the velocity of B's
+    /// origin, relative to the point of A that is there, toward this, which is in A's frame. Its
+    /// `max_force` bounds the length of that force, and `max_torque` the torque for `motor_speed`.
+    sw_vec2 motor_velocity;
+    float max_torque;
 } sw_provider_joint;
 
 /// Required by each joint capability.
@@ -293,6 +312,18 @@ typedef struct sw_snapshot_extension {
     /// refuse bad ones with SW_ERR_FORMAT.
     sw_result (*restore)(sw_backend *backend, const void *bytes, size_t size);
 } sw_snapshot_extension;
+
+/// Required by SW_CAP_SLEEP_CONTROL.
+#define SW_SLEEP_ID "sw.sleep/1"
+typedef struct sw_sleep_extension {
+    uint32_t struct_size;
+    uint32_t reserved;
+    /// Puts a span of dynamic bodies' ids to sleep, with no velocity, wherever they are. It comes
+    /// after all other changes, and only while sleep is on. The bodies may be new, or asleep
+    /// already. One that is joined to an awake body, or touches one, stays awake. Of those that
+    /// sleep, the next step reports only the ones that it wakes.
+    sw_result (*put_to_sleep)(sw_backend *backend, sw_span bodies);
+} sw_sleep_extension;
 
 /// Required by SW_CAP_DETAIL.
 #define SW_DETAIL_ID "sw.detail/1"

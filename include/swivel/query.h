@@ -12,6 +12,9 @@ SW_BEGIN_DECLS
 
 enum {
     SW_QUERY_TRIGGERS = 1 << 0, ///< Finds triggers too.
+    SW_QUERY_PER_BODY = 1 << 1, ///< A list has one result for each body: its nearest or deepest.
+    SW_QUERY_DEPTH =
+        1 << 2, ///< Overlaps give a point, a normal, and their depth as a negative distance.
 };
 
 /// What a query may find. Start from sw_query_filter_default(); NULL stands for that.
@@ -86,6 +89,10 @@ SW_API sw_result sw_query_rays(const sw_world *world, sw_span rays, const sw_que
 SW_API sw_result sw_query_cast(const sw_world *world, const sw_geometry *geometry, sw_ray path,
                                const sw_query_filter *filter, sw_hit *out, size_t out_size);
 
+/// Fills `out` with an sw_hit for everything that the geometry would touch, nearest first. [reads]
+SW_API sw_result sw_query_cast_all(const sw_world *world, const sw_geometry *geometry, sw_ray path,
+                                   const sw_query_filter *filter, sw_buffer out, uint32_t *count);
+
 /// These fill `out` with an sw_hit for everything that overlaps, in the order of ids. Shapes that
 /// only touch do not overlap. A geometry is placed with its origin at `position`. [reads]
 SW_API sw_result sw_query_point(const sw_world *world, sw_vec2 point, const sw_query_filter *filter,
@@ -100,6 +107,11 @@ SW_API sw_result sw_query_overlap(const sw_world *world, const sw_geometry *geom
 /// that is `point` itself, at distance 0. [reads]
 SW_API sw_result sw_query_closest(const sw_world *world, sw_vec2 point, float reach,
                                   const sw_query_filter *filter, sw_hit *out, size_t out_size);
+
+/// The point of `b` that is nearest to `a`, and their distance, which is negative if they overlap.
+/// The nearest point of `a` is point + distance·normal. [reads]
+SW_API sw_result sw_query_distance(const sw_world *world, sw_shape_id a, sw_shape_id b, sw_hit *out,
+                                   size_t out_size);
 
 /// The tightest box round a shape, in world space. A plane or a ring gives ±INFINITY, and a tile
 /// kind a box round its whole map. [reads]

@@ -17,13 +17,16 @@ enum {
     SW_GEOMETRY_PLANE = 7,
     SW_GEOMETRY_RING = 8,
     SW_GEOMETRY_TILES = 9, ///< Read back from a tile kind; never given.
+    SW_GEOMETRY_ROUNDED_BOX = 10,
+    SW_GEOMETRY_ROUNDED_POLYGON = 11,
+    SW_GEOMETRY_HULL = 12,
 };
 
 /// Make one with sw_circle(), sw_box() and the rest. A point p of it lies at
 /// scale·(offset + p turned by rotation) in the body's frame. Frozen.
 typedef struct sw_geometry {
     uint32_t type;
-    float radius; ///< Of a circle, capsule or ring. For any other type it must be 0.
+    float radius; ///< Of a circle, capsule, ring, hull or rounded type. Otherwise it must be 0.
     sw_vec2 a, b; ///< A capsule's or segment's ends. `a` is also a box's size or a plane's normal.
     sw_vec2 offset;
     float rotation;
@@ -60,6 +63,25 @@ static inline sw_geometry sw_polygon(const sw_vec2 *points, uint32_t count)
     return sw_geometry_make(SW_GEOMETRY_POLYGON, 0, sw_v2(0, 0), sw_v2(0, 0), points, count);
 }
 
+/// A box or a polygon that is grown by `radius` all round.
+static inline sw_geometry sw_rounded_box(float width, float height, float radius)
+{
+    return sw_geometry_make(SW_GEOMETRY_ROUNDED_BOX, radius, sw_v2(width, height), sw_v2(0, 0),
+                            NULL, 0);
+}
+
+static inline sw_geometry sw_rounded_polygon(const sw_vec2 *points, uint32_t count, float radius)
+{
+    return sw_geometry_make(SW_GEOMETRY_ROUNDED_POLYGON, radius, sw_v2(0, 0), sw_v2(0, 0), points,
+                            count);
+}
+
+/// The convex hull of points in any order, grown by `radius`, which may be 0.
+static inline sw_geometry sw_hull(const sw_vec2 *points, uint32_t count, float radius)
+{
+    return sw_geometry_make(SW_GEOMETRY_HULL, radius, sw_v2(0, 0), sw_v2(0, 0), points, count);
+}
+
 /// Solid from both sides, and without mass.
 static inline sw_geometry sw_segment(sw_vec2 a, sw_vec2 b)
 {
@@ -93,13 +115,23 @@ static inline sw_geometry sw_ring(float radius)
 
 /// Frozen.
 typedef struct sw_material {
-    float friction;    ///< Default 0.5. A pair uses the square root of the product.
-    float restitution; ///< Default 0. A pair uses the larger.
+    float friction;    ///< Default 0.5. By default a pair uses the square root of the product.
+    float restitution; ///< Default 0. By default a pair uses the larger.
     float density;     ///< kg/m²; default 1.
     /// A conveyor belt: the surface runs round the shape toward positive angles. With Y down, a
     /// positive speed carries what is on top toward +X.
     float surface_speed;
 } sw_material;
+
+/// How two shapes' frictions, or their restitutions, become the pair's. Where the shapes have
+/// different rules, the later in this list applies.
+enum {
+    SW_COMBINE_DEFAULT = 0, ///< As sw_material says.
+    SW_COMBINE_AVERAGE = 1,
+    SW_COMBINE_MIN = 2,
+    SW_COMBINE_MULTIPLY = 3,
+    SW_COMBINE_MAX = 4,
+};
 
 /// The bit of layer 0 to 63.
 #define SW_LAYER(layer) (UINT64_C(1) << (layer))
@@ -116,6 +148,9 @@ enum {
     SW_SHAPE_SEES_TRIGGERS = 1 << 1, ///< A trigger that also reports other triggers.
     SW_SHAPE_ONE_WAY = 1 << 2,       ///< Solid only against what comes from `one_way_up`.
     SW_SHAPE_PAIR_EVENTS = 1 << 3,   ///< Its events are per pair of shapes, not of bodies.
+    SW_SHAPE_DISABLED = 1 << 4,      ///< Meets nothing, has no mass, and no query finds it.
+    SW_SHAPE_PRE_SOLVE = 1 << 5,     ///< The game may veto its contacts: sw_world_set_pre_solve().
+    SW_SHAPE_PLATFORM = 1 << 6,      ///< A trigger that carries the top-down characters on it.
 };
 
 /// Start from sw_shape_def_default().
@@ -129,6 +164,13 @@ typedef struct sw_shape_def {
     sw_vec2 one_way_up;     ///< In the body's frame. Default zero: the world's `up`.
     float trigger_interval; ///< Seconds between samples. Default 0: swept, every step.
     uint32_t reserved;
+    /// Two shapes of one negative group never meet, and two of one positive group always do,
+    /// whatever their filters and the matrix say. Default 0: no group.
+    int32_t group;
+    /// A torque against rolling, of at most this times the radius times the normal force. A pair
+    /// uses the larger resistance and the larger radius. Default 0.
+    float rolling_resistance;
+    uint32_t friction_combine, restitution_combine; ///< SW_COMBINE_ values.
 } sw_shape_def;
 
 /// Writes defaults into at most `size` bytes. [any-thread]
@@ -158,6 +200,10 @@ SW_API sw_result sw_shape_get(const sw_world *world, sw_shape_id shape, sw_shape
 
 /// Applies what differs from sw_shape_get(). Pairs that still touch raise no events. [writes]
 SW_API sw_result sw_shape_set(sw_world *world, sw_shape_id shape, const sw_shape_def *def);
+
+/// Short forms of sw_shape_set(). [writes]
+SW_API sw_result sw_shape_set_filter(sw_world *world, sw_shape_id shape, sw_filter filter);
+SW_API sw_result sw_shape_set_user_data(sw_world *world, sw_shape_id shape, uint64_t user_data);
 
 /// Fills `out` with the body's sw_shape_id, oldest first. `*count` is the full number. [reads]
 SW_API sw_result sw_body_list_shapes(const sw_world *world, sw_body_id body, sw_buffer out,

@@ -8,6 +8,7 @@
 #include <swivel/debug.h>
 #include <swivel/detail.h>
 #include <swivel/event.h>
+#include <swivel/force.h>
 #include <swivel/joint.h>
 #include <swivel/layers.h>
 #include <swivel/plugins.h>

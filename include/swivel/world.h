@@ -88,6 +88,15 @@ SW_API sw_result sw_world_get_settings(const sw_world *world, sw_settings *out);
 /// Applies what differs. A change of gravity wakes every body. [writes]
 SW_API sw_result sw_world_set_settings(sw_world *world, const sw_settings *settings);
 
+/// Makes room for this many of each in all, so that creating them moves no table. [writes]
+SW_API sw_result sw_world_reserve(sw_world *world, uint32_t bodies, uint32_t shapes,
+                                  uint32_t joints);
+
+/// Makes the point `origin` the new (0, 0), by subtracting it from every position in the world.
+/// Wakes nothing and raises no events. Refused in a listener, and for a world that an ECS owns.
+/// [writes]
+SW_API sw_result sw_world_shift_origin(sw_world *world, sw_vec2 origin);
+
 /// Pulls with `strength`·radius²/d² outside `radius`, falling linearly to 0 inside.
 typedef struct sw_gravity_source {
     sw_vec2 position;

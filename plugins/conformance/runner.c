@@ -15,9 +15,10 @@ enum {
 };
 
 static const topic *const topics[] = {
-    &motion_topic,    &collision_topic, &event_topic, &trigger_topic,   &layer_topic, &query_topic,
-    &character_topic, &tile_topic,      &state_topic, &sequence_topic,  &shape_topic, &sleep_topic,
-    &fast_body_topic, &one_way_topic,   &joint_topic, &extension_topic,
+    &motion_topic,    &collision_topic, &event_topic,     &trigger_topic, &layer_topic,
+    &query_topic,     &character_topic, &tile_topic,      &state_topic,   &sequence_topic,
+    &shape_topic,     &sleep_topic,     &fast_body_topic, &one_way_topic, &joint_topic,
+    &extension_topic, &body_topic,      &force_topic,     &veto_topic,
 };
 
 size_t conformance_case_count(void)

@@ -62,7 +62,8 @@ typedef struct topic {
 
 extern const topic motion_topic, collision_topic, event_topic, trigger_topic, layer_topic,
     query_topic, character_topic, tile_topic, state_topic, sequence_topic, shape_topic, sleep_topic,
-    fast_body_topic, one_way_topic, joint_topic, extension_topic;
+    fast_body_topic, one_way_topic, joint_topic, extension_topic, body_topic, force_topic,
+    veto_topic;
 
 /// Plays a case, and then finishes its world.
 void scene_play(const char *provider, const scene_case *which);

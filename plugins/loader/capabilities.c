@@ -6,11 +6,17 @@
 
 // In the order of their bits.
 static const char *const names[] = {
-    "rotation",      "circle",         "capsule",        "polygon",         "chain",
-    "surfaces",      "sleep",          "time-to-sleep",  "continuous",      "one-way",
-    "surface-speed", "distance-joint", "revolute-joint", "prismatic-joint", "wheel-joint",
-    "weld-joint",    "target-joint",   "threads",        "deterministic",   "snapshot",
-    "detail",        "mid-step",       "native",         "fast-rotation",
+    "rotation",       "circle",          "capsule",
+    "polygon",        "chain",           "surfaces",
+    "sleep",          "time-to-sleep",   "continuous",
+    "one-way",        "surface-speed",   "distance-joint",
+    "revolute-joint", "prismatic-joint", "wheel-joint",
+    "weld-joint",     "target-joint",    "threads",
+    "deterministic",  "snapshot",        "detail",
+    "mid-step",       "native",          "fast-rotation",
+    "rounded",        "combine-rules",   "rolling-resistance",
+    "sleep-control",  "motor-joint",     "winch",
+    "spring-target",  "world-joint",
 };
 
 const uint64_t swi_known_capabilities = (UINT64_C(1) << SWI_LENGTH(names)) - 1;

@@ -15,6 +15,7 @@ typedef struct swi_plugin {
     IPhysicsProvider table;
     sw_joints_extension joints;
     sw_snapshot_extension snapshot;
+    sw_sleep_extension sleep;
     sw_detail_extension detail;
     sw_mid_step_extension mid_step;
     sw_profile_extension profile;

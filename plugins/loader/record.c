@@ -13,7 +13,8 @@
 enum {
     NAME_MAX_LENGTH = 63,
     JOINT_CAPABILITIES = SW_CAP_DISTANCE_JOINT | SW_CAP_REVOLUTE_JOINT | SW_CAP_PRISMATIC_JOINT |
-                         SW_CAP_WHEEL_JOINT | SW_CAP_WELD_JOINT | SW_CAP_TARGET_JOINT,
+                         SW_CAP_WHEEL_JOINT | SW_CAP_WELD_JOINT | SW_CAP_TARGET_JOINT |
+                         SW_CAP_MOTOR_JOINT,
 };
 
 typedef void slot_fn(void);
@@ -60,6 +61,7 @@ static const extension extensions[] = {
      SW_CAP_SNAPSHOT,
      COPY(snapshot),
      {SLOT(sw_snapshot_extension, save), SLOT(sw_snapshot_extension, restore)}},
+    {SW_SLEEP_ID, SW_CAP_SLEEP_CONTROL, COPY(sleep), {SLOT(sw_sleep_extension, put_to_sleep)}},
     {SW_DETAIL_ID, SW_CAP_DETAIL, COPY(detail), {SLOT(sw_detail_extension, set_detail)}},
     {SW_MID_STEP_ID,
      SW_CAP_MID_STEP,

@@ -1,6 +1,6 @@
-// A body's zone is all the poses that keep its core boxes within one room. The room is found by
+// A body's leeway is all the poses that keep its core boxes within one room. The room is found by
 // starting with a large box round the body, and cutting it back from each static part in it.
-#include "continuous/zone.h"
+#include "continuous/leeway.h"
 
 #include "continuous/guard.h"
 #include "continuous/sweep.h"
@@ -163,9 +163,9 @@ static bool find_room(const sw_world *world, swi_rooms *rooms, const core *body,
     return found;
 }
 
-// `box` holds the core at any rotation of the zone, measured from the body's origin.
+// `box` holds the core at any rotation of the leeway, measured from the body's origin.
 static bool find_positions(const sw_world *world, swi_rooms *rooms, const core *body, sw_aabb box,
-                           const sw_moved_body *move, swi_zone *zone)
+                           const sw_moved_body *move, swi_leeway *leeway)
 {
     sw_vec2 from = move->previous.position, to = move->pose.position;
     // Positions near the far side of the room are rounded more coarsely than these.
@@ -176,17 +176,17 @@ static bool find_positions(const sw_world *world, swi_rooms *rooms, const core *
     if (!find_room(world, rooms, body, needed, swg_sub(to, from), &room)) {
         return false;
     }
-    zone->min.position = swg_sub(room.min, box.min);
-    zone->max.position = swg_sub(room.max, box.max);
+    leeway->min.position = swg_sub(room.min, box.min);
+    leeway->max.position = swg_sub(room.max, box.max);
     return true;
 }
 
-bool swi_find_zone(const sw_world *world, swi_rooms *rooms, const sw_moved_body *move,
-                   swi_zone *out)
+bool swi_find_leeway(const sw_world *world, swi_rooms *rooms, const sw_moved_body *move,
+                     swi_leeway *out)
 {
     sw_rot now = move->pose.rotation, before = move->previous.rotation;
     core body = core_of(world, swi_handle_index(move->body.bits), now);
-    *out = (swi_zone){{{-INFINITY, -INFINITY}, {-2, -2}}, {{INFINITY, INFINITY}, {2, 2}}};
+    *out = (swi_leeway){{{-INFINITY, -INFINITY}, {-2, -2}}, {{INFINITY, INFINITY}, {2, 2}}};
     if (body.least_inset == INFINITY ||
         find_positions(world, rooms, &body, swg_aabb_grow((sw_aabb){0}, body.disc), move, out)) {
         return true;

@@ -1,0 +1,3 @@
+#include "scene.h"
+
+const topic body_topic = {"bodies", NULL, 0};

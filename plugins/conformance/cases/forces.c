@@ -1,0 +1,3 @@
+#include "scene.h"
+
+const topic force_topic = {"forces", NULL, 0};

@@ -1,0 +1,3 @@
+#include "scene.h"
+
+const topic veto_topic = {"vetoes", NULL, 0};
