@@ -22,6 +22,20 @@ sw_result swp_no_memory(const sw_host *host)
     return host->fail(host->context, SW_ERR_MEMORY, "the C library's heap is exhausted");
 }
 
+sw_provider_joint swp_whole_joint(const sw_provider_joint *given)
+{
+    sw_provider_joint whole = {0};
+    memcpy(&whole, given, given->struct_size < sizeof whole ? given->struct_size : sizeof whole);
+    return whole;
+}
+
+sw_provider_shape swp_whole_shape(const sw_provider_shape *given)
+{
+    sw_provider_shape whole = {0};
+    memcpy(&whole, given, given->struct_size < sizeof whole ? given->struct_size : sizeof whole);
+    return whole;
+}
+
 sw_result swp_report_open(swp_base *base, uint32_t bodies)
 {
     assert(base->settings.substeps > 0); // configure() comes before the first step.

@@ -47,6 +47,16 @@ swp_base swp_base_make(const sw_host *host);
 void swp_base_free(swp_base *base);
 sw_result swp_no_memory(const sw_host *host);
 
+/// Whole copies of what the host gives. A field that an older host lacks has its default.
+sw_provider_joint swp_whole_joint(const sw_provider_joint *given);
+sw_provider_shape swp_whole_shape(const sw_provider_shape *given);
+
+/// Negative for the provider's own.
+static inline float swp_sleep_speed(const sw_provider_body *body)
+{
+    return body->struct_size > offsetof(sw_provider_body, sleep_speed) ? body->sleep_speed : -1;
+}
+
 /// Replaces a contact that holds an infinity or a NaN with a harmless one. The core refuses a
 /// report with such a contact, but a body that diverges must only be disabled, in a step that
 /// succeeds. swp_report_began() and swp_give_contact() do this themselves.

@@ -14,9 +14,14 @@
     assert((primitive).kind <= SW_PRIMITIVE_EDGE && (primitive).radius >= 0 && \
            (primitive).count >= 1 && (primitive).count <= SW_PRIMITIVE_MAX_POINTS)
 
-#define SWP_ASSERT_JOINT(def)                                                  \
-    assert((def)->type <= SW_JOINT_TARGET && (def)->body_a != (def)->body_b && \
-           ((def)->body_a == SW_NO_ID) == ((def)->type == SW_JOINT_TARGET))
+// A target joint has no body A. Nor has a plain hinge or wheel that holds a body to the world.
+#define SWP_ASSERT_JOINT(def)                                                       \
+    assert((def)->type <= SW_JOINT_MOTOR_JOINT && (def)->body_a != (def)->body_b && \
+           ((def)->body_a != SW_NO_ID                                               \
+                ? (def)->type != SW_JOINT_TARGET                                    \
+                : (def)->type == SW_JOINT_TARGET ||                                 \
+                      ((def)->flags == 0 &&                                         \
+                       ((def)->type == SW_JOINT_REVOLUTE || (def)->type == SW_JOINT_WHEEL))))
 
 #define SWP_ASSERT_SAME_JOINT(def, old)                                  \
     assert((def)->type == (old).type && (def)->body_a == (old).body_a && \
