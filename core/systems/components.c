@@ -39,6 +39,7 @@ static const struct entry {
     {SW_ACTIVATOR, "activator", GROWS(sw_activator, reserved), 0,
      WATCH(AREAS) | WATCH(AREA_VALUES)},
     {SW_FOCUS, "focus", FROZEN(sw_vec2), 0, 0},
+    {SW_ZONE, "zone", GROWS(sw_zone, priority), 0, WATCH(BODIES)},
     {SWI_BODY_LINK, "body link", FROZEN(swi_body_link), PRIVATE, WATCH(BODIES)},
     {SWI_SHAPE_LINKS, "shape links", FROZEN(sw_shape_id), PRIVATE | LIST, 0},
     {SWI_JOINT_LINK, "joint link", FROZEN(swi_joint_link), PRIVATE, 0},
@@ -58,6 +59,7 @@ typedef union any_value {
     sw_joint joint;
     sw_character_controller character;
     sw_tilemap map;
+    sw_zone zone;
     sw_trigger_area area;
     sw_activator activator;
     sw_entity_event event;
@@ -89,6 +91,9 @@ static void write_defaults(sw_component component, any_value *value)
         break;
     case SW_TILEMAP:
         swi_schema_reset(&swi_tilemap_schema, SWI_IN_COMPONENT, value, 1);
+        break;
+    case SW_ZONE:
+        swi_schema_reset(&swi_zone_schema, SWI_IN_COMPONENT, value, 1);
         break;
     case SW_TRIGGER_AREA:
         value->area.mask = SW_ALL_LAYERS;

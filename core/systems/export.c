@@ -222,6 +222,7 @@ static sw_entity_event translate(const sw_event *event)
         .impulse = event->impulse,
         .speed = event->speed,
         .cell = event->cell,
+        .fraction = event->fraction,
     };
 }
 

@@ -55,7 +55,7 @@ static sw_result create_or_change(swi_physics *physics, uint32_t slot, sw_joint 
 {
     const swi_joint_link *link = swi_ecs_value(physics->ecs, slot, SWI_JOINT_LINK);
     sw_joint_def def = sw_joint_def_default(joint->type);
-    SWI_TRY(swi_check_reserved("sw_joint", joint->reserved));
+    SWI_TRY(swi_check_reserved("sw_joint", joint->reserved | joint->reserved2));
     if (link && link->joint.bits) {
         SWI_TRY(sw_joint_get(physics->world, link->joint, &def));
         swi_schema_copy(&swi_joint_schema, SWI_IN_DEF, &def, SWI_IN_COMPONENT, joint);

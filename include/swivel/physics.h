@@ -225,6 +225,13 @@ typedef struct sw_zone {
     uint32_t priority;
 } sw_zone;
 
+static inline sw_zone sw_zone_default(void)
+{
+    sw_zone zone;
+    sw_physics_defaults(SW_ZONE, &zone, sizeof zone);
+    return zone;
+}
+
 /// A polygon, placed by the entity's transform, that sees only activators. It needs no body.
 /// Setting or appending one copies its points.
 typedef struct sw_trigger_area {

@@ -69,8 +69,9 @@ static void log_recorded_events(run_log *log)
         size_t a = recorded_subject(
             log, is_joint ? SW_PORTABLE(it->joint) : SW_PORTABLE(it->body_a), is_joint);
         size_t b = recorded_subject(log, is_joint ? 0 : SW_PORTABLE(it->body_b), false);
-        APPEND(log->events, (logged_event){log->steps, it->kind, a, b, it->point, it->normal,
-                                           it->speed, it->cell, it->flags & SW_EVENT_HAS_CELL});
+        APPEND(log->events,
+               (logged_event){log->steps, it->kind, a, b, it->point, it->normal, it->speed,
+                              it->fraction, it->cell, it->flags & SW_EVENT_HAS_CELL});
     }
 }
 
@@ -81,8 +82,9 @@ static void log_scene_events(run_log *log)
         const sw_entity_event *it = SW_AT(sw_entity_event, events, i);
         size_t a = swi_map_get(&log->numbers, it->a.bits);
         size_t b = swi_map_get(&log->numbers, it->kind == SW_EVENT_JOINT_BROKEN ? 0 : it->b.bits);
-        APPEND(log->events, (logged_event){log->steps, it->kind, a, b, it->point, it->normal,
-                                           it->speed, it->cell, it->flags & SW_EVENT_HAS_CELL});
+        APPEND(log->events,
+               (logged_event){log->steps, it->kind, a, b, it->point, it->normal, it->speed,
+                              it->fraction, it->cell, it->flags & SW_EVENT_HAS_CELL});
     }
 }
 
@@ -176,7 +178,7 @@ const char *event_name(uint32_t kind)
     static const char *const names[] = {
         "collisionEnter", "collisionStay", "collisionExit", "triggerEnter",
         "triggerStay",    "triggerExit",   "hit",           "sleep",
-        "wake",           "jointBroken",   "outOfBounds",
+        "wake",           "jointBroken",   "outOfBounds",   "veto",
     };
     for (size_t bit = 0; bit < SWI_LENGTH(names); bit++) {
         if (kind == 1U << bit) {

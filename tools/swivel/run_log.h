@@ -24,7 +24,7 @@ typedef struct logged_event {
     uint32_t step, kind;
     size_t a, b; ///< Indices of subjects, or SWI_NONE.
     sw_vec2 point, normal;
-    float speed;
+    float speed, fraction;
     sw_cell cell;
     bool has_cell;
 } logged_event;

@@ -9,7 +9,8 @@
 
 enum {
     MAX_PRINTED_BODIES = 40,
-    CONTACT_KINDS = SW_EVENT_COLLISION_ENTER | SW_EVENT_COLLISION_STAY | SW_EVENT_HIT,
+    CONTACT_KINDS =
+        SW_EVENT_COLLISION_ENTER | SW_EVENT_COLLISION_STAY | SW_EVENT_HIT | SW_EVENT_VETO,
 };
 
 typedef SWI_ARRAY(const char *) name_list;
@@ -80,7 +81,11 @@ static void put_event(json_out *out, const run_log *log, const logged_event *eve
         put_vec2(out, "point", event->point);
         put_vec2(out, "normal", event->normal);
     }
-    if (event->kind == SW_EVENT_HIT) {
+    if (event->kind == SW_EVENT_TRIGGER_ENTER) {
+        put_vec2(out, "point", event->point);
+        put_float(out, "fraction", event->fraction);
+    }
+    if (event->kind & (SW_EVENT_HIT | SW_EVENT_VETO)) {
         put_float(out, "speed", event->speed);
     }
     if (event->has_cell) {

@@ -1,4 +1,4 @@
-// One entry of a scene's "bodies": its shapes, and where its copies go.
+// One entry of a scene's "bodies" or "zones", and where its copies go.
 #include "assets/scene/scene.h"
 #include "schema/fields.h"
 
@@ -13,127 +13,12 @@
 
 static const sw_vec2 zero = {0, 0};
 
-static sw_geometry read_points(sw_scene *scene, swi_json json, uint32_t type)
-{
-    size_t count = swi_json_count(&json);
-    sw_vec2 *points = swi_json_allocate(&json, &scene->arena, count, sizeof *points);
-    for (size_t i = 0; points && i < count; i++) {
-        points[i] = swi_json_vec2(swi_json_at(&json, i), zero);
-    }
-    return sw_geometry_make(type, 0, zero, zero, points, (uint32_t)count);
-}
-
-static sw_geometry read_box(swi_json json)
-{
-    sw_vec2 size = swi_json_vec2(json, sw_v2(1, 1));
-    if (size.x <= 0 || size.y <= 0) {
-        swi_json_fail(&json, SW_ERR_FORMAT, "is [%g, %g]; the width and height must be above 0",
-                      (double)size.x, (double)size.y);
-    }
-    return sw_box(size.x, size.y);
-}
-
-static float read_radius(swi_json json)
-{
-    float radius = swi_json_float(json, 1);
-    swi_json_expect(&json, radius > 0, "a radius above 0");
-    return radius;
-}
-
-static sw_geometry read_capsule(swi_json json)
-{
-    swi_json_allow(&json, "a b radius");
-    sw_vec2 a = swi_json_vec2(swi_json_need(&json, "a"), zero);
-    sw_vec2 b = swi_json_vec2(swi_json_need(&json, "b"), zero);
-    return sw_capsule(a, b, swi_read_nonnegative(swi_json_need(&json, "radius"), 0));
-}
-
-static sw_geometry read_segment(swi_json json)
-{
-    swi_json_expect(&json, json_array_size(json.value) == 2, "two points, as in [[0, 0], [1, 0]]");
-    sw_vec2 a = swi_json_vec2(swi_json_at(&json, 0), zero);
-    return sw_segment(a, swi_json_vec2(swi_json_at(&json, 1), zero));
-}
-
-static sw_geometry read_chain(sw_scene *scene, swi_json json)
-{
-    swi_json_allow(&json, "points loop");
-    bool loops = swi_json_bool(swi_json_get(&json, "loop"), false);
-    return read_points(scene, swi_json_need(&json, "points"),
-                       loops ? SW_GEOMETRY_LOOP : SW_GEOMETRY_CHAIN);
-}
-
-static sw_geometry read_form(sw_scene *scene, uint32_t type, swi_json json)
-{
-    switch (type) {
-    case SW_GEOMETRY_CIRCLE:
-        return sw_circle(read_radius(json));
-    case SW_GEOMETRY_BOX:
-        return read_box(json);
-    case SW_GEOMETRY_CAPSULE:
-        return read_capsule(json);
-    case SW_GEOMETRY_POLYGON:
-        return read_points(scene, json, type);
-    case SW_GEOMETRY_SEGMENT:
-        return read_segment(json);
-    case SW_GEOMETRY_CHAIN:
-        return read_chain(scene, json);
-    case SW_GEOMETRY_PLANE:
-        return sw_plane(swi_json_vec2(json, zero));
-    default:
-        return sw_ring(read_radius(json));
-    }
-}
-
-sw_geometry swi_scene_read_geometry(sw_scene *scene, const swi_json *json)
-{
-    static const char *const keys[] = {
-        [SW_GEOMETRY_CIRCLE] = "circle",   [SW_GEOMETRY_BOX] = "box",
-        [SW_GEOMETRY_CAPSULE] = "capsule", [SW_GEOMETRY_POLYGON] = "polygon",
-        [SW_GEOMETRY_SEGMENT] = "segment", [SW_GEOMETRY_CHAIN] = "chain",
-        [SW_GEOMETRY_PLANE] = "plane",     [SW_GEOMETRY_RING] = "ring",
-    };
-    sw_geometry geometry = sw_circle(1);
-    const char *found = NULL;
-    for (uint32_t type = 0; type < SWI_LENGTH(keys); type++) {
-        if (!keys[type] || !swi_json_has(json, keys[type])) {
-            continue;
-        }
-        if (found) {
-            swi_json_fail(json, SW_ERR_FORMAT, "has both \"%s\" and \"%s\"; make them two shapes",
-                          found, keys[type]);
-        }
-        found = keys[type];
-        geometry = read_form(scene, type, swi_json_get(json, found));
-    }
-    if (!found) {
-        swi_json_fail(json, SW_ERR_FORMAT,
-                      "a shape needs one of circle, box, capsule, polygon, segment, chain, plane "
-                      "and ring");
-    }
-    geometry.offset = swi_json_vec2(swi_json_get(json, "offset"), zero);
-    geometry.rotation = swi_json_float(swi_json_get(json, "rotation"), 0);
-    return geometry;
-}
-
-static sw_collider read_collider(sw_scene *scene, swi_json json)
-{
-    swi_allow_fields(&json, &swi_shape_schema, "", SWI_GEOMETRY_KEYS " layer mask");
-    sw_shape_def def = sw_shape_def_default(swi_scene_read_geometry(scene, &json));
-    def.filter = swi_read_filter(&json, scene->config);
-    def.flags = swi_json_has(&json, "oneWayUp") ? SW_SHAPE_ONE_WAY : 0;
-    swi_read_fields(&json, &swi_shape_schema, &def);
-    sw_collider collider = sw_collider_default(def.geometry);
-    swi_schema_copy(&swi_shape_schema, SWI_IN_COMPONENT, &collider, SWI_IN_DEF, &def);
-    return collider;
-}
-
 static sw_span read_colliders(sw_scene *scene, swi_json json)
 {
     size_t count = swi_json_count(&json);
     sw_collider *colliders = swi_json_allocate(&json, &scene->arena, count, sizeof *colliders);
     for (size_t i = 0; colliders && i < count; i++) {
-        colliders[i] = read_collider(scene, swi_json_at(&json, i));
+        colliders[i] = swi_scene_read_collider(scene, swi_json_at(&json, i));
     }
     return SW_SPAN(colliders, count);
 }
@@ -160,8 +45,36 @@ static sw_body_def read_body_def(const swi_json *json, bool is_character)
                                "static kinematic dynamic");
     swi_json_expect(&type, !is_character || def.type == SW_BODY_KINEMATIC,
                     "\"kinematic\" for a character");
+    def.flags = swi_json_has(json, "centerOfMass") ? SW_BODY_OWN_CENTER : 0;
     swi_read_fields(json, &swi_body_schema, &def);
     return def;
+}
+
+/// `others` are the keys that the object may have beside a zone's.
+static sw_zone read_zone_fields(const swi_json *json, const char *others)
+{
+    swi_allow_fields(json, &swi_zone_schema, "", others);
+    sw_zone zone = sw_zone_default();
+    sw_zone_def def;
+    swi_schema_reset(&swi_zone_schema, SWI_IN_DEF, &def, 1);
+    def.flags = swi_json_has(json, "gravity") ? SW_ZONE_OWN_GRAVITY : 0;
+    swi_read_fields(json, &swi_zone_schema, &def);
+    swi_schema_copy(&swi_zone_schema, SWI_IN_COMPONENT, &zone, SWI_IN_DEF, &def);
+    return zone;
+}
+
+static void read_bodys_zone(swi_json json, swi_scene_body *body)
+{
+    body->is_zone = swi_json_given(&json);
+    body->zone = read_zone_fields(&json, "");
+    bool has_trigger = false;
+    for (uint32_t i = 0; swi_json_ok(&json) && i < body->colliders.count; i++) {
+        has_trigger |= (SW_AT(sw_collider, body->colliders, i)->flags & SW_SHAPE_TRIGGER) != 0;
+    }
+    if (body->is_zone && !has_trigger) {
+        swi_json_fail(&json, SW_ERR_FORMAT,
+                      "a zone acts within its body's triggers; give a shape \"trigger\": true");
+    }
 }
 
 /// A random number in [0, 1), from the top 24 bits of a linear congruential generator with the
@@ -327,7 +240,7 @@ static void read_copies(swi_scene_reader *reader, const swi_json *json, uint32_t
 void swi_scene_read_body(swi_scene_reader *reader, const swi_json *json, uint32_t entry)
 {
     swi_allow_fields(json, &swi_body_schema, "",
-                     "name type scale enabled shapes character repeat scatter steer");
+                     "name type scale enabled shapes character zone repeat scatter steer");
     swi_scene_body *body = &reader->scene->bodies[entry];
     body->is_character = swi_json_has(json, "character");
     body->character = read_character(swi_json_get(json, "character"));
@@ -337,8 +250,28 @@ void swi_scene_read_body(swi_scene_reader *reader, const swi_json *json, uint32_
     body->gravity = def.gravity;
     body->disabled = !swi_json_bool(swi_json_get(json, "enabled"), true);
     body->colliders = read_colliders(reader->scene, swi_json_get(json, "shapes"));
+    read_bodys_zone(swi_json_get(json, "zone"), body);
     sw_vec2 scale = swi_json_vec2(swi_json_get(json, "scale"), sw_v2(1, 1));
     read_copies(reader, json, entry,
                 (swi_scene_copy){.transform = {def.position, def.angle, scale},
                                  .velocity = {def.velocity, def.angular_velocity}});
+}
+
+void swi_scene_read_zone(swi_scene_reader *reader, const swi_json *json, uint32_t entry)
+{
+    swi_scene_body *body = &reader->scene->bodies[entry];
+    body->is_zone = true;
+    body->zone = read_zone_fields(json, "name position angle enabled shape");
+    body->rigid_body = sw_rigid_body_default(SW_BODY_STATIC);
+    body->disabled = !swi_json_bool(swi_json_get(json, "enabled"), true);
+    sw_collider *collider = swi_json_allocate(json, &reader->scene->arena, 1, sizeof *collider);
+    if (!collider) {
+        return;
+    }
+    *collider = swi_scene_read_collider(reader->scene, swi_json_need(json, "shape"));
+    collider->flags |= SW_SHAPE_TRIGGER;
+    body->colliders = SW_SPAN(collider, 1);
+    sw_transform transform = {swi_json_vec2(swi_json_get(json, "position"), zero),
+                              swi_json_float(swi_json_get(json, "angle"), 0), sw_v2(1, 1)};
+    read_copies(reader, json, entry, (swi_scene_copy){.transform = transform});
 }

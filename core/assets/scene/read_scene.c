@@ -137,23 +137,32 @@ static uint32_t read_joint_type(swi_json json)
 static void refuse_unused_keys(const swi_json *json, const swi_joint_traits *traits)
 {
     bool has_target = traits->gap == SWI_GAP_TO_TARGET;
+    bool is_motor_joint = traits->gap == SWI_GAP_FREE;
+    swi_json motor = swi_json_get(json, "motor");
+    swi_json spring = swi_json_get(json, "spring");
     const struct {
+        const swi_json *object;
         const char *key;
         bool is_used;
     } keys[] = {
-        {"length", traits->gap == SWI_GAP_LENGTH},
-        {"axis", traits->gap == SWI_GAP_ALONG_AXIS},
-        {"limit", traits->parts & SW_JOINT_LIMIT},
-        {"motor", (traits->parts & SW_JOINT_MOTOR) || has_target},
-        {"spring", traits->parts & SW_JOINT_SPRING},
-        {"target", has_target},
-        {"maxForce", has_target},
+        {json, "length", traits->gap == SWI_GAP_LENGTH},
+        {json, "axis", traits->gap == SWI_GAP_ALONG_AXIS},
+        {json, "limit", traits->parts & SW_JOINT_LIMIT},
+        {json, "motor", (traits->parts & SW_JOINT_MOTOR) || has_target},
+        {json, "spring", traits->parts & SW_JOINT_SPRING},
+        {json, "target", has_target},
+        {json, "maxForce", has_target || is_motor_joint},
+        {json, "maxTorque", is_motor_joint},
+        {&motor, "velocity", is_motor_joint},
+        {&spring, "target", swi_scene_has_spring_target(traits)},
     };
     for (size_t i = 0; i < SWI_LENGTH(keys); i++) {
-        swi_json member = swi_json_get(json, keys[i].key);
+        swi_json member = swi_json_get(keys[i].object, keys[i].key);
         if (swi_json_given(&member) && !keys[i].is_used) {
-            swi_json_fail(&member, SW_ERR_FORMAT, "a %s joint has no %s; remove the key",
-                          traits->name, keys[i].key);
+            bool is_inner = keys[i].object != json;
+            swi_json_fail(&member, SW_ERR_FORMAT, "a %s joint%s%s has no %s; remove the key",
+                          traits->name, is_inner ? "'s " : "", is_inner ? keys[i].object->key : "",
+                          keys[i].key);
         }
     }
 }
@@ -189,8 +198,11 @@ static void read_entries(swi_scene_reader *reader, const swi_json *list, uint32_
     swi_json_cursor cursor = {0};
     for (uint32_t i = 0; i < swi_json_count(list); i++) {
         swi_json json = swi_json_at(list, i);
-        reader->scene->entries[first + i] = (swi_entry){
-            .kind = kind, .position = i, .line = swi_json_next_line(list, &cursor), .copies = 1};
+        reader->scene->entries[first + i] = (swi_entry){.list = list->key,
+                                                        .kind = kind,
+                                                        .position = i,
+                                                        .line = swi_json_next_line(list, &cursor),
+                                                        .copies = 1};
         read(reader, &json, first + i);
         swi_scene_name_entry(reader, &json, first + i);
     }
@@ -204,9 +216,11 @@ static void read_objects(swi_scene_reader *reader, const swi_json *root)
 {
     sw_scene *scene = reader->scene;
     swi_json bodies = swi_json_get(root, "bodies");
+    swi_json zones = swi_json_get(root, "zones");
     swi_json maps = swi_json_get(root, "tilemaps");
     swi_json joints = swi_json_get(root, "joints");
-    uint32_t body_count = (uint32_t)swi_json_count(&bodies);
+    uint32_t first_zone = (uint32_t)swi_json_count(&bodies);
+    uint32_t body_count = first_zone + (uint32_t)swi_json_count(&zones);
     uint32_t map_count = (uint32_t)swi_json_count(&maps);
     uint32_t joint_count = (uint32_t)swi_json_count(&joints);
     scene->entries = swi_json_allocate(
@@ -221,6 +235,7 @@ static void read_objects(swi_scene_reader *reader, const swi_json *root)
     scene->map_count = map_count;
     scene->joint_count = joint_count;
     read_entries(reader, &bodies, 0, SW_SCENE_BODY, swi_scene_read_body);
+    read_entries(reader, &zones, first_zone, SW_SCENE_BODY, swi_scene_read_zone);
     read_entries(reader, &maps, body_count, SW_SCENE_TILEMAP, read_map);
     read_entries(reader, &joints, body_count + map_count, SW_SCENE_JOINT, read_joint);
 }
@@ -291,8 +306,8 @@ static void read_scene(swi_scene_reader *reader, const swi_json *root, const sw_
     sw_scene *scene = reader->scene;
     swi_read_version(root);
     refuse_other_formats(root);
-    swi_json_allow(root, "swivel about steps hz seed physics bodies tilemaps joints gravitySources "
-                         "detail actions");
+    swi_json_allow(root, "swivel about steps hz seed physics bodies zones tilemaps joints "
+                         "gravitySources detail actions");
     swi_json physics = swi_json_get(root, "physics");
     scene->config = swi_config_read(&physics, base);
     if (!scene->config) {

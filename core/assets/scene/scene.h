@@ -3,16 +3,19 @@
 #define SWI_ASSETS_SCENE_H
 
 #include "assets/text_map.h"
+#include "schema/joint_traits.h"
 
 #include <swivel/detail.h>
 #include <swivel/scene.h>
 #include <swivel/tiled.h>
 
-/// One entry of "bodies", "tilemaps" or "joints", numbered in that order.
+/// One entry of "bodies", "zones", "tilemaps" or "joints", numbered in that order. A zone is a
+/// short way to write a body, and counts as one.
 typedef struct swi_entry {
     const char *name;  ///< NULL if it has none.
+    const char *list;  ///< The key of its list in the file.
+    uint32_t position; ///< In that list.
     uint32_t kind;     ///< An SW_SCENE_ value.
-    uint32_t position; ///< In its list in the file.
     uint32_t line;
     uint32_t copies;
     bool repeats; ///< It has a "repeat" key, so its copies are named "NAME.0", "NAME.1"...
@@ -35,9 +38,10 @@ typedef struct swi_scene_body {
     sw_span colliders;
     sw_rigid_body rigid_body;
     sw_character_controller character;
+    sw_zone zone;
     sw_vec2 gravity;
     float steer_speed, steer_slow_within;
-    bool is_character, has_gravity, steers, disabled;
+    bool is_character, is_zone, has_gravity, steers, disabled;
 } swi_scene_body;
 
 /// Exactly one of `text` and `tiled` is set.
@@ -53,6 +57,12 @@ typedef struct swi_scene_joint {
     swi_reference a, b;    ///< Of the first copy. A target joint's `a` may have the entry SWI_NONE.
     bool holds_b_in_place; ///< A target joint that is given no target holds `b` where it is.
 } swi_scene_joint;
+
+/// A distance joint's spring rests at its length, and a target joint's at its target.
+static inline bool swi_scene_has_spring_target(const swi_joint_traits *traits)
+{
+    return traits->gap != SWI_GAP_LENGTH && traits->gap != SWI_GAP_TO_TARGET;
+}
 
 /// What an action does. Those before SWI_DO_GRAVITY act on a named entry, and those from SWI_DO_RAY
 /// on are queries.
@@ -123,7 +133,7 @@ struct sw_scene {
     uint32_t body_count, map_count, joint_count; ///< Of entries.
     sw_span gravity_sources;
     sw_detail detail;
-    bool has_detail;
+    bool has_detail, has_vetoes;
     /// Those that run once, by step, and then those that repeat; otherwise in file order.
     swi_action *actions;
     uint32_t action_count, once_count, query_count, answer_count;
@@ -149,11 +159,14 @@ void swi_scene_check_name(const swi_scene_reader *reader, const swi_json *json, 
 /// What a name stands for, among `names`. An absent one, or a failure, gives the entry SWI_NONE.
 swi_reference swi_scene_find(const swi_scene_reader *reader, json_t *names, swi_json name);
 
-#define SWI_GEOMETRY_KEYS "circle box capsule polygon segment chain plane ring offset rotation"
+#define SWI_GEOMETRY_KEYS \
+    "circle box capsule polygon hull segment chain plane ring round offset rotation"
 
 /// The caller checks for unknown keys.
 sw_geometry swi_scene_read_geometry(sw_scene *scene, const swi_json *json);
+sw_collider swi_scene_read_collider(sw_scene *scene, swi_json json);
 void swi_scene_read_body(swi_scene_reader *reader, const swi_json *json, uint32_t entry);
+void swi_scene_read_zone(swi_scene_reader *reader, const swi_json *json, uint32_t entry);
 void swi_scene_read_actions(swi_scene_reader *reader, const swi_json *list);
 
 // ---- Running ----
@@ -192,6 +205,10 @@ static inline const sw_scene_entity *swi_scene_resolve(const sw_scene_instance *
     *count = target.copy == SWI_NONE ? spawned->count : 1;
     return &instance->entities.items[spawned->first + (target.copy == SWI_NONE ? 0 : target.copy)];
 }
+
+/// The pre-solve callback for shapes with "vetoAbove". It needs no context, so it may outlive the
+/// scene, as they do.
+bool swi_scene_keeps_contact(void *context, const sw_event *contact);
 
 /// Makes room for the answers, once the entities exist.
 sw_result swi_script_prepare(sw_scene_instance *instance);

@@ -6,13 +6,10 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const list_names[] = {
-    [SW_SCENE_BODY] = "bodies", [SW_SCENE_TILEMAP] = "tilemaps", [SW_SCENE_JOINT] = "joints"};
-
 static const char *make_name(swi_arena *arena, const swi_entry *entry, uint32_t copy)
 {
     char place[32];
-    (void)snprintf(place, sizeof place, "%s[%u]", list_names[entry->kind], entry->position);
+    (void)snprintf(place, sizeof place, "%s[%u]", entry->list, entry->position);
     const char *stem = entry->name ? entry->name : place;
     size_t size = strlen(stem) + sizeof ".4294967295";
     char *name = swi_arena_allocate(arena, size, 1);
@@ -57,6 +54,9 @@ static sw_result spawn_body(sw_scene_instance *instance, uint32_t index, uint32_
     }
     if (body->is_character) {
         SWI_TRY(SW_SET(ecs, entity, SW_CHARACTER, body->character));
+    }
+    if (body->is_zone) {
+        SWI_TRY(SW_SET(ecs, entity, SW_ZONE, body->zone));
     }
     // Imported here and not at the next step, so that an error can name this entry's line.
     SWI_TRY(sw_physics_import(ecs));
@@ -255,8 +255,7 @@ static sw_result populate(sw_scene_instance *instance)
         sw_result result = spawn_entry(instance, i);
         if (result != SW_OK) {
             return sw_fail(result, "%s:%u: %s[%u]: %s", scene->path, scene->entries[i].line,
-                           list_names[scene->entries[i].kind], scene->entries[i].position,
-                           sw_last_error());
+                           scene->entries[i].list, scene->entries[i].position, sw_last_error());
         }
     }
     SWI_TRY(swi_script_prepare(instance));
