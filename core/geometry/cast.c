@@ -124,6 +124,26 @@ static path_hit ray_capsule(const sw_primitive *capsule, dvec2 from, dvec2 path)
                                   ray_enter_disc(minus(from, b), path, radius)));
 }
 
+// A rounded polygon is its sides, moved outward, and the discs at its corners.
+static path_hit ray_rounded_polygon(const sw_primitive *polygon, dvec2 from, dvec2 path)
+{
+    swg_hull hull;
+    swg_hull origin = {.count = 1, .points = {from}};
+    swg_hull_make(polygon, &hull);
+    if (swg_hulls_gap(&hull, &origin).distance < 0) {
+        return miss;
+    }
+    path_hit first = miss;
+    for (uint32_t i = 0; i < hull.count; i++) {
+        dvec2 a = hull.points[i];
+        dvec2 b = hull.points[corner_after(&hull, i)];
+        dvec2 out = times(side_normal(a, b), hull.radius);
+        first = earlier(first, ray_side(plus(a, out), plus(b, out), from, path));
+        first = earlier(first, ray_enter_disc(minus(from, a), path, hull.radius));
+    }
+    return first;
+}
+
 // If the disc starts in the solid, it is a hit at 0 when it goes deeper. Inside a ring, its centre
 // is free within the difference of the radii.
 static path_hit cast_disc_at_surface(const sw_primitive *surface, dvec2 from, double radius,
@@ -146,7 +166,8 @@ static path_hit ray_primitive(const sw_primitive *target, dvec2 from, dvec2 path
     switch (target->kind) {
     case SW_PRIMITIVE_BOX:
     case SW_PRIMITIVE_POLYGON:
-        return ray_polygon(target, from, path);
+        return target->radius > 0 ? ray_rounded_polygon(target, from, path)
+                                  : ray_polygon(target, from, path);
     case SW_PRIMITIVE_CAPSULE:
         return ray_capsule(target, from, path);
     case SW_PRIMITIVE_EDGE:

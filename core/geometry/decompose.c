@@ -5,6 +5,8 @@
 // primitives.
 #include "base/memory.h"
 #include "geometry/outline.h"
+#include "geometry/rounded.h"
+#include "geometry/wrap.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -20,11 +22,10 @@
 #define UNIFORM_SCALE_TOLERANCE 1e-6
 
 enum {
-    MIN_CURVE_POINTS = 16,
-    MAX_CURVE_POINTS = 64
+    MIN_CURVE_POINTS = 16
 };
 
-_Static_assert(SWG_SCRATCH_FOR(0) >= (MAX_CURVE_POINTS + 2) * sizeof(swg_corner), "curves fit");
+_Static_assert(SWG_SCRATCH_FOR(0) >= (SWG_MAX_CURVE_POINTS + 2) * sizeof(swg_corner), "curves fit");
 _Static_assert(SWG_SCRATCH_FOR(100) == 100 * sizeof(swg_corner), "corners fit");
 
 // A geometry, with what every step of reading it needs.
@@ -51,8 +52,9 @@ SW_PRINTF(3, 4) static sw_result refuse(const source *in, sw_result code, const 
 
 static const char *name_of(const source *in)
 {
-    static const char *const names[] = {"circle", "box",  "capsule", "polygon", "segment",
-                                        "chain",  "loop", "plane",   "ring"};
+    static const char *const names[] = {
+        "circle", "box",  "capsule",  "polygon",     "segment",         "chain", "loop",
+        "plane",  "ring", "tile map", "rounded box", "rounded polygon", "hull"};
     assert(in->geometry->type < SWI_LENGTH(names));
     return names[in->geometry->type];
 }
@@ -93,6 +95,12 @@ static sw_result check_reach(const source *in, dvec2 point, double radius)
                   name_of(in), reach, MAX_REACH * in->meter);
 }
 
+// How far a rounded polygon reaches beyond its corners, at most.
+static double scaled_growth(const source *in)
+{
+    return (double)swg_growth(in->geometry) * (double)swg_max_norm(in->geometry->scale);
+}
+
 static sw_result check_size(const source *in, const char *measure, double size)
 {
     if (size >= MIN_SIZE * in->meter) {
@@ -107,7 +115,7 @@ static sw_result check_size(const source *in, const char *measure, double size)
 static sw_result check_placement(const source *in)
 {
     const sw_geometry *geometry = in->geometry;
-    if (geometry->type >= SW_GEOMETRY_TILES) {
+    if (geometry->type == SW_GEOMETRY_TILES || geometry->type > SW_GEOMETRY_HULL) {
         return refuse(in, SW_ERR_INVALID,
                       "geometry type %u cannot be given; make one with sw_circle(), sw_box() or "
                       "their like, and tiles with a tile map",
@@ -122,6 +130,11 @@ static sw_result check_placement(const source *in)
         return refuse(in, SW_ERR_INVALID, "a %s's %s is %g; it must be finite", name_of(in),
                       is_rotation ? "rotation" : "radius",
                       (double)(is_rotation ? geometry->rotation : geometry->radius));
+    }
+    if (swg_growth(geometry) < 0) {
+        return refuse(in, SW_ERR_INVALID,
+                      "a %s's radius is %g; it must be 0 or more, and grows the shape outward",
+                      name_of(in), (double)geometry->radius);
     }
     if (geometry->scale.x == 0 || geometry->scale.y == 0) {
         return refuse(in, SW_ERR_INVALID,
@@ -150,7 +163,7 @@ static sw_result check_points(const source *in, uint32_t least, uint32_t most)
             return refuse(in, SW_ERR_INVALID, "point %u of a %s is (%g, %g); it must be finite",
                           (unsigned)i, name_of(in), (double)point.x, (double)point.y);
         }
-        SWI_TRY(check_reach(in, placed(in, to_double(point)), 0));
+        SWI_TRY(check_reach(in, placed(in, to_double(point)), scaled_growth(in)));
     }
     return SW_OK;
 }
@@ -204,7 +217,7 @@ static sw_result plan_box(const source *in, swg_plan *plan)
     swg_corner *corners = plan->scratch;
     for (uint32_t i = 0; i < 4; i++) {
         dvec2 point = placed(in, (dvec2){signs[i].x * size.x, signs[i].y * size.y});
-        SWI_TRY(check_reach(in, point, 0));
+        SWI_TRY(check_reach(in, point, scaled_growth(in)));
         corners[i].point = to_float(point);
     }
 
@@ -231,19 +244,23 @@ static bool is_scale_uniform(const source *in)
            (1 - UNIFORM_SCALE_TOLERANCE) * (double)swg_max_norm(in->geometry->scale);
 }
 
-// A circle or capsule that is scaled unevenly is no longer round, and becomes a polygon: two half
-// circles, about `a` and `b`, then scaled.
-//
 // With n points to a circle of radius r, a side lies r·(1 - cos(pi/n)), or about r·pi²/2n², inside
 // it. So a tolerance e needs n = pi·√(r / 2e). That is rounded to a multiple of 4, which gives a
 // circle a corner on each axis, so that it keeps its width and height.
+static uint32_t curve_points(const source *in)
+{
+    double largest = (double)in->geometry->radius * (double)swg_max_norm(in->geometry->scale);
+    double wanted = (double)SWG_PI * sqrt(largest / (2 * CURVE_TOLERANCE * in->meter));
+    return 4 *
+           (uint32_t)((lesser(greater(wanted, MIN_CURVE_POINTS), SWG_MAX_CURVE_POINTS) + 3) / 4);
+}
+
+// A circle or capsule that is scaled unevenly is no longer round, and becomes a polygon: two half
+// circles, about `a` and `b`, then scaled.
 static sw_result plan_curve(const source *in, dvec2 a, dvec2 b, swg_plan *plan)
 {
     double radius = (double)in->geometry->radius;
-    double largest = radius * (double)swg_max_norm(in->geometry->scale);
-    double wanted = (double)SWG_PI * sqrt(largest / (2 * CURVE_TOLERANCE * in->meter));
-    uint32_t half =
-        2 * (uint32_t)((lesser(greater(wanted, MIN_CURVE_POINTS), MAX_CURVE_POINTS) + 3) / 4);
+    uint32_t half = curve_points(in) / 2;
     dvec2 start = side_normal(rotated(in->rotation, a), rotated(in->rotation, b));
 
     swg_corner *corners = plan->scratch;
@@ -295,6 +312,62 @@ static sw_result plan_segment(const source *in, swg_plan *plan)
     SWI_TRY(check_reach(in, b, 0));
     plan->single = capsule_primitive(a, b, 0);
     return check_size(in, "length", norm(minus(to_double(to_float(b)), to_double(to_float(a)))));
+}
+
+// ---- Hulls and rounded polygons ----
+
+static dvec2 furthest_from(const sw_geometry *geometry, dvec2 from)
+{
+    dvec2 best = from;
+    for (uint32_t i = 0; i < geometry->point_count; i++) {
+        dvec2 point = to_double(geometry->points[i]);
+        best = norm(minus(point, from)) > norm(minus(best, from)) ? point : best;
+    }
+    return best;
+}
+
+static sw_result plan_hull(const source *in, swg_plan *plan)
+{
+    const sw_geometry *geometry = in->geometry;
+    SWI_TRY(check_points(in, plan->is_grown ? 1 : 3, SWG_MAX_POLYGON_POINTS));
+    swg_corner *corners = plan->scratch;
+    uint32_t first = swg_wrap_first(geometry->points, geometry->point_count);
+    uint32_t count = 0;
+    for (uint32_t at = first; count < geometry->point_count && (count == 0 || at != first);
+         at = swg_wrap_next(geometry->points, geometry->point_count, at)) {
+        corners[count++].point = to_float(placed(in, to_double(geometry->points[at])));
+    }
+    sw_result result = plan_outline(in, count, plan);
+    if (result == SW_OK || !plan->is_grown) {
+        return result;
+    }
+    // The points lie in a line, so with their radius they make a capsule or a circle.
+    dvec2 end = furthest_from(geometry, to_double(geometry->points[first]));
+    plan->is_grown = false;
+    return plan_round(in, furthest_from(geometry, end), end, plan);
+}
+
+// Stands between the pieces of a rounded type's core and the caller. Growing each piece grows their
+// union, so the pieces overlap, and together have exactly the shape's outline.
+typedef struct grower {
+    source in;
+    swg_emit_fn *emit;
+    void *context;
+} grower;
+
+static bool emit_grown(void *context, const sw_primitive *core)
+{
+    const grower *to = context;
+    const sw_geometry *geometry = to->in.geometry;
+    if (!is_scale_uniform(&to->in)) {
+        sw_vec2 radii = sw_v2(fabsf(geometry->scale.x), fabsf(geometry->scale.y));
+        return swg_emit_grown(core, swg_scale(radii, geometry->radius), curve_points(&to->in),
+                              to->emit, to->context);
+    }
+    sw_primitive rounded = *core;
+    rounded.kind = SW_PRIMITIVE_POLYGON;
+    rounded.radius = (float)scaled_growth(&to->in);
+    return to->emit(to->context, &rounded);
 }
 
 // ---- Surfaces ----
@@ -440,7 +513,7 @@ static bool emit_chain(const swg_plan *plan, swg_emit_fn *emit, void *context)
 size_t swg_scratch_size(const sw_geometry *geometry)
 {
     bool counts =
-        geometry->type == SW_GEOMETRY_POLYGON && geometry->point_count <= SWG_MAX_POLYGON_POINTS;
+        swg_has_corners(geometry->type) && geometry->point_count <= SWG_MAX_POLYGON_POINTS;
     return SWG_SCRATCH_FOR(counts ? geometry->point_count : 0);
 }
 
@@ -450,17 +523,22 @@ sw_result swg_plan_make(const sw_geometry *geometry, float meter, void *scratch,
     source in = source_of(geometry, meter, problem);
     *out = (swg_plan){.geometry = geometry, .scratch = scratch, .meter = meter};
     SWI_TRY(check_placement(&in));
+    out->is_grown = swg_growth(geometry) > 0;
     switch (geometry->type) {
     case SW_GEOMETRY_CIRCLE:
         return plan_round(&in, (dvec2){0, 0}, (dvec2){0, 0}, out);
     case SW_GEOMETRY_BOX:
+    case SW_GEOMETRY_ROUNDED_BOX:
         return plan_box(&in, out);
     case SW_GEOMETRY_CAPSULE:
         return geometry->radius == 0
                    ? plan_segment(&in, out)
                    : plan_round(&in, to_double(geometry->a), to_double(geometry->b), out);
     case SW_GEOMETRY_POLYGON:
+    case SW_GEOMETRY_ROUNDED_POLYGON:
         return plan_polygon(&in, out);
+    case SW_GEOMETRY_HULL:
+        return plan_hull(&in, out);
     case SW_GEOMETRY_SEGMENT:
         return plan_segment(&in, out);
     case SW_GEOMETRY_PLANE:
@@ -472,7 +550,7 @@ sw_result swg_plan_make(const sw_geometry *geometry, float meter, void *scratch,
     }
 }
 
-bool swg_plan_emit(const swg_plan *plan, swg_emit_fn *emit, void *context)
+static bool emit_core(const swg_plan *plan, swg_emit_fn *emit, void *context)
 {
     if (plan->count == 0) {
         return emit(context, &plan->single);
@@ -481,6 +559,15 @@ bool swg_plan_emit(const swg_plan *plan, swg_emit_fn *emit, void *context)
         return emit_chain(plan, emit, context);
     }
     return swg_outline_emit(plan->scratch, plan->count, emit, context);
+}
+
+bool swg_plan_emit(const swg_plan *plan, swg_emit_fn *emit, void *context)
+{
+    if (!plan->is_grown) {
+        return emit_core(plan, emit, context);
+    }
+    grower to = {source_of(plan->geometry, plan->meter, NULL), emit, context};
+    return emit_core(plan, emit_grown, &to);
 }
 
 sw_result swg_decompose(const sw_geometry *geometry, float meter, void *scratch, swg_emit_fn *emit,

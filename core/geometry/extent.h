@@ -29,7 +29,7 @@ static inline float swg_inner_radius(const sw_primitive *primitive)
         radius = swg_min(
             radius, swg_dot(primitive->normals[i], swg_sub(primitive->points[i], inner_point)));
     }
-    return swg_max(radius, 0);
+    return swg_max(radius, 0) + primitive->radius;
 }
 
 /// The distance from `from` to the furthest of the primitive's points, not counting its radius.

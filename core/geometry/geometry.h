@@ -37,6 +37,19 @@ enum {
     SWG_MAX_CHAIN_POINTS = 1 << 20
 };
 
+/// Whether a geometry of this type has points that bound a solid, as a chain's do not.
+static inline bool swg_has_corners(uint32_t type)
+{
+    return type == SW_GEOMETRY_POLYGON || type == SW_GEOMETRY_ROUNDED_POLYGON ||
+           type == SW_GEOMETRY_HULL;
+}
+
+/// The radius of a rounded box, rounded polygon or hull, before scaling. 0 for the other types.
+static inline float swg_growth(const sw_geometry *geometry)
+{
+    return geometry->type > SW_GEOMETRY_TILES ? geometry->radius : 0;
+}
+
 /// Takes one primitive; false stops the caller.
 typedef bool swg_emit_fn(void *context, const sw_primitive *primitive);
 
@@ -64,6 +77,7 @@ typedef struct swg_plan {
     void *scratch;
     uint32_t count; ///< Of an outline's corners, or a chain's distinct points; 0 for `single`.
     float meter;
+    bool is_grown;       ///< What is planned is the core of a rounded type.
     sw_primitive single; ///< The only primitive. For a chain, its first, second and last points.
 } swg_plan;
 
@@ -95,7 +109,8 @@ static inline const sw_primitive *swg_two_sided(const sw_primitive *primitive, s
     return room;
 }
 
-/// The furthest that a point lies outside any side of a convex polygon. It is negative inside.
+/// The furthest that a point lies outside any side of a convex polygon, not counting its radius. It
+/// is negative inside.
 float swg_beyond_sides(const sw_primitive *polygon, sw_vec2 point);
 
 sw_primitive swg_box_primitive(sw_aabb box);
@@ -109,6 +124,11 @@ typedef struct swg_mass {
 } swg_mass;
 
 swg_mass swg_primitive_mass(const sw_primitive *primitive);
+
+/// Of a geometry with an swg_growth(), whose primitives overlap and so cannot be summed. It is
+/// exact unless the radius closes a gap or swallows a side; then it is too large, but never more
+/// than the convex hull's.
+swg_mass swg_rounded_mass(const sw_geometry *geometry, float meter);
 
 /// Planes and rings are solid without end, and give ±SWG_ENDLESS, whose square is still a float.
 sw_aabb swg_bounds(const sw_primitive *primitive, sw_pose pose);

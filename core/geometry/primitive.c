@@ -1,5 +1,6 @@
 // One primitive at a time: making it, and finding its mass properties and its bounds.
 #include "geometry/hull.h"
+#include "geometry/rounded.h"
 
 sw_primitive swg_box_primitive(sw_aabb box)
 {
@@ -83,7 +84,8 @@ swg_mass swg_primitive_mass(const sw_primitive *primitive)
         return (swg_mass){0, points[0], 0};
     }
     if (swg_is_polygon(primitive)) {
-        return polygon_mass(primitive);
+        return primitive->radius > 0 ? swg_rounded_polygon_mass(primitive)
+                                     : polygon_mass(primitive);
     }
     sw_vec2 end = primitive->kind == SW_PRIMITIVE_CIRCLE ? points[0] : points[1];
     return round_mass(to_double(points[0]), to_double(end), (double)primitive->radius);

@@ -46,7 +46,8 @@ static sw_primitive slab_around(const sw_primitive *segment, float tolerance)
 static bool add_primitive(void *context, const sw_primitive *primitive)
 {
     part_sink *into = context;
-    if (swg_is_polygon(primitive) || primitive->kind == SW_PRIMITIVE_EDGE) {
+    if ((swg_is_polygon(primitive) && primitive->radius == 0) ||
+        primitive->kind == SW_PRIMITIVE_EDGE) {
         return add_part(into, primitive, SWI_PART_QUERIED | SWI_PART_OUTLINED);
     }
     if (primitive->kind == SW_PRIMITIVE_CAPSULE && primitive->radius == 0) {
@@ -87,10 +88,10 @@ static sw_result add_parts(sw_world *world, swi_tilemap *map, const swi_kind *ki
     for (uint32_t i = 0; i < geometries.count; i++) {
         sw_geometry geometry = {0};
         swi_span_read(geometries, i, &geometry, sizeof geometry);
-        if (geometry.type >= SW_GEOMETRY_PLANE) {
+        if (geometry.type >= SW_GEOMETRY_PLANE && geometry.type <= SW_GEOMETRY_TILES) {
             return sw_fail(SW_ERR_INVALID,
-                           "geometry %u of a tile has type %u; it must be a circle, box, capsule, "
-                           "polygon, segment, chain or loop",
+                           "geometry %u of a tile has type %u; a tile cannot be a plane, a ring "
+                           "or a tile map, so use a box or a chain",
                            i, geometry.type);
         }
         SWI_TRY(swi_decompose(world, &geometry, add_primitive, &into));

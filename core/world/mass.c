@@ -29,16 +29,26 @@ typedef struct distributions {
     moments by_density, by_area, by_length;
 } distributions;
 
+static void add_area(distributions *sums, double density, swg_mass part)
+{
+    add_part(&sums->by_density, density * (double)part.area, part.center, part.gyration);
+    add_part(&sums->by_area, part.area, part.center, part.gyration);
+}
+
 static void add_shape(const sw_world *world, uint32_t shape, distributions *sums)
 {
     double density = (double)swi_shape_at(world, shape)->material.density;
+    sw_geometry geometry = swi_shape_geometry(world, shape);
+    if (swg_growth(&geometry) > 0) {
+        add_area(sums, density, swg_rounded_mass(&geometry, world->meter));
+        return;
+    }
     SWI_EACH_PIECE (world, shape, piece) {
         sw_primitive primitive;
         swi_piece_primitive(world, piece, &primitive);
         swg_mass part = swg_primitive_mass(&primitive);
         if (part.area > 0) {
-            add_part(&sums->by_density, density * (double)part.area, part.center, part.gyration);
-            add_part(&sums->by_area, part.area, part.center, part.gyration);
+            add_area(sums, density, part);
         } else if (primitive.kind == SW_PRIMITIVE_CAPSULE) {
             double length = swg_length(swg_sub(primitive.points[1], primitive.points[0]));
             add_part(&sums->by_length, length,

@@ -80,7 +80,7 @@ uint64_t swi_primitive_needs(const sw_primitive *primitive, uint64_t capabilitie
     case SW_PRIMITIVE_CAPSULE:
         return SW_CAP_CAPSULE;
     case SW_PRIMITIVE_POLYGON:
-        return SW_CAP_POLYGON;
+        return SW_CAP_POLYGON | (primitive->radius > 0 ? (uint64_t)SW_CAP_ROUNDED : 0);
     case SW_PRIMITIVE_EDGE:
         return SW_CAP_CHAIN;
     default: {

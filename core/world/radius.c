@@ -2,6 +2,14 @@
 
 #include "base/memory.h"
 
+static const char *round_type_for(uint32_t type)
+{
+    if (type == SW_GEOMETRY_BOX) {
+        return "sw_rounded_box()";
+    }
+    return type == SW_GEOMETRY_POLYGON ? "sw_rounded_polygon()" : "a capsule for round ends";
+}
+
 sw_result swi_check_radius(const sw_world *world, const sw_geometry *geometry)
 {
     static const char *const without_radius[] = {
@@ -15,7 +23,6 @@ sw_result swi_check_radius(const sw_world *world, const sw_geometry *geometry)
         return SW_OK;
     }
     return sw_fail(SW_ERR_INVALID,
-                   "a %s's radius is %g, but only a circle, capsule or ring has one; set it to 0, "
-                   "or use a capsule for round ends",
-                   name, (double)geometry->radius);
+                   "a %s's radius is %g, but it cannot have one; set it to 0, or use %s", name,
+                   (double)geometry->radius, round_type_for(geometry->type));
 }

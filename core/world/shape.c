@@ -248,13 +248,10 @@ void swi_shape_remove(sw_world *world, uint32_t id)
 sw_shape_def swi_shape_def(const sw_world *world, uint32_t id)
 {
     const swi_shape *shape = swi_shape_at(world, id);
-    const sw_vec2 *points = shape->points.count ? swi_points_at(world, shape->points) : NULL;
     sw_shape_def def = {
         .struct_size = sizeof(sw_shape_def),
         .flags = shape->flags & SWI_PUBLIC_FLAGS,
-
-        .geometry = {shape->type, shape->radius, shape->a, shape->b, shape->offset, shape->rotation,
-                     shape->scale, shape->points.count, points},
+        .geometry = swi_shape_geometry(world, id),
     };
     swi_schema_copy(&swi_shape_schema, SWI_IN_DEF, &def, SWI_IN_RECORD, shape);
     return def;

@@ -9,7 +9,7 @@ static inline uint32_t swi_geometry_point_count(const sw_geometry *geometry)
 {
     uint32_t type = geometry->type;
     bool has_points =
-        type == SW_GEOMETRY_POLYGON || type == SW_GEOMETRY_CHAIN || type == SW_GEOMETRY_LOOP;
+        swg_has_corners(type) || type == SW_GEOMETRY_CHAIN || type == SW_GEOMETRY_LOOP;
     return has_points ? geometry->point_count : 0;
 }
 
@@ -25,6 +25,16 @@ sw_result swi_shape_add(sw_world *world, uint32_t body, const sw_shape_def *def,
 
 /// Its pairs are gone already.
 void swi_shape_remove(sw_world *world, uint32_t shape);
+
+/// As it was given. Its points are the world's own.
+static inline sw_geometry swi_shape_geometry(const sw_world *world, uint32_t id)
+{
+    const swi_shape *shape = swi_shape_at(world, id);
+    const sw_vec2 *points = shape->points.count ? swi_points_at(world, shape->points) : NULL;
+    return (sw_geometry){shape->type,  shape->radius,       shape->a,
+                         shape->b,     shape->offset,       shape->rotation,
+                         shape->scale, shape->points.count, points};
+}
 
 sw_shape_def swi_shape_def(const sw_world *world, uint32_t shape);
 

@@ -90,7 +90,7 @@ static sw_result validate_shape(const sw_world *world, uint32_t id, uint32_t bod
     const swi_shape *shape = swi_shape_at(world, id);
     SWI_VALIDATE(id, (shape->flags & ~swi_schema_known_flags(&swi_shape_schema)) == SWI_ALIVE &&
                          shape->body == body);
-    SWI_VALIDATE(id, shape->type <= SW_GEOMETRY_TILES && count_points(world, shape->points, found));
+    SWI_VALIDATE(id, shape->type <= SW_GEOMETRY_HULL && count_points(world, shape->points, found));
     SWI_TRY(swi_schema_check(&swi_shape_schema, SWI_IN_RECORD, shape, world->meter));
     SWI_TRY(swi_check_shape_suits(shape->type, swi_body_type(world, body)));
     SWI_TRY(swi_require(world, swi_shape_needs(shape->flags, shape->material), "this shape"));
