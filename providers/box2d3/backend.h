@@ -4,6 +4,7 @@
 
 #include "common/base.h"
 #include "common/carriers.h"
+#include "common/motor.h"
 #include "common/physics.h"
 
 #include <box2d/box2d.h>
@@ -17,7 +18,8 @@ typedef struct body {
     uint32_t type;
     bool reshaped; ///< It is in `reshaped_bodies`.
     bool is_bullet;
-    b2Vec2 start; ///< Of a bullet: where the next step begins, or this one began.
+    uint32_t sleeper; ///< Its index in `sleepers` plus 1, or 0.
+    b2Vec2 start;     ///< Of a bullet: where the next step begins, or this one began.
     b2MassData mass;
     float linear_damping, angular_damping;
     step_length fell_asleep_in; ///< Zero if it never has.
@@ -29,12 +31,14 @@ typedef struct shape {
     uint32_t body;
     uint32_t carrier; ///< Its slot in the body's carriers.
     float skin;       ///< How far Box2D's surface lies outside the true one.
+    float restitution;
+    uint8_t restitution_combine;
     bool is_edge;
-    bool is_very_elastic;
 } shape;
 
 typedef struct joint {
     b2JointId handle;
+    b2JointId turner; ///< A second joint, which turns a motor joint's body; see drive.c.
     sw_provider_joint def;
     float last_motor_speed; ///< In the last step.
     float narrowed_by;      ///< How far its limits have moved inward since the last step.
@@ -48,6 +52,15 @@ typedef struct suspended_body {
     b2Vec2 velocity;
     float spin;
 } suspended_body;
+
+/// A body that is to be asleep after this step, unless an awake one holds it; see sleep.c.
+typedef struct sleeper {
+    uint32_t body;
+    b2Transform pose; ///< Before the step.
+    bool is_asked;  ///< It was awake, and put_to_sleep() named it. The others were at rest already.
+    bool is_seen;   ///< The search of its island has come to it.
+    bool is_asleep; ///< It was put back, and the core hears nothing of it.
+} sleeper;
 
 /// An entry of a table from the index in a Box2D id to the core's id. Such a table leaves Box2D's
 /// user data free for the game, and has no entry for what the game makes through native handles.
@@ -76,7 +89,7 @@ enum {
 struct sw_backend {
     swp_base base;
     b2WorldId world;
-    b2BodyId ground;        ///< The other body of target joints.
+    body ground;            ///< Body A of the joints that have none. It is created on first use.
     SWI_ARRAY(body) bodies; ///< By the core's id, as are the shapes and joints.
     SWI_ARRAY(shape) shapes;
     SWI_ARRAY(joint) joints;
@@ -85,9 +98,10 @@ struct sw_backend {
     SWI_ARRAY(b2ChainId) dead_chains; ///< To be destroyed before the next step.
     swi_ids changed_joints; ///< New or updated since the last step. Has room for every joint.
     SWI_ARRAY(suspended_body) suspended;
+    SWI_ARRAY(sleeper) sleepers; ///< Empty unless put_to_sleep() came before this step.
     uint32_t due_joints;
     uint32_t damped_bodies;
-    uint32_t adjusted_joints; ///< Ropes, sliders and wheels, which are adjusted before each step.
+    uint32_t adjusted_joints; ///< Those that are adjusted before each step.
     uint32_t static_shapes;
     uint32_t new_static_shapes; ///< Since the static tree was last rebuilt.
     float sleep_speed;
@@ -112,6 +126,11 @@ static inline joint *joint_at(const sw_backend *backend, uint32_t id)
 {
     assert(id < backend->joints.count);
     return &backend->joints.items[id];
+}
+
+static inline const body *body_a_of(const sw_backend *backend, const sw_provider_joint *def)
+{
+    return def->body_a == SW_NO_ID ? &backend->ground : body_at(backend, def->body_a);
 }
 
 /// NULL for what the core did not make, or has destroyed.
@@ -161,6 +180,7 @@ void box2d3_destroy_body(sw_backend *backend, uint32_t id);
 void box2d3_mark_reshaped(sw_backend *backend, uint32_t id);
 void box2d3_update_extents(sw_backend *backend);
 void box2d3_tune_damping(sw_backend *backend);
+swp_joined_body box2d3_joined_body(const body *record);
 
 // shape.c
 sw_result box2d3_create_shape(sw_backend *backend, uint32_t id, const sw_provider_shape *def);
@@ -190,6 +210,21 @@ void box2d3_make_due_joints(sw_backend *backend);
 void box2d3_help_motors(sw_backend *backend);
 void box2d3_tune_springs(sw_backend *backend);
 void box2d3_adjust_joints(const sw_backend *backend);
+
+// drive.c
+void box2d3_create_drive(const sw_backend *backend, joint *record);
+void box2d3_tune_drive(const joint *record);
+/// These two come before each step in which the joint is awake.
+void box2d3_steer_drive(const sw_backend *backend, const joint *record);
+void box2d3_steer_winch(const sw_backend *backend, const joint *record);
+
+// reaction.c
+void box2d3_read_reaction(const sw_backend *backend, uint32_t id, float *force, float *torque);
+
+// sleep.c
+sw_result box2d3_put_to_sleep(sw_backend *backend, sw_span bodies);
+/// After a step that has sleepers, once its bodies are reported.
+void box2d3_settle_sleepers(sw_backend *backend);
 
 // islands.c
 /// Puts every body to sleep until box2d3_resume_bodies(). False, with nothing done, if it cannot.

@@ -2,9 +2,6 @@
 // date.
 #include "backend.h"
 
-// The size of a body with no shapes, in metres: that of a typical body.
-#define SHAPELESS_RADIUS 0.5f
-
 static b2Rot rotation_of(sw_pose pose)
 {
     return (b2Rot){pose.rotation.c, pose.rotation.s};
@@ -41,6 +38,8 @@ static void set_traits(sw_backend *backend, body *record, const sw_provider_body
     b2Body_SetGravityScale(record->handle, def->gravity_scale);
     record->is_bullet = body_entry(backend, record)->is_bullet = def->flags & SW_BODY_BULLET;
     record->start = b2Body_GetPosition(record->handle);
+    float sleep_speed = swp_sleep_speed(def);
+    b2Body_SetSleepThreshold(record->handle, sleep_speed < 0 ? backend->sleep_speed : sleep_speed);
     b2Body_EnableSleep(record->handle, !(def->flags & SW_BODY_NEVER_SLEEP));
 }
 
@@ -179,7 +178,7 @@ static void set_shapeless_extents(b2BodyId handle)
 {
     b2ShapeDef def = b2DefaultShapeDef();
     def.density = 0;
-    b2DestroyShape(b2CreateCircleShape(handle, &def, &(b2Circle){.radius = SHAPELESS_RADIUS}),
+    b2DestroyShape(b2CreateCircleShape(handle, &def, &(b2Circle){.radius = SWP_SHAPELESS_RADIUS}),
                    false);
 }
 
@@ -209,4 +208,15 @@ void box2d3_update_extents(sw_backend *backend)
         }
     }
     backend->reshaped_bodies.count = 0;
+}
+
+swp_joined_body box2d3_joined_body(const body *record)
+{
+    b2Transform pose = b2Body_GetTransform(record->handle);
+    return (swp_joined_body){.pose = {from_b2(pose.p), {pose.q.c, pose.q.s}},
+                             .center = from_b2(record->mass.center),
+                             .mass = record->mass.mass,
+                             .inertia = record->mass.rotationalInertia,
+                             .velocity = from_b2(b2Body_GetLinearVelocity(record->handle)),
+                             .spin = b2Body_GetAngularVelocity(record->handle)};
 }

@@ -5,6 +5,8 @@
 // point is exact, so the two are merged into the one that does the work of both.
 #include "backend.h"
 
+#include "geometry/material.h"
+
 // How the two bodies move along the normal at each point, and how they answer a push there.
 typedef struct impact {
     float speeds[2]; ///< Negative while they approach.
@@ -54,7 +56,9 @@ void box2d3_merge_bounce(const sw_backend *backend, sw_provider_pair pair, b2Man
 {
     const shape *a = shape_at(backend, pair.shape_a);
     const shape *b = shape_at(backend, pair.shape_b);
-    if (manifold->pointCount != 2 || !(a->is_very_elastic || b->is_very_elastic)) {
+    if (manifold->pointCount != 2 ||
+        !is_very_elastic(swg_pair_restitution(a->restitution, a->restitution_combine,
+                                              b->restitution, b->restitution_combine))) {
         return;
     }
     impact hit = {0};

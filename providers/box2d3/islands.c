@@ -8,7 +8,7 @@
 // Whether the game has made bodies through a native handle. They would lose their velocities.
 static bool has_foreign_bodies(const sw_backend *backend)
 {
-    int own = B2_IS_NON_NULL(backend->ground);
+    int own = B2_IS_NON_NULL(backend->ground.handle);
     for (uint32_t id = 0; id < backend->bodies.count; id++) {
         const body *record = body_at(backend, id);
         own += B2_IS_NON_NULL(record->handle);

@@ -1,8 +1,6 @@
-// Joints. Each of Swivel's is one of Box2D's. Ropes, sliders and wheels are adjusted before each
-// step, and reactions are corrected.
+// Joints. Each of Swivel's is one of Box2D's, except a motor joint. Some are adjusted before each
+// step.
 #include "backend.h"
-
-#include "common/motor.h"
 
 // Box2D's linear slop, in metres, which is its least length for a distance joint.
 #define MIN_LENGTH 0.005f
@@ -21,6 +19,10 @@
 // Box2D's widest limit for a revolute joint, in radians.
 #define MAX_LIMIT_ANGLE (0.99f * B2_PI)
 
+// In radians: how far ahead of a hinge its spring's target may be. The rest of half a turn is room
+// for the hinge to be pushed back within a step.
+#define MAX_LEAD (0.9f * B2_PI)
+
 // With this many new joints, it is quicker to put every body to sleep first; see islands.c.
 #define MANY_JOINTS 512
 
@@ -35,14 +37,10 @@
         (native).collideConnected = true;               \
     } while (0)
 
-static b2JointId create_target(sw_backend *backend, b2BodyId b, const sw_provider_joint *def)
+static b2JointId create_target(const sw_backend *backend, b2BodyId b, const sw_provider_joint *def)
 {
-    if (B2_IS_NULL(backend->ground)) {
-        b2BodyDef ground = b2DefaultBodyDef();
-        backend->ground = b2CreateBody(backend->world, &ground);
-    }
     b2MouseJointDef native = b2DefaultMouseJointDef();
-    native.bodyIdA = backend->ground;
+    native.bodyIdA = backend->ground.handle;
     native.bodyIdB = b;
     b2JointId handle = b2CreateMouseJoint(backend->world, &native);
     b2Joint_SetLocalAnchorB(handle, to_b2(def->anchor_b));
@@ -50,14 +48,13 @@ static b2JointId create_target(sw_backend *backend, b2BodyId b, const sw_provide
 }
 
 // Sets only what never changes; tune() sets the rest.
-static b2JointId create_in_engine(sw_backend *backend, const sw_provider_joint *def)
+static b2JointId create_in_engine(const sw_backend *backend, const sw_provider_joint *def)
 {
+    b2BodyId a = body_a_of(backend, def)->handle;
     b2BodyId b = body_at(backend, def->body_b)->handle;
-    if (def->type == SW_JOINT_TARGET) {
-        return create_target(backend, b, def);
-    }
-    b2BodyId a = body_at(backend, def->body_a)->handle;
     switch (def->type) {
+    case SW_JOINT_TARGET:
+        return create_target(backend, b, def);
     case SW_JOINT_DISTANCE: {
         b2DistanceJointDef native = b2DefaultDistanceJointDef();
         JOIN(native, a, b, def);
@@ -91,9 +88,9 @@ static b2JointId create_in_engine(sw_backend *backend, const sw_provider_joint *
     }
 }
 
-// Box2D's distance joint ignores its limits unless its spring is on, so a joint with limits and no
-// spring gets a spring of 0 Hz. Lengths are set only if they change, since setting one clears the
-// impulses that the next step warm starts from.
+// Box2D's distance joint ignores its limits and its motor unless its spring is on, so a joint with
+// either and no spring gets a spring of 0 Hz. Lengths are set only if they change, since setting
+// one clears the impulses that the next step warm starts from.
 static void tune_distance(b2JointId handle, const sw_provider_joint *def, float hertz)
 {
     bool limited = def->flags & SW_JOINT_LIMIT;
@@ -109,7 +106,9 @@ static void tune_distance(b2JointId handle, const sw_provider_joint *def, float 
         b2DistanceJoint_SetLengthRange(handle, lower, upper);
     }
     b2DistanceJoint_EnableLimit(handle, limited);
-    b2DistanceJoint_EnableSpring(handle, limited || has_spring);
+    b2DistanceJoint_EnableMotor(handle, swp_is_winch(def));
+    b2DistanceJoint_SetMaxMotorForce(handle, def->max_force);
+    b2DistanceJoint_EnableSpring(handle, limited || has_spring || swp_is_winch(def));
     b2DistanceJoint_SetSpringHertz(handle, has_spring ? hertz : 0);
     b2DistanceJoint_SetSpringDampingRatio(handle, def->damping_ratio);
 }
@@ -136,6 +135,14 @@ static void clear_impulses(const joint *record)
         kind##_SetSpringDampingRatio(handle, (def)->damping_ratio); \
     } while (0)
 
+// The spring of Box2D's wheel joint rests at a travel of 0, so A's anchor is moved to the target.
+static void tune_wheel(b2JointId handle, const sw_provider_joint *def, float hertz)
+{
+    float origin = def->flags & SW_JOINT_SPRING ? def->spring_target : 0;
+    b2Joint_SetLocalAnchorA(handle, to_b2(swg_add_scaled(def->anchor_a, def->axis, origin)));
+    TUNE(b2WheelJoint, Torque, handle, def, hertz, def->lower - origin, def->upper - origin);
+}
+
 static void tune(const sw_backend *backend, const joint *record)
 {
     const sw_provider_joint *def = &record->def;
@@ -149,12 +156,17 @@ static void tune(const sw_backend *backend, const joint *record)
         TUNE(b2RevoluteJoint, Torque, handle, def, hertz,
              swg_clamp(def->lower, -MAX_LIMIT_ANGLE, MAX_LIMIT_ANGLE),
              swg_clamp(def->upper, -MAX_LIMIT_ANGLE, MAX_LIMIT_ANGLE));
+        b2RevoluteJoint_SetTargetAngle(handle, def->spring_target);
         break;
     case SW_JOINT_PRISMATIC:
         TUNE(b2PrismaticJoint, Force, handle, def, hertz, def->lower, def->upper);
+        b2PrismaticJoint_SetTargetTranslation(handle, def->spring_target);
         break;
     case SW_JOINT_WHEEL:
-        TUNE(b2WheelJoint, Torque, handle, def, hertz, def->lower, def->upper);
+        tune_wheel(handle, def, hertz);
+        break;
+    case SW_JOINT_MOTOR_JOINT:
+        box2d3_tune_drive(record);
         break;
     case SW_JOINT_TARGET:
         b2MouseJoint_SetTarget(handle, to_b2(def->target));
@@ -217,24 +229,58 @@ static void damp_slider(joint *record)
                                     (excess > 1 ? swg_min(excess, MAX_DAMPING_FACTOR) : 1));
 }
 
+// Whether the hinge's target can be more than half a turn away, with a limit on the shorter way.
+static bool has_far_target(const sw_provider_joint *def)
+{
+    return def->type == SW_JOINT_REVOLUTE && (def->flags & SW_JOINT_SPRING) &&
+           (def->flags & SW_JOINT_LIMIT) && def->spring_target != 0;
+}
+
+// Box2D's spring always takes the shorter way round, so it is led by a target that is near enough.
+static void lead_hinge(const joint *record)
+{
+    float angle = b2RevoluteJoint_GetAngle(record->handle);
+    b2RevoluteJoint_SetTargetAngle(
+        record->handle, swg_clamp(record->def.spring_target, angle - MAX_LEAD, angle + MAX_LEAD));
+}
+
+static bool slides(const sw_provider_joint *def)
+{
+    return def->type == SW_JOINT_PRISMATIC || def->type == SW_JOINT_WHEEL;
+}
+
 static bool needs_adjusting(const sw_provider_joint *def)
 {
-    return is_rope(def) || def->type == SW_JOINT_PRISMATIC || def->type == SW_JOINT_WHEEL;
+    return slides(def) || is_rope(def) || swp_is_winch(def) || has_far_target(def) ||
+           def->type == SW_JOINT_MOTOR_JOINT;
+}
+
+static void adjust(const sw_backend *backend, joint *record)
+{
+    const sw_provider_joint *def = &record->def;
+    if (slides(def)) {
+        damp_slider(record);
+    } else if (def->type == SW_JOINT_MOTOR_JOINT) {
+        box2d3_steer_drive(backend, record);
+    } else if (def->type == SW_JOINT_REVOLUTE) {
+        lead_hinge(record);
+    }
+    if (is_rope(def)) {
+        let_rope_ends_pass(backend, record);
+    }
+    if (swp_is_winch(def)) {
+        box2d3_steer_winch(backend, record);
+    }
 }
 
 void box2d3_adjust_joints(const sw_backend *backend)
 {
     for (uint32_t id = 0; backend->adjusted_joints > 0 && id < backend->joints.count; id++) {
         joint *record = joint_at(backend, id);
-        if (B2_IS_NULL(record->handle) || !needs_adjusting(&record->def) ||
-            !(b2Body_IsAwake(body_at(backend, record->def.body_a)->handle) ||
-              b2Body_IsAwake(body_at(backend, record->def.body_b)->handle))) {
-            continue;
-        }
-        if (is_rope(&record->def)) {
-            let_rope_ends_pass(backend, record);
-        } else {
-            damp_slider(record);
+        if (B2_IS_NON_NULL(record->handle) && needs_adjusting(&record->def) &&
+            (b2Body_IsAwake(body_a_of(backend, &record->def)->handle) ||
+             b2Body_IsAwake(body_at(backend, record->def.body_b)->handle))) {
+            adjust(backend, record);
         }
     }
 }
@@ -258,9 +304,9 @@ static sw_result create_joint(sw_backend *backend, uint32_t id, const sw_provide
     }
     joint *record = joint_at(backend, id);
     assert(B2_IS_NULL(record->handle) && !record->is_due);
-    *record = (joint){.def = *def, .is_due = true, .changed = record->changed};
+    *record = (joint){.def = swp_whole_joint(def), .is_due = true, .changed = record->changed};
     backend->due_joints++;
-    backend->adjusted_joints += needs_adjusting(def);
+    backend->adjusted_joints += needs_adjusting(&record->def);
     note_change(backend, id);
     return SW_OK;
 }
@@ -268,10 +314,26 @@ static sw_result create_joint(sw_backend *backend, uint32_t id, const sw_provide
 // A Debug build of Box2D crashes if making a joint wakes one of its bodies.
 static void wake_bodies(const sw_backend *backend, const sw_provider_joint *def)
 {
-    if (def->type != SW_JOINT_TARGET) {
+    if (def->body_a != SW_NO_ID) {
         b2Body_SetAwake(body_at(backend, def->body_a)->handle, true);
     }
     b2Body_SetAwake(body_at(backend, def->body_b)->handle, true);
+}
+
+static void make_joint(sw_backend *backend, joint *record)
+{
+    if (record->def.body_a == SW_NO_ID && B2_IS_NULL(backend->ground.handle)) {
+        b2BodyDef ground = b2DefaultBodyDef();
+        backend->ground.handle = b2CreateBody(backend->world, &ground);
+    }
+    if (record->def.type == SW_JOINT_MOTOR_JOINT) {
+        box2d3_create_drive(backend, record);
+    } else {
+        record->handle = create_in_engine(backend, &record->def);
+    }
+    record->is_due = false;
+    backend->due_joints--;
+    tune(backend, record);
 }
 
 void box2d3_make_due_joints(sw_backend *backend)
@@ -284,10 +346,7 @@ void box2d3_make_due_joints(sw_backend *backend)
             if (!suspended) {
                 wake_bodies(backend, &record->def);
             }
-            record->handle = create_in_engine(backend, &record->def);
-            record->is_due = false;
-            backend->due_joints--;
-            tune(backend, record);
+            make_joint(backend, record);
         }
     }
     if (suspended) {
@@ -306,6 +365,9 @@ static void destroy_joint(sw_backend *backend, uint32_t id)
     } else {
         b2DestroyJoint(record->handle);
     }
+    if (B2_IS_NON_NULL(record->turner)) {
+        b2DestroyJoint(record->turner);
+    }
     // The flag stays, so that a new joint with this id is not listed a second time.
     *record = (joint){.changed = record->changed};
 }
@@ -318,8 +380,8 @@ static sw_result update_joint(sw_backend *backend, uint32_t id, const sw_provide
     record->narrowed_by =
         swg_max(swg_max(def->lower - record->def.lower, record->def.upper - def->upper), 0);
     backend->adjusted_joints -= needs_adjusting(&record->def);
-    backend->adjusted_joints += needs_adjusting(def);
-    record->def = *def;
+    record->def = swp_whole_joint(def);
+    backend->adjusted_joints += needs_adjusting(&record->def);
     note_change(backend, id);
     if (!record->is_due) {
         if (def->type == SW_JOINT_DISTANCE && parts_differ) {
@@ -330,22 +392,11 @@ static sw_result update_joint(sw_backend *backend, uint32_t id, const sw_provide
     return SW_OK;
 }
 
-static swp_joined_body joined_body(const body *record)
-{
-    b2Transform pose = b2Body_GetTransform(record->handle);
-    return (swp_joined_body){.pose = {from_b2(pose.p), {pose.q.c, pose.q.s}},
-                             .center = from_b2(record->mass.center),
-                             .mass = record->mass.mass,
-                             .inertia = record->mass.rotationalInertia,
-                             .velocity = from_b2(b2Body_GetLinearVelocity(record->handle)),
-                             .spin = b2Body_GetAngularVelocity(record->handle)};
-}
-
 static void help_motor(const sw_backend *backend, const joint *record)
 {
     const sw_provider_joint *def = &record->def;
     const body *bodies[] = {body_at(backend, def->body_a), body_at(backend, def->body_b)};
-    swp_joined_body ends[] = {joined_body(bodies[0]), joined_body(bodies[1])};
+    swp_joined_body ends[] = {box2d3_joined_body(bodies[0]), box2d3_joined_body(bodies[1])};
     float force = def->type == SW_JOINT_REVOLUTE ? b2RevoluteJoint_GetMotorTorque(record->handle)
                                                  : b2PrismaticJoint_GetMotorForce(record->handle);
     swp_impulse help =
@@ -369,78 +420,10 @@ void box2d3_help_motors(sw_backend *backend)
     backend->changed_joints.count = 0;
 }
 
-// The step that the joint's reaction is of: the last that it was awake in.
-static step_length last_awake_step(const sw_backend *backend, const sw_provider_joint *def)
-{
-    const body *b = body_at(backend, def->body_b);
-    const body *dynamic = b->type == SW_BODY_DYNAMIC ? b : body_at(backend, def->body_a);
-    bool has_slept = dynamic->fell_asleep_in.dt > 0 && !b2Body_IsAwake(dynamic->handle);
-    return has_slept ? dynamic->fell_asleep_in : (step_length){backend->dt, backend->substep};
-}
-
-// The spring law, -I·(k·angle + c·speed), for the effective inertia I of the two bodies.
-static float hinge_spring_torque(const sw_backend *backend, const joint *record, float dt)
-{
-    const body *a = body_at(backend, record->def.body_a);
-    const body *b = body_at(backend, record->def.body_b);
-    float inverse_inertia =
-        swp_inverse(a->mass.rotationalInertia) + swp_inverse(b->mass.rotationalInertia);
-    float speed = b2Body_GetAngularVelocity(b->handle) - b2Body_GetAngularVelocity(a->handle);
-    swp_spring spring = swp_spring_of(&record->def, dt);
-    return -swp_inverse(inverse_inertia) *
-           (spring.stiffness * b2RevoluteJoint_GetAngle(record->handle) + spring.damping * speed);
-}
-
-// The body's inverse effective mass for a push along `axis` at `point`.
-static float inverse_mass_along(const body *record, b2Vec2 point, b2Vec2 axis)
-{
-    float lever = b2Cross(b2Sub(point, b2Body_GetWorldCenterOfMass(record->handle)), axis);
-    return swp_inverse(record->mass.mass) +
-           swp_inverse(record->mass.rotationalInertia) * lever * lever;
-}
-
-static b2Vec2 slider_spring_force(const sw_backend *backend, const joint *record, float dt)
-{
-    const body *a = body_at(backend, record->def.body_a);
-    const body *b = body_at(backend, record->def.body_b);
-    b2Vec2 axis = b2Body_GetWorldVector(a->handle, to_b2(record->def.axis));
-    b2Vec2 point = b2Body_GetWorldPoint(b->handle, to_b2(record->def.anchor_b));
-    float inverse_mass = inverse_mass_along(a, point, axis) + inverse_mass_along(b, point, axis);
-    swp_spring spring = swp_spring_of(&record->def, dt);
-    float pull = spring.stiffness * b2PrismaticJoint_GetTranslation(record->handle) +
-                 spring.damping * b2PrismaticJoint_GetSpeed(record->handle);
-    return b2MulSV(-swp_inverse(inverse_mass) * pull, axis);
-}
-
-// Box2D leaves the springs of revolute and prismatic joints out of their reactions, so those are
-// added. A mouse joint's torque is only Box2D's own angular damping, so that is dropped.
-static void read_reaction(const sw_backend *backend, uint32_t id, float *force, float *torque)
-{
-    const joint *record = joint_at(backend, id);
-    uint32_t type = record->def.type;
-    if (record->is_due) {
-        *force = *torque = 0;
-        return;
-    }
-    // Box2D divides the impulses by the world's latest substep, even those of a sleeping joint.
-    step_length last = last_awake_step(backend, &record->def);
-    float correction = last.substep > 0 ? backend->substep / last.substep : 1;
-    b2Vec2 reaction_force = b2MulSV(correction, b2Joint_GetConstraintForce(record->handle));
-    float reaction_torque =
-        type == SW_JOINT_TARGET ? 0 : correction * b2Joint_GetConstraintTorque(record->handle);
-    if (type == SW_JOINT_REVOLUTE && swp_has_spring(&record->def)) {
-        reaction_torque += hinge_spring_torque(backend, record, last.dt);
-    } else if (type == SW_JOINT_PRISMATIC && swp_has_spring(&record->def)) {
-        reaction_force = b2Add(reaction_force, slider_spring_force(backend, record, last.dt));
-    }
-    *force = hypotf(reaction_force.x, reaction_force.y);
-    *torque = fabsf(reaction_torque);
-}
-
 const sw_joints_extension box2d3_joints = {
     .struct_size = sizeof(sw_joints_extension),
     .create_joint = create_joint,
     .update_joint = update_joint,
     .destroy_joint = destroy_joint,
-    .read_reaction = read_reaction,
+    .read_reaction = box2d3_read_reaction,
 };

@@ -1,6 +1,8 @@
 // Shapes. Each primitive is one Box2D shape, and an edge is a chain of one segment.
 #include "backend.h"
 
+#include "geometry/material.h"
+
 // In metres. Box2D refuses a segment that is no longer than its linear slop of 5 mm.
 #define MIN_SEGMENT_LENGTH 0.0051f
 // In metres; a thinner dynamic shape is padded to this inner radius. Box2D never collides two
@@ -13,10 +15,25 @@
 // Fewer new static shapes than this, plus half of all, are not worth a rebuild of their tree.
 #define REBUILD_THRESHOLD 256
 
-// Box2D's tangent speed has the opposite sign to Swivel's surface speed.
-static b2SurfaceMaterial surface_of(const sw_material *material)
+// Box2D tells its mixing callbacks only each shape's material id, so that holds the two rules.
+enum {
+    RULE_BITS = 8,
+    RULE_MASK = (1 << RULE_BITS) - 1
+};
+
+static float mix_friction(float a, int id_a, float b, int id_b)
 {
-    b2SurfaceMaterial surface = b2DefaultSurfaceMaterial();
+    return swg_pair_friction(a, (uint32_t)id_a & RULE_MASK, b, (uint32_t)id_b & RULE_MASK);
+}
+
+static float mix_restitution(float a, int id_a, float b, int id_b)
+{
+    return swg_pair_restitution(a, (uint32_t)id_a >> RULE_BITS, b, (uint32_t)id_b >> RULE_BITS);
+}
+
+// Box2D's tangent speed has the opposite sign to Swivel's surface speed.
+static b2SurfaceMaterial with_material(b2SurfaceMaterial surface, const sw_material *material)
+{
     surface.friction = material->friction;
     surface.restitution = material->restitution;
     surface.tangentSpeed = -material->surface_speed;
@@ -70,7 +87,10 @@ static b2ShapeId create_in_engine(b2BodyId on, const sw_provider_shape *source)
 {
     const sw_primitive *primitive = &source->primitive;
     b2ShapeDef def = b2DefaultShapeDef();
-    def.material = surface_of(&source->material);
+    def.material = with_material(def.material, &source->material);
+    def.material.rollingResistance = source->rolling_resistance;
+    def.material.userMaterialId =
+        (int)(source->friction_combine | source->restitution_combine << RULE_BITS);
     def.density = 0;
     def.updateBodyMass = false;
     def.enableContactEvents = true;
@@ -141,8 +161,14 @@ sw_result box2d3_create_shape(sw_backend *backend, uint32_t id, const sw_provide
     float skin = parent->type == SW_BODY_DYNAMIC
                      ? swg_max(MIN_INNER_RADIUS - swg_inner_radius(&def->primitive), 0)
                      : 0;
-    sw_provider_shape padded = *def;
+    sw_provider_shape padded = swp_whole_shape(def);
     padded.primitive.radius += skin;
+    // Until a shape has a rule, the callbacks and the material ids are left to the game.
+    if (padded.friction_combine != SW_COMBINE_DEFAULT ||
+        padded.restitution_combine != SW_COMBINE_DEFAULT) {
+        b2World_SetFrictionCallback(backend->world, mix_friction);
+        b2World_SetRestitutionCallback(backend->world, mix_restitution);
+    }
     shape *record = shape_at(backend, id);
     *record = (shape){
         .handle = create_in_engine(carrier_of(backend, parent, slot), &padded),
@@ -150,7 +176,8 @@ sw_result box2d3_create_shape(sw_backend *backend, uint32_t id, const sw_provide
         .body = def->body,
         .carrier = slot,
         .is_edge = def->primitive.kind == SW_PRIMITIVE_EDGE,
-        .is_very_elastic = is_very_elastic(def->material.restitution),
+        .restitution = def->material.restitution,
+        .restitution_combine = (uint8_t)padded.restitution_combine,
     };
     backend->static_shapes += is_static;
     backend->new_static_shapes += is_static;
@@ -167,9 +194,10 @@ sw_result box2d3_create_shape(sw_backend *backend, uint32_t id, const sw_provide
 void box2d3_set_material(sw_backend *backend, uint32_t id, const sw_material *material)
 {
     shape *record = shape_at(backend, id);
-    b2Shape_SetSurfaceMaterial(record->handle, surface_of(material));
-    record->is_very_elastic = is_very_elastic(material->restitution);
-    if (record->is_very_elastic) {
+    b2Shape_SetSurfaceMaterial(record->handle,
+                               with_material(b2Shape_GetSurfaceMaterial(record->handle), material));
+    record->restitution = material->restitution;
+    if (is_very_elastic(material->restitution)) {
         b2Shape_EnablePreSolveEvents(record->handle, true);
     }
 }

@@ -135,5 +135,8 @@ sw_result box2d3_step(sw_backend *backend, float dt, sw_span forces, sw_provider
     b2World_Step(backend->world, dt, (int)backend->base.settings.substeps);
     report_bodies(backend);
     box2d3_report_pairs(backend);
+    if (backend->sleepers.count > 0) {
+        box2d3_settle_sleepers(backend);
+    }
     return swp_report_close(&backend->base, report);
 }

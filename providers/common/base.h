@@ -19,6 +19,12 @@ SW_BEGIN_DECLS
      SW_CAP_PRISMATIC_JOINT | SW_CAP_WHEEL_JOINT | SW_CAP_WELD_JOINT | SW_CAP_TARGET_JOINT | \
      SW_CAP_NATIVE)
 
+/// And what both Box2Ds' providers can do besides.
+#define SWP_BOX2D_CAPABILITIES                                                              \
+    (SWP_CAPABILITIES | SW_CAP_ROUNDED | SW_CAP_COMBINE_RULES | SW_CAP_ROLLING_RESISTANCE | \
+     SW_CAP_SLEEP_CONTROL | SW_CAP_MOTOR_JOINT | SW_CAP_WINCH | SW_CAP_SPRING_TARGET |      \
+     SW_CAP_WORLD_JOINT)
+
 #if defined(ENGINE_ASSERTS) && ENGINE_ASSERTS
 #define SWP_BUILD_NOTE "The engine was built with assertions, which slow it."
 #else

@@ -1,4 +1,5 @@
-// Motors whose body lies far from the joint's anchor, such as a hammer's head.
+// Motors that need more than an engine gives them: winches, motor joints, and those whose body lies
+// far from the joint's anchor, such as a hammer's head.
 //
 // An engine solves a motor as if its bodies were free, and then pulls the anchors together again,
 // which undoes most of that work. The motor then takes many steps to reach a new speed and swings
@@ -35,7 +36,8 @@ swp_row swp_motor_row(const sw_provider_joint *def, const swp_joined_body *a,
 static inline bool swp_motor_may_need_help(const sw_provider_joint *def, float old_speed)
 {
     return def->motor_speed != old_speed && (def->flags & SW_JOINT_MOTOR) &&
-           (def->flags & SW_JOINT_LIMIT) && def->type != SW_JOINT_WHEEL;
+           (def->flags & SW_JOINT_LIMIT) &&
+           (def->type == SW_JOINT_REVOLUTE || def->type == SW_JOINT_PRISMATIC);
 }
 
 /// On B, at its anchor.
@@ -55,6 +57,22 @@ static inline bool swp_impulse_is_zero(swp_impulse impulse)
 /// step.
 swp_impulse swp_help_motor(const sw_provider_joint *def, float old_speed, float old_force, float dt,
                            swp_joined_body *a, swp_joined_body *b);
+
+/// Whether it is a distance joint with a motor, and with room to move.
+static inline bool swp_is_winch(const sw_provider_joint *def)
+{
+    return def->type == SW_JOINT_DISTANCE && (def->flags & SW_JOINT_MOTOR) &&
+           !((def->flags & SW_JOINT_LIMIT) && def->lower == def->upper);
+}
+
+/// The speed to give an engine's winch for a step of `dt`, in which bodies move straight for `h` at
+/// a time. It stops at the limits, and keeps a load that swings from creeping outward.
+float swp_winch_speed(const sw_provider_joint *def, const swp_joined_body *a,
+                      const swp_joined_body *b, float dt, float h);
+
+/// The same for a motor joint's velocity, in A's frame. It keeps B from creeping off a turntable.
+sw_vec2 swp_drive_velocity(const sw_provider_joint *def, const swp_joined_body *a,
+                           const swp_joined_body *b, float h);
 
 SW_END_DECLS
 #endif

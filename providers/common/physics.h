@@ -24,6 +24,10 @@ static inline float swp_box2d_damping(float damping, float h)
 /// In radians a second, for a body with SW_PROVIDER_FAST_ROTATION.
 #define SWP_MAX_FAST_SPIN 1e6f
 
+/// The size of a body with no shapes, in metres: that of a typical body. It turns spin into speed,
+/// to judge whether the body rests.
+#define SWP_SHAPELESS_RADIUS 0.5f
+
 /// The fastest that a body with these flags may turn, in steps of `dt`.
 static inline float swp_max_spin(uint32_t flags, float dt)
 {
