@@ -95,6 +95,11 @@ static sw_result check_kind(sw_world *world, uint32_t shape, uint32_t flags)
     return swi_require(world, needs, "this tile kind");
 }
 
+static bool same_filter(sw_filter a, sw_filter b)
+{
+    return a.layers == b.layers && a.mask == b.mask;
+}
+
 static sw_result set(sw_world *world, sw_shape_id id, const sw_shape_def *given)
 {
     uint32_t shape;
@@ -108,8 +113,8 @@ static sw_result set(sw_world *world, sw_shape_id id, const sw_shape_def *given)
     }
     uint32_t changed = def.flags ^ old.flags;
     bool is_kind = old.geometry.type == SW_GEOMETRY_TILES;
-    bool pairs_restart = changed & (SW_SHAPE_TRIGGER | SW_SHAPE_PAIR_EVENTS);
-    bool refiltered = def.filter.layers != old.filter.layers || def.filter.mask != old.filter.mask;
+    bool pairs_restart = changed & (SW_SHAPE_TRIGGER | SW_SHAPE_PAIR_EVENTS | SW_SHAPE_DISABLED);
+    bool refiltered = !same_filter(def.filter, old.filter) || def.group != old.group;
     if (is_kind && (changed & SW_SHAPE_TRIGGER)) {
         SWI_TRY(check_kind(world, shape, def.flags));
     }
@@ -125,7 +130,7 @@ static sw_result set(sw_world *world, sw_shape_id id, const sw_shape_def *given)
         swi_shape_exchange_flags(world, shape, def.flags);
     }
     if (refiltered) {
-        swi_refilter_shape(world, shape, old.filter);
+        swi_refilter_shape(world, shape, old.filter, old.group);
     }
     if (is_kind && (changed || refiltered || !swg_equal(def.one_way_up, old.one_way_up))) {
         swi_tile_kind_changed(world, shape);
@@ -137,6 +142,42 @@ static sw_result set(sw_world *world, sw_shape_id id, const sw_shape_def *given)
 sw_result sw_shape_set(sw_world *world, sw_shape_id shape, const sw_shape_def *def)
 {
     SWI_RETURN_CALL(world, set(world, shape, def));
+}
+
+static sw_result set_filter(sw_world *world, sw_shape_id id, sw_filter filter)
+{
+    uint32_t shape;
+    SWI_TRY(swi_find_shape(world, id, &shape));
+    sw_filter old = swi_shape_at(world, shape)->filter;
+    if (same_filter(filter, old)) {
+        return SW_OK;
+    }
+    swi_shape_store_filter(world, shape, filter);
+    swi_refilter_shape(world, shape, old, swi_shape_at(world, shape)->group);
+    if (swi_is_tile_kind(world, shape)) {
+        swi_tile_kind_changed(world, shape);
+    }
+    record(world, SWI_OP_SHAPE_SET, SW_PORTABLE(id), shape);
+    return SW_OK;
+}
+
+sw_result sw_shape_set_filter(sw_world *world, sw_shape_id shape, sw_filter filter)
+{
+    SWI_RETURN_CALL(world, set_filter(world, shape, filter));
+}
+
+static sw_result set_user_data(sw_world *world, sw_shape_id id, uint64_t user_data)
+{
+    uint32_t shape;
+    SWI_TRY(swi_find_shape(world, id, &shape));
+    swi_shape_store_user_data(world, shape, user_data);
+    record(world, SWI_OP_SHAPE_SET, SW_PORTABLE(id), shape);
+    return SW_OK;
+}
+
+sw_result sw_shape_set_user_data(sw_world *world, sw_shape_id shape, uint64_t user_data)
+{
+    SWI_RETURN_CALL(world, set_user_data(world, shape, user_data));
 }
 
 sw_result sw_body_list_shapes(const sw_world *world, sw_body_id body, sw_buffer out,

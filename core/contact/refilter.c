@@ -24,52 +24,61 @@ typedef struct change {
     sw_world *world;
     uint32_t shape;
     sw_filter old_filter;
+    int32_t old_group;
     const uint64_t *old_matrix;
     uint32_t other_body; ///< Unless SWI_NONE, ignoring this body began or ended.
-    sw_aabb bounds;      ///< Of the piece being refiltered.
-    bool nearby;         ///< The change matters to something within NEARBY of that piece.
+    uint32_t from;  ///< The shape whose pieces are being refiltered: `shape`, or one it affects.
+    sw_aabb bounds; ///< Of one such piece.
+    bool nearby;    ///< The change matters to something within NEARBY of that piece.
 } change;
 
-// Whether the shape and what was found collide under only one of the old rules and the new.
-static bool alters_outcome(const change *change, const swi_found *found)
+// A change that leaves the shape's filter, its group and the matrix as they are.
+static change change_to(sw_world *world, uint32_t id)
+{
+    const swi_shape *shape = swi_shape_at(world, id);
+    return (change){world, id, shape->filter, shape->group, world->matrix, .other_body = SWI_NONE};
+}
+
+// Whether the shape and another collide under only one of the old rules and the new.
+static bool alters_outcome(const change *change, uint32_t other_shape)
 {
     const sw_world *world = change->world;
     const swi_shape *own = swi_shape_at(world, change->shape),
-                    *other = swi_shape_at(world, found->shape);
-    if (own->body == found->body || (other->flags & SW_SHAPE_TRIGGER) ||
-        !(swi_is_dynamic(world, own->body) || swi_is_dynamic(world, found->body))) {
+                    *other = swi_shape_at(world, other_shape);
+    if (own->body == other->body || (other->flags & SW_SHAPE_TRIGGER) ||
+        !(swi_is_dynamic(world, own->body) || swi_is_dynamic(world, other->body))) {
         return false;
     }
-    bool admitted = swi_filters_meet(world->matrix, own->filter, other->filter);
+    bool admitted = swi_filters_meet(world->matrix, own->filter, own->group, other);
     if (change->other_body != SWI_NONE) {
-        return admitted && found->body == change->other_body;
+        return admitted && other->body == change->other_body;
     }
-    return admitted != swi_filters_meet(change->old_matrix, change->old_filter, other->filter) &&
-           !swi_ignore_find(world, own->body, found->body);
+    return admitted !=
+               swi_filters_meet(change->old_matrix, change->old_filter, change->old_group, other) &&
+           !swi_ignore_find(world, own->body, other->body);
 }
 
 static bool wake_if_affected(void *context, const swi_found *found)
 {
     change *change = context;
     sw_world *world = change->world;
-    if (alters_outcome(change, found)) {
+    if (change->from == change->shape ? alters_outcome(change, found->shape)
+                                      : found->shape == change->shape) {
         change->nearby = true;
         if (swg_aabb_overlap(swg_aabb_grow(change->bounds, SWI_PARTED * world->meter),
                              swg_bounds(found->primitive, swi_body_pose(world, found->body)))) {
             swi_body_wake(world, found->body);
-            swi_body_wake(world, swi_shape_at(world, change->shape)->body);
+            swi_body_wake(world, swi_shape_at(world, change->from)->body);
         }
     }
     return true;
 }
 
-static void refilter(change *change)
+static void refilter_pieces(change *change, uint32_t shape)
 {
     sw_world *world = change->world;
-    uint32_t body = swi_shape_at(world, change->shape)->body;
-    swi_dirty_shape_overlaps(world, change->shape);
-    swi_dirty_body(world, body, SWI_DIRTY_FILTER);
-    SWI_EACH_PIECE (world, change->shape, id) {
+    change->from = shape;
+    SWI_EACH_PIECE (world, shape, id) {
         if (!swi_piece_is_sent(world, id) || !swi_piece_is_simulated(world, id)) {
             continue;
         }
@@ -84,13 +93,32 @@ static void refilter(change *change)
     }
 }
 
-void swi_refilter_shape(sw_world *world, uint32_t shape, sw_filter old)
+// Refiltering one side of a pair is enough. A shape that is not dynamic collides only with those
+// that are, so if it outnumbers the world's other shapes, as terrain may, they are the lesser work.
+static void refilter(change change)
 {
-    refilter(&(change){.world = world,
-                       .shape = shape,
-                       .old_filter = old,
-                       .old_matrix = world->matrix,
-                       .other_body = SWI_NONE});
+    sw_world *world = change.world;
+    const swi_shape *own = swi_shape_at(world, change.shape);
+    swi_dirty_shape_overlaps(world, change.shape);
+    swi_dirty_body(world, own->body, SWI_DIRTY_FILTER);
+    if (own->points.count <= swi_shape_slot_count(world) || swi_is_dynamic(world, own->body) ||
+        swi_is_trigger(world, change.shape)) {
+        refilter_pieces(&change, change.shape);
+        return;
+    }
+    for (uint32_t other = 0; other < swi_shape_slot_count(world); other++) {
+        if (swi_is_live_shape(world, other) && alters_outcome(&change, other)) {
+            refilter_pieces(&change, other);
+        }
+    }
+}
+
+void swi_refilter_shape(sw_world *world, uint32_t shape, sw_filter old, int32_t old_group)
+{
+    change change = change_to(world, shape);
+    change.old_filter = old;
+    change.old_group = old_group;
+    refilter(change);
 }
 
 void swi_set_layers_collide(sw_world *world, uint32_t a, uint32_t b, bool collides)
@@ -106,11 +134,9 @@ void swi_set_layers_collide(sw_world *world, uint32_t a, uint32_t b, bool collid
     for (uint32_t id = 0; id < swi_shape_slot_count(world); id++) {
         const swi_shape *shape = swi_shape_at(world, id);
         if ((shape->flags & SWI_ALIVE) && (shape->filter.layers & SW_LAYER(a))) {
-            refilter(&(change){.world = world,
-                               .shape = id,
-                               .old_filter = shape->filter,
-                               .old_matrix = old,
-                               .other_body = SWI_NONE});
+            change change = change_to(world, id);
+            change.old_matrix = old;
+            refilter(change);
         }
     }
 }
@@ -138,14 +164,16 @@ void swi_refilter_bodies(sw_world *world, uint32_t a, uint32_t b, uint32_t old)
         return;
     }
     SWI_EACH_SHAPE (world, body, shape) {
-        refilter(&(change){.world = world, .shape = shape, .other_body = body == a ? b : a});
+        change change = change_to(world, shape);
+        change.other_body = body == a ? b : a;
+        refilter(change);
     }
 }
 
 static bool has_solid(const sw_world *world, uint32_t body)
 {
     SWI_EACH_SHAPE (world, body, shape) {
-        if (!swi_is_trigger(world, shape)) {
+        if (swi_is_solid(world, shape)) {
             return true;
         }
     }

@@ -1,13 +1,13 @@
-// Refiltering: after a collision rule has changed (a filter, the layer matrix, an ignored pair or a
-// joint), has the provider, the pairs and the triggers apply the rules again. It wakes only the
-// sleepers that the change affects.
+// Refiltering: after a collision rule has changed (a filter, a group, the layer matrix, an ignored
+// pair or a joint), has the provider, the pairs and the triggers apply the rules again. It wakes
+// only the sleepers that the change affects.
 #ifndef SWI_REFILTER_H
 #define SWI_REFILTER_H
 
 #include "world/world.h"
 
-/// Call this after changing the shape's filter from `old`.
-void swi_refilter_shape(sw_world *world, uint32_t shape, sw_filter old);
+/// Call this after changing the shape's filter or group from these.
+void swi_refilter_shape(sw_world *world, uint32_t shape, sw_filter old, int32_t old_group);
 
 /// Changes whether two layers collide, and refilters the shapes on them.
 void swi_set_layers_collide(sw_world *world, uint32_t a, uint32_t b, bool collides);

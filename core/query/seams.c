@@ -95,12 +95,12 @@ static bool is_covered(probe *at, sw_vec2 point, sw_vec2 normal, float along)
     return distance_to(at, swg_add_scaled(point, normal, 2 * at->rounding)) <= at->rounding / 2;
 }
 
-// The corner of the part that is at `point`, or SWI_NONE.
+// The sharp corner of the part that is at `point`, or SWI_NONE.
 static uint32_t corner_at(const probe *at, sw_vec2 point)
 {
     const sw_primitive *polygon = at->part->primitive;
     sw_vec2 local = swg_to_local(swi_found_pose(at->search->world, at->part), point);
-    for (uint32_t i = 0; i < polygon->count; i++) {
+    for (uint32_t i = 0; polygon->radius == 0 && i < polygon->count; i++) {
         if (swg_max_norm(swg_sub(local, polygon->points[i])) <= 2 * at->rounding) {
             return i;
         }
@@ -156,7 +156,8 @@ bool swi_is_exposed(const swi_search *search, const swi_found *part, sw_hit *hit
     sw_vec2 normal = swg_unrotate(pose.rotation, hit->normal);
     float depth = 0;
     for (uint32_t i = 0; i < polygon->count; i++) {
-        depth = swg_max(depth, swg_dot(swg_sub(polygon->points[i], local), normal));
+        depth =
+            swg_max(depth, swg_dot(swg_sub(polygon->points[i], local), normal) + polygon->radius);
     }
     sw_vec2 point = swg_add_scaled(hit->point, hit->normal, depth);
     probe at = probe_at(search, part, point, true);

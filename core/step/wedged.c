@@ -37,14 +37,16 @@ typedef struct overlap_walk {
     sw_primitive own;
 } overlap_walk;
 
-// Edges and one-way shapes have no inside to be held in, and circles lie flush with nothing.
+// Edges and one-way shapes have no inside to be held in, circles lie flush with nothing, and the
+// game may want a body inside a shape that it can veto.
 static bool pass_if_deep(void *context, const swi_found *part)
 {
     const overlap_walk *walk = context;
     const sw_world *world = walk->world;
     if (part->primitive->kind != SW_PRIMITIVE_EDGE &&
         part->primitive->kind != SW_PRIMITIVE_CIRCLE &&
-        !(swi_shape_at(world, part->shape)->flags & SW_SHAPE_ONE_WAY) &&
+        !(swi_shape_at(world, part->shape)->flags & (SW_SHAPE_ONE_WAY | SW_SHAPE_PRE_SOLVE)) &&
+        !(swi_shape_at(world, walk->shape)->flags & SW_SHAPE_PRE_SOLVE) &&
         swi_shapes_meet(world, part->shape, walk->shape)) {
         overlap found = {.part = part, .part_pose = swi_found_pose(world, part), .own = &walk->own};
         found.gap = swg_distance(part->primitive, found.part_pose, &walk->own, walk->pose);

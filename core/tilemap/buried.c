@@ -40,6 +40,7 @@ static bool is_solid_at(swi_tracer *tracer, dvec2 point, sw_primitive *out)
         dvec2 center = swi_grid_center(map, cell);
         SWI_EACH_PART (map, kind, part) {
             if ((part->roles & SWI_PART_QUERIED) && swg_is_polygon(&part->primitive) &&
+                part->primitive.radius == 0 &&
                 swg_beyond_sides(&part->primitive, swi_offset_from(center, point)) <= 0 &&
                 swi_kind_stops(tracer->world, kind->shape, tracer->body)) {
                 swi_part_place(part, center, out);

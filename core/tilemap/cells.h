@@ -369,8 +369,8 @@ sw_result swi_cells_store(sw_world *world, swi_tilemap *map, swi_block block, co
 swi_block swi_filled_cells(const swi_chunk *chunk);
 
 /// Visits the queried parts of those cells of `limit` that may meet `box`.
-bool swi_tiles_in_block(const swi_tilemap *map, swi_dbox box, swi_block limit, swi_found_fn *visit,
-                        void *context);
+bool swi_tiles_in_block(const sw_world *world, const swi_tilemap *map, swi_dbox box,
+                        swi_block limit, swi_found_fn *visit, void *context);
 
 typedef void swi_chunk_fn(void *context, const swi_chunk *chunk);
 

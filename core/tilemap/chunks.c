@@ -9,7 +9,7 @@
 
 #include "base/mix.h"
 #include "tilemap/outline.h"
-#include "world/piece.h"
+#include "world/shape.h"
 
 enum {
     // Faces come row by row, so the edge that one continues is among those of the last row or two.
@@ -195,7 +195,7 @@ static sw_result plan_chunk(sw_world *world, const swi_tilemap *map, const swi_c
     swi_block cells = swi_cells_of_chunk(chunk->at);
     SWI_EACH_CELL (cells, cell) {
         const swi_kind *kind = swi_kind_at(map, rest.kinds[swi_chunk_slot(cell)]);
-        if (!kind || swi_is_trigger(world, kind->shape)) {
+        if (!kind || !swi_is_solid(world, kind->shape)) {
             continue;
         }
         if (outlines) {

@@ -61,7 +61,7 @@ sw_result swi_check_tilemap_def(const sw_world *world, const sw_tilemap_def *def
         SWI_TRY(swi_check_range("hex_side", def->hex_side, 0, hex_length(def)));
     }
     SWI_TRY(swi_schema_check(&swi_tilemap_schema, SWI_IN_DEF, def, world->meter));
-    return swi_require(world, swi_shape_needs(0, def->material), "this shape");
+    return swi_require(world, swi_shape_needs(0, def->material, 0, false), "this shape");
 }
 
 void swi_grid_init(swi_tilemap *map, const sw_tilemap_def *def, float meter)

@@ -51,7 +51,8 @@ typedef void neighbour_fn(const traced_side *s, const neighbour *other, void *co
 
 bool swi_kind_stops(const sw_world *world, uint32_t shape, uint32_t body)
 {
-    if (swi_shape_at(world, shape)->flags & (SW_SHAPE_TRIGGER | SW_SHAPE_ONE_WAY)) {
+    const uint32_t passable = SW_SHAPE_TRIGGER | SW_SHAPE_ONE_WAY | SW_SHAPE_PRE_SOLVE;
+    if (swi_shape_at(world, shape)->flags & passable) {
         return false;
     }
     SWI_EACH_SHAPE (world, body, own) {
@@ -87,15 +88,17 @@ static relation relate(const swi_tracer *tracer, uint32_t own_id, uint32_t other
     }
     const swi_shape *own = swi_shape_at(tracer->world, own_id);
     const swi_shape *other = swi_shape_at(tracer->world, other_id);
-    if ((own->flags | other->flags) & SW_SHAPE_TRIGGER) {
+    if ((own->flags | other->flags) & (SW_SHAPE_TRIGGER | SW_SHAPE_DISABLED)) {
         return own == other ? SAME_SOLID : UNRELATED;
     }
     // A one-way cell hides nothing below it: a body that has jumped into it lands on that.
     if ((other->flags & SW_SHAPE_ONE_WAY) && !same_cell) {
         return OTHER_SOLID;
     }
-    bool alike =
-        own->filter.layers == other->filter.layers && own->filter.mask == other->filter.mask;
+    // The game may let a body into a kind that it can veto, and what is behind must then hold.
+    bool alike = own->filter.layers == other->filter.layers &&
+                 own->filter.mask == other->filter.mask && own->group == other->group &&
+                 (own == other || !(other->flags & SW_SHAPE_PRE_SOLVE));
     return alike ? SAME_SOLID : OTHER_SOLID;
 }
 
@@ -352,7 +355,8 @@ static bool is_traced(const swi_tracer *tracer, uint32_t shape)
     if (tracer->purpose == SWI_TRACE_FOR_BODY) {
         return swi_kind_stops(tracer->world, shape, tracer->body);
     }
-    return tracer->purpose == SWI_TRACE_FOR_DRAWING || !swi_is_trigger(tracer->world, shape);
+    return tracer->purpose == SWI_TRACE_FOR_DRAWING ? !swi_is_shape_disabled(tracer->world, shape)
+                                                    : swi_is_solid(tracer->world, shape);
 }
 
 void swi_trace_cell(swi_tracer *tracer, sw_cell cell)
@@ -393,22 +397,28 @@ static void draw_face(void *context, const swi_face *face)
              swi_point_plus(face->center, face->b));
 }
 
-// A capsule is two half circles, one about each end. A circle is one whose ends are the same.
+// An arc round each corner, from the normal of one side to that of the next. A circle has no sides,
+// and its arc is a full turn.
 static void draw_round(const drawing *s, uint32_t shape, const sw_primitive *round)
 {
-    const sw_vec2 ends[2] = {round->points[round->count - 1], round->points[0]};
-    sw_vec2 along = round->count == 2 ? swg_normalize(swg_sub(ends[0], ends[1])) : sw_v2(1, 0);
-    sw_vec2 arm = swg_scale(swg_perp(along), -round->radius);
-    sw_vec2 last = swg_add(ends[1], arm);
-    for (int half = 0; half < 2; half++) {
-        for (int i = 0; i <= ROUND_SIDES / 2; i++) {
-            sw_rot turn = swg_rot(2 * SWG_PI * (float)i / ROUND_SIDES);
-            sw_vec2 point = swg_add(ends[half], swg_rotate(turn, half ? swg_neg(arm) : arm));
+    uint32_t count = round->count;
+    sw_vec2 from = count > 1 ? round->normals[count - 1] : sw_v2(0, -1);
+    sw_vec2 last = swg_add_scaled(round->points[count - 1], from, round->radius);
+    for (uint32_t corner = 0; corner < count; corner++) {
+        sw_vec2 to = count > 1 ? round->normals[corner] : from;
+        float angle =
+            count > 1 ? fabsf(swg_atan2(swg_cross(from, to), swg_dot(from, to))) : 2 * SWG_PI;
+        int steps = swi_max_int((int)(angle / (2 * SWG_PI) * ROUND_SIDES + 0.5f), 1);
+        for (int i = 0; i <= steps; i++) {
+            sw_vec2 arm =
+                i < steps ? swg_rotate(swg_rot(angle * (float)i / (float)steps), from) : to;
+            sw_vec2 point = swg_add_scaled(round->points[corner], arm, round->radius);
             if (!swg_equal(last, point)) {
                 s->visit(s->context, shape, last, point);
             }
             last = point;
         }
+        from = to;
     }
 }
 
@@ -419,7 +429,7 @@ static void draw_chunk(void *context, const swi_chunk *chunk)
     swi_block cells = swi_block_intersect(swi_cells_of_chunk(chunk->at), s->cells);
     SWI_EACH_CELL (cells, cell) {
         const swi_kind *kind = swi_kind_at(map, chunk->kinds[swi_chunk_slot(cell)]);
-        if (!kind) {
+        if (!kind || !is_traced(&s->tracer, kind->shape)) {
             continue;
         }
         swi_trace_cell(&s->tracer, cell);

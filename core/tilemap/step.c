@@ -90,7 +90,7 @@ static bool note_if_touched(void *context, uint32_t piece)
     swi_piece_primitive(w->world, piece, &w->primitive);
     sw_aabb box = swg_aabb_grow(swi_piece_bounds(w->world, piece), SWI_SLOP * w->world->meter);
     swi_dbox local = swi_box_to_local(swi_tilemap_pose(w->world, w->map), box);
-    if (!swi_tiles_in_block(w->map, local, w->cells, is_clear_of, w)) {
+    if (!swi_tiles_in_block(w->world, w->map, local, w->cells, is_clear_of, w)) {
         w->result = push_key(w->world, w->piece->body);
     }
     return w->result == SW_OK;

@@ -10,6 +10,7 @@
 // This runs at two levels. A "slab" is a line of chunks, in which an empty chunk costs one look-up;
 // then come the lines of cells in each stored chunk. A box at rest is the same walk with no motion.
 #include "tilemap/cells.h"
+#include "world/shape.h"
 
 // In cells. Times that were solved from whole numbers must not round back to just short of them.
 #define CELL_PADDING 1e-4
@@ -27,6 +28,7 @@ enum {
 };
 
 typedef struct walk {
+    const sw_world *world;
     swi_found_fn *visit;
     void *context;
     const float *reach; ///< How far along the path still matters.
@@ -85,6 +87,9 @@ static sw_cell cell_of(const walk *w, int32_t along, int32_t across)
 
 static bool visit_cell(const walk *w, sw_cell cell, const swi_kind *kind)
 {
+    if (swi_is_shape_disabled(w->world, kind->shape)) {
+        return true;
+    }
     dvec2 center = swi_grid_center(w->map, cell);
     SWI_EACH_PART (w->map, kind, part) {
         if (part->roles & SWI_PART_QUERIED) {
@@ -205,7 +210,6 @@ static bool walk_map(walk *w, const swi_tilemap *map, swi_dbox box, dvec2 direct
 // A walk of every map that the index finds. Its path is in world space.
 typedef struct world_walk {
     walk each;
-    const sw_world *world;
     sw_aabb box;
     sw_vec2 direction;
 } world_walk;
@@ -213,10 +217,11 @@ typedef struct world_walk {
 static bool walk_found_map(void *context, uint32_t index)
 {
     world_walk *all = context;
-    const swi_tilemap *map = &all->world->tilemaps->maps.items[index];
-    sw_pose pose = swi_tilemap_pose(all->world, map);
+    const sw_world *world = all->each.world;
+    const swi_tilemap *map = &world->tilemaps->maps.items[index];
+    sw_pose pose = swi_tilemap_pose(world, map);
     dvec2 local = unrotated(to_complex(pose.rotation), to_double(all->direction));
-    return !swi_is_enabled(all->world, map->body) ||
+    return !swi_is_enabled(world, map->body) ||
            walk_map(&all->each, map, swi_box_to_local(pose, all->box), local, map->occupied);
 }
 
@@ -226,16 +231,16 @@ static bool walk_map_on_path(void *context, uint32_t index, const sw_aabb *bound
     return walk_found_map(context, index);
 }
 
-bool swi_tiles_in_block(const swi_tilemap *map, swi_dbox box, swi_block limit, swi_found_fn *visit,
-                        void *context)
+bool swi_tiles_in_block(const sw_world *world, const swi_tilemap *map, swi_dbox box,
+                        swi_block limit, swi_found_fn *visit, void *context)
 {
-    walk w = {visit, context, .reach = &(float){0}};
+    walk w = {world, visit, context, .reach = &(float){0}};
     return walk_map(&w, map, box, (dvec2){0, 0}, swi_block_intersect(limit, map->occupied));
 }
 
 bool swi_tiles_in_box(const sw_world *world, sw_aabb box, swi_found_fn *visit, void *context)
 {
-    world_walk all = {{visit, context, .reach = &(float){0}}, world, box, {0, 0}};
+    world_walk all = {{world, visit, context, .reach = &(float){0}}, box, {0, 0}};
     return !swi_has_tilemaps(world) ||
            swi_forest_in_box(&world->tilemaps->index, 0, box, walk_found_map, &all);
 }
@@ -243,7 +248,7 @@ bool swi_tiles_in_box(const sw_world *world, sw_aabb box, swi_found_fn *visit, v
 void swi_tiles_along(const sw_world *world, sw_aabb box, sw_vec2 direction, const float *reach,
                      swi_found_fn *visit, void *context)
 {
-    world_walk all = {{visit, context, .reach = reach}, world, box, direction};
+    world_walk all = {{world, visit, context, .reach = reach}, box, direction};
     if (swi_has_tilemaps(world)) {
         swi_forest_along(&world->tilemaps->index, box, direction, reach, walk_map_on_path, &all);
     }
@@ -287,7 +292,7 @@ sw_cell swi_tile_at_contact(const sw_world *world, uint32_t shape, sw_vec2 point
     double radius = (double)(SWI_PARTED * world->meter);
     for (int tries = 0;
          tries < CONTACT_SEARCHES && nearest.distance > (float)radius / CONTACT_GROWTH; tries++) {
-        swi_tiles_in_block(map, swi_dbox_around(local, radius), map->occupied, keep_nearest,
+        swi_tiles_in_block(world, map, swi_dbox_around(local, radius), map->occupied, keep_nearest,
                            &nearest);
         radius *= CONTACT_GROWTH;
     }

@@ -10,8 +10,13 @@ static uint32_t lowest_layer(uint64_t layers)
     return (uint32_t)__builtin_ctzll(layers);
 }
 
-bool swi_filters_meet(const uint64_t matrix[SW_LAYER_COUNT], sw_filter a, sw_filter b)
+bool swi_filters_meet(const uint64_t matrix[SW_LAYER_COUNT], sw_filter a, int32_t group,
+                      const swi_shape *other)
 {
+    if (group != 0 && group == other->group) {
+        return group > 0;
+    }
+    sw_filter b = other->filter;
     // One pair of layers must pass both masks and the matrix.
     uint64_t admitted = b.layers & a.mask;
     for (uint64_t layers = a.layers & b.mask; layers; layers &= layers - 1) {
@@ -25,7 +30,8 @@ bool swi_filters_meet(const uint64_t matrix[SW_LAYER_COUNT], sw_filter a, sw_fil
 bool swi_shapes_meet(const sw_world *world, uint32_t shape_a, uint32_t shape_b)
 {
     const swi_shape *a = swi_shape_at(world, shape_a), *b = swi_shape_at(world, shape_b);
-    if (a->body == b->body || !swi_filters_meet(world->matrix, a->filter, b->filter)) {
+    if (a->body == b->body || ((a->flags | b->flags) & SW_SHAPE_DISABLED) ||
+        !swi_filters_meet(world->matrix, a->filter, a->group, b)) {
         return false;
     }
     const swi_ignore *ignore = swi_ignore_find(world, a->body, b->body);

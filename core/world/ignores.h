@@ -1,5 +1,5 @@
-// Which shapes meet: by their filters, the layer matrix, and the pairs of bodies that ignore each
-// other.
+// Which shapes meet: by their groups and filters, the layer matrix, and the pairs of bodies that
+// ignore each other.
 #ifndef SWI_IGNORES_H
 #define SWI_IGNORES_H
 
@@ -17,8 +17,9 @@ typedef struct swi_ignore {
 #define SWI_ONE_WAY_FACING 0.3f
 #define SWI_ONE_WAY_DEPTH 0.015f
 
-/// Masks and matrix alone.
-bool swi_filters_meet(const uint64_t matrix[SW_LAYER_COUNT], sw_filter a, sw_filter b);
+/// Groups, masks and matrix alone, for a shape with the filter `a` and this group.
+bool swi_filters_meet(const uint64_t matrix[SW_LAYER_COUNT], sw_filter a, int32_t group,
+                      const swi_shape *other);
 
 /// The whole rule, for solids, triggers and characters alike. Shapes of one body never meet.
 bool swi_shapes_meet(const sw_world *world, uint32_t shape_a, uint32_t shape_b);

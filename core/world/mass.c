@@ -40,7 +40,12 @@ static void add_shape(const sw_world *world, uint32_t shape, distributions *sums
     double density = (double)swi_shape_at(world, shape)->material.density;
     sw_geometry geometry = swi_shape_geometry(world, shape);
     if (swg_growth(&geometry) > 0) {
-        add_area(sums, density, swg_rounded_mass(&geometry, world->meter));
+        // A damaged snapshot may hold any numbers in a geometry.
+        swg_mass whole = swg_rounded_mass(&geometry, world->meter);
+        if (isfinite(whole.area + whole.gyration) &&
+            swg_is_within(whole.center, SWI_BOUNDS * world->meter)) {
+            add_area(sums, density, whole);
+        }
         return;
     }
     SWI_EACH_PIECE (world, shape, piece) {
@@ -62,7 +67,7 @@ static swi_mass compute_mass(const sw_world *world, uint32_t body)
 {
     distributions sums = {0};
     SWI_EACH_SHAPE (world, body, shape) {
-        if (!swi_is_trigger(world, shape)) {
+        if (swi_is_solid(world, shape)) {
             add_shape(world, shape, &sums);
         }
     }

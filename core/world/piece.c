@@ -215,5 +215,5 @@ bool swi_piece_is_simulated(const sw_world *world, uint32_t id)
 {
     const swi_piece *piece = swi_piece_at(world, id);
     return (piece->flags & SWI_PIECE_SIMULATED) && swi_is_enabled(world, piece->body) &&
-           !swi_is_trigger(world, piece->shape);
+           !(swi_shape_at(world, piece->shape)->flags & (SW_SHAPE_TRIGGER | SW_SHAPE_DISABLED));
 }

@@ -8,19 +8,23 @@
 
 #include <string.h>
 
-uint64_t swi_shape_needs(uint32_t flags, sw_material material)
+uint64_t swi_shape_needs(uint32_t flags, sw_material material, float rolling_resistance,
+                         bool has_combine_rule)
 {
     if (flags & SW_SHAPE_TRIGGER) {
         return 0;
     }
-    return (flags & SW_SHAPE_ONE_WAY ? (uint64_t)SW_CAP_ONE_WAY : 0) |
-           (material.surface_speed != 0 ? (uint64_t)SW_CAP_SURFACE_SPEED : 0);
+    // A provider asks about vetoes in the same call as about one-way shapes.
+    return (flags & (SW_SHAPE_ONE_WAY | SW_SHAPE_PRE_SOLVE) ? (uint64_t)SW_CAP_ONE_WAY : 0) |
+           (material.surface_speed != 0 ? (uint64_t)SW_CAP_SURFACE_SPEED : 0) |
+           (rolling_resistance != 0 ? (uint64_t)SW_CAP_ROLLING_RESISTANCE : 0) |
+           (has_combine_rule ? (uint64_t)SW_CAP_COMBINE_RULES : 0);
 }
 
 sw_result swi_check_shape_def(const sw_world *world, const sw_shape_def *def)
 {
     SWI_TRY(swi_schema_check(&swi_shape_schema, SWI_IN_DEF, def, world->meter));
-    return swi_require(world, swi_shape_needs(def->flags, def->material), "this shape");
+    return swi_require(world, SWI_SHAPE_NEEDS(def), "this shape");
 }
 
 sw_result swi_check_shape_suits(uint32_t geometry_type, uint32_t body_type)
@@ -90,6 +94,9 @@ static sw_result make_plan(sw_world *world, uint32_t body, const sw_shape_def *d
     SWI_TRY(swi_decompose(world, &def->geometry, measure, plan));
     if (!(def->flags & SW_SHAPE_TRIGGER)) {
         SWI_TRY(swi_require(world, plan->needs, "this shape's geometry"));
+    }
+    if (def->flags & SW_SHAPE_DISABLED) {
+        plan->pieces = plan->points = 0;
     }
 
     // The caller's points may be the world's own, which reserving can move.
@@ -201,7 +208,7 @@ static void fill(sw_world *world, uint32_t id, uint32_t body, const sw_shape_def
         swi_digest_discard(world);
     }
     swi_dirty_shape_overlaps(world, id);
-    if (!(def->flags & SW_SHAPE_TRIGGER)) {
+    if (swi_is_solid(world, id)) {
         dirty_mass(world, body);
     }
 }
@@ -238,7 +245,7 @@ void swi_shape_remove(sw_world *world, uint32_t id)
     remove_pieces(world, id);
     swi_list_remove(links_of(world), &swi_edit_body(world, shape->body)->first_shape, id);
     swi_count_shape(&world->tables, shape->flags, false);
-    if (!(shape->flags & SW_SHAPE_TRIGGER)) {
+    if (swi_is_solid(world, id)) {
         dirty_mass(world, shape->body);
     }
     shape->flags = 0;
@@ -308,6 +315,11 @@ sw_result swi_shape_change(sw_world *world, uint32_t id, const sw_shape_def *def
         return sw_fail(SW_ERR_INVALID, "a tile kind's geometry belongs to its map; leave "
                                        "`geometry` as sw_shape_get() gave it");
     }
+    // A disabled shape has no pieces to say what it needs, so its geometry is read again.
+    rebuilt |= old.geometry.type != SW_GEOMETRY_TILES &&
+               (((old.flags ^ def->flags) & SW_SHAPE_DISABLED) ||
+                (trigger_changed && (def->flags & SW_SHAPE_DISABLED)));
+    bool was_solid = swi_is_solid(world, id);
     uint64_t old_hash = swi_digest_term(world, swi_shape_hash, id);
     if (rebuilt) {
         plan plan;
@@ -321,14 +333,29 @@ sw_result swi_shape_change(sw_world *world, uint32_t id, const sw_shape_def *def
 
     uint32_t changes = store(world, swi_edit_shape(world, id), def);
     swi_digest_replace(world, old_hash, swi_digest_term(world, swi_shape_hash, id));
-    if (changes & (SWI_UPDATES | SWI_RECREATES)) {
+    // A shape that comes or goes wakes only what it touches, as when it is created or destroyed.
+    if ((changes & (SWI_UPDATES | SWI_RECREATES)) &&
+        (swi_is_tile_kind(world, id) || !((old.flags | def->flags) & SW_SHAPE_DISABLED))) {
         dirty_pieces(world, id, changes & SWI_RECREATES);
     }
     swi_dirty_shape_overlaps(world, id);
-    if (trigger_changed || (!swi_is_trigger(world, id) && (rebuilt || (changes & SWI_REWEIGHS)))) {
+    if (was_solid != swi_is_solid(world, id) ||
+        (was_solid && (rebuilt || (changes & SWI_REWEIGHS)))) {
         dirty_mass(world, body);
     }
     return SW_OK;
+}
+
+void swi_shape_store_filter(sw_world *world, uint32_t shape, sw_filter filter)
+{
+    uint64_t old_hash = swi_digest_term(world, swi_shape_hash, shape);
+    swi_edit_shape(world, shape)->filter = filter;
+    swi_digest_replace(world, old_hash, swi_digest_term(world, swi_shape_hash, shape));
+}
+
+void swi_shape_store_user_data(sw_world *world, uint32_t shape, uint64_t user_data)
+{
+    swi_edit_shape(world, shape)->user_data = user_data;
 }
 
 uint32_t swi_shape_exchange_flags(sw_world *world, uint32_t shape, uint32_t flags)

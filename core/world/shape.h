@@ -13,6 +13,18 @@ static inline uint32_t swi_geometry_point_count(const sw_geometry *geometry)
     return has_points ? geometry->point_count : 0;
 }
 
+/// A disabled shape has no pieces, and a disabled tile kind loses its own in the next step.
+static inline bool swi_is_shape_disabled(const sw_world *world, uint32_t shape)
+{
+    return swi_shape_at(world, shape)->flags & SW_SHAPE_DISABLED;
+}
+
+/// Neither a trigger nor disabled.
+static inline bool swi_is_solid(const sw_world *world, uint32_t shape)
+{
+    return !(swi_shape_at(world, shape)->flags & (SW_SHAPE_TRIGGER | SW_SHAPE_DISABLED));
+}
+
 /// Checks all but the geometry.
 sw_result swi_check_shape_def(const sw_world *world, const sw_shape_def *def);
 
@@ -41,8 +53,18 @@ sw_shape_def swi_shape_def(const sw_world *world, uint32_t shape);
 /// Stores a `def` of which all but the geometry is checked. Refiltering is the caller's job.
 sw_result swi_shape_change(sw_world *world, uint32_t shape, const sw_shape_def *def);
 
-/// What a provider must be able to do, for a shape with these flags and this material.
-uint64_t swi_shape_needs(uint32_t flags, sw_material material);
+/// These store one field, at a cost that does not grow with the shape. Refiltering is the caller's
+/// job.
+void swi_shape_store_filter(sw_world *world, uint32_t shape, sw_filter filter);
+void swi_shape_store_user_data(sw_world *world, uint32_t shape, uint64_t user_data);
+
+/// What a provider must be able to do for a definition or a record, apart from its geometry. Being
+/// disabled makes no difference, so that enabling a shape is never refused.
+#define SWI_SHAPE_NEEDS(shape)                                                      \
+    swi_shape_needs((shape)->flags, (shape)->material, (shape)->rolling_resistance, \
+                    (shape)->friction_combine || (shape)->restitution_combine)
+uint64_t swi_shape_needs(uint32_t flags, sw_material material, float rolling_resistance,
+                         bool has_combine_rule);
 
 /// Sets the public flags and does nothing else, so that the caller can ask what the shape was or
 /// would be. Returns the flags that it had, which the caller must put back.

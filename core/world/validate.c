@@ -73,7 +73,7 @@ static sw_result validate_piece(const sw_world *world, uint32_t id, uint32_t sha
     SWI_VALIDATE(id, swg_is_within(piece->a, reach) && swg_is_within(piece->b, reach + 1) &&
                          is_between(piece->radius, 0, reach));
     SWI_VALIDATE(id, !is_held(piece->flags) || (is_held(swi_motion_at(world, piece->body)->flags) &&
-                                                !swi_is_trigger(world, shape)));
+                                                swi_is_solid(world, shape)));
     SWI_VALIDATE(id, !swg_is_unbounded(piece->kind) || swi_is_static(world, piece->body));
     SWI_VALIDATE(id, piece->kind != SW_PRIMITIVE_EDGE || !swi_is_dynamic(world, piece->body));
     // A corner past this could overflow the piece's box to NaN, which would hide others from
@@ -93,7 +93,11 @@ static sw_result validate_shape(const sw_world *world, uint32_t id, uint32_t bod
     SWI_VALIDATE(id, shape->type <= SW_GEOMETRY_HULL && count_points(world, shape->points, found));
     SWI_TRY(swi_schema_check(&swi_shape_schema, SWI_IN_RECORD, shape, world->meter));
     SWI_TRY(swi_check_shape_suits(shape->type, swi_body_type(world, body)));
-    SWI_TRY(swi_require(world, swi_shape_needs(shape->flags, shape->material), "this shape"));
+    SWI_TRY(swi_require(world, SWI_SHAPE_NEEDS(shape), "this shape"));
+    SWI_VALIDATE(id,
+                 !swg_has_corners(shape->type) || shape->points.count <= SWG_MAX_POLYGON_POINTS);
+    SWI_VALIDATE(id, !swi_is_shape_disabled(world, id) || swi_is_tile_kind(world, id) ||
+                         shape->first_piece == SWI_NONE);
     SWI_VALIDATE(id, swi_list_is_valid(SWI_MEMBERS(swi_piece, world->tables.pieces, link),
                                        shape->first_piece));
     SWI_EACH_PIECE (world, id, piece) {
