@@ -30,6 +30,13 @@ static void set_flags_and_damping(grid_state *state, grid_body *body, const sw_p
     cold->angular_damping = def->angular_damping;
 }
 
+static sw_result set_sleep_speed(grid_world *world, uint32_t id, const sw_provider_body *def)
+{
+    bool is_given = GRID_HAS_FIELD(sw_provider_body, def, sleep_speed) && def->sleep_speed >= 0;
+    return grid_set_rare_value(world->heap, &world->state.sleep_speeds, id,
+                               is_given ? def->sleep_speed : GRID_SLEEP_SPEED, GRID_SLEEP_SPEED);
+}
+
 sw_result grid_create_body(grid_world *world, uint32_t id, const sw_provider_body *def)
 {
     assert(def->type == SW_BODY_STATIC || def->type == SW_BODY_KINEMATIC ||
@@ -41,7 +48,8 @@ sw_result grid_create_body(grid_world *world, uint32_t id, const sw_provider_bod
     if (SWI_RESERVE_AMPLE(world->heap, state->bodies, (size_t)id + 1) != SW_OK ||
         SWI_RESERVE_AMPLE(world->heap, state->cold_bodies, (size_t)id + 1) != SW_OK ||
         SWI_RESERVE_AMPLE(world->heap, state->remainders, (size_t)id + 1) != SW_OK ||
-        SWI_RESERVE_AMPLE(world->heap, state->awake, (size_t)id + 1) != SW_OK) {
+        SWI_RESERVE_AMPLE(world->heap, state->awake, (size_t)id + 1) != SW_OK ||
+        set_sleep_speed(world, id, def) != SW_OK) {
         return grid_out_of_memory(world);
     }
     while (state->bodies.count <= id) {
@@ -75,6 +83,9 @@ sw_result grid_update_body(grid_world *world, uint32_t id, uint32_t fields,
     grid_state *state = &world->state;
     if (!grid_has_body(state, id)) {
         return grid_refuse_id(world);
+    }
+    if ((fields & SW_FIELD_TRAITS) && set_sleep_speed(world, id, def) != SW_OK) {
+        return grid_out_of_memory(world);
     }
     grid_body *body = &state->bodies.items[id];
     if ((fields & SW_FIELD_WAKE) && !(body->flags & GRID_BODY_AWAKE)) {

@@ -72,7 +72,8 @@ sw_result grid_reserve_parked(grid_world *world, uint32_t more)
                                                : grid_index_parked(world->heap, parked, wanted);
 }
 
-void grid_park(grid_state *state, uint32_t live, grid_body_cold *owner)
+void grid_add_parked(grid_state *state, const grid_contact *contact, grid_contact_angular angular,
+                     grid_body_cold *owner)
 {
     grid_contacts *parked = &state->parked;
     uint32_t index = state->scalars.first_free_parked;
@@ -82,12 +83,18 @@ void grid_park(grid_state *state, uint32_t live, grid_body_cold *owner)
     } else {
         state->scalars.first_free_parked = parked->all.items[index].next_parked;
     }
-    parked->all.items[index] = state->live.all.items[live];
-    parked->angulars.items[index] = grid_angular_of(&state->live, live);
+    parked->all.items[index] = *contact;
+    parked->angulars.items[index] = angular;
     parked->all.items[index].next_parked = owner->first_parked;
     owner->first_parked = index;
     grid_index_contact(parked, index);
     state->scalars.parked_count++;
+}
+
+void grid_park(grid_state *state, uint32_t live, grid_body_cold *owner)
+{
+    grid_add_parked(state, &state->live.all.items[live], grid_angular_of(&state->live, live),
+                    owner);
     state->live.all.items[live].flags |= GRID_CONTACT_REMOVED;
 }
 

@@ -93,6 +93,10 @@ sw_result grid_index_parked(const sw_allocator *heap, grid_contacts *parked, siz
 /// Makes room to park `more` contacts.
 sw_result grid_reserve_parked(grid_world *world, uint32_t more);
 
+/// Adds a contact to a sleeping body's list.
+void grid_add_parked(grid_state *state, const grid_contact *contact, grid_contact_angular angular,
+                     grid_body_cold *owner);
+
 /// Moves a live contact to the list of a body that falls asleep.
 void grid_park(grid_state *state, uint32_t live, grid_body_cold *owner);
 

@@ -28,7 +28,7 @@
 #define IMMOVABLE_RATIO 1e9
 
 enum {
-    MAX_ROUNDS = 4,    ///< Solves in a substep, to settle the curvatures and the loans.
+    MAX_ROUNDS = 4,    ///< Solves in a substep, to settle the curvatures, loans and drives.
     MAX_FALLBACKS = 2, ///< Of those, the most that may need the slow method.
 };
 
@@ -171,6 +171,7 @@ static void aim_rows(const grid_world *world, const grid_island *island)
             break;
         case GRID_ROLE_FRICTION:
         case GRID_ROLE_MOTOR:
+        case GRID_ROLE_DRIVE:
             speed = role->rate;
             break;
         case GRID_ROLE_SPRING:
@@ -255,6 +256,9 @@ void grid_direct_solve(const grid_world *world, uint32_t index)
     // The first substep has only the last step's impulses, which the second's then replace.
     double load = load_of(island);
     island->least_load = island->substeps > 1 ? grid_smaller(island->least_load, load) : load;
+    if (island->has_drives) {
+        grid_steer_drives(world, island);
+    }
     grid_curve_rows(world, island);
     for (int round = 1, fallbacks = 0;; round++) {
         aim_rows(world, island);
@@ -263,8 +267,11 @@ void grid_direct_solve(const grid_world *world, uint32_t index)
             break;
         }
         // The curvatures wait until the inertias are right, as the spins are wild until then.
-        if (!grid_lend_more(world, island) &&
-            grid_curve_rows(world, island) <= CURVATURE_TOLERANCE) {
+        if (grid_lend_more(world, island)) {
+            continue;
+        }
+        bool has_turned = island->has_drives && grid_correct_drives(world, island);
+        if (grid_curve_rows(world, island) <= CURVATURE_TOLERANCE && !has_turned) {
             break;
         }
     }

@@ -35,6 +35,7 @@ enum {
     GRID_ROLE_LIMIT,
     GRID_ROLE_FRICTION,
     GRID_ROLE_MOTOR,
+    GRID_ROLE_DRIVE, ///< One of the two rows of a motor joint's force; see direct_drives.c.
     GRID_ROLE_SPRING,
     GRID_ROLE_SWAY, ///< Inertia that is lent across a distance joint; see direct_loans.c.
 };
@@ -68,6 +69,7 @@ typedef struct grid_direct_body {
 typedef struct grid_island {
     uint32_t first_joint, first_contact; ///< Lists of members.
     bool is_partial; ///< It is only the joints of a larger island, whose contacts are soft.
+    bool has_drives; ///< Some row has GRID_ROLE_DRIVE.
     uint32_t first_column, first_block, first_row;
     grid_lcp lcp;
     grid_direct_body *bodies; ///< By column.

@@ -4,6 +4,7 @@
 #include "contacts.h"
 #include "joint_rows.h"
 #include "joints.h"
+#include "rolling.h"
 #include "strain.h"
 
 #include <float.h>
@@ -46,7 +47,8 @@ uint32_t grid_count_contact_rows(const grid_contacts *table, uint32_t index)
 {
     uint32_t flags = table->all.items[index].flags;
     bool has_friction = (flags & GRID_CONTACT_ANGULAR) && table->angulars.items[index].friction > 0;
-    return (flags & GRID_CONTACT_TWO_POINTS ? 2U : 1U) + has_friction;
+    return (flags & GRID_CONTACT_TWO_POINTS ? 2U : 1U) + has_friction +
+           (flags & GRID_CONTACT_ROLLING ? 1U : 0U);
 }
 
 // Adds a member's rows one by one.
@@ -80,6 +82,32 @@ static grid_lcp_row *add_row(row_writer *writer, grid_role role, double low, dou
     return row;
 }
 
+// The bound on a motor's impulse in a substep.
+static double motor_bound(const grid_world *world, const grid_island *island, const grid_row *row,
+                          float speed, float max_force)
+{
+    return grid_smaller(grid_max_drive(island, row, speed), (double)max_force * world->substep);
+}
+
+static void load_motor_joint(const grid_world *world, grid_island *island,
+                             const grid_member *member)
+{
+    const grid_row *rows = world->graph.joint_sims.items[member->edge].rows;
+    grid_joint *joint = grid_joint_of(world, member);
+    const sw_provider_joint *def = &joint->def;
+    row_writer writer = writer_for(island, member);
+    double most =
+        motor_bound(world, island, &rows[0], swg_length(def->motor_velocity), def->max_force);
+    for (uint16_t i = 0; i < 2; i++) {
+        add_row(&writer, (grid_role){GRID_ROLE_DRIVE, i, 1, .stored = &joint->rigid[i]}, -most,
+                most);
+    }
+    grid_role turn = {GRID_ROLE_MOTOR, 2, 1, .rate = def->motor_speed, .stored = &joint->rigid[2]};
+    most = motor_bound(world, island, &rows[2], def->motor_speed, def->max_torque);
+    add_row(&writer, turn, -most, most);
+    island->has_drives = true;
+}
+
 static void load_joint(const grid_world *world, const grid_island *island,
                        const grid_member *member)
 {
@@ -92,18 +120,16 @@ static void load_joint(const grid_world *world, const grid_island *island,
         add_row(&writer, rigid, -INFINITY, INFINITY);
     }
     if (sim->flags & SW_JOINT_SPRING) {
-        float rest = def->type == SW_JOINT_DISTANCE ? def->length : 0;
         grid_role spring = {
-            GRID_ROLE_SPRING,        GRID_FREE_ROW, 1, rest, .rate = sim->spring.bias_rate,
+            GRID_ROLE_SPRING,        GRID_FREE_ROW, 1, sim->rest, .rate = sim->spring.bias_rate,
             .stored = &joint->spring};
         add_row(&writer, spring, -INFINITY, INFINITY);
     }
     if (sim->flags & SW_JOINT_MOTOR) {
-        grid_role motor = {GRID_ROLE_MOTOR, GRID_MOTOR_ROW, 1, .rate = def->motor_speed,
+        grid_role motor = {GRID_ROLE_MOTOR, GRID_MOTOR_ROW, 1, .rate = sim->motor_speed,
                            .stored = &joint->motor};
-        double most =
-            grid_smaller(grid_max_drive(island, &sim->rows[GRID_MOTOR_ROW], def->motor_speed),
-                         (double)def->max_force * world->substep);
+        double most = motor_bound(world, island, &sim->rows[GRID_MOTOR_ROW], sim->motor_speed,
+                                  def->max_force);
         add_row(&writer, motor, -most, most);
     }
     if (sim->flags & SW_JOINT_LIMIT) {
@@ -115,7 +141,7 @@ static void load_joint(const grid_world *world, const grid_island *island,
         add_row(&writer, upper, 0, INFINITY);
     }
     if (def->type == SW_JOINT_DISTANCE) {
-        add_row(&writer, (grid_role){GRID_ROLE_SWAY, GRID_MOTOR_ROW, .sign = 1}, -INFINITY,
+        add_row(&writer, (grid_role){GRID_ROLE_SWAY, GRID_SWAY_ROW, .sign = 1}, -INFINITY,
                 INFINITY);
     }
     assert(writer.next == member->first_row + member->row_count);
@@ -130,6 +156,21 @@ static float skin_of(const grid_world *world, const grid_constraint *edge)
                : skin;
 }
 
+// Adds a row whose bounds are `friction` times the load on the contact's points.
+GRID_FORCE_INLINE void add_friction(row_writer *writer, const grid_member *member, grid_role role,
+                                    grid_row jacobian, float friction)
+{
+    const grid_lcp_row *first = &writer->island->lcp.rows[member->first_row];
+    uint32_t points = first->twin ? 2 : 1;
+    double most = friction * (first->impulse + (first->twin ? first[1].impulse : 0));
+    uint32_t skipped = writer->next - member->first_row - points;
+    grid_lcp_row *row = add_row(writer, role, -most, most);
+    row->jacobian = jacobian;
+    row->normals = (uint8_t)points;
+    row->skipped = (uint8_t)skipped;
+    row->friction = friction;
+}
+
 static void load_contact(const grid_world *world, const grid_island *island,
                          const grid_member *member)
 {
@@ -140,7 +181,6 @@ static void load_contact(const grid_world *world, const grid_island *island,
     grid_role role = {GRID_ROLE_CONTACT, .sign = 1, .skin = skin_of(world, edge),
                       .slack = SLACK + SLACK_PER_METRE * swg_max_norm(contact->point)};
     uint32_t points = grid_point_count(edge);
-    double load = 0;
     for (uint32_t point = 0; point < points; point++) {
         grid_row jacobian = grid_point_row(world, edge, point);
         role.origin = -jacobian.position;
@@ -153,17 +193,19 @@ static void load_contact(const grid_world *world, const grid_island *island,
         if (!(edge->flags & GRID_CONTACT_BEGUN) && jacobian.position <= role.slack) {
             row->state = GRID_LCP_HOLDS;
         }
-        load += row->impulse;
     }
-    if (points < member->row_count) {
+    bool rolls = edge->flags & GRID_CONTACT_ROLLING;
+    if (points + rolls < member->row_count) {
         angular->tangent_impulse *= world->tuning.warm_start_ratio;
         role = (grid_role){GRID_ROLE_FRICTION, .sign = 1, .rate = angular->surface_speed,
                            .stored = &angular->tangent_impulse};
-        double most = angular->friction * load;
-        grid_lcp_row *row = add_row(&writer, role, -most, most);
-        row->jacobian = grid_tangent_row(world, edge);
-        row->normals = (uint8_t)points;
-        row->friction = angular->friction;
+        add_friction(&writer, member, role, grid_tangent_row(world, edge), angular->friction);
+    }
+    if (rolls) {
+        angular->rolling_impulse *= world->tuning.warm_start_ratio;
+        role = (grid_role){GRID_ROLE_FRICTION, .sign = 1, .stored = &angular->rolling_impulse};
+        add_friction(&writer, member, role, GRID_ROLLING_ROW,
+                     grid_rolling_arm(&world->state, contact));
     }
 }
 
@@ -207,7 +249,11 @@ static void weigh_row(const grid_world *world, const grid_island *island, uint32
 void grid_load_rows(const grid_world *world, grid_island *island)
 {
     GRID_EACH_MEMBER (member, world, island->first_joint) {
-        load_joint(world, island, member);
+        if (grid_joint_of(world, member)->def.type == SW_JOINT_MOTOR_JOINT) {
+            load_motor_joint(world, island, member);
+        } else {
+            load_joint(world, island, member);
+        }
     }
     GRID_EACH_MEMBER (member, world, island->first_contact) {
         load_contact(world, island, member);
@@ -226,7 +272,8 @@ float grid_joint_arm(const grid_world *world, const grid_member *joint, int side
 {
     const grid_joint_sim *sim = &world->graph.joint_sims.items[joint->edge];
     uint32_t type = grid_joint_of(world, joint)->def.type;
-    bool slides = type == SW_JOINT_PRISMATIC || type == SW_JOINT_WHEEL;
+    bool slides =
+        type == SW_JOINT_PRISMATIC || type == SW_JOINT_WHEEL || type == SW_JOINT_MOTOR_JOINT;
     sw_vec2 r_a = slides ? swg_add(sim->r_a, sim->anchor_offset) : sim->r_a;
     return swg_length(side ? sim->r_b : r_a);
 }
@@ -239,7 +286,7 @@ static grid_row row_for(const grid_role *role, const grid_row *rows)
                       sign * (row->position - role->origin)};
 }
 
-static void place_joint(const grid_world *world, grid_island *island, const grid_member *member)
+void grid_place_joint_rows(const grid_world *world, grid_island *island, const grid_member *member)
 {
     grid_joint_sim *sim = &world->graph.joint_sims.items[member->edge];
     const grid_twist *delta = world->graph.slots.delta;
@@ -260,7 +307,7 @@ static void place_joint(const grid_world *world, grid_island *island, const grid
 void grid_place_rows(const grid_world *world, grid_island *island)
 {
     GRID_EACH_MEMBER (member, world, island->first_joint) {
-        place_joint(world, island, member);
+        grid_place_joint_rows(world, island, member);
     }
     // As in the soft solver, a contact keeps its Jacobian through the step.
     const grid_twist *delta = world->graph.slots.delta;

@@ -21,7 +21,8 @@ void grid_load_rows(const grid_world *world, grid_island *island);
 /// How far from a body's centre of mass a joint's force acts. Side 0 is A.
 float grid_joint_arm(const grid_world *world, const grid_member *joint, int side);
 
-/// Brings the rows to the bodies' present poses.
+/// Brings a joint's rows, or all the rows, to the bodies' present poses.
+void grid_place_joint_rows(const grid_world *world, grid_island *island, const grid_member *member);
 void grid_place_rows(const grid_world *world, grid_island *island);
 
 /// Finds the joint rows' curvatures for the LCP's velocities, and returns the largest change.
@@ -29,6 +30,15 @@ float grid_curve_rows(const grid_world *world, grid_island *island);
 
 /// The largest impulse that a motor or a kinematic body may give a row, to drive it at `speed`.
 double grid_max_drive(const grid_island *island, const grid_row *row, double speed);
+
+// ---- direct_drives.c ----
+
+/// Before a substep's first solve: turns the rows of each motor joint toward the force that it
+/// needs.
+void grid_steer_drives(const grid_world *world, grid_island *island);
+
+/// After a solve: the same for those that it got wrong. Returns whether there must be another.
+bool grid_correct_drives(const grid_world *world, grid_island *island);
 
 // ---- direct_loans.c ----
 

@@ -151,10 +151,12 @@ static bool is_only_joint_of_one(const grid_joint *joint, uint32_t flags)
 // A target joint is a spring on one body, which the soft solver holds as well as any.
 static uint32_t joint_edge_flags(const grid_state *state, const grid_joint *joint)
 {
-    if (joint->def.type == SW_JOINT_TARGET || joint->def.body_a == SW_NO_ID) {
+    static const grid_body the_world = {0};
+    if (joint->def.type == SW_JOINT_TARGET) {
         return 0;
     }
-    const grid_body *a = &state->bodies.items[joint->def.body_a];
+    const grid_body *a =
+        joint->def.body_a == SW_NO_ID ? &the_world : &state->bodies.items[joint->def.body_a];
     const grid_body *b = &state->bodies.items[joint->def.body_b];
     uint32_t flags = (a->flags & GRID_BODY_DYNAMIC ? GRID_CONTACT_DYNAMIC_A : 0U) |
                      (b->flags & GRID_BODY_DYNAMIC ? GRID_CONTACT_DYNAMIC_B : 0U) |
@@ -289,6 +291,8 @@ static sw_result colour_blocks(grid_world *world)
 
     size_t room = grid_scratch_room(world, batches * GRID_LANES) / GRID_LANES + COLOURS;
     SWI_TRY(SWI_RESERVE_AMPLE(world->heap, graph->batches, room));
+    SWI_TRY(
+        SWI_RESERVE_AMPLE(world->heap, graph->rolling, grid_has_rolling(&world->state) ? room : 0));
     return SWI_RESERVE_AMPLE(world->heap, graph->extras, room);
 }
 

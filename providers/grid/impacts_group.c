@@ -10,6 +10,8 @@
 // the new velocity ends on the parabola that leaves the point of impact. No energy or time is lost.
 #include "impacts_group.h"
 
+#include "rolling.h"
+
 // Speeds are solved to this share of the speed of impact.
 #define TOLERANCE 1e-3
 
@@ -71,7 +73,8 @@ bool grid_add_group_contact(grid_impact_group *group, const grid_constraint *con
     grid_contact *contact = &world->state.live.all.items[constraint->contact];
     uint32_t a = constraint->slot_a;
     uint32_t b = constraint->slot_b;
-    uint32_t points = 0;
+    uint32_t first = group->system.count;
+    uint8_t points = 0;
     for (uint32_t i = 0; i < grid_point_count(constraint); i++) {
         grid_row row = grid_point_row(world, constraint, i);
         float gap = row.position + grid_along_row(&row, slots->delta, a, b) +
@@ -93,8 +96,46 @@ bool grid_add_group_contact(grid_impact_group *group, const grid_constraint *con
         group->system.rows[index].friction = angular->friction;
         group->system.rows[index].points = points;
     }
+    if ((constraint->flags & GRID_CONTACT_ROLLING) && points) {
+        uint32_t index = add_row(group, a, b, GRID_ROLLING_ROW, 0, 0);
+        group->system.rows[index].friction = grid_rolling_arm(&world->state, contact);
+        group->system.rows[index].points = points;
+        group->system.rows[index].skipped = (uint8_t)(index - first - points);
+    }
     group->has_supports |= points && !strikes;
     return points > 0;
+}
+
+// A motor holds its present speed with a step's worth of its force, half in each phase, as it does
+// against a bullet. Otherwise a strong flipper would give way like a loose one.
+static uint32_t add_motor(grid_impact_group *group, const grid_joint_sim *sim, grid_row row,
+                          float max_force)
+{
+    float most = max_force * group->world->dt / 2;
+    uint32_t index = add_row(group, sim->slot_a, sim->slot_b, row, -most, most);
+    group->sources[index].speed = 0;
+    return index;
+}
+
+// The row of a motor joint's force in a direction.
+static grid_row drive_row(const grid_joint_sim *sim, sw_vec2 direction)
+{
+    const grid_row *rows = sim->rows;
+    float along = swg_dot(direction, rows[0].direction);
+    float across = swg_dot(direction, rows[1].direction);
+    return (grid_row){direction, along * rows[0].arm_a + across * rows[1].arm_a,
+                      along * rows[0].arm_b + across * rows[1].arm_b, 0};
+}
+
+// A motor joint's force goes first against the blow, and what is left of it goes across.
+static void add_drive(grid_impact_group *group, const grid_joint_sim *sim,
+                      const sw_provider_joint *def)
+{
+    sw_vec2 blow = group->sources[0].row.direction;
+    add_motor(group, sim, drive_row(sim, blow), def->max_force);
+    uint32_t across = add_motor(group, sim, drive_row(sim, swg_perp(blow)), def->max_force);
+    group->system.rows[across].shares = true;
+    add_motor(group, sim, sim->rows[2], def->max_torque);
 }
 
 // Springs, of which a target joint is one, give no impulse in an instant.
@@ -103,8 +144,12 @@ void grid_add_group_joint(grid_impact_group *group, const grid_joint_sim *sim)
     grid_joint *joint = &group->world->state.joints.items[sim->joint];
     const sw_provider_joint *def = &joint->def;
     uint32_t first = group->system.count;
-    for (uint32_t i = 0; def->type != SW_JOINT_TARGET && i < sim->rigid_count; i++) {
-        add_row(group, sim->slot_a, sim->slot_b, sim->rows[i], -INFINITY, INFINITY);
+    if (def->type == SW_JOINT_MOTOR_JOINT) {
+        add_drive(group, sim, def);
+    } else if (def->type != SW_JOINT_TARGET) {
+        for (uint32_t i = 0; i < sim->rigid_count; i++) {
+            add_row(group, sim->slot_a, sim->slot_b, sim->rows[i], -INFINITY, INFINITY);
+        }
     }
     if (sim->flags & SW_JOINT_LIMIT) {
         float low = def->upper - sim->rows[GRID_FREE_ROW].position <= LIMIT_MARGIN ? -INFINITY : 0;
@@ -113,13 +158,10 @@ void grid_add_group_joint(grid_impact_group *group, const grid_joint_sim *sim)
             add_row(group, sim->slot_a, sim->slot_b, sim->rows[GRID_FREE_ROW], low, high);
         }
     }
-    // A motor holds its present speed with a step's worth of its force, half in each phase, as it
-    // does against a bullet. Otherwise a strong flipper would give way like a loose one.
     if (sim->flags & SW_JOINT_MOTOR) {
-        float most = def->max_force * group->world->dt / 2;
         grid_row row =
             def->type == SW_JOINT_WHEEL ? sim->rows[GRID_MOTOR_ROW] : sim->rows[GRID_FREE_ROW];
-        group->sources[add_row(group, sim->slot_a, sim->slot_b, row, -most, most)].speed = 0;
+        add_motor(group, sim, row, def->max_force);
     }
     for (uint32_t i = first; i < group->system.count; i++) {
         group->sources[i].joint = joint;

@@ -8,7 +8,6 @@
 
 #include <assert.h>
 #include <math.h>
-#include <stdbool.h>
 
 // A row whose pivot keeps less than this share of its size only repeats the rows before it.
 #define MIN_PIVOT_RATIO 1e-7
@@ -34,8 +33,13 @@ static bool sweep(grid_impact_system *system, double tolerance)
     for (uint32_t i = 0; i < system->count; i++) {
         grid_impact_row *row = &system->rows[i];
         if (row->points) {
-            double load = row[-1].impulse + (row->points == 2 ? row[-2].impulse : 0);
+            const grid_impact_row *last = row - row->skipped - 1;
+            double load = last->impulse + (row->points == 2 ? last[-1].impulse : 0);
             row->high = (double)row->friction * load;
+            row->low = -row->high;
+        } else if (row->shares) {
+            row->high = sqrt(
+                grid_larger(row[-1].high * row[-1].high - row[-1].impulse * row[-1].impulse, 0));
             row->low = -row->high;
         }
         double k = system->k[i][i];

@@ -2,6 +2,7 @@
 #ifndef GRID_IMPACTS_SYSTEM_H
 #define GRID_IMPACTS_SYSTEM_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum {
@@ -13,9 +14,11 @@ enum {
 typedef struct grid_impact_row {
     double speed;     ///< With `impulse` applied, on this row and all the others.
     double impulse;   ///< It is kept between `low` and `high`.
-    double low, high; ///< A friction row's are set by the solver.
+    double low, high; ///< The solver sets those of a friction row, and of one that shares.
     float friction;   ///< Of a friction row.
-    uint32_t points;  ///< A friction row follows this many normal rows. 0 for any other.
+    uint8_t points;   ///< A friction row follows this many normal rows. 0 for any other.
+    uint8_t skipped;  ///< The rows between those and the friction row.
+    bool shares;      ///< It is at right angles to the row before, whose bound is on them both.
 } grid_impact_row;
 
 typedef struct grid_impact_system {

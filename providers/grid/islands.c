@@ -93,8 +93,10 @@ static void tally_joint(const grid_world *world, const grid_constraint *edge)
 {
     uint32_t type = world->state.joints.items[edge->joint].def.type;
     const uint32_t slots[2] = {dynamic_slot_a(edge), dynamic_slot_b(edge)};
+    // A motor joint holds nothing in place, and a top-down game has one on every body.
     bool frames =
-        !slots[0] || !slots[1] || (type != SW_JOINT_REVOLUTE && type != SW_JOINT_DISTANCE);
+        type != SW_JOINT_MOTOR_JOINT &&
+        (!slots[0] || !slots[1] || (type != SW_JOINT_REVOLUTE && type != SW_JOINT_DISTANCE));
     for (int side = 0; side < 2; side++) {
         grid_tally *tally = &world->direct.tallies[slots[side]];
         tally->signs |= (tally->signs & JOINTED ? HELD : JOINTED) | (frames ? FRAMED : 0);

@@ -6,15 +6,17 @@
 // which is a linear row. An angular row measures B's angle less A's, and changes at wB - wA.
 //
 //     Joint      Rigid rows              Spring and limits   Motor
-//     distance   along d (see below)     along d
+//     distance   along d (see below)     along d             along d
 //     revolute   x, y                    angle               angle
 //     prismatic  across the axis, angle  along the axis      along the axis
 //     wheel      across the axis         along the axis      angle
 //     weld       x, y, angle
 //     target     x, y, as a spring
+//     motor      along the axis, across it, angle
 //
-// A distance joint is rigid only if it has no spring and no limits. In place of a motor's row it
-// has one across d, which only the direct solver uses.
+// A distance joint is rigid only if it has no spring, limits or motor. It also has a row across d,
+// which says how it sways. A motor joint's rows have no position to keep: each is driven to a
+// speed, with a bounded impulse. Its axis is only a frame for them, and any will do.
 #ifndef GRID_JOINT_ROWS_H
 #define GRID_JOINT_ROWS_H
 
@@ -26,7 +28,10 @@ static inline uint32_t grid_count_rigid_rows(uint32_t type, uint32_t flags)
     if (type == SW_JOINT_DISTANCE) {
         return flags ? 0 : 1;
     }
-    return type == SW_JOINT_WHEEL ? 1 : type == SW_JOINT_WELD ? 3 : 2;
+    if (type == SW_JOINT_WELD || type == SW_JOINT_MOTOR_JOINT) {
+        return 3;
+    }
+    return type == SW_JOINT_WHEEL ? 1 : 2;
 }
 
 GRID_FORCE_INLINE grid_row grid_linear_row(sw_vec2 direction, sw_vec2 r_a, sw_vec2 r_b,
@@ -62,9 +67,10 @@ GRID_FORCE_INLINE sw_vec2 grid_place_joint(const grid_joint_sim *sim, const sw_p
     if (def->type == SW_JOINT_DISTANCE) {
         sw_vec2 direction = swg_normalize(d);
         direction = swg_is_zero(direction) ? sw_v2(1, 0) : direction;
-        rows[0] = rows[GRID_FREE_ROW] = grid_linear_row(direction, r_a, r_b, d);
+        rows[0] = rows[GRID_FREE_ROW] = rows[GRID_MOTOR_ROW] =
+            grid_linear_row(direction, r_a, r_b, d);
         rows[0].position -= def->length;
-        rows[GRID_MOTOR_ROW] = grid_linear_row(swg_perp(direction), r_a, r_b, d);
+        rows[GRID_SWAY_ROW] = grid_linear_row(swg_perp(direction), r_a, r_b, d);
     } else if (def->type == SW_JOINT_PRISMATIC || def->type == SW_JOINT_WHEEL) {
         // The axis u turns with A, which adds (wA×u)·d to the speed. That is the same as
         // lengthening r_a by d.
@@ -73,6 +79,12 @@ GRID_FORCE_INLINE sw_vec2 grid_place_joint(const grid_joint_sim *sim, const sw_p
         rows[GRID_MOTOR_ROW] = def->type == SW_JOINT_WHEEL ? angle : rows[GRID_FREE_ROW];
         rows[0] = grid_linear_row(swg_perp(axis), swg_add(r_a, d), r_b, d);
         rows[1] = angle;
+    } else if (def->type == SW_JOINT_MOTOR_JOINT) {
+        // It acts on the point of A that is at B's anchor.
+        sw_vec2 axis = swg_rotate(rotation_a, sim->axis);
+        rows[0] = grid_linear_row(axis, swg_add(r_a, d), r_b, sw_v2(0, 0));
+        rows[1] = grid_linear_row(swg_perp(axis), swg_add(r_a, d), r_b, sw_v2(0, 0));
+        rows[2] = (grid_row){{0, 0}, 1, 1, 0};
     } else {
         rows[0] = (grid_row){{1, 0}, -r_a.y, -r_b.y, d.x};
         rows[1] = (grid_row){{0, 1}, r_a.x, r_b.x, d.y};

@@ -144,34 +144,54 @@ static float wrap_angle(float angle)
     return angle;
 }
 
-// Places the anchors and the axis in world space. A target joint has no body A, and its target
-// stands in for A's anchor.
+// Places the anchors and the axis in world space. Without a body A, its frame is the world's, and a
+// target stands in for its anchor.
 static void prepare_frames(const grid_state *state, grid_joint_sim *sim,
                            const sw_provider_joint *def)
 {
     const grid_body *b = &state->bodies.items[def->body_b];
-    sw_pose pose_a = swg_pose_at(def->target);
+    sw_rot rotation_a = {1, 0};
     sw_vec2 anchor_a = {0, 0};
-    sw_vec2 offset = grid_offset_from(state, def->target, b);
-    sim->r_a = anchor_a;
-    if (def->body_a != SW_NO_ID) {
+    sw_vec2 offset;
+    if (def->body_a == SW_NO_ID) {
+        sim->r_a = anchor_a;
+        offset =
+            grid_offset_from(state, def->type == SW_JOINT_TARGET ? def->target : def->anchor_a, b);
+    } else {
         const grid_body *a = &state->bodies.items[def->body_a];
-        pose_a = a->pose;
+        rotation_a = a->pose.rotation;
         offset = grid_offset_between(state, a, b);
-        anchor_a = swg_rotate(pose_a.rotation, def->anchor_a);
-        sim->r_a = swg_rotate(pose_a.rotation, swg_sub(def->anchor_a, a->center));
+        anchor_a = swg_rotate(rotation_a, def->anchor_a);
+        sim->r_a = swg_rotate(rotation_a, swg_sub(def->anchor_a, a->center));
     }
     sim->r_b = swg_rotate(b->pose.rotation, swg_sub(def->anchor_b, b->center));
     sim->anchor_offset =
         swg_add(offset, swg_sub(swg_rotate(b->pose.rotation, def->anchor_b), anchor_a));
-    sim->axis = swg_rotate(pose_a.rotation, def->axis);
+    sim->axis = swg_rotate(rotation_a, def->axis);
     // An arc tangent is slow, and a plain hinge, a rope or a wheel never reads its angle.
     bool reads_angle = def->type == SW_JOINT_WELD || def->type == SW_JOINT_PRISMATIC ||
                        (def->type == SW_JOINT_REVOLUTE && sim->flags);
     sim->angle = 0;
     if (reads_angle) {
-        sim->angle = wrap_angle(swg_angle(swg_rot_between(pose_a.rotation, b->pose.rotation)) -
+        sim->angle = wrap_angle(swg_angle(swg_rot_between(rotation_a, b->pose.rotation)) -
                                 def->reference_angle);
+    }
+}
+
+// Sets where the spring rests, and how fast the motor runs. The rows are placed first.
+static void prepare_aims(grid_joint_sim *sim, const sw_provider_joint *def, float dt)
+{
+    sim->rest = def->spring_target;
+    sim->motor_speed = def->motor_speed;
+    if (def->type == SW_JOINT_DISTANCE) {
+        // A winch stops short of no length at all, where it would have no direction.
+        float left = swg_max(sim->rows[GRID_FREE_ROW].position - GRID_LINEAR_SLOP, 0);
+        sim->rest = def->length;
+        sim->motor_speed = swg_max(def->motor_speed, -left / dt);
+    } else if (def->type == SW_JOINT_REVOLUTE && !(sim->flags & SW_JOINT_LIMIT) &&
+               fabsf(sim->rest - sim->angle) > SWG_PI) {
+        // Angles wrap, so a hinge that overshot a target near pi would otherwise go round again.
+        sim->rest = sim->angle + wrap_angle(sim->rest - sim->angle);
     }
 }
 
@@ -180,9 +200,9 @@ static void prepare_frames(const grid_state *state, grid_joint_sim *sim,
 static void mark_bodies(const grid_state *state, const grid_joint_sim *sim,
                         const sw_provider_joint *def)
 {
-    if (def->body_a != SW_NO_ID) {
+    if (def->type != SW_JOINT_TARGET) {
         uint32_t flag = sim->is_direct ? GRID_BODY_RIGIDLY_JOINED : 0;
-        grid_body *a = &state->bodies.items[def->body_a];
+        grid_body *a = &state->bodies.items[def->body_a == SW_NO_ID ? def->body_b : def->body_a];
         grid_body *b = &state->bodies.items[def->body_b];
         a->flags = (a->flags & ~(uint32_t)GRID_BODY_RIGIDLY_JOINED) | flag;
         b->flags = (b->flags & ~(uint32_t)GRID_BODY_RIGIDLY_JOINED) | flag;
@@ -199,12 +219,17 @@ void grid_prepare_joints(grid_world *world)
         sim->rigid_count = grid_count_rigid_rows(def->type, sim->flags);
         sim->is_direct = world->graph.joint_edges.items[i].flags & GRID_CONTACT_DIRECT;
         sim->is_decoupled =
-            (sim->flags & SW_JOINT_MOTOR) && def->type != SW_JOINT_WHEEL && !sim->is_direct;
-        sim->spring = grid_make_softness(swg_min(def->hertz, SPRING_CYCLES_PER_STEP / world->dt),
-                                         def->damping_ratio, world->substep);
+            (sim->flags & SW_JOINT_MOTOR) && sim->rigid_count == 2 && !sim->is_direct;
+        if ((sim->flags & SW_JOINT_SPRING) || def->type == SW_JOINT_TARGET) {
+            float hertz = swg_min(def->hertz, SPRING_CYCLES_PER_STEP / world->dt);
+            sim->spring = grid_make_softness(hertz, def->damping_ratio, world->substep);
+        }
         mark_bodies(&world->state, sim, def);
         prepare_frames(&world->state, sim, def);
         update_rows(sim, def, &world->graph.slots);
+        if (sim->flags) {
+            prepare_aims(sim, def, world->dt);
+        }
         float warm_start_ratio = world->tuning.warm_start_ratio;
         if (!sim->is_direct && joint->spins[0].mass + joint->spins[1].mass + joint->sway.mass > 0) {
             // Impulses that lent inertia bore would hurl bodies that no longer have it.
@@ -271,6 +296,68 @@ GRID_FORCE_INLINE void solve_rigid(body_pair *pair, const grid_joint_sim *sim, u
     }
 }
 
+// The impulse of a motor joint's first two rows. If K⁻¹ asks for too much, cutting that down would
+// not leave it opposed to the slip, as friction must be. One mass for both rows does, and the least
+// mass that they have in any direction cannot overshoot.
+static sw_vec2 bounded_force(const body_pair *pair, const grid_joint_sim *sim, sw_vec2 old,
+                             sw_vec2 goal, float most)
+{
+    const grid_row *rows = sim->rows;
+    sw_vec2 slip = {row_speed(pair, &rows[0]) - goal.x, row_speed(pair, &rows[1]) - goal.y};
+    float x[GRID_JOINT_ROWS] = {slip.x, slip.y};
+    divide_by_k(sim, 2, x);
+    sw_vec2 next = {old.x - x[0], old.y - x[1]};
+    if (swg_dot(next, next) <= most * most) {
+        return next;
+    }
+    float inverse = inverse_mass_between(pair, &rows[0], &rows[0]) +
+                    inverse_mass_between(pair, &rows[1], &rows[1]) -
+                    (pair->a.inverse_mass + pair->b.inverse_mass);
+    return swg_cap_length(swg_add_scaled(old, slip, -1 / swg_max(inverse, GRID_MIN_INVERSE_MASS)),
+                          most);
+}
+
+// A motor joint's three rows are one block while neither its force nor its torque is at its bound.
+static void solve_drive(body_pair *pair, const grid_joint_sim *sim, grid_joint *joint, float h)
+{
+    const sw_provider_joint *def = &joint->def;
+    const grid_row *rows = sim->rows;
+    float *impulses = joint->rigid;
+    float most = def->max_force * h;
+    float most_angular = def->max_torque * h;
+    sw_vec2 goal = grid_driven_velocity(def);
+    float x[GRID_JOINT_ROWS] = {row_speed(pair, &rows[0]) - goal.x,
+                                row_speed(pair, &rows[1]) - goal.y,
+                                row_speed(pair, &rows[2]) - def->motor_speed};
+    divide_by_k(sim, 3, x);
+    sw_vec2 old = {impulses[0], impulses[1]};
+    sw_vec2 next = {old.x - x[0], old.y - x[1]};
+    if (swg_dot(next, next) <= most * most && fabsf(impulses[2] - x[2]) <= most_angular) {
+        apply_impulse(pair, &rows[2], -x[2]);
+        impulses[2] -= x[2];
+    } else {
+        solve_row(pair, &rows[2], -def->motor_speed, 1, -most_angular, most_angular, &impulses[2]);
+        next = bounded_force(pair, sim, old, goal, most);
+    }
+    apply_impulse(pair, &rows[0], next.x - old.x);
+    apply_impulse(pair, &rows[1], next.y - old.y);
+    impulses[0] = next.x;
+    impulses[1] = next.y;
+}
+
+// Bodies move in straight lines through a substep, which lengthens a winch that swings, and it has
+// no position to return to. This is the mean speed that they add: h/2 times the second derivative
+// of its length L, which is (speed across)²/L less the anchors' centripetal terms.
+GRID_FORCE_INLINE float winch_curvature(const body_pair *pair, const grid_joint_sim *sim, float h)
+{
+    const grid_row *sway = &sim->rows[GRID_SWAY_ROW];
+    float across = row_speed(pair, sway);
+    float length = swg_max(sim->rows[GRID_FREE_ROW].position, fabsf(across) * h + GRID_LINEAR_SLOP);
+    return h / 2 *
+           (across * across / length + pair->a.angle * pair->a.angle * sway->arm_a -
+            pair->b.angle * pair->b.angle * sway->arm_b);
+}
+
 GRID_FORCE_INLINE void warm_start(body_pair *pair, const grid_joint_sim *sim,
                                   const grid_joint *joint)
 {
@@ -293,13 +380,16 @@ GRID_FORCE_INLINE void solve_joint(body_pair *pair, const grid_joint_sim *sim, g
 {
     const sw_provider_joint *def = &joint->def;
     if (use_bias && (sim->flags & SW_JOINT_SPRING)) {
-        float stretch =
-            sim->rows[GRID_FREE_ROW].position - (def->type == SW_JOINT_DISTANCE ? def->length : 0);
+        float stretch = sim->rows[GRID_FREE_ROW].position - sim->rest;
         solve_row(pair, &sim->rows[GRID_FREE_ROW], sim->spring.bias_rate * stretch,
                   sim->spring.mass_scale, -INFINITY, INFINITY, &joint->spring);
     }
     if (sim->flags & SW_JOINT_MOTOR) {
-        solve_row(pair, &sim->rows[GRID_MOTOR_ROW], -def->motor_speed, 1, -def->max_force * h,
+        float bias = -sim->motor_speed;
+        if (use_bias && def->type == SW_JOINT_DISTANCE) {
+            bias += winch_curvature(pair, sim, h);
+        }
+        solve_row(pair, &sim->rows[GRID_MOTOR_ROW], bias, 1, -def->max_force * h,
                   def->max_force * h, &joint->motor);
     }
     if (sim->flags & SW_JOINT_LIMIT) {
@@ -314,6 +404,11 @@ GRID_FORCE_INLINE void solve_joint(body_pair *pair, const grid_joint_sim *sim, g
         }
     } else if (sim->rigid_count == 2) {
         solve_rigid(pair, sim, 2, soft, INFINITY, joint->rigid);
+    } else if (def->type == SW_JOINT_MOTOR_JOINT) {
+        // On a copy, so that other joints' bodies can stay in registers.
+        body_pair driven = *pair;
+        solve_drive(&driven, sim, joint, h);
+        *pair = driven;
     } else {
         solve_rigid(pair, sim, sim->rigid_count, soft, INFINITY, joint->rigid);
     }

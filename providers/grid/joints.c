@@ -1,5 +1,7 @@
 #include "joints.h"
 
+#include <string.h>
+
 static bool has_joint(const grid_state *state, uint32_t id)
 {
     return id < state->joints.count && state->joints.items[id].def.struct_size;
@@ -50,9 +52,25 @@ static sw_result refuse_id(const grid_world *world)
                              "a joint does not match the restored snapshot");
 }
 
+// An older host's definition is shorter, and it expects a distance joint to ignore a motor.
+static sw_provider_joint read_def(const sw_provider_joint *given)
+{
+    sw_provider_joint def = {0};
+    memcpy(&def, given, grid_min(given->struct_size, sizeof def));
+    def.struct_size = sizeof def;
+    if (def.type == SW_JOINT_DISTANCE && !GRID_HAS_FIELD(sw_provider_joint, given, spring_target)) {
+        def.flags &= ~(uint32_t)SW_JOINT_MOTOR;
+    }
+    if (def.type == SW_JOINT_MOTOR_JOINT) {
+        def.anchor_a = def.anchor_b = sw_v2(0, 0);
+        def.axis = sw_v2(1, 0);
+    }
+    return def;
+}
+
 static sw_result create_joint(grid_world *world, uint32_t id, const sw_provider_joint *def)
 {
-    assert(def->type <= SW_JOINT_TARGET && def->body_a != def->body_b);
+    assert(def->type <= SW_JOINT_MOTOR_JOINT && def->body_a != def->body_b);
     grid_state *state = &world->state;
     if (has_joint(state, id) || !grid_has_body(state, def->body_b) ||
         (def->body_a != SW_NO_ID && !grid_has_body(state, def->body_a))) {
@@ -65,8 +83,7 @@ static sw_result create_joint(grid_world *world, uint32_t id, const sw_provider_
         SWI_PUSH(state->joints, (grid_joint){0});
     }
     // Its load is not known yet, and a soft first step could not be taken back.
-    state->joints.items[id] = (grid_joint){.def = *def, .strain = 1};
-    state->joints.items[id].def.struct_size = sizeof *def;
+    state->joints.items[id] = (grid_joint){.def = read_def(def), .strain = 1};
     attach(state, id, 0);
     attach(state, id, 1);
     state->scalars.joint_count++;
@@ -82,15 +99,17 @@ static sw_result update_joint(grid_world *world, uint32_t id, const sw_provider_
     if (joint->def.body_a != def->body_a || joint->def.body_b != def->body_b) {
         return refuse_id(world);
     }
+    sw_provider_joint next = read_def(def);
     // Impulses of rows that may no longer exist must not warm-start the next step.
-    if (joint->def.flags != def->flags) {
+    if (joint->def.flags != next.flags) {
         joint->spring = joint->motor = joint->lower = joint->upper = 0;
         if (def->type == SW_JOINT_DISTANCE) {
             joint->rigid[0] = 0;
         }
     }
-    joint->def = *def;
-    joint->def.struct_size = sizeof *def;
+    // The direct solver turns a motor joint's axis, and its impulses are stored along that.
+    next.axis = joint->def.axis;
+    joint->def = next;
     return SW_OK;
 }
 

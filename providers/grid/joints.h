@@ -20,11 +20,14 @@ static inline uint32_t grid_joint_body(const grid_joint *joint, uint32_t side)
 /// A joint's flags, less those that its type ignores.
 static inline uint32_t grid_joint_flags(const sw_provider_joint *def)
 {
-    if (def->type == SW_JOINT_WELD || def->type == SW_JOINT_TARGET) {
-        return 0;
-    }
-    return def->flags & (SW_JOINT_LIMIT | SW_JOINT_SPRING |
-                         (def->type == SW_JOINT_DISTANCE ? 0U : SW_JOINT_MOTOR));
+    bool has_free_row = def->type <= SW_JOINT_WHEEL;
+    return has_free_row ? def->flags & (SW_JOINT_LIMIT | SW_JOINT_SPRING | SW_JOINT_MOTOR) : 0;
+}
+
+/// The speeds to which a motor joint drives its first two rows.
+static inline sw_vec2 grid_driven_velocity(const sw_provider_joint *def)
+{
+    return swg_unrotate((sw_rot){def->axis.x, def->axis.y}, def->motor_velocity);
 }
 
 /// Sets up each of the graph's joints for this step. The slots are loaded first.

@@ -176,6 +176,13 @@ typedef struct grid_batch_extras {
     grid_normal_row second;
 } grid_batch_extras;
 
+/// The rolling resistance of the batch of the same index; see rolling.h.
+typedef struct grid_batch_rolling {
+    _Alignas(32) grid_floats arm; ///< 0 in a lane that has none.
+    grid_floats impulse;
+    uint32_t is_used; ///< Some lane has it. Otherwise the rest is not set.
+} grid_batch_rolling;
+
 /// The passes over the constraints; see solver.c.
 enum {
     GRID_PASS_WARM_START, ///< Applies the stored impulses.
@@ -202,8 +209,8 @@ typedef struct grid_tuning {
 
 /// What collide_balls() found in a strip of pairs, as a bit for each pair.
 typedef struct grid_ball_results {
-    uint64_t touching; ///< Two awake balls in contact. It is written, but not yet warm-started.
-    uint64_t others;   ///< Not two awake balls, so left to the scalar code.
+    uint64_t touching; ///< Two awake plain balls in contact: written, but not yet warm-started.
+    uint64_t others;   ///< Any other pair, which is left to the scalar code.
 } grid_ball_results;
 
 /// A range of shapes starts at a multiple of GRID_LANES, except in scan_cells().
@@ -234,6 +241,8 @@ typedef struct grid_kernels {
     void (*integrate_positions)(const grid_world *world, uint32_t begin, uint32_t end);
     /// Runs one pass over a range of batches.
     void (*solve)(const grid_world *world, uint32_t pass, uint32_t begin, uint32_t end);
+    /// Follows that, in a world that has rolling resistance.
+    void (*resist_rolling)(const grid_world *world, uint32_t pass, uint32_t begin, uint32_t end);
     /// After the last pass: finds how many times over each contact of those batches has given.
     void (*measure_strain)(const grid_world *world, uint32_t begin, uint32_t end);
     /// Gives a strip of awake bodies their new velocities and poses. One that needs a sweep is

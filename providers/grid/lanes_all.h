@@ -5,6 +5,7 @@
 #include "lanes_bodies.h"
 #include "lanes_boxes.h"
 #include "lanes_contacts.h"
+#include "lanes_rolling.h"
 #include "lanes_scan.h"
 #include "lanes_solve.h"
 #include "lanes_strain.h"
@@ -12,8 +13,8 @@
 #define ALL_KERNELS                                                                              \
     {                                                                                            \
         compute_bounds, find_keys, fill_cells, scan_cells, scan_tree, collide_balls, load_slots, \
-            load_batch, integrate_velocities, integrate_positions, solve, measure_strain,        \
-            finalize_bodies                                                                      \
+            load_batch, integrate_velocities, integrate_positions, solve, resist_rolling,        \
+            measure_strain, finalize_bodies                                                      \
     }
 
 #endif

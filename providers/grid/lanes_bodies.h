@@ -4,8 +4,6 @@
 
 #include "lanes.h"
 
-// Metres a second. A body may sleep while no point of it is faster. It is Box2D's default.
-#define SLEEP_SPEED 0.05f
 // A speed, or a turn in radians, below this counts as zero. Damping would otherwise never reach
 // zero, but end among the denormal floats, which are slow.
 #define NEGLIGIBLE 1e-12f
@@ -84,6 +82,7 @@ typedef struct motion_params {
     const grid_twist *forces; ///< Or NULL.
     const grid_body_cold *cold_bodies;
     grid_slots slots;
+    const grid_rare_values *sleep_speeds;
 } motion_params;
 
 LANE_FN motion_params motion_params_of(const grid_world *world)
@@ -94,7 +93,8 @@ LANE_FN motion_params motion_params_of(const grid_world *world)
                            SW_MAX_TURN / world->dt,
                            world->forces.count ? world->forces.items : NULL,
                            world->state.cold_bodies.items,
-                           world->graph.slots};
+                           world->graph.slots,
+                           &world->state.sleep_speeds};
 }
 
 LANE_FN simd_float max_spin_of(const motion_params *params, const simd_body *body)
@@ -310,10 +310,22 @@ LANE_FN simd_mask moves_further_than(simd_quad twist, simd_float radius, simd_fl
     return (left < 0.0f) | (twist.x * twist.x + twist.y * twist.y > left * left);
 }
 
+LANE_FN simd_float sleep_speed_of(const motion_params *params, const uint32_t *ids)
+{
+    if (params->sleep_speeds->count == 0) {
+        return splat(GRID_SLEEP_SPEED);
+    }
+    float speeds[WIDTH];
+    for (uint32_t lane = 0; lane < WIDTH; lane++) {
+        speeds[lane] = grid_rare_value(params->sleep_speeds, ids[lane], GRID_SLEEP_SPEED);
+    }
+    return load(speeds);
+}
+
 // Updates each body's `sleep_time`. Returns the lanes that are ready to sleep, which include
 // kinematic bodies that have stopped.
 LANE_FN simd_mask update_sleep_time(const motion_params *params, simd_body *body,
-                                    simd_motion motion)
+                                    const uint32_t *ids, simd_motion motion)
 {
     const uint32_t relevant = GRID_BODY_DYNAMIC | GRID_BODY_NEVER_SLEEP | GRID_BODY_WAKING;
     simd_quad v = motion.velocity;
@@ -322,12 +334,13 @@ LANE_FN simd_mask update_sleep_time(const motion_params *params, simd_body *body
     if (!(params->settings.flags & SW_WORLD_SLEEP)) {
         return stopped;
     }
+    simd_float speed = sleep_speed_of(params, ids);
     // The delta is tested too: after relaxing, a body that is being pushed out of an overlap has
     // moved but has no velocity.
-    simd_mask still = ((body->flags & relevant) == GRID_BODY_DYNAMIC) &
-                      simd_not(moves_further_than(v, body->max_extent, splat(SLEEP_SPEED)) |
-                               moves_further_than(motion.delta, body->max_extent,
-                                                  splat(SLEEP_SPEED * params->dt)));
+    simd_mask still =
+        ((body->flags & relevant) == GRID_BODY_DYNAMIC) &
+        simd_not(moves_further_than(v, body->max_extent, speed) |
+                 moves_further_than(motion.delta, body->max_extent, speed * params->dt));
     body->sleep_time = simd_select(still, body->sleep_time + params->dt, splat(0));
     return stopped | (still & (body->sleep_time >= params->settings.time_to_sleep));
 }
@@ -431,7 +444,7 @@ static bool finalize_bodies(const grid_world *world, uint32_t strip)
             fast |= (uint64_t)simd_bitmask(swept) << (i - first);
             pose = select_quad(swept, (simd_quad){body.x, body.y, body.c, body.s}, pose);
         }
-        ready |= simd_bitmask(update_sleep_time(&params, &body, motion));
+        ready |= simd_bitmask(update_sleep_time(&params, &body, id_list, motion));
         scatter(&bodies->pose, at.at, pose);
         // These addresses come from the record, since each store covers more than one member.
         scatter((char *)bodies + offsetof(grid_body, velocity), at.at,

@@ -196,7 +196,8 @@ static grid_ball_results collide_balls(const grid_world *world, const sw_provide
                                     offsets_of(load_uint(of_a.bodies + i), UNITS(grid_body)).at);
         simd_body b = gather_bodies(state->bodies.items,
                                     offsets_of(load_uint(of_b.bodies + i), UNITS(grid_body)).at);
-        uint32_t both = simd_bitmask(has_all(a.flags & b.flags, GRID_BODY_BALL | GRID_BODY_AWAKE));
+        uint32_t both =
+            simd_bitmask(has_all(a.flags & b.flags, GRID_BODY_PLAIN_BALL | GRID_BODY_AWAKE));
         if (both) {
             balls |= (uint64_t)both << i;
             simd_mask real =

@@ -51,7 +51,7 @@ static void solve_in_states(grid_lcp *lcp)
 }
 
 // A row never goes from one bound straight to the other, or it would swing between them.
-static uint16_t next_state(const grid_lcp *lcp, const grid_lcp_row *row)
+static uint8_t next_state(const grid_lcp *lcp, const grid_lcp_row *row)
 {
     if (row->state == GRID_LCP_HOLDS) {
         if (fabs(row->impulse - row->trial) * row->inverse_mass <= lcp->tolerance) {
@@ -87,7 +87,7 @@ static bool update_rows(grid_lcp *lcp)
     bool were_right = true;
     GRID_EACH_ROW (row, lcp) {
         row->impulse = grid_clamp(row->trial, row->low, row->high);
-        uint16_t state = next_state(lcp, row);
+        uint8_t state = next_state(lcp, row);
         bool gave_way = state == GRID_LCP_HOLDS && row->max_stiffness > 0 && stiffen(lcp, row);
         were_right = were_right && state == row->state && !gave_way;
         row->state = state;

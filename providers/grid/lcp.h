@@ -30,9 +30,10 @@ typedef struct grid_lcp_row {
     grid_row jacobian;
     uint32_t a, b;   ///< Its bodies' columns; the count of columns for one that cannot be pushed.
     uint32_t block;  ///< Where the two columns cross, if it has two.
-    uint16_t state;  ///< Given as a guess, and left as found.
+    uint8_t state;   ///< Given as a guess, and left as found.
     int8_t twin;     ///< For a point of a flat contact: 1 or -1, the way to the other point's row.
     uint8_t normals; ///< For friction: how many rows before this one carry its load.
+    uint8_t skipped; ///< For friction: how many other rows lie between those and this one.
     float friction;  ///< For friction: its bounds are ± this, times that load.
     float inverse_mass;  ///< The speed that a unit impulse would give it, were it the only row.
     float max_stiffness; ///< If above 0, the solver sets `stiffness` by the load, up to this.

@@ -30,8 +30,9 @@ static inline double grid_lcp_pressure(const grid_lcp_row *row)
 /// Coulomb's law: bounds a friction row by the impulses of its normal rows.
 static inline void grid_lcp_bound_friction(grid_lcp_row *row)
 {
+    const grid_lcp_row *last = row - row->skipped - 1;
     row->high = row->friction *
-                (grid_lcp_pressure(row - 1) + (row->normals == 2 ? grid_lcp_pressure(row - 2) : 0));
+                (grid_lcp_pressure(last) + (row->normals == 2 ? grid_lcp_pressure(last - 1) : 0));
     row->low = -row->high;
 }
 

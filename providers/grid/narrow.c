@@ -10,6 +10,7 @@
 // new normal, is added back to the separations.
 #include "contacts.h"
 #include "manifold.h"
+#include "shapes.h"
 #include "stages.h"
 
 // If a pair's normal has turned by more than about 45 degrees since the last step, its old impulses
@@ -25,7 +26,7 @@ typedef struct shape_pair {
     uint32_t id_a, id_b;
     const grid_shape *a, *b;
     const grid_body *body_a, *body_b;
-    float restitution;
+    float friction, restitution;
     grid_manifold manifold;
     sw_vec2 offset;   ///< Of B's origin from A's, where the manifold was taken.
     sw_vec2 travel;   ///< How far A had moved by then.
@@ -142,8 +143,7 @@ static void set_points(const shape_pair *p, grid_contact *contact, grid_contact_
 
     float scale_a = arm_scale(p->a, p->body_a);
     float scale_b = arm_scale(p->b, p->body_b);
-    float friction = p->a->sqrt_friction * p->b->sqrt_friction;
-    if (scale_a + scale_b + friction == 0) {
+    if (scale_a + scale_b + p->friction == 0) {
         return;
     }
     contact->flags |= GRID_CONTACT_ANGULAR;
@@ -167,7 +167,7 @@ static void set_points(const shape_pair *p, grid_contact *contact, grid_contact_
     // The tangent is the normal turned a quarter, so a tangent arm cross(r, tangent) is r·normal.
     *angular = (grid_contact_angular){points[0].arm_a,
                                       points[0].arm_b,
-                                      friction,
+                                      p->friction,
                                       p->a->surface_speed + p->b->surface_speed,
                                       swg_dot(swg_sub(middle, center_a), normal),
                                       swg_dot(swg_sub(middle, center_b), normal),
@@ -202,6 +202,7 @@ static inline void carry_over(grid_contact *contact, grid_contact_angular *angul
         return;
     }
     angular->tangent_impulse = old_angular->tangent_impulse;
+    angular->rolling_impulse = old_angular->rolling_impulse;
     if (contact->flags & old->flags & GRID_CONTACT_TWO_POINTS) {
         angular->second.impulse = old_angular->second.impulse;
     } else if ((old->flags & GRID_CONTACT_TWO_POINTS) && second_is_nearer(old_angular, angular)) {
@@ -275,7 +276,8 @@ static bool collide_pair(const grid_world *world, sw_provider_pair pair, bool wa
         (grid_is_active(p.body_a) || grid_is_active(p.body_b)) == waking) {
         return false;
     }
-    p.restitution = swg_max(p.a->restitution, p.b->restitution);
+    p.friction = grid_pair_friction(p.a, p.b);
+    p.restitution = grid_pair_restitution(p.a, p.b);
     if (!find_manifold(world, &p)) {
         return false;
     }

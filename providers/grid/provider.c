@@ -79,6 +79,7 @@ static void free_graph(const sw_allocator *heap, grid_graph *graph)
     SWI_FREE(heap, graph->lane_counts);
     SWI_FREE(heap, graph->batches);
     SWI_FREE(heap, graph->extras);
+    SWI_FREE(heap, graph->rolling);
     SWI_FREE(heap, graph->joint_sims);
     SWI_FREE(heap, graph->joint_edges);
     SWI_FREE(heap, graph->twists);
@@ -149,7 +150,7 @@ static const void *get_extension(const char *id)
     } extensions[] = {
         {SW_JOINTS_ID, &grid_joints_extension}, {SW_SNAPSHOT_ID, &grid_snapshot_extension},
         {SW_DETAIL_ID, &grid_detail_extension}, {SW_MID_STEP_ID, &grid_mid_step_extension},
-        {SW_PROFILE_ID, &profile_extension},
+        {SW_PROFILE_ID, &profile_extension},    {SW_SLEEP_ID, &grid_sleep_extension},
     };
     for (size_t i = 0; i < SWI_LENGTH(extensions); i++) {
         if (strcmp(id, extensions[i].id) == 0) {
@@ -168,7 +169,9 @@ static const IPhysicsProvider provider = {
                     SW_CAP_SURFACE_SPEED | SW_CAP_DISTANCE_JOINT | SW_CAP_REVOLUTE_JOINT |
                     SW_CAP_PRISMATIC_JOINT | SW_CAP_WHEEL_JOINT | SW_CAP_WELD_JOINT |
                     SW_CAP_TARGET_JOINT | SW_CAP_THREADS | SW_CAP_DETERMINISTIC | SW_CAP_SNAPSHOT |
-                    SW_CAP_DETAIL | SW_CAP_MID_STEP,
+                    SW_CAP_DETAIL | SW_CAP_MID_STEP | SW_CAP_WORLD_JOINT | SW_CAP_SPRING_TARGET |
+                    SW_CAP_WINCH | SW_CAP_MOTOR_JOINT | SW_CAP_ROUNDED | SW_CAP_COMBINE_RULES |
+                    SW_CAP_ROLLING_RESISTANCE | SW_CAP_SLEEP_CONTROL,
     .name = "grid",
     .engine = "Swivel grid 1.0",
     .options = {options, SWI_LENGTH(options), sizeof *options},

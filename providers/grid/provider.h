@@ -17,6 +17,11 @@ void grid_destroy_body(grid_world *world, uint32_t id);
 
 extern const sw_mid_step_extension grid_mid_step_extension;
 
+// ---- sleep_control.c ----
+// Putting bodies to sleep between steps.
+
+extern const sw_sleep_extension grid_sleep_extension;
+
 // ---- snapshot.c ----
 // Exact snapshots: writing and reading the whole state. Its table of the arrays also frees them.
 

@@ -5,8 +5,7 @@
 void grid_mark_extents_dirty(grid_state *state, grid_body *body)
 {
     if (body->flags & (GRID_BODY_DYNAMIC | GRID_BODY_KINEMATIC)) {
-        body->flags = (body->flags | GRID_BODY_EXTENTS_DIRTY) &
-                      ~(uint32_t)(GRID_BODY_BALL | GRID_BODY_BOUNCY_BALL);
+        body->flags = (body->flags | GRID_BODY_EXTENTS_DIRTY) & ~(uint32_t)GRID_BODY_BALL_FLAGS;
         state->scalars.any_extents_dirty = true;
     }
 }
@@ -37,6 +36,16 @@ static void destroy_proxy(grid_state *state, grid_shape *shape)
     }
 }
 
+sw_aabb grid_leaf_box(const grid_state *state, const grid_shape *shape)
+{
+    // A plane's box is endless, so boxes are clamped.
+    const float limit = GRID_MAX_COORDINATE;
+    sw_aabb box = grid_bounds(state, shape, state->bodies.items[shape->body].pose);
+    box.min = sw_v2(swg_max(box.min.x, -limit), swg_max(box.min.y, -limit));
+    box.max = sw_v2(swg_min(box.max.x, limit), swg_min(box.max.y, limit));
+    return swg_aabb_grow(box, GRID_SPECULATIVE_DISTANCE / 2);
+}
+
 static void create_proxy(grid_state *state, uint32_t id, uint32_t proxy_type)
 {
     grid_shape *shape = &state->shapes.items[id];
@@ -47,14 +56,7 @@ static void create_proxy(grid_state *state, uint32_t id, uint32_t proxy_type)
         SWI_PUSH(state->awake_shape_bodies, shape->body);
         return;
     }
-    // A plane's box is endless, so boxes are clamped. Each then grows by half the speculative
-    // distance, so that two overlap when their shapes are within the whole of it.
-    const float limit = GRID_MAX_COORDINATE;
-    sw_aabb box = grid_bounds(state, shape, state->bodies.items[shape->body].pose);
-    box.min = sw_v2(swg_max(box.min.x, -limit), swg_max(box.min.y, -limit));
-    box.max = sw_v2(swg_min(box.max.x, limit), swg_min(box.max.y, limit));
-    box = swg_aabb_grow(box, GRID_SPECULATIVE_DISTANCE / 2);
-    shape->proxy = grid_tree_insert(&state->trees[proxy_type], box, id);
+    shape->proxy = grid_tree_insert(&state->trees[proxy_type], grid_leaf_box(state, shape), id);
 }
 
 void grid_move_proxies(grid_state *state, const grid_body *body, uint32_t proxy_type)
@@ -104,7 +106,7 @@ static float inner_circle(const sw_primitive *primitive, sw_vec2 *center)
         sw_vec2 outward = swg_sub(primitive->points[i], *center);
         radius = swg_min(radius, swg_dot(primitive->normals[i], outward));
     }
-    return swg_max(radius, 0);
+    return swg_max(radius, 0) + primitive->radius;
 }
 
 static void set_geometry(grid_state *state, grid_shape *shape, const sw_primitive *primitive)
@@ -164,7 +166,10 @@ sw_result grid_create_shape(grid_world *world, uint32_t id, const sw_provider_sh
         return grid_refuse_id(world);
     }
     grid_body *body = &state->bodies.items[def->body];
-    if (reserve_shape(world, id, def->primitive.kind, grid_proxy_type_for(body)) != SW_OK) {
+    bool is_current = GRID_HAS_FIELD(sw_provider_shape, def, restitution_combine);
+    if (reserve_shape(world, id, def->primitive.kind, grid_proxy_type_for(body)) != SW_OK ||
+        grid_set_rare_value(world->heap, &state->rolling_resistances, id,
+                            is_current ? def->rolling_resistance : 0, 0) != SW_OK) {
         return grid_out_of_memory(world);
     }
     while (state->shapes.count <= id) {
@@ -173,6 +178,10 @@ sw_result grid_create_shape(grid_world *world, uint32_t id, const sw_provider_sh
     grid_shape *shape = &state->shapes.items[id];
     shape->body = def->body;
     shape->flags = def->flags & SW_SHAPE_ONE_WAY;
+    if (is_current) {
+        shape->flags |= def->friction_combine << GRID_FRICTION_RULE_SHIFT |
+                        def->restitution_combine << GRID_RESTITUTION_RULE_SHIFT;
+    }
     set_geometry(state, shape, &def->primitive);
     shape->previous = SW_NO_ID;
     shape->next = grid_cold_of(state, body)->first_shape;
@@ -260,7 +269,8 @@ static bool is_ball(const grid_state *state, const grid_body *body)
     }
     const grid_shape *shape = &state->shapes.items[first];
     return shape->next == SW_NO_ID && shape->kind == SW_PRIMITIVE_CIRCLE &&
-           swg_is_zero(shape->center) && !shape->flags && shape->surface_speed == 0;
+           swg_is_zero(shape->center) && !(shape->flags & SW_SHAPE_ONE_WAY) &&
+           shape->surface_speed == 0;
 }
 
 static void update_extents(const grid_state *state, grid_body *body)
@@ -268,7 +278,8 @@ static void update_extents(const grid_state *state, grid_body *body)
     body->flags &= ~(uint32_t)GRID_BODY_EXTENTS_DIRTY;
     if (is_ball(state, body)) {
         const grid_shape *shape = &state->shapes.items[grid_cold_of(state, body)->first_shape];
-        body->flags |= GRID_BODY_BALL | (shape->restitution > 0 ? GRID_BODY_BOUNCY_BALL : 0U);
+        body->flags |= GRID_BODY_BALL | (shape->restitution > 0 ? GRID_BODY_BOUNCY_BALL : 0U) |
+                       (shape->flags & GRID_SHAPE_RULES ? 0U : GRID_BODY_PLAIN_BALL);
     }
     body->min_extent = GRID_MAX_COORDINATE;
     body->max_extent = 0;

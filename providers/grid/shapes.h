@@ -4,6 +4,8 @@
 
 #include "world.h"
 
+#include "geometry/material.h"
+
 sw_result grid_create_shape(grid_world *world, uint32_t id, const sw_provider_shape *def);
 void grid_set_material(grid_world *world, uint32_t id, const sw_material *material);
 void grid_refilter(grid_world *world, uint32_t id, bool nearby);
@@ -30,6 +32,35 @@ static inline bool grid_is_inline(uint32_t kind)
 {
     return kind == SW_PRIMITIVE_CIRCLE || kind == SW_PRIMITIVE_BOX;
 }
+
+static inline uint32_t grid_rule_of(const grid_shape *shape, uint32_t shift)
+{
+    return shape->flags >> shift & GRID_RULE_MASK;
+}
+
+static inline float grid_pair_friction(const grid_shape *a, const grid_shape *b)
+{
+    float usual = a->sqrt_friction * b->sqrt_friction;
+    if (!((a->flags | b->flags) & GRID_SHAPE_RULES)) {
+        return usual;
+    }
+    return swg_combine(
+        a->sqrt_friction * a->sqrt_friction, grid_rule_of(a, GRID_FRICTION_RULE_SHIFT),
+        b->sqrt_friction * b->sqrt_friction, grid_rule_of(b, GRID_FRICTION_RULE_SHIFT), usual);
+}
+
+static inline float grid_pair_restitution(const grid_shape *a, const grid_shape *b)
+{
+    if (!((a->flags | b->flags) & GRID_SHAPE_RULES)) {
+        return swg_max(a->restitution, b->restitution);
+    }
+    return swg_pair_restitution(a->restitution, grid_rule_of(a, GRID_RESTITUTION_RULE_SHIFT),
+                                b->restitution, grid_rule_of(b, GRID_RESTITUTION_RULE_SHIFT));
+}
+
+/// The box of a shape's leaf in a tree. Two overlap when their shapes are within the speculative
+/// distance.
+sw_aabb grid_leaf_box(const grid_state *state, const grid_shape *shape);
 
 /// The tight box round a shape whose body is at `pose`.
 static inline sw_aabb grid_bounds(const grid_state *state, const grid_shape *shape, sw_pose pose)

@@ -186,18 +186,24 @@ static void find_islands(grid_world *world)
     }
 }
 
-// The body starts as a list of one. link_sleeping_islands() then joins it to its island.
-static void put_to_sleep(grid_world *world, uint32_t id, grid_motion *motion)
+void grid_make_sleeper(grid_state *state, uint32_t id)
 {
-    grid_state *state = &world->state;
     grid_body *body = &state->bodies.items[id];
     grid_remove_from_awake(state, body);
     body->flags &= ~(uint32_t)GRID_BODY_AWAKE;
     grid_cold_of(state, body)->island_next = id;
-    body->velocity = motion->velocity = sw_v2(0, 0);
-    body->angular_velocity = motion->angular_velocity = 0;
-    motion->asleep = (body->flags & GRID_BODY_DYNAMIC) != 0;
+    body->velocity = sw_v2(0, 0);
+    body->angular_velocity = 0;
     grid_move_proxies(state, body, GRID_PROXY_SLEEPING);
+}
+
+// link_sleeping_islands() then joins the body to its island.
+static void put_to_sleep(grid_world *world, uint32_t id, grid_motion *motion)
+{
+    grid_make_sleeper(&world->state, id);
+    motion->velocity = sw_v2(0, 0);
+    motion->angular_velocity = 0;
+    motion->asleep = grid_is_asleep(&world->state.bodies.items[id]);
 }
 
 // Inserts each body that fell asleep in its root's circular list, and parks the islands' contacts.

@@ -12,6 +12,9 @@ void grid_wake(grid_state *state, uint32_t id);
 /// Takes a body off `awake`, and moves the last one into its place.
 void grid_remove_from_awake(grid_state *state, const grid_body *body);
 
+/// Stops an awake body, and makes it an island of one. The sleeping tree has room for its shapes.
+void grid_make_sleeper(grid_state *state, uint32_t id);
+
 /// Marks the islands that this step's contacts and joints reach, and collides their parked pairs.
 sw_result grid_plan_waking(grid_world *world);
 

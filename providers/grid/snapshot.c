@@ -22,6 +22,8 @@ enum {
     SHAPES,
     PRIMITIVES,
     JOINTS,
+    SLEEP_SPEEDS,
+    ROLLING_RESISTANCES,
     AWAKE,
     AWAKE_SHAPES,
     STATIC_NODES,
@@ -54,14 +56,26 @@ typedef struct array_views {
 // Every array of the state. The sections come first, in their order.
 static array_views arrays_of(grid_state *state)
 {
-    return (array_views){{VIEW(bodies, BODIES), VIEW(cold_bodies, BODIES), VIEW(remainders, BODIES),
-                          VIEW(shapes, SHAPES), VIEW(primitives, PRIMITIVES), VIEW(joints, JOINTS),
-                          VIEW(awake, BODIES), VIEW(awake_shapes, SHAPES),
-                          VIEW(trees[0].nodes, STATIC_NODES), VIEW(trees[1].nodes, SLEEPING_NODES),
-                          VIEW(parked.all, PARKED), VIEW(parked.angulars, PARKED),
-                          VIEW(live.all, LIVE), VIEW(live.angulars, LIVE),
-                          VIEW(awake_shape_bodies, SHAPES), VIEW(live_order, LIVE),
-                          VIEW(parked.buckets, PARKED), VIEW(live.buckets, LIVE)}};
+    return (array_views){{VIEW(bodies, BODIES),
+                          VIEW(cold_bodies, BODIES),
+                          VIEW(remainders, BODIES),
+                          VIEW(shapes, SHAPES),
+                          VIEW(primitives, PRIMITIVES),
+                          VIEW(joints, JOINTS),
+                          VIEW(sleep_speeds, SLEEP_SPEEDS),
+                          VIEW(rolling_resistances, ROLLING_RESISTANCES),
+                          VIEW(awake, BODIES),
+                          VIEW(awake_shapes, SHAPES),
+                          VIEW(trees[0].nodes, STATIC_NODES),
+                          VIEW(trees[1].nodes, SLEEPING_NODES),
+                          VIEW(parked.all, PARKED),
+                          VIEW(parked.angulars, PARKED),
+                          VIEW(live.all, LIVE),
+                          VIEW(live.angulars, LIVE),
+                          VIEW(awake_shape_bodies, SHAPES),
+                          VIEW(live_order, LIVE),
+                          VIEW(parked.buckets, PARKED),
+                          VIEW(live.buckets, LIVE)}};
 }
 
 void grid_free_state(const sw_allocator *heap, grid_state *state)

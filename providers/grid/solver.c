@@ -17,6 +17,7 @@
 // An island that this cannot hold has its velocities found by the direct solver instead (direct.h),
 // in place of pass 3.
 #include "joints.h"
+#include "rolling.h"
 #include "stages.h"
 #include "strain.h"
 
@@ -91,6 +92,9 @@ static void load_block(const grid_world *world, uint32_t index)
         world->kernels->load_batch(world, block->first_batch + i,
                                    GRID_SLOTS_PER_LINE * (index + 1));
     }
+    if (grid_has_rolling(&world->state)) {
+        grid_load_rolling(world, block);
+    }
 }
 
 // Copies the impulses back to the contacts, for reports and for the next step's warm start, and
@@ -126,6 +130,9 @@ static void store_block(const grid_world *world, uint32_t block_index)
             contact->total_impulse += extras[index].second.total_impulse[lane];
         }
     }
+    if (grid_has_rolling(&world->state)) {
+        grid_store_rolling(world, block);
+    }
 }
 
 // ---- Substeps ----
@@ -133,7 +140,11 @@ static void store_block(const grid_world *world, uint32_t block_index)
 static void solve_block(const grid_world *world, uint32_t pass, uint32_t index)
 {
     const grid_block *block = &world->graph.blocks.items[index];
-    world->kernels->solve(world, pass, block->first_batch, block->first_batch + block->batch_count);
+    uint32_t end = block->first_batch + block->batch_count;
+    world->kernels->solve(world, pass, block->first_batch, end);
+    if (grid_has_rolling(&world->state)) {
+        world->kernels->resist_rolling(world, pass, block->first_batch, end);
+    }
 }
 
 static void solve_task(uint32_t begin, uint32_t end, uint32_t worker, void *context)

@@ -20,6 +20,8 @@
 #define GRID_LINEAR_SLOP 0.005f
 /// Metres. A pair this close has a contact, so that the solver can stop it before it overlaps.
 #define GRID_SPECULATIVE_DISTANCE 0.02f
+/// Metres a second. By default a body may sleep while no point of it is faster, as in Box2D.
+#define GRID_SLEEP_SPEED 0.05f
 /// Sequential impulses take about as many passes to stop a body through a lighter one as the ratio
 /// of their masses, and a step has eight.
 #define GRID_UNEVEN_RATIO 6.0f
@@ -38,6 +40,8 @@ enum {
     GRID_BODY_FAST_ROTATION = 1 << 10,
     GRID_BODY_BOUNCY_BALL = 1 << 11,    ///< A ball whose own restitution is above 0.
     GRID_BODY_RIGIDLY_JOINED = 1 << 12, ///< The direct solver last held its joints.
+    GRID_BODY_PLAIN_BALL = 1 << 13, ///< A ball with no combine rules, which a kernel can collide.
+    GRID_BODY_BALL_FLAGS = GRID_BODY_BALL | GRID_BODY_BOUNCY_BALL | GRID_BODY_PLAIN_BALL,
     /// A number: the time that it has lost to sweeps, and is to make up in the next step.
     GRID_BODY_LATENESS = 0xFFF << 18,
     GRID_BODY_LATENESS_UNIT = 1 << 18,
@@ -79,12 +83,21 @@ enum {
     GRID_PROXY_NONE = 3,     ///< The shape does not exist.
 };
 
+/// A shape's flags hold SW_SHAPE_ONE_WAY, and two SW_COMBINE_ values.
+enum {
+    GRID_FRICTION_RULE_SHIFT = 8,
+    GRID_RESTITUTION_RULE_SHIFT = 16,
+    GRID_RULE_MASK = 0xFF,
+    GRID_SHAPE_RULES =
+        GRID_RULE_MASK << GRID_FRICTION_RULE_SHIFT | GRID_RULE_MASK << GRID_RESTITUTION_RULE_SHIFT,
+};
+
 /// A circle or a box is described by `center` and `half_size` alone. Other kinds also have an entry
 /// in `primitives`, and those two fields describe a circle that fits inside it.
 typedef struct grid_shape {
     uint32_t body;
     uint32_t generation; ///< Raised when the shape is destroyed, which makes its contacts stale.
-    float sqrt_friction; ///< Two of these multiply to the pair's friction.
+    float sqrt_friction; ///< By default, two of these multiply to the pair's friction.
     float restitution;
     sw_vec2 center;    ///< In the body's frame.
     sw_vec2 half_size; ///< A circle has its radius in both parts.
@@ -116,6 +129,7 @@ enum {
     GRID_STRAIN_SHIFT = 16,
     GRID_MAX_STRAIN = 0xFF,
     GRID_CONTACT_STRAIN = GRID_MAX_STRAIN << GRID_STRAIN_SHIFT, ///< A number; see strain.h.
+    GRID_CONTACT_ROLLING = 1 << 24, ///< It resists rolling. It is then GRID_CONTACT_ANGULAR too.
 };
 
 /// One point of a contact. The arms are for the normal.
@@ -129,7 +143,7 @@ typedef struct grid_point {
 typedef struct grid_contact_angular {
     float arm_a, arm_b; ///< Of the first point.
     float friction, surface_speed;
-    float tangent_arm_a, tangent_arm_b, tangent_impulse, unused;
+    float tangent_arm_a, tangent_arm_b, tangent_impulse, rolling_impulse;
     grid_point second; ///< Further along the tangent than the first.
 } grid_contact_angular;
 
@@ -214,6 +228,10 @@ typedef struct grid_scalars {
     uint32_t parked_count;
 } grid_scalars;
 
+/// A value by id that few bodies or shapes have. It ends at the last id that ever had one, so a
+/// world without any pays nothing.
+typedef SWI_ARRAY(float) grid_rare_values;
+
 typedef struct grid_state {
     grid_scalars scalars;
     SWI_ARRAY(grid_body) bodies;
@@ -224,6 +242,8 @@ typedef struct grid_state {
     SWI_ARRAY(grid_shape) shapes;
     SWI_ARRAY(sw_primitive) primitives;
     SWI_ARRAY(grid_joint) joints;
+    grid_rare_values sleep_speeds;        ///< By body; usually GRID_SLEEP_SPEED.
+    grid_rare_values rolling_resistances; ///< By shape; usually 0.
     swi_ids awake;        ///< Body ids. It has room for every body, so waking cannot fail.
     swi_ids awake_shapes; ///< Their shapes' ids. It has room for every shape.
     /// The body of each of those, so that bounding a ball need not load its shape.
@@ -235,6 +255,30 @@ typedef struct grid_state {
 } grid_state;
 
 _Static_assert(sizeof(grid_body) == 64 && sizeof(grid_contact) == 64, "one cache line each");
+
+static inline float grid_rare_value(const grid_rare_values *values, uint32_t id, float usual)
+{
+    return id < values->count ? values->items[id] : usual;
+}
+
+static inline sw_result grid_set_rare_value(const sw_allocator *heap, grid_rare_values *values,
+                                            uint32_t id, float value, float usual)
+{
+    if (value != grid_rare_value(values, id, usual)) {
+        SWI_TRY(SWI_RESERVE_AMPLE(heap, *values, (size_t)id + 1));
+        while (values->count <= id) {
+            SWI_PUSH(*values, usual);
+        }
+        values->items[id] = value;
+    }
+    return SW_OK;
+}
+
+/// Whether some shape has rolling resistance, or once had.
+static inline bool grid_has_rolling(const grid_state *state)
+{
+    return state->rolling_resistances.count > 0;
+}
 
 static inline grid_body_cold *grid_cold_of(const grid_state *state, const grid_body *body)
 {

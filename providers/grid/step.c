@@ -1,6 +1,7 @@
 // The stages of a step, in order. docs/grid.md has an overview.
 #include "contacts.h"
 #include "detail.h"
+#include "rolling.h"
 #include "shapes.h"
 #include "sleep.h"
 #include "stages.h"
@@ -52,6 +53,9 @@ static sw_result plan(grid_world *world, bool has_forces, double *clock)
     SWI_TRY(grid_find_contacts(world));
     grid_detail_cap_contacts(world);
     SWI_TRY(grid_plan_waking(world));
+    if (grid_has_rolling(&world->state)) {
+        grid_mark_rolling(world);
+    }
     world->narrow_ms = lap(world, clock);
     SWI_TRY(grid_plan_graph(world, has_forces));
     SWI_TRY(grid_reserve_impacts(world));

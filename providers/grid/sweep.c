@@ -83,7 +83,7 @@ static void try_target(void *context, uint32_t id)
     // A body that is to bounce stops at the surface, or it would lose the time to sink in and out.
     float closing = -swg_dot(swg_sub(s->path.to.position, s->path.from.position), hit.normal);
     float depth = impact_depth(shape);
-    bool bounces = swg_max(shape->restitution, target->restitution) > 0;
+    bool bounces = grid_pair_restitution(shape, target) > 0;
     s->fraction = hit.fraction - (bounces && closing * hit.fraction > depth ? depth / closing : 0);
 }
 
@@ -118,6 +118,21 @@ static sw_vec2 velocity_after(const grid_world *world, const grid_body *body, sw
     return swg_add_scaled(body->velocity, down, copysignf(sqrtf(square), speed) - speed);
 }
 
+// A motor joint keeps no position, and a wheel on the world lets its body go on in a straight line.
+// Any other joint would be torn.
+static bool can_move_alone(const grid_state *state, const grid_body *body)
+{
+    for (uint32_t end = grid_cold_of(state, body)->first_joint; end != SW_NO_ID;) {
+        const grid_joint *joint = &state->joints.items[end / 2];
+        if (joint->def.type != SW_JOINT_MOTOR_JOINT &&
+            !(joint->def.type == SW_JOINT_WHEEL && joint->def.body_a == SW_NO_ID)) {
+            return false;
+        }
+        end = joint->next[end % 2];
+    }
+    return true;
+}
+
 static void sweep_body(const grid_world *world, grid_motion *motion)
 {
     grid_body *body = &world->state.bodies.items[motion->body];
@@ -128,8 +143,7 @@ static void sweep_body(const grid_world *world, grid_motion *motion)
     sw_pose stop = fraction < 1 ? swg_sweep_pose(&path, fraction) : path.to;
 
     body->flags &= ~(uint32_t)GRID_BODY_LATENESS;
-    // A body with joints cannot move on alone.
-    if ((fraction < 1 || late > 0) && grid_cold_of(&world->state, body)->first_joint == SW_NO_ID) {
+    if ((fraction < 1 || late > 0) && can_move_alone(&world->state, body)) {
         sw_vec2 shift =
             swg_sub(swg_to_world(stop, body->center), swg_to_world(motion->pose, body->center));
         body->velocity = motion->velocity = velocity_after(world, body, shift);

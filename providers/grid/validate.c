@@ -204,7 +204,7 @@ static bool validate_body(grid_state *state, uint32_t id, totals *seen)
     uint32_t type = flags & (GRID_BODY_DYNAMIC | GRID_BODY_KINEMATIC);
     return type != (GRID_BODY_DYNAMIC | GRID_BODY_KINEMATIC) && !(flags & GRID_BODY_WAKING) &&
            (type || !(flags & GRID_BODY_AWAKE)) &&
-           (type == GRID_BODY_DYNAMIC || !(flags & GRID_BODY_BALL)) &&
+           (type == GRID_BODY_DYNAMIC || !(flags & GRID_BODY_BALL_FLAGS)) &&
            has_valid_remainder(state, id) && validate_sleep_state(state, id, seen) &&
            validate_shapes(state, id, seen) && validate_joint_ends(state, id, seen);
 }
@@ -247,7 +247,7 @@ static bool holds_all_joints(const grid_state *state, uint32_t ends)
         if (!joint->def.struct_size) {
             continue;
         }
-        if (joint->def.type > SW_JOINT_TARGET || joint->def.body_b == SW_NO_ID ||
+        if (joint->def.type > SW_JOINT_MOTOR_JOINT || joint->def.body_b == SW_NO_ID ||
             joint->def.body_a == joint->def.body_b) {
             return false;
         }

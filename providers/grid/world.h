@@ -12,7 +12,11 @@
 #include "state.h"
 
 /// Raised whenever results, or the layout of a snapshot, change.
-#define GRID_REVISION 3U
+#define GRID_REVISION 4U
+
+/// Whether a struct from the host is long enough to have a field. An older host's may not be.
+#define GRID_HAS_FIELD(type, given, field) \
+    ((given)->struct_size >= offsetof(type, field) + sizeof(given)->field)
 
 enum {
     GRID_CHUNK = 512 ///< Shapes: enough work to be worth handing to a thread.
@@ -68,7 +72,8 @@ typedef struct grid_colour_set {
 enum {
     GRID_FREE_ROW = GRID_JOINT_ROWS, ///< The free motion, on which the spring and the limits act.
     GRID_MOTOR_ROW,
-    GRID_JOINT_ALL_ROWS
+    GRID_JOINT_ALL_ROWS,
+    GRID_SWAY_ROW = 1, ///< Across a distance joint, which has no second rigid row.
 };
 
 /// What the solver holds for a joint during one step. Vectors are in world space.
@@ -85,6 +90,8 @@ typedef struct grid_joint_sim {
     sw_vec2 axis;
     float angle; ///< B's angle less A's, less the reference angle.
     grid_softness spring;
+    float rest;        ///< The free row's position at which the spring exerts no force.
+    float motor_speed; ///< The joint's own, unless that would take a winch past its end.
 
     // At the bodies' present poses.
     uint32_t rigid_count;
@@ -104,6 +111,7 @@ typedef struct grid_graph {
     swi_ids lane_counts;                    ///< For each block's counting sort by colour.
     SWI_ARRAY(grid_batch) batches;
     SWI_ARRAY(grid_batch_extras) extras;
+    SWI_ARRAY(grid_batch_rolling) rolling; ///< Only with grid_has_rolling().
     SWI_ARRAY(grid_joint_sim) joint_sims;
     /// Parallel to `joint_sims`. They have the flags that a contact between the bodies would.
     SWI_ARRAY(grid_constraint) joint_edges;
