@@ -6,6 +6,7 @@
 #include "step/removal.h"
 #include "tilemap/tilemap.h"
 #include "world/call.h"
+#include "world/locks.h"
 #include "world/push.h"
 #include "world/shape.h"
 
@@ -79,6 +80,7 @@ static sw_result set(sw_world *world, sw_body_id id, const sw_body_def *given)
     if (def.type != old.type) {
         SWI_TRY(check_new_type(world, body, def.type));
     }
+    SWI_TRY(swi_lock_reserve(world, def.flags));
     if (def.flags & ~old.flags & SW_BODY_DISABLED) {
         SWI_TRY(swi_withdraw_body(world, body));
     }
@@ -116,6 +118,23 @@ sw_result sw_body_set(sw_world *world, sw_body_id body, const sw_body_def *def)
     SWI_RETURN_CALL(world, set(world, body, def));
 }
 
+sw_result sw_body_set_damping(sw_world *world, sw_body_id body, float linear, float angular)
+{
+    sw_body_def def = {.struct_size = sizeof def};
+    SWI_TRY(sw_body_get(world, body, &def));
+    def.linear_damping = linear;
+    def.angular_damping = angular;
+    return sw_body_set(world, body, &def);
+}
+
+sw_result sw_body_set_user_data(sw_world *world, sw_body_id body, uint64_t user_data)
+{
+    sw_body_def def = {.struct_size = sizeof def};
+    SWI_TRY(sw_body_get(world, body, &def));
+    def.user_data = user_data;
+    return sw_body_set(world, body, &def);
+}
+
 static sw_result get_state(const sw_world *world, sw_body_id id, sw_body_state *out,
                            size_t out_size)
 {
@@ -140,6 +159,47 @@ sw_result sw_body_get_state(const sw_world *world, sw_body_id body, sw_body_stat
                             size_t out_size)
 {
     SWI_RETURN_CALL(world, get_state(world, body, out, out_size));
+}
+
+typedef sw_vec2 point_fn(const sw_world *world, uint32_t body, sw_vec2 point);
+
+static sw_vec2 answer_for_point(const sw_world *world, sw_body_id id, sw_vec2 point,
+                                point_fn *answer)
+{
+    uint32_t body = world ? swi_body_index(world, id) : SWI_NONE;
+    if (body == SWI_NONE) {
+        return sw_v2(0, 0);
+    }
+    swi_float_mode mode = swi_float_mode_enter();
+    // Volatile, so that it is worked out before the caller's mode is back.
+    volatile sw_vec2 result = answer(world, body, point);
+    swi_float_mode_leave(mode);
+    return result;
+}
+
+static sw_vec2 world_point(const sw_world *world, uint32_t body, sw_vec2 point)
+{
+    return swg_to_world(swi_body_pose(world, body), point);
+}
+
+static sw_vec2 local_point(const sw_world *world, uint32_t body, sw_vec2 point)
+{
+    return swg_to_local(swi_body_pose(world, body), point);
+}
+
+sw_vec2 sw_body_world_point(const sw_world *world, sw_body_id body, sw_vec2 point)
+{
+    return answer_for_point(world, body, point, world_point);
+}
+
+sw_vec2 sw_body_local_point(const sw_world *world, sw_body_id body, sw_vec2 point)
+{
+    return answer_for_point(world, body, point, local_point);
+}
+
+sw_vec2 sw_body_point_velocity(const sw_world *world, sw_body_id body, sw_vec2 point)
+{
+    return answer_for_point(world, body, point, swi_point_velocity);
 }
 
 static sw_result list_contacts(const sw_world *world, sw_body_id id, sw_buffer out, uint32_t *count)

@@ -8,6 +8,8 @@
 #include "world/call.h"
 #include "world/push.h"
 
+#include <string.h>
+
 // A call on one body, with at most a vector, a number and a point.
 typedef struct body_call {
     uint32_t op;
@@ -54,7 +56,8 @@ static sw_result move_to(sw_world *world, uint32_t body, sw_vec2 position, float
     return swi_body_set_target(world, body, position, angle);
 }
 
-static sw_result set_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, float angular)
+static sw_result check_velocity(const sw_world *world, uint32_t body, sw_vec2 velocity,
+                                float angular)
 {
     if (swi_is_static(world, body)) {
         return sw_fail(SW_ERR_INVALID,
@@ -66,11 +69,22 @@ static sw_result set_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, 
         SWI_TRY(swi_check_range("angular velocity", angular, -SWI_MAX_SPEED, SWI_MAX_SPEED));
         SWI_TRY(swi_require(world, SW_CAP_ROTATION, "an angular velocity"));
     }
+    return SW_OK;
+}
+
+static void store_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, float angular)
+{
     // Stopping a sleeper changes nothing, and games do it in every tick.
     bool asleep = swi_is_asleep(world, body);
     if (!asleep || !swg_is_zero(velocity) || angular != 0) {
         swi_body_set_velocity(world, body, velocity, angular);
     }
+}
+
+static sw_result set_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, float angular)
+{
+    SWI_TRY(check_velocity(world, body, velocity, angular));
+    store_velocity(world, body, velocity, angular);
     return SW_OK;
 }
 
@@ -107,7 +121,12 @@ static sw_result act(sw_world *world, const body_call *call)
         SWI_TRY(swi_destroy_body(world, body));
         swi_listeners_orphan(world, call->body);
         return SW_OK;
+    case SWI_OP_SLEEP:
+        SWI_TRY(swi_require(world, SW_CAP_SLEEP_CONTROL, "putting a body to sleep"));
+        swi_body_put_to_sleep(world, body);
+        return SW_OK;
     case SWI_OP_WAKE:
+        swi_body_cancel_sleep(world, body);
         swi_body_wake(world, body);
         return SW_OK;
     case SWI_OP_DROP_THROUGH:
@@ -123,14 +142,15 @@ static sw_result act(sw_world *world, const body_call *call)
         return set_velocity(world, body,
                             swi_follows_target(world, body) ? sw_v2(0, 0) : motion->velocity,
                             call->number);
+    case SWI_OP_BOTH_VELOCITIES:
+        return set_velocity(world, body, call->vector, call->number);
     default:
         return push(world, body, call);
     }
 }
 
-static sw_result act_and_record(sw_world *world, const body_call *call)
+static void record(sw_world *world, const body_call *call)
 {
-    SWI_TRY(act(world, call));
     swi_writer *calls = swi_record_on(world, call->op, call->body.bits);
     if (calls) {
         swi_put_vec2(calls, call->vector);
@@ -140,6 +160,12 @@ static sw_result act_and_record(sw_world *world, const body_call *call)
             swi_put_vec2(calls, *call->point);
         }
     }
+}
+
+static sw_result act_and_record(sw_world *world, const body_call *call)
+{
+    SWI_TRY(act(world, call));
+    record(world, call);
     return SW_OK;
 }
 
@@ -158,7 +184,7 @@ sw_result swi_replay_body_call(sw_world *world, uint32_t op, swi_reader *reader)
         point = swi_get_vec2(reader);
         call.point = &point;
     }
-    swi_expect(reader, op >= SWI_OP_BODY_DESTROY && op <= SWI_OP_ANGULAR_IMPULSE);
+    swi_expect(reader, op >= SWI_OP_BODY_DESTROY && op <= SWI_OP_BOTH_VELOCITIES);
     SWI_TRY(swi_reader_result(reader, "calls"));
     return call_body(world, &call);
 }
@@ -171,6 +197,11 @@ sw_result sw_body_destroy(sw_world *world, sw_body_id body)
 sw_result sw_body_wake(sw_world *world, sw_body_id body)
 {
     return call_body(world, &(body_call){.op = SWI_OP_WAKE, .body = body});
+}
+
+sw_result sw_body_sleep(sw_world *world, sw_body_id body)
+{
+    return call_body(world, &(body_call){.op = SWI_OP_SLEEP, .body = body});
 }
 
 sw_result sw_body_drop_through(sw_world *world, sw_body_id body)
@@ -201,6 +232,40 @@ sw_result sw_body_set_angular_velocity(sw_world *world, sw_body_id body, float v
 {
     return call_body(world,
                      &(body_call){.op = SWI_OP_ANGULAR_VELOCITY, .body = body, .number = velocity});
+}
+
+static sw_result check_entry(const sw_world *world, const sw_body_velocity *entry)
+{
+    uint32_t body;
+    SWI_TRY(swi_find_body(world, entry->body, &body));
+    SWI_TRY(swi_check_reserved("sw_body_velocity", entry->reserved));
+    return check_velocity(world, body, entry->velocity, entry->angular_velocity);
+}
+
+static sw_result set_velocities(sw_world *world, sw_span entries)
+{
+    SWI_TRY(swi_check_span("velocities", entries, sizeof(sw_body_velocity)));
+    sw_body_velocity entry;
+    for (uint32_t i = 0; i < entries.count; i++) {
+        memcpy(&entry, sw_span_at(entries, i), sizeof entry);
+        sw_result result = check_entry(world, &entry);
+        if (result != SW_OK) {
+            return sw_fail(result, "velocities[%u]: %s", i, sw_last_error());
+        }
+    }
+    for (uint32_t i = 0; i < entries.count; i++) {
+        memcpy(&entry, sw_span_at(entries, i), sizeof entry);
+        store_velocity(world, swi_handle_index(entry.body.bits), entry.velocity,
+                       entry.angular_velocity);
+        record(world, &(body_call){SWI_OP_BOTH_VELOCITIES, entry.body, entry.velocity,
+                                   entry.angular_velocity, NULL});
+    }
+    return SW_OK;
+}
+
+sw_result sw_world_set_velocities(sw_world *world, sw_span velocities)
+{
+    SWI_RETURN_CALL(world, set_velocities(world, velocities));
 }
 
 sw_result sw_body_apply_force(sw_world *world, sw_body_id body, sw_vec2 force, const sw_vec2 *point)

@@ -6,6 +6,9 @@
 #include "step/removal.h"
 #include "step/stages.h"
 #include "world/call.h"
+#include "world/ignores.h"
+
+#include <string.h>
 
 static sw_result read_def(const sw_world *world, const sw_joint_def *given, sw_joint_def *def,
                           uint32_t bodies[2])
@@ -17,10 +20,11 @@ static sw_result read_def(const sw_world *world, const sw_joint_def *given, sw_j
 static sw_result create(sw_world *world, const sw_joint_def *given, sw_joint_id *out)
 {
     sw_joint_def def = sw_joint_def_default(SW_JOINT_DISTANCE);
-    uint32_t bodies[2], joint;
+    uint32_t bodies[2];
     SWI_TRY(read_def(world, given, &def, bodies));
     uint32_t old = swi_ignore_state(world, bodies[0], bodies[1]);
-    SWI_TRY(swi_joint_add(world, &def, bodies, &joint));
+    SWI_TRY(swi_joint_reserve(world));
+    uint32_t joint = swi_joint_add(world, &def, bodies);
     swi_refilter_bodies(world, bodies[0], bodies[1], old);
     if (out) {
         *out = swi_joint_id(world, joint);
@@ -79,7 +83,8 @@ static sw_result set(sw_world *world, sw_joint_id id, const sw_joint_def *given)
                        "a joint's type and bodies cannot change; destroy it and create another");
     }
     uint32_t old = swi_ignore_state(world, bodies[0], bodies[1]);
-    SWI_TRY(swi_joint_change(world, joint, &def));
+    SWI_TRY(swi_ignore_reserve(world));
+    swi_joint_change(world, joint, &def);
     swi_refilter_bodies(world, bodies[0], bodies[1], old);
     swi_writer *calls = swi_record_on(world, SWI_OP_JOINT_SET, id.bits);
     if (calls) {
@@ -91,6 +96,35 @@ static sw_result set(sw_world *world, sw_joint_id id, const sw_joint_def *given)
 sw_result sw_joint_set(sw_world *world, sw_joint_id joint, const sw_joint_def *def)
 {
     SWI_RETURN_CALL(world, set(world, joint, def));
+}
+
+static sw_result set_field(sw_world *world, sw_joint_id joint, size_t offset, const void *value,
+                           size_t size)
+{
+    sw_joint_def def = {.struct_size = sizeof def};
+    SWI_TRY(sw_joint_get(world, joint, &def));
+    memcpy((char *)&def + offset, value, size);
+    return sw_joint_set(world, joint, &def);
+}
+
+sw_result sw_joint_set_motor_speed(sw_world *world, sw_joint_id joint, float speed)
+{
+    return set_field(world, joint, offsetof(sw_joint_def, motor_speed), &speed, sizeof speed);
+}
+
+sw_result sw_joint_set_target(sw_world *world, sw_joint_id joint, sw_vec2 target)
+{
+    return set_field(world, joint, offsetof(sw_joint_def, target), &target, sizeof target);
+}
+
+sw_result sw_joint_set_spring_target(sw_world *world, sw_joint_id joint, float target)
+{
+    return set_field(world, joint, offsetof(sw_joint_def, spring_target), &target, sizeof target);
+}
+
+sw_result sw_joint_set_user_data(sw_world *world, sw_joint_id joint, uint64_t user_data)
+{
+    return set_field(world, joint, offsetof(sw_joint_def, user_data), &user_data, sizeof user_data);
 }
 
 static sw_result get_state(const sw_world *world, sw_joint_id id, sw_joint_state *out,

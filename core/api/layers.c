@@ -5,6 +5,9 @@
 #include "world/ignores.h"
 #include "world/settings.h"
 
+#include <stdio.h>
+#include <string.h>
+
 sw_result sw_layer_set_name(sw_world *world, uint32_t layer, const char *name)
 {
     SWI_TRY(swi_check_world(world));
@@ -35,6 +38,27 @@ sw_result sw_layer_find(const sw_world *world, const char *name, uint32_t *out)
             name);
     }
     *out = layer;
+    return SW_OK;
+}
+
+sw_result sw_layer_mask(const sw_world *world, const char *names, uint64_t *out)
+{
+    SWI_TRY(swi_check_world(world));
+    SWI_TRY(swi_check_pointer("names", names));
+    SWI_TRY(swi_check_pointer("out", out));
+    uint64_t mask = 0;
+    for (const char *at = names; *at;) {
+        // With room for one byte too many, so that a longer name is not found as its beginning.
+        char name[SW_LAYER_NAME_MAX + 2];
+        size_t length = strcspn(at, "|");
+        uint32_t layer = 0;
+        (void)snprintf(name, sizeof name, "%.*s",
+                       (int)(length < sizeof name ? length : sizeof name), at);
+        SWI_TRY(sw_layer_find(world, name, &layer));
+        mask |= SW_LAYER(layer);
+        at += length + (at[length] == '|');
+    }
+    *out = mask;
     return SW_OK;
 }
 

@@ -119,6 +119,8 @@ sw_result swi_replay_call(sw_world *world, uint32_t op, swi_reader *reader, swi_
         sw_detail def = swi_detail_def(&detail);
         return sw_world_set_detail(world, &def);
     }
+    case SWI_OP_SHIFT_ORIGIN:
+        return sw_world_shift_origin(world, swi_get_vec2(reader));
     case SWI_OP_LAYER_NAME: {
         uint32_t layer = swi_get_u32(reader);
         return sw_layer_set_name(world, layer, swi_get_text(reader));

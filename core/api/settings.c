@@ -1,6 +1,7 @@
 #include "world/settings.h"
 
 #include "schema/fields.h"
+#include "schema/tier.h"
 #include "state/ops.h"
 #include "world/call.h"
 
@@ -96,4 +97,35 @@ sw_result sw_world_get_detail(const sw_world *world, sw_detail *out)
     SWI_TRY(swi_check_world(world));
     sw_detail def = swi_detail_def(&world->detail);
     return swi_write_struct("sw_detail", out, &def, sizeof def);
+}
+
+static sw_result get_tier(const sw_world *world, sw_body_id id, uint32_t *out)
+{
+    uint32_t body;
+    SWI_TRY(swi_check_pointer("out", out));
+    SWI_TRY(swi_find_body(world, id, &body));
+    swi_detail detail = world->detail;
+    sw_vec2 point = swi_body_pose(world, body).position;
+    float cosines[SW_MAX_TIERS];
+    for (uint32_t i = 0; i < detail.tier_count; i++) {
+        cosines[i] = swg_rot(detail.tiers[i].cone).c;
+    }
+    for (uint32_t i = 0; i < detail.focus_count; i++) {
+        detail.focuses[i].direction = swg_normalize(detail.focuses[i].direction);
+    }
+    if ((detail.flags & SW_DETAIL_REGION) &&
+        !swg_aabb_overlap(detail.region, (sw_aabb){point, point})) {
+        *out = SW_MAX_TIERS;
+    } else if (detail.tier_count == 0) {
+        *out = 0;
+    } else {
+        *out = swi_tier_at(detail.tiers, cosines, detail.tier_count, detail.focuses,
+                           detail.focus_count, point);
+    }
+    return SW_OK;
+}
+
+sw_result sw_body_get_tier(const sw_world *world, sw_body_id body, uint32_t *out)
+{
+    SWI_RETURN_CALL(world, get_tier(world, body, out));
 }

@@ -99,6 +99,18 @@ sw_result sw_world_destroy(sw_world *world)
     return SW_OK;
 }
 
+sw_result sw_world_reserve(sw_world *world, uint32_t bodies, uint32_t shapes, uint32_t joints)
+{
+    SWI_TRY(swi_check_world(world));
+    if (bodies > SWI_MAX_IDS || shapes > SWI_MAX_IDS || joints > SWI_MAX_IDS) {
+        return sw_fail(
+            SW_ERR_LIMIT,
+            "that is %u bodies, %u shapes and %u joints; a world holds at most %u of each", bodies,
+            shapes, joints, SWI_MAX_IDS);
+    }
+    return swi_reserve_tables(world, bodies, shapes, joints);
+}
+
 void swi_world_set_managed(sw_world *world, bool managed)
 {
     world->owner.managed = managed;

@@ -19,7 +19,7 @@ typedef struct swi_joint_traits {
     uint64_t capability;
     uint32_t parts; ///< Which of SW_JOINT_LIMIT, SW_JOINT_MOTOR and SW_JOINT_SPRING it may have.
     swi_joint_gap gap;
-    bool limit_is_angle, motor_turns; ///< Otherwise they act on a length.
+    bool limit_is_angle, motor_turns, spring_turns; ///< Otherwise they act on a length.
 } swi_joint_traits;
 
 enum {

@@ -37,6 +37,9 @@ enum {
     SWI_BODY_ROUND = 1 << 25,       ///< It may turn at any rate; see world/spin.h.
     SWI_BODY_RESTLESS = 1 << 26,    ///< It is slow but accelerating, so it must not sleep.
     SWI_BODY_CONSTANT_FORCE = 1 << 27, ///< Its constant force or torque is not zero.
+    /// It is asleep because the game said so, and perhaps in mid-air. See step/put_to_sleep.c.
+    SWI_BODY_PUT_ASLEEP = 1 << 28,
+    SWI_BODY_SLEEP_UNSENT = 1 << 29, ///< The provider has yet to be told of that.
 
     SWI_PIECE_QUERIED = 1 << 15,   ///< Queries see it.
     SWI_PIECE_SIMULATED = 1 << 16, ///< The provider gets it, unless its shape is a trigger.
@@ -141,10 +144,9 @@ typedef struct swi_joint {
     float spring_target, stiffness;
     sw_vec2 motor_velocity;
     float max_torque;
-    uint32_t unused;
-    /// The motor's speed as the provider has it, which is less near a limit. NaN if not known. It
-    /// only saves sending the same again, so no result depends on it.
-    float sent_motor_speed;
+    /// A hash of what the core last worked out for the provider, such as a motor's speed near a
+    /// limit. It only saves sending the same again, so no result depends on it. 0 if not known.
+    uint64_t sent_tuning;
 } swi_joint;
 
 #endif

@@ -80,6 +80,16 @@ sw_result swi_contents_read(sw_world *world, swi_reader *reader, bool exact)
     return result;
 }
 
+void swi_contents_shift(sw_world *world, sw_vec2 offset)
+{
+    for (size_t i = 0; i < SWI_LENGTH(modules); i++) {
+        if (modules[i]->shift) {
+            modules[i]->shift(world, offset);
+        }
+    }
+    swi_contents_assert_valid(world, "after a shift of the origin");
+}
+
 void swi_contents_assert_valid(const sw_world *world, const char *when)
 {
     for (size_t i = 0; world->owner.validates && i < SWI_LENGTH(modules); i++) {

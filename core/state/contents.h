@@ -14,6 +14,9 @@ void swi_contents_write(const sw_world *world, swi_writer *writer, bool exact);
 /// Into a world that has been reset. The bytes are untrusted.
 sw_result swi_contents_read(sw_world *world, swi_reader *reader, bool exact);
 
+/// Adds `offset` to every position in world space.
+void swi_contents_shift(sw_world *world, sw_vec2 offset);
+
 /// With SWIVEL_VALIDATE set: aborts, naming the first invariant that does not hold. Only a bug in
 /// Swivel can cause that.
 void swi_contents_assert_valid(const sw_world *world, const char *when);

@@ -22,6 +22,7 @@ enum {
     SWI_OP_JOINT_CREATE,
     SWI_OP_JOINT_SET,
     SWI_OP_JOINT_DESTROY,
+    SWI_OP_SHIFT_ORIGIN,
     // From here on, each is a body, a vector, a number and perhaps a point.
     SWI_OP_BODY_DESTROY = 32,
     SWI_OP_WAKE,
@@ -35,6 +36,8 @@ enum {
     SWI_OP_IMPULSE,
     SWI_OP_TORQUE,
     SWI_OP_ANGULAR_IMPULSE,
+    SWI_OP_SLEEP,
+    SWI_OP_BOTH_VELOCITIES,
 };
 
 #endif

@@ -201,6 +201,20 @@ static uint32_t take_plain(sw_world *world, sw_span motions, uint32_t first)
     return i;
 }
 
+// The provider does not report a body that it was told to put to sleep, unless it has woken it.
+static sw_result take_put_to_sleep(sw_world *world)
+{
+    for (uint32_t body = 0; swi_unsent_sleep_count(world) > 0; body++) {
+        swi_motion *motion = &swi_motions_to_update(world)[body];
+        if (motion->flags & SWI_BODY_SLEEP_UNSENT) {
+            motion->previous = motion->pose;
+            SWI_TRY(take_sleep(world, body, true));
+            SWI_TRY(swi_find_touches_of_sleeper(world, body));
+        }
+    }
+    return SW_OK;
+}
+
 sw_result swi_read_motions(sw_world *world, sw_span motions)
 {
     sw_result result = SW_OK;
@@ -208,6 +222,9 @@ sw_result swi_read_motions(sw_world *world, sw_span motions)
          i = take_plain(world, motions, i + 1)) {
         sw_result taken = take_unusual(world, SW_AT(sw_provider_motion, motions, i));
         result = taken != SW_OK ? taken : result;
+    }
+    if (result == SW_OK) {
+        result = take_put_to_sleep(world);
     }
     swi_host *host = world->owner.host;
     if (host->body_events.count > 1) {

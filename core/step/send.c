@@ -7,6 +7,7 @@
 #include "step/wedged.h"
 #include "world/body.h"
 #include "world/joint.h"
+#include "world/locks.h"
 #include "world/piece.h"
 #include "world/push.h"
 #include "world/settings.h"
@@ -119,7 +120,7 @@ static void describe_body(sw_world *world, uint32_t id, uint32_t fields, sw_prov
     out->type = swi_body_type(world, id);
     out->flags = (motion->flags & (SW_BODY_BULLET | SW_BODY_NEVER_SLEEP)) |
                  (motion->flags & SWI_BODY_RESTLESS ? SW_BODY_NEVER_SLEEP : 0) |
-                 (motion->flags & SWI_BODY_ROUND ? SW_PROVIDER_FAST_ROTATION : 0);
+                 (swi_may_spin_fast(world, id) ? SW_PROVIDER_FAST_ROTATION : 0);
     out->pose = swi_push_has_target(push) ? push->origin : motion->pose;
     out->pose.position = swi_to_meters(world, out->pose.position);
     out->mass = mass->mass;
@@ -231,6 +232,7 @@ static sw_result send_pieces(sw_world *world)
 sw_result swi_send_changes(sw_world *world)
 {
     swi_update_round_bodies(world);
+    swi_update_locks(world);
     SWI_TRY(swi_continuous_note_changes(world, swi_index_update_statics(world)));
     if (world->owner.phase == SWI_STEPPING) {
         swi_free_wedged_bodies(world);
@@ -258,5 +260,8 @@ sw_result swi_send_changes(sw_world *world)
     }
     SWI_TRY(send_bodies(world));
     SWI_TRY(send_pieces(world));
-    return swi_send_joints(world);
+    SWI_TRY(swi_send_joints(world));
+    // Only in a step: until then the game may add more shapes, for which an engine wakes a body.
+    bool has_sleepers = swi_unsent_sleep_count(world) > 0 && world->owner.phase == SWI_STEPPING;
+    return has_sleepers ? swi_send_sleepers(world) : SW_OK;
 }

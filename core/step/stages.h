@@ -19,8 +19,14 @@ sw_result swi_gather_forces(sw_world *world);
 /// Brings the provider up to date. After a failure it can be called again.
 sw_result swi_send_changes(sw_world *world);
 
-/// The last part of swi_send_changes().
+/// A part of swi_send_changes().
 sw_result swi_send_joints(sw_world *world);
+
+/// Has the provider put to sleep the bodies that the game has, of which there are some.
+sw_result swi_send_sleepers(sw_world *world);
+
+/// After the step, for each of those that the provider has not woken: adds what it touches.
+sw_result swi_find_touches_of_sleeper(sw_world *world, uint32_t body);
 
 /// Stores the provider's span of sw_provider_motion, and notes the bodies that slept, woke or went
 /// out of bounds.

@@ -4,6 +4,7 @@
 #include "schema/fields.h"
 #include "world/digest.h"
 #include "world/edit.h"
+#include "world/locks.h"
 #include "world/piece.h"
 #include "world/push.h"
 
@@ -28,6 +29,24 @@ sw_result swi_check_pose(const sw_world *world, sw_vec2 position, float angle)
     return check_can_turn(world, angle);
 }
 
+static sw_result check_needs(const sw_world *world, const sw_body_def *def)
+{
+    if (def->flags & SWI_LOCK_FLAGS) {
+        SWI_TRY(swi_require(world, SWI_LOCK_NEEDS, "a locked axis"));
+    }
+    if (def->flags & SW_BODY_FAST_ROTATION) {
+        SWI_TRY(swi_require(world, SW_CAP_FAST_ROTATION, "SW_BODY_FAST_ROTATION"));
+    }
+    if ((def->flags & SW_BODY_START_ASLEEP) || def->sleep_speed != SW_AUTO) {
+        SWI_TRY(swi_require(world, SW_CAP_SLEEP_CONTROL, "starting asleep, or a sleep_speed,"));
+    }
+    if (def->inertia == 0) {
+        return sw_fail(SW_ERR_INVALID, "inertia is 0; it must be positive, or SW_AUTO. For a body "
+                                       "that cannot turn, use SW_BODY_FIXED_ROTATION");
+    }
+    return SW_OK;
+}
+
 sw_result swi_check_body_def(const sw_world *world, const sw_body_def *def)
 {
     if (def->type > SW_BODY_DYNAMIC) {
@@ -42,14 +61,7 @@ sw_result swi_check_body_def(const sw_world *world, const sw_body_def *def)
     if (!(def->flags & SW_BODY_FIXED_ROTATION) && (def->type == SW_BODY_DYNAMIC || is_spun)) {
         SWI_TRY(swi_require(world, SW_CAP_ROTATION, "a body without fixed rotation"));
     }
-    return SW_OK;
-}
-
-static void set_flags(sw_world *world, uint32_t body, uint32_t flags)
-{
-    swi_count_body(&world->tables, swi_motion_at(world, body)->flags, false);
-    swi_edit_motion(world, body)->flags = flags;
-    swi_count_body(&world->tables, flags, true);
+    return check_needs(world, def);
 }
 
 static uint32_t flags_of(const sw_body_def *def)
@@ -104,12 +116,19 @@ sw_result swi_body_add(sw_world *world, const sw_body_def *def, uint32_t *out)
     size_t room;
     SWI_TRY(swi_id_pool_room(&tables->body_ids, tables->bodies.count, 1, "bodies", &room));
     SWI_TRY(swi_reserve_bodies(world, room));
+    SWI_TRY(swi_lock_reserve(world, def->flags));
     uint32_t body = SWI_TAKE_ID(tables->body_ids, tables->bodies, first_shape);
     if (body == tables->motions.count) {
         SWI_PUSH(tables->motions, (swi_motion){.generation = 1});
     }
     swi_body_fill(world, body, def);
     swi_digest_replace(world, 0, swi_digest_term(world, swi_body_hash, body));
+    if (def->flags & SWI_LOCK_FLAGS) {
+        swi_lock_remake(world, body);
+    }
+    if (def->flags & SW_BODY_START_ASLEEP) {
+        swi_body_put_to_sleep(world, body);
+    }
     *out = body;
     return SW_OK;
 }
@@ -123,7 +142,7 @@ void swi_body_remove(sw_world *world, uint32_t body)
     swi_digest_replace(world, swi_digest_term(world, swi_body_hash, body), 0);
     swi_body_drop_push(world, body);
     swi_make_obsolete(&motion->flags);
-    set_flags(world, body, motion->flags & SWI_PROVIDER_FLAGS);
+    swi_set_body_flags(world, body, motion->flags & SWI_PROVIDER_FLAGS);
     swi_dirty_body_done(world, body);
     swi_dirty_body(world, body, SWI_DIRTY_OBSOLETE);
     swi_free_id(&world->tables.body_ids, body, &record->first_shape, &motion->generation);
@@ -159,6 +178,9 @@ static void dirty_all_bounds(sw_world *world, uint32_t body)
 void swi_body_change(sw_world *world, uint32_t body, const sw_body_def *def)
 {
     swi_motion *motion = swi_edit_motion(world, body);
+    if (def->type != SW_BODY_DYNAMIC || (def->flags & (SW_BODY_DISABLED | SW_BODY_NEVER_SLEEP))) {
+        swi_body_cancel_sleep(world, body);
+    }
     uint32_t flags =
         (motion->flags & ~(uint32_t)(SWI_PUBLIC_FLAGS | TYPE_FLAGS | SWI_BODY_CONSTANT_FORCE)) |
         flags_of(def);
@@ -170,10 +192,10 @@ void swi_body_change(sw_world *world, uint32_t body, const sw_body_def *def)
     swi_digest_replace(world, old_hash, swi_digest_term(world, swi_body_hash, body));
     if (flipped & TYPE_FLAGS) {
         changes |= SWI_RECREATES | SWI_REWEIGHS;
-        flags &= ~(uint32_t)SWI_BODY_ASLEEP;
+        flags &= ~(uint32_t)(SWI_BODY_ASLEEP | SWI_BODY_PUT_ASLEEP);
     }
     motion->user_data = def->user_data;
-    set_flags(world, body, flags | (changes & SWI_REWEIGHS ? SWI_BODY_MASS_DIRTY : 0));
+    swi_set_body_flags(world, body, flags | (changes & SWI_REWEIGHS ? SWI_BODY_MASS_DIRTY : 0));
 
     if (changes & SWI_RECREATES) {
         swi_body_drop_push(world, body);
@@ -181,7 +203,16 @@ void swi_body_change(sw_world *world, uint32_t body, const sw_body_def *def)
         swi_dirty_body_overlaps(world, body);
         dirty_all_bounds(world, body);
     }
-    if (flipped & (TYPE_FLAGS | SW_BODY_FIXED_ROTATION)) {
+    // Box2D 3 takes this flag only for a new body.
+    if (flipped & SW_BODY_FAST_ROTATION) {
+        swi_body_recreate(world, body);
+    }
+    if (flipped & SWI_LOCK_FLAGS) {
+        swi_lock_remake(world, body);
+    } else if (flipped & TYPE_FLAGS) {
+        swi_lock_here(world, body);
+    }
+    if (flipped & (TYPE_FLAGS | SW_BODY_FIXED_ROTATION | SWI_LOCK_FLAGS)) {
         swi_body_store_velocity(world, body, motion->velocity, motion->angular_velocity);
     }
     if (changes & (SWI_UPDATES | SWI_REWEIGHS)) {
@@ -213,6 +244,7 @@ void swi_body_teleport(sw_world *world, uint32_t body, sw_vec2 position, float a
     swi_body_cancel_target(world, body);
     swi_body_set_pose(world, body, pose, angle);
     swi_edit_motion(world, body)->previous = pose;
+    swi_lock_here(world, body);
     swi_dirty_body(world, body, SW_FIELD_POSE | SWI_DIRTY_TELEPORTED | SWI_DIRTY_WAKE_NEIGHBORS);
     swi_body_wake(world, body);
     swi_dirty_body_overlaps(world, body);

@@ -50,7 +50,7 @@ void swi_body_remove(sw_world *world, uint32_t body);
 
 sw_body_def swi_body_def(const sw_world *world, uint32_t body);
 
-/// Stores all of a checked `def` but its pose and velocity.
+/// Stores all of a checked `def` but its pose and velocity. A new lock needs swi_lock_reserve().
 void swi_body_change(sw_world *world, uint32_t body, const sw_body_def *def);
 
 void swi_body_teleport(sw_world *world, uint32_t body, sw_vec2 position, float angle);
@@ -77,9 +77,13 @@ bool swi_body_correct_pose(sw_world *world, uint32_t body, sw_pose pose);
 /// leaves a target in force.
 void swi_body_store_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, float angular);
 
-/// Does nothing to a body that is not asleep, or to SWI_NONE.
+/// Does nothing to a body that is not asleep, or to SWI_NONE. Nor does it wake one that was put to
+/// sleep since the last step, so that the game can go on to give that its shapes and neighbours.
 void swi_body_wake(sw_world *world, uint32_t body);
 void swi_wake_all(sw_world *world);
+
+/// Wakes a body that was put to sleep since the last step.
+void swi_body_cancel_sleep(sw_world *world, uint32_t body);
 
 /// Stores what the provider reported of a dynamic body's sleep. Returns whether an event is due.
 bool swi_body_report_sleep(sw_world *world, uint32_t body, bool asleep);

@@ -55,7 +55,7 @@ static uint32_t id_count_of(const sw_world *world, swi_dirty_set set)
     case SWI_PIECES_TO_INDEX:
         return swi_piece_slot_count(world);
     case SWI_JOINTS_TO_SEND:
-    case SWI_MOTORS_TO_CHECK:
+    case SWI_JOINTS_TO_TUNE:
         return swi_joint_slot_count(world);
     case SWI_SHAPES_FOR_TRIGGERS:
         return swi_shape_slot_count(world);
@@ -105,7 +105,7 @@ static const swi_owned arrays[] = {SWI_OWNS_MARKS(sw_world, dirty.sets[SWI_BODIE
                                    SWI_OWNS_MARKS(sw_world, dirty.sets[SWI_PIECES_TO_INDEX]),
                                    SWI_OWNS_MARKS(sw_world, dirty.sets[SWI_SHAPES_FOR_TRIGGERS]),
                                    SWI_OWNS_MARKS(sw_world, dirty.sets[SWI_IGNORES_TO_CHECK]),
-                                   SWI_OWNS_MARKS(sw_world, dirty.sets[SWI_MOTORS_TO_CHECK]),
+                                   SWI_OWNS_MARKS(sw_world, dirty.sets[SWI_JOINTS_TO_TUNE]),
                                    {0}};
 
 // That each record with something to do is marked is checked beside that record.

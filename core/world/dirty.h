@@ -14,7 +14,7 @@
 //   SWI_SHAPES_FOR_TRIGGERS  anything but motion that can start or   the step, after the triggers
 //                            end an overlap, while triggers exist
 //   SWI_IGNORES_TO_CHECK     SW_IGNORE_UNTIL_SEPARATED               swi_end_separated()
-//   SWI_MOTORS_TO_CHECK      a motor that can drive into a limit     a send, once it no longer can
+//   SWI_JOINTS_TO_TUNE       a joint that swi_joint_is_tuned()       a send, once it no longer is
 //
 // A snapshot stores SWI_SHAPES_FOR_TRIGGERS. A restore works out the rest from the records, in
 // another order, and leaves out an id whose mark needs no action.
@@ -89,9 +89,9 @@ static inline void swi_dirty_ignore(sw_world *world, uint32_t ignore)
     swi_mark(&world->dirty.sets[SWI_IGNORES_TO_CHECK], ignore);
 }
 
-static inline void swi_dirty_motor(sw_world *world, uint32_t joint)
+static inline void swi_dirty_tuning(sw_world *world, uint32_t joint)
 {
-    swi_mark(&world->dirty.sets[SWI_MOTORS_TO_CHECK], joint);
+    swi_mark(&world->dirty.sets[SWI_JOINTS_TO_TUNE], joint);
 }
 
 // ---- Asking ----

@@ -47,10 +47,11 @@ static inline swi_slots swi_joint_slots(const sw_world *world)
                        SWI_MEMBERS(swi_joint, world->joints.all, generation)};
 }
 
-/// Make every array that goes by body, shape or piece id hold that many.
+/// Make every array that goes by body, shape, piece or joint id hold that many.
 sw_result swi_reserve_bodies(sw_world *world, size_t count);
 sw_result swi_reserve_shapes(sw_world *world, size_t count);
 sw_result swi_reserve_pieces(sw_world *world, size_t count);
+sw_result swi_reserve_joints(sw_world *world, size_t count);
 
 /// Adds a body with these flags to the counters in `tables`, or takes it away.
 static inline void swi_count_body(swi_tables *tables, uint32_t flags, bool added)
@@ -59,10 +60,18 @@ static inline void swi_count_body(swi_tables *tables, uint32_t flags, bool added
     tables->sleeper_count += flags & SWI_BODY_ASLEEP ? change : 0;
     tables->own_force_count += flags & (SW_BODY_OWN_GRAVITY | SWI_BODY_CONSTANT_FORCE) ? change : 0;
     tables->bullet_count += swi_are_bullet_flags(flags) ? change : 0;
+    tables->unsent_sleep_count += flags & SWI_BODY_SLEEP_UNSENT ? change : 0;
     tables->stay_count += flags & SW_BODY_STAY_EVENTS ? change : 0;
 }
 
-/// The same for a shape.
+static inline void swi_set_body_flags(sw_world *world, uint32_t body, uint32_t flags)
+{
+    swi_count_body(&world->tables, swi_motion_at(world, body)->flags, false);
+    swi_edit_motion(world, body)->flags = flags;
+    swi_count_body(&world->tables, flags, true);
+}
+
+/// As swi_count_body(), for a shape.
 static inline void swi_count_shape(swi_tables *tables, uint32_t flags, bool added)
 {
     uint32_t change = added ? 1 : (uint32_t)-1;

@@ -1,7 +1,9 @@
 #include "world/call.h"
 #include "world/edit.h"
+#include "world/joint.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 // A portable handle, which has no tag, is good in any world.
 static bool is_ours(const sw_world *world, uint64_t bits)
@@ -30,7 +32,8 @@ uint32_t swi_shape_index(const sw_world *world, sw_shape_id id)
 
 uint32_t swi_joint_index(const sw_world *world, sw_joint_id id)
 {
-    return index_in(world, swi_joint_slots(world), id.bits);
+    uint32_t joint = index_in(world, swi_joint_slots(world), id.bits);
+    return joint == SWI_NONE || swi_joint_is_lock(swi_joint_at(world, joint)) ? SWI_NONE : joint;
 }
 
 static sw_result refuse(const sw_world *world, const char *kind, uint64_t bits)
@@ -63,23 +66,19 @@ sw_result swi_find_joint(const sw_world *world, sw_joint_id id, uint32_t *out)
     return *out != SWI_NONE ? SW_OK : refuse(world, "joint", id.bits);
 }
 
-static sw_result list_handles(const sw_world *world, swi_slots slots, sw_buffer out)
-{
-    for (uint32_t id = 0, found = 0; found < out.capacity && id < slots.flags.count; id++) {
-        if (swi_slot_is_live(slots, id)) {
-            uint64_t handle = swi_handle(world, id, swi_slot_generation(slots, id));
-            swi_buffer_write(out, found++, &handle, sizeof handle);
-        }
-    }
-    return SW_OK;
-}
-
 sw_result sw_world_list_bodies(const sw_world *world, sw_buffer out, uint32_t *count)
 {
     SWI_TRY(swi_check_world(world));
     SWI_TRY(swi_check_buffer(out, sizeof(sw_body_id), count));
     *count = swi_body_count(world);
-    return list_handles(world, swi_body_slots(world), out);
+    for (uint32_t id = 0, found = 0; found < out.capacity && id < swi_body_slot_count(world);
+         id++) {
+        if (swi_is_live_body(world, id)) {
+            sw_body_id body = swi_body_id(world, id);
+            swi_buffer_write(out, found++, &body, sizeof body);
+        }
+    }
+    return SW_OK;
 }
 
 sw_result sw_world_list_joints(const sw_world *world, sw_buffer out, uint32_t *count)
@@ -87,5 +86,43 @@ sw_result sw_world_list_joints(const sw_world *world, sw_buffer out, uint32_t *c
     SWI_TRY(swi_check_world(world));
     SWI_TRY(swi_check_buffer(out, sizeof(sw_joint_id), count));
     *count = swi_joint_count(world);
-    return list_handles(world, swi_joint_slots(world), out);
+    for (uint32_t id = 0, found = 0; found < out.capacity && id < swi_joint_slot_count(world);
+         id++) {
+        const swi_joint *record = swi_joint_at(world, id);
+        if ((record->flags & SWI_ALIVE) && !swi_joint_is_lock(record)) {
+            sw_joint_id joint = swi_joint_id(world, id);
+            swi_buffer_write(out, found++, &joint, sizeof joint);
+        }
+    }
+    return SW_OK;
+}
+
+// Adds the joint to the first `count` in `out`, which are in order of id, as far as there is room.
+static void insert_in_order(sw_buffer out, uint32_t count, sw_joint_id joint)
+{
+    uint32_t at = count < out.capacity ? count : out.capacity;
+    for (sw_joint_id before; at > 0; at--) {
+        memcpy(&before, (const char *)out.items + (size_t)(at - 1) * out.stride, sizeof before);
+        if (swi_handle_index(before.bits) < swi_handle_index(joint.bits)) {
+            break;
+        }
+        swi_buffer_write(out, at, &before, sizeof before);
+    }
+    swi_buffer_write(out, at, &joint, sizeof joint);
+}
+
+// In order of id, since a restore does not keep the order of a body's own list.
+sw_result sw_body_list_joints(const sw_world *world, sw_body_id id, sw_buffer out, uint32_t *count)
+{
+    uint32_t body;
+    SWI_TRY(swi_check_world(world));
+    SWI_TRY(swi_check_buffer(out, sizeof(sw_joint_id), count));
+    *count = 0;
+    SWI_TRY(swi_find_body(world, id, &body));
+    SWI_EACH_JOINT (world, body, joint) {
+        if (!swi_joint_is_lock(swi_joint_at(world, joint))) {
+            insert_in_order(out, (*count)++, swi_joint_id(world, joint));
+        }
+    }
+    return SW_OK;
 }

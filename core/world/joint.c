@@ -40,9 +40,52 @@ static sw_result check_limit_and_motor(const sw_world *world, const sw_joint_def
     float least = traits->gap == SWI_GAP_LENGTH ? 0 : -most;
     SWI_TRY(swi_check_range("the lower limit", def->lower, least, most));
     SWI_TRY(swi_check_range("the upper limit", def->upper, def->lower, most));
-    bool motor_slides = (traits->parts & SW_JOINT_MOTOR) && !traits->motor_turns;
+    // A distance joint without a motor has always taken the range of one that turns.
+    bool motor_slides = traits->gap == SWI_GAP_LENGTH
+                            ? def->flags & SW_JOINT_MOTOR
+                            : (traits->parts & SW_JOINT_MOTOR) && !traits->motor_turns;
     float fastest = SWI_MAX_FACTOR * (motor_slides ? world->meter : 1);
     return swi_check_range("motor_speed", def->motor_speed, -fastest, fastest);
+}
+
+static sw_result check_spring(const sw_world *world, const sw_joint_def *def)
+{
+    const swi_joint_traits *traits = swi_joint_traits_of(def->type);
+    float most = traits->spring_turns ? MAX_HINGE_LIMIT : SWI_BOUNDS * world->meter;
+    SWI_TRY(swi_check_range("spring_target", def->spring_target, -most, most));
+    if (def->spring_target != 0 &&
+        (traits->gap == SWI_GAP_LENGTH || traits->gap == SWI_GAP_TO_TARGET)) {
+        return sw_fail(SW_ERR_INVALID, "spring_target is %g, but a %s joint has none; set its `%s`",
+                       (double)def->spring_target, traits->name,
+                       traits->gap == SWI_GAP_LENGTH ? "length" : "target");
+    }
+    if (!(def->flags & SW_JOINT_SPRING) || def->type == SW_JOINT_MOTOR_JOINT) {
+        return SW_OK;
+    }
+    if (def->type == SW_JOINT_WELD) {
+        SWI_TRY(swi_require(world, SW_CAP_REVOLUTE_JOINT, "a weld with a spring"));
+    }
+    return swi_require(world, def->spring_target != 0 ? SW_CAP_SPRING_TARGET : 0,
+                       "a spring_target");
+}
+
+static sw_result check_values(const sw_world *world, const sw_joint_def *def)
+{
+    SWI_TRY(swi_schema_check(&swi_joint_schema, SWI_IN_DEF, def, world->meter));
+    if (swg_is_zero(swg_normalize(def->axis))) {
+        return sw_fail(SW_ERR_INVALID, "axis is (%g, %g); give it a direction", (double)def->axis.x,
+                       (double)def->axis.y);
+    }
+    if (def->type == SW_JOINT_MOTOR_JOINT && !swg_is_zero(def->anchor_b)) {
+        return sw_fail(SW_ERR_INVALID,
+                       "anchor_b is (%g, %g), but a motor joint acts at B's origin; leave it zero",
+                       (double)def->anchor_b.x, (double)def->anchor_b.y);
+    }
+    if (def->type == SW_JOINT_DISTANCE && (def->flags & SW_JOINT_MOTOR)) {
+        SWI_TRY(swi_require(world, SW_CAP_WINCH, "a distance joint with a motor"));
+    }
+    SWI_TRY(check_limit_and_motor(world, def));
+    return check_spring(world, def);
 }
 
 sw_result swi_check_joint_def(const sw_world *world, const sw_joint_def *def, uint32_t bodies[2])
@@ -56,12 +99,7 @@ sw_result swi_check_joint_def(const sw_world *world, const sw_joint_def *def, ui
     if (bodies[0] == bodies[1]) {
         return sw_fail(SW_ERR_INVALID, "body_a and body_b are the same body; a joint needs two");
     }
-    SWI_TRY(swi_schema_check(&swi_joint_schema, SWI_IN_DEF, def, world->meter));
-    if (swg_is_zero(swg_normalize(def->axis))) {
-        return sw_fail(SW_ERR_INVALID, "axis is (%g, %g); give it a direction", (double)def->axis.x,
-                       (double)def->axis.y);
-    }
-    return check_limit_and_motor(world, def);
+    return check_values(world, def);
 }
 
 static sw_pose pose_of_a(const sw_world *world, const swi_joint *joint)
@@ -84,9 +122,11 @@ static uint32_t store(sw_world *world, uint32_t id, sw_joint_def def)
     uint32_t flipped = (joint->flags ^ def.flags) & SWI_PUBLIC_FLAGS;
     joint->flags = (joint->flags & SWI_PROVIDER_FLAGS) | SWI_ALIVE | def.flags;
     uint32_t changes = swi_schema_copy(&swi_joint_schema, SWI_IN_RECORD, joint, SWI_IN_DEF, &def);
-    if (swi_joint_has_limited_motor(joint)) {
-        swi_dirty_motor(world, id);
+    if (swi_joint_is_tuned(joint)) {
+        swi_dirty_tuning(world, id);
     }
+    // The provider has a weld with a spring as a hinge.
+    changes |= def.type == SW_JOINT_WELD && (flipped & SW_JOINT_SPRING) ? SWI_RECREATES : 0;
     return changes | swi_schema_flag_changes(&swi_joint_schema, flipped);
 }
 
@@ -95,10 +135,10 @@ static swi_ties ties_of(const sw_world *world)
     return SWI_TIES(world, swi_joint, world->joints.all, first_joint);
 }
 
-static sw_result reserve(sw_world *world, size_t count)
+sw_result swi_reserve_joints(sw_world *world, size_t count)
 {
     SWI_TRY(SWI_RESERVE(SWI_HEAP(world), world->joints.all, count));
-    SWI_TRY(swi_dirty_reserve(world, SWI_MOTORS_TO_CHECK, world->joints.all.capacity));
+    SWI_TRY(swi_dirty_reserve(world, SWI_JOINTS_TO_TUNE, world->joints.all.capacity));
     return swi_dirty_reserve(world, SWI_JOINTS_TO_SEND, world->joints.all.capacity);
 }
 
@@ -106,6 +146,9 @@ static void count(sw_world *world, const swi_joint *joint, bool added)
 {
     if (swi_joint_is_breakable(joint)) {
         world->joints.breakable_count += added ? 1 : (uint32_t)-1;
+    }
+    if (swi_joint_is_lock(joint)) {
+        world->joints.lock_count += added ? 1 : (uint32_t)-1;
     }
     if (swi_joint_stops_collisions(joint)) {
         swi_ignore_count_joint(world, joint->tie.bodies[0], joint->tie.bodies[1], added);
@@ -125,8 +168,7 @@ static void fill(sw_world *world, uint32_t id, const sw_joint_def *def, const ui
     swi_joint *joint = swi_edit_joint(world, id);
     *joint = (swi_joint){.tie.bodies = {bodies[0], bodies[1]},
                          .flags = joint->flags,
-                         .generation = joint->generation,
-                         .sent_motor_speed = NAN};
+                         .generation = joint->generation};
     store(world, id, *def);
     joint->reference_angle = swg_angle(swg_rot_between(pose_of_a(world, joint).rotation,
                                                        swi_body_pose(world, bodies[1]).rotation));
@@ -134,22 +176,25 @@ static void fill(sw_world *world, uint32_t id, const sw_joint_def *def, const ui
     count(world, joint, true);
 }
 
-sw_result swi_joint_add(sw_world *world, const sw_joint_def *def, const uint32_t bodies[2],
-                        uint32_t *out)
+sw_result swi_joint_reserve(sw_world *world)
 {
     size_t room;
     SWI_TRY(swi_id_pool_room(&world->joints.ids, swi_joint_slot_count(world), 1, "joints", &room));
-    SWI_TRY(reserve(world, room));
-    SWI_TRY(swi_ignore_reserve(world));
+    SWI_TRY(swi_reserve_joints(world, room));
+    return swi_ignore_reserve(world);
+}
+
+uint32_t swi_joint_add(sw_world *world, const sw_joint_def *def, const uint32_t bodies[2])
+{
     uint32_t had = swi_joint_slot_count(world);
-    *out = SWI_TAKE_ID(world->joints.ids, world->joints.all, tie.next[0]);
-    if (*out == had) {
+    uint32_t id = SWI_TAKE_ID(world->joints.ids, world->joints.all, tie.next[0]);
+    if (id == had) {
         *swi_edit_joint(world, had) = (swi_joint){.generation = 1};
     }
-    fill(world, *out, def, bodies);
-    swi_digest_replace(world, 0, swi_digest_term(world, swi_joint_hash, *out));
-    dirty_and_wake(world, *out);
-    return SW_OK;
+    fill(world, id, def, bodies);
+    swi_digest_replace(world, 0, swi_digest_term(world, swi_joint_hash, id));
+    dirty_and_wake(world, id);
+    return id;
 }
 
 static bool stays_stalled(const swi_joint *old, const swi_joint *now)
@@ -159,9 +204,8 @@ static bool stays_stalled(const swi_joint *old, const swi_joint *now)
            now->upper == old->upper;
 }
 
-sw_result swi_joint_change(sw_world *world, uint32_t id, const sw_joint_def *def)
+void swi_joint_change(sw_world *world, uint32_t id, const sw_joint_def *def)
 {
-    SWI_TRY(swi_ignore_reserve(world));
     swi_joint *joint = swi_edit_joint(world, id);
     const swi_joint old = *joint;
     assert(def->type == joint->type);
@@ -179,7 +223,6 @@ sw_result swi_joint_change(sw_world *world, uint32_t id, const sw_joint_def *def
     if (changes || weakened) {
         dirty_and_wake(world, id);
     }
-    return SW_OK;
 }
 
 void swi_joint_remove(sw_world *world, uint32_t id)
@@ -237,7 +280,7 @@ sw_joint_state swi_joint_measure(const sw_world *world, uint32_t id)
         state.travel = swg_dot(axis, apart);
         state.error = swg_length(sw_v2(swg_cross(axis, apart), past_limit(joint, state.travel)));
     } else if (gap == SWI_GAP_LENGTH) {
-        bool rigid = !(joint->flags & (SW_JOINT_LIMIT | SW_JOINT_SPRING));
+        bool rigid = !(joint->flags & SWI_JOINT_PARTS);
         state.error = rigid ? fabsf(state.travel - joint->length) : past_limit(joint, state.travel);
     } else if (gap == SWI_GAP_CLOSED) {
         state.error = state.travel;
@@ -263,9 +306,9 @@ void swi_joint_set_stalled(sw_world *world, uint32_t id, bool is_stalled)
     }
 }
 
-void swi_joint_note_sent_speed(sw_world *world, uint32_t id, float motor_speed)
+void swi_joint_note_tuning(sw_world *world, uint32_t id, uint64_t hash)
 {
-    swi_edit_joint(world, id)->sent_motor_speed = motor_speed;
+    swi_edit_joint(world, id)->sent_tuning = hash;
 }
 
 bool swi_joint_is_simulated(const sw_world *world, uint32_t id)
@@ -323,6 +366,22 @@ static bool agrees_with_provider(const sw_world *world, uint32_t id)
     return flags != SWI_OBSOLETE && (!is_due || swi_is_dirty(world, SWI_JOINTS_TO_SEND, id));
 }
 
+// A lock has no body A, which a game's joint of its type must have.
+static sw_result check_stored(const sw_world *world, const sw_joint_def *def, uint32_t bodies[2])
+{
+    if (def->body_a.bits != 0 || !swi_joint_has_body_a(def->type)) {
+        return swi_check_joint_def(world, def, bodies);
+    }
+    bodies[0] = SWI_NONE;
+    SWI_TRY(swi_find_body(world, def->body_b, &bodies[1]));
+    uint32_t flags = swi_motion_at(world, bodies[1])->flags;
+    SWI_VALIDATE(bodies[1], (flags & SWI_LOCK_FLAGS) && def->type == swi_lock_type(flags) &&
+                                def->flags == 0 && isinf(def->break_force) &&
+                                isinf(def->break_torque));
+    SWI_TRY(swi_require(world, SWI_LOCK_NEEDS, "a locked axis"));
+    return check_values(world, def);
+}
+
 static sw_result read_joint(sw_world *world, swi_reader *reader, uint32_t id, bool exact)
 {
     swi_joint *joint = swi_edit_joint(world, id);
@@ -340,7 +399,7 @@ static sw_result read_joint(sw_world *world, swi_reader *reader, uint32_t id, bo
         float reference_angle = swi_get_f32(reader);
         swi_expect(reader, fabsf(reference_angle) <= MAX_REFERENCE_ANGLE);
         SWI_TRY(swi_reader_result(reader, "joints"));
-        SWI_TRY(swi_check_joint_def(world, &def, bodies));
+        SWI_TRY(check_stored(world, &def, bodies));
         SWI_TRY(swi_ignore_reserve(world));
         fill(world, id, &def, bodies);
         joint->reference_angle = reference_angle;
@@ -353,7 +412,7 @@ static sw_result read_joint(sw_world *world, swi_reader *reader, uint32_t id, bo
 static sw_result read_joints(sw_world *world, swi_reader *reader, bool exact)
 {
     uint32_t count = swi_get_id_count(reader, 2 * sizeof(uint32_t));
-    SWI_TRY(reserve(world, count));
+    SWI_TRY(swi_reserve_joints(world, count));
     while (world->joints.all.count < count) {
         SWI_TRY(read_joint(world, reader, world->joints.all.count++, exact));
     }
@@ -368,7 +427,7 @@ static bool is_live(const swi_tie *tie)
 
 static sw_result validate_joints(const sw_world *world)
 {
-    uint32_t breakable = 0, ends = 0;
+    uint32_t breakable = 0, locks = 0, ends = 0;
     for (uint32_t id = 0; id < swi_joint_slot_count(world); id++) {
         const swi_joint *joint = swi_joint_at(world, id);
         uint32_t a = joint->tie.bodies[0], b = joint->tie.bodies[1];
@@ -376,19 +435,42 @@ static sw_result validate_joints(const sw_world *world)
             SWI_VALIDATE(id, (a == SWI_NONE || swi_is_live_body(world, a)) &&
                                  swi_is_live_body(world, b));
             SWI_TRY(swi_schema_check(&swi_joint_schema, SWI_IN_RECORD, joint, world->meter));
-            SWI_VALIDATE(id, !swi_joint_has_limited_motor(joint) ||
-                                 swi_is_dirty(world, SWI_MOTORS_TO_CHECK, id));
+            SWI_VALIDATE(id,
+                         !swi_joint_is_tuned(joint) || swi_is_dirty(world, SWI_JOINTS_TO_TUNE, id));
             SWI_VALIDATE(id, !(joint->flags & SWI_JOINT_STALLED) || swi_joint_can_stall(joint));
             breakable += swi_joint_is_breakable(joint);
+            locks += swi_joint_is_lock(joint);
             ends += a == SWI_NONE ? 1 : 2;
         }
         SWI_VALIDATE(id, agrees_with_provider(world, id));
     }
-    SWI_VALIDATE(0, breakable == world->joints.breakable_count);
+    SWI_VALIDATE(0,
+                 breakable == world->joints.breakable_count && locks == world->joints.lock_count);
     SWI_VALIDATE(0, swi_id_pool_is_valid(&world->joints.ids, swi_joint_slots(world)));
     SWI_VALIDATE(0, swi_ties_are_valid(ties_of(world), is_live, ends));
     return SW_OK;
 }
 
-const swi_module swi_joints_module = {
-    .arrays = arrays, .write = write_joints, .read = read_joints, .validate = validate_joints};
+static void shift_joints(sw_world *world, sw_vec2 offset)
+{
+    for (uint32_t id = 0; id < swi_joint_slot_count(world); id++) {
+        swi_joint *joint = swi_edit_joint(world, id);
+        if (!(joint->flags & SWI_ALIVE) || joint->tie.bodies[0] != SWI_NONE) {
+            continue;
+        }
+        if (swi_joint_is_lock(joint)) {
+            joint->anchor_a = swg_add(joint->anchor_a, offset);
+            swi_make_obsolete(&joint->flags);
+        } else {
+            joint->target = swg_add(joint->target, offset);
+        }
+        swi_dirty_joint(world, id);
+        swi_digest_discard(world);
+    }
+}
+
+const swi_module swi_joints_module = {.arrays = arrays,
+                                      .write = write_joints,
+                                      .read = read_joints,
+                                      .validate = validate_joints,
+                                      .shift = shift_joints};

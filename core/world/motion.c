@@ -42,8 +42,15 @@ void swi_body_store_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, f
     swi_motion *motion = swi_edit_motion(world, body);
     bool moves = !swi_is_static(world, body);
     bool turns = moves && !(motion->flags & SW_BODY_FIXED_ROTATION);
-    motion->velocity = moves ? velocity : sw_v2(0, 0);
+    motion->velocity = sw_v2(moves && !(motion->flags & SW_BODY_LOCK_X) ? velocity.x : 0,
+                             moves && !(motion->flags & SW_BODY_LOCK_Y) ? velocity.y : 0);
     motion->angular_velocity = turns ? swg_clamp(angular, -SWI_MAX_SPEED, SWI_MAX_SPEED) : 0;
+    if (motion->flags & SWI_BODY_SLEEP_UNSENT) {
+        if (swg_is_zero(motion->velocity) && motion->angular_velocity == 0) {
+            return;
+        }
+        swi_body_cancel_sleep(world, body);
+    }
     if (moves) {
         // A moving kinematic body must wake the sleepers that it carries or pushes.
         bool carries = !swi_is_dynamic(world, body) && swi_is_awake(world, body);
@@ -56,10 +63,20 @@ void swi_body_store_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, f
 
 void swi_body_wake(sw_world *world, uint32_t body)
 {
-    if (body != SWI_NONE && swi_is_asleep(world, body)) {
-        swi_edit_motion(world, body)->flags &= ~(uint32_t)SWI_BODY_ASLEEP;
+    const uint32_t tested = SWI_BODY_ASLEEP | SWI_BODY_SLEEP_UNSENT;
+    if (body != SWI_NONE && (swi_motion_at(world, body)->flags & tested) == SWI_BODY_ASLEEP) {
+        swi_edit_motion(world, body)->flags &= ~(uint32_t)(SWI_BODY_ASLEEP | SWI_BODY_PUT_ASLEEP);
         world->tables.sleeper_count--;
         swi_dirty_body(world, body, SW_FIELD_WAKE);
+    }
+}
+
+void swi_body_cancel_sleep(sw_world *world, uint32_t body)
+{
+    uint32_t flags = swi_motion_at(world, body)->flags;
+    if (flags & SWI_BODY_SLEEP_UNSENT) {
+        swi_set_body_flags(world, body, flags & ~(uint32_t)SWI_BODY_SLEEP_UNSENT);
+        swi_body_wake(world, body);
     }
 }
 
@@ -77,12 +94,15 @@ bool swi_body_report_sleep(sw_world *world, uint32_t body, bool asleep)
     swi_motion *motion = swi_edit_motion(world, body);
     bool was_reported_asleep = motion->flags & SWI_BODY_REPORTED_ASLEEP;
     world->tables.sleeper_count += (uint32_t)asleep - swi_is_asleep(world, body);
-    motion->flags &= ~(uint32_t)(SWI_BODY_ASLEEP | SWI_BODY_REPORTED_ASLEEP);
+    world->tables.unsent_sleep_count -= motion->flags & SWI_BODY_SLEEP_UNSENT ? 1 : 0;
+    motion->flags &=
+        ~(uint32_t)(SWI_BODY_ASLEEP | SWI_BODY_REPORTED_ASLEEP | SWI_BODY_SLEEP_UNSENT);
     if (asleep) {
         motion->flags |= SWI_BODY_ASLEEP | SWI_BODY_REPORTED_ASLEEP;
         motion->velocity = sw_v2(0, 0);
         motion->angular_velocity = 0;
     } else {
+        motion->flags &= ~(uint32_t)SWI_BODY_PUT_ASLEEP;
         SWI_PUSH(world->awake, body);
     }
     return asleep != was_reported_asleep;

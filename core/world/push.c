@@ -80,6 +80,7 @@ sw_result swi_body_add_force(sw_world *world, uint32_t body, sw_vec2 force, cons
     push->force = limited((double)push->force.x + (double)force.x,
                           (double)push->force.y + (double)force.y, most);
     push->torque = limited((double)push->torque + moment, 0, most).x;
+    swi_body_cancel_sleep(world, body);
     swi_body_wake(world, body);
     return SW_OK;
 }
@@ -116,6 +117,19 @@ void swi_body_drop_push(sw_world *world, uint32_t body)
         swi_body_cancel_target(world, body);
         world->pushes.items[*index].body = SWI_NONE;
         *index = SWI_NONE;
+    }
+}
+
+void swi_body_put_to_sleep(sw_world *world, uint32_t body)
+{
+    const uint32_t asleep = SWI_BODY_ASLEEP | SWI_BODY_PUT_ASLEEP | SWI_BODY_SLEEP_UNSENT;
+    if (swi_is_dynamic(world, body) && swi_is_enabled(world, body) &&
+        (world->settings.flags & SW_WORLD_SLEEP) &&
+        !(swi_motion_at(world, body)->flags & SW_BODY_NEVER_SLEEP)) {
+        swi_body_drop_push(world, body);
+        swi_body_set_restless(world, body, false);
+        swi_body_store_velocity(world, body, sw_v2(0, 0), 0);
+        swi_set_body_flags(world, body, swi_motion_at(world, body)->flags | asleep);
     }
 }
 
@@ -210,5 +224,17 @@ static sw_result validate_pushes(const sw_world *world)
     return SW_OK;
 }
 
-const swi_module swi_pushes_module = {
-    .arrays = arrays, .write = write_pushes, .read = read_pushes, .validate = validate_pushes};
+static void shift_pushes(sw_world *world, sw_vec2 offset)
+{
+    for (uint32_t i = 0; i < world->pushes.count; i++) {
+        swi_push *push = &world->pushes.items[i];
+        push->origin.position = swg_add(push->origin.position, offset);
+        push->target.position = swg_add(push->target.position, offset);
+    }
+}
+
+const swi_module swi_pushes_module = {.arrays = arrays,
+                                      .write = write_pushes,
+                                      .read = read_pushes,
+                                      .validate = validate_pushes,
+                                      .shift = shift_pushes};

@@ -84,6 +84,9 @@ void swi_body_cancel_target(sw_world *world, uint32_t body);
 /// The same, and forgets its forces.
 void swi_body_drop_push(sw_world *world, uint32_t body);
 
+/// Does nothing unless the body is dynamic and enabled, and may sleep.
+void swi_body_put_to_sleep(sw_world *world, uint32_t body);
+
 extern const swi_module swi_pushes_module;
 
 // ---- targets.c ----

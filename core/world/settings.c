@@ -45,6 +45,9 @@ void swi_set_settings(sw_world *world, const sw_settings *settings)
 {
     const sw_settings *old = &world->settings;
     bool sleep_ended = old->flags & ~settings->flags & SW_WORLD_SLEEP;
+    for (uint32_t body = 0; sleep_ended && body < swi_body_slot_count(world); body++) {
+        swi_body_cancel_sleep(world, body);
+    }
     if (sleep_ended || !swg_equal(old->gravity, settings->gravity) ||
         !swg_equal(old->up, settings->up)) {
         swi_wake_all(world);
@@ -283,5 +286,24 @@ static sw_result read_settings(sw_world *world, swi_reader *reader, bool exact)
     return swi_set_detail(world, &detail);
 }
 
-const swi_module swi_settings_module = {
-    .arrays = arrays, .write = write_settings, .read = read_settings, .validate = validate_matrix};
+static void shift_settings(sw_world *world, sw_vec2 offset)
+{
+    swi_detail *detail = &world->detail;
+    for (uint32_t i = 0; i < world->sources.count; i++) {
+        world->sources.items[i].position = swg_add(world->sources.items[i].position, offset);
+    }
+    for (uint32_t i = 0; i < detail->focus_count; i++) {
+        detail->focuses[i].position = swg_add(detail->focuses[i].position, offset);
+    }
+    if (detail->flags & SW_DETAIL_REGION) {
+        detail->region =
+            (sw_aabb){swg_add(detail->region.min, offset), swg_add(detail->region.max, offset)};
+    }
+    swi_dirty_settings(world, true);
+}
+
+const swi_module swi_settings_module = {.arrays = arrays,
+                                        .write = write_settings,
+                                        .read = read_settings,
+                                        .validate = validate_matrix,
+                                        .shift = shift_settings};

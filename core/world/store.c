@@ -22,8 +22,23 @@ static const swi_owned arrays[] = {SWI_OWNS(sw_world, tables.motions),
 enum {
     SLOT_FREE = 0,
     SLOT_AWAKE = 1,
-    SLOT_ASLEEP = 2
+    SLOT_ASLEEP = 2, ///< As the game was last told.
+    // From version 2, the same two for a body that was put to sleep, and must stay so.
+    SLOT_PUT_ASLEEP_UNTOLD = 3,
+    SLOT_PUT_ASLEEP = 4,
 };
+
+static uint32_t slot_state(uint32_t flags)
+{
+    bool is_told = flags & SWI_BODY_REPORTED_ASLEEP;
+    if (!(flags & SWI_ALIVE)) {
+        return SLOT_FREE;
+    }
+    if (flags & SWI_BODY_PUT_ASLEEP) {
+        return is_told ? SLOT_PUT_ASLEEP : SLOT_PUT_ASLEEP_UNTOLD;
+    }
+    return is_told ? SLOT_ASLEEP : SLOT_AWAKE;
+}
 
 static void save_body(const sw_world *world, swi_writer *writer, uint32_t body)
 {
@@ -50,9 +65,8 @@ static void save(const sw_world *world, swi_writer *writer)
     swi_put_u32(writer, swi_body_slot_count(world));
     for (uint32_t body = 0; body < swi_body_slot_count(world); body++) {
         const swi_motion *motion = swi_motion_at(world, body);
-        uint32_t state = motion->flags & SWI_BODY_REPORTED_ASLEEP ? SLOT_ASLEEP : SLOT_AWAKE;
         swi_put_u32(writer, motion->generation);
-        swi_put_u32(writer, motion->flags & SWI_ALIVE ? state : SLOT_FREE);
+        swi_put_u32(writer, slot_state(motion->flags));
         if (motion->flags & SWI_ALIVE) {
             save_body(world, writer, body);
         }
@@ -78,7 +92,7 @@ static sw_result load_body(sw_world *world, swi_reader *reader, uint32_t body, s
     SWI_PUSH(world->tables.bodies,
              (swi_body){.first_joint = SWI_NONE, .first_pair = SWI_NONE, .first_ignore = SWI_NONE});
     uint32_t state = swi_get_u32(reader);
-    if (!swi_expect(reader, state <= SLOT_ASLEEP) || state == SLOT_FREE) {
+    if (!swi_expect(reader, state <= SLOT_PUT_ASLEEP) || state == SLOT_FREE) {
         return swi_reader_result(reader, "bodies");
     }
     sw_body_def def;
@@ -95,8 +109,14 @@ static sw_result load_body(sw_world *world, swi_reader *reader, uint32_t body, s
     swi_motion *motion = swi_edit_motion(world, body);
     motion->previous = previous;
     motion->moved_step = (uint32_t)world->step;
-    // A provider starts every body awake, so the next step raises a wake event for this one.
-    motion->flags |= state == SLOT_ASLEEP ? SWI_BODY_REPORTED_ASLEEP : 0;
+    // A provider starts every body awake, so the next step raises a wake event for one that fell
+    // asleep by itself. It is at rest, and will soon do so again.
+    motion->flags |=
+        state == SLOT_ASLEEP || state == SLOT_PUT_ASLEEP ? SWI_BODY_REPORTED_ASLEEP : 0;
+    if (state >= SLOT_PUT_ASLEEP_UNTOLD) {
+        SWI_TRY(swi_require(world, SW_CAP_SLEEP_CONTROL, "a body that was put to sleep"));
+        swi_body_put_to_sleep(world, body);
+    }
     return load_shapes(world, reader, body, points);
 }
 
@@ -213,5 +233,28 @@ static sw_result read_tables(sw_world *world, swi_reader *reader, bool exact)
     return swi_reader_result(reader, "bodies and shapes");
 }
 
-const swi_module swi_tables_module = {
-    .arrays = arrays, .write = write_tables, .read = read_tables, .validate = swi_validate_tables};
+// To the provider and the index it is a move, but not a teleport: nothing parts, meets or wakes.
+static void shift_tables(sw_world *world, sw_vec2 offset)
+{
+    for (uint32_t body = 0; body < swi_body_slot_count(world); body++) {
+        if (swi_is_live_body(world, body)) {
+            swi_motion *motion = swi_edit_motion(world, body);
+            motion->previous = swi_previous_pose(world, body);
+            motion->pose.position = swg_add(motion->pose.position, offset);
+            motion->previous.position = swg_add(motion->previous.position, offset);
+            swi_dirty_body(world, body, SW_FIELD_POSE);
+            swi_dirty_body_bounds(world, body);
+        }
+    }
+    for (uint32_t i = 0; i < world->moved.count; i++) {
+        sw_moved_body *move = &world->moved.items[i];
+        move->pose.position = swg_add(move->pose.position, offset);
+        move->previous.position = swg_add(move->previous.position, offset);
+    }
+}
+
+const swi_module swi_tables_module = {.arrays = arrays,
+                                      .write = write_tables,
+                                      .read = read_tables,
+                                      .validate = swi_validate_tables,
+                                      .shift = shift_tables};

@@ -57,7 +57,7 @@ static inline uint32_t swi_joint_slot_count(const sw_world *world)
     return world->joints.all.count;
 }
 
-/// How many exist.
+/// How many exist. Locks do not count as joints.
 static inline uint32_t swi_body_count(const sw_world *world)
 {
     return world->tables.body_ids.live;
@@ -72,11 +72,15 @@ static inline uint32_t swi_piece_count(const sw_world *world)
 }
 static inline uint32_t swi_joint_count(const sw_world *world)
 {
-    return world->joints.ids.live;
+    return world->joints.ids.live - world->joints.lock_count;
 }
 static inline uint32_t swi_sleeper_count(const sw_world *world)
 {
     return world->tables.sleeper_count;
+}
+static inline uint32_t swi_unsent_sleep_count(const sw_world *world)
+{
+    return world->tables.unsent_sleep_count;
 }
 static inline uint32_t swi_bullet_count(const sw_world *world)
 {
@@ -219,6 +223,9 @@ uint32_t swi_joint_index(const sw_world *world, sw_joint_id id);
 sw_result swi_find_body(const sw_world *world, sw_body_id id, uint32_t *out);
 sw_result swi_find_shape(const sw_world *world, sw_shape_id id, uint32_t *out);
 sw_result swi_find_joint(const sw_world *world, sw_joint_id id, uint32_t *out);
+
+/// Makes room for this many of each in all.
+sw_result swi_reserve_tables(sw_world *world, uint32_t bodies, uint32_t shapes, uint32_t joints);
 
 /// Bodies, shapes, pieces and their points.
 extern const swi_module swi_tables_module;

@@ -2,6 +2,7 @@
 // decides where it ends up, so that it arrives exactly.
 #include "world/edit.h"
 #include "world/push.h"
+#include "world/spin.h"
 
 sw_pose swi_body_destination(const sw_world *world, uint32_t body)
 {
@@ -10,7 +11,7 @@ sw_pose swi_body_destination(const sw_world *world, uint32_t body)
         const swi_push *push = swi_push_of(world, body);
         return push->flags & SWI_PUSH_TARGET ? push->target : motion->pose;
     }
-    float turn = swg_clamp(motion->angular_velocity * world->dt, -SW_MAX_TURN, SW_MAX_TURN);
+    float turn = swi_allowed_turn(world, body, motion->angular_velocity * world->dt);
     return (sw_pose){swg_add_scaled(motion->pose.position, motion->velocity, world->dt),
                      swg_rot_add(motion->pose.rotation, swg_rot(turn))};
 }
@@ -46,8 +47,9 @@ static void set_velocity_toward(sw_world *world, const swi_push *push)
     float time = swg_max(world->dt, swg_length(path) / world->settings.max_speed);
     float turn = 0;
     if (!swg_rot_equal(push->origin.rotation, push->target.rotation)) {
-        turn = swg_clamp(swg_angle(swg_rot_between(push->origin.rotation, push->target.rotation)),
-                         -SW_MAX_TURN, SW_MAX_TURN);
+        turn = swi_allowed_turn(
+            world, push->body,
+            swg_angle(swg_rot_between(push->origin.rotation, push->target.rotation)));
     }
     swi_body_store_velocity(world, push->body, sw_v2(path.x / time, path.y / time),
                             turn / world->dt);

@@ -46,6 +46,7 @@ typedef struct swi_tables {
     swi_points staged_points;           ///< A copy of the points of the shape being built.
     uint32_t sleeper_count, stay_count; ///< Bodies with each of those flags.
     uint32_t own_force_count;           ///< Bodies with their own gravity, or a constant force.
+    uint32_t unsent_sleep_count;        ///< Bodies with SWI_BODY_SLEEP_UNSENT.
     uint32_t bullet_count;              ///< Bodies that swi_is_bullet() is true of.
     uint32_t trigger_count;             ///< Shapes that are triggers, tile kinds included.
     uint32_t pre_solve_count;           ///< Shapes with SW_SHAPE_PRE_SOLVE.
@@ -54,7 +55,7 @@ typedef struct swi_tables {
 typedef struct swi_joints {
     SWI_ARRAY(swi_joint) all;
     swi_id_pool ids;
-    uint32_t breakable_count;
+    uint32_t breakable_count, lock_count;
 } swi_joints;
 
 typedef struct swi_ignores {
@@ -72,7 +73,7 @@ typedef enum swi_dirty_set {
     SWI_PIECES_TO_INDEX,
     SWI_SHAPES_FOR_TRIGGERS,
     SWI_IGNORES_TO_CHECK,
-    SWI_MOTORS_TO_CHECK,
+    SWI_JOINTS_TO_TUNE,
     SWI_DIRTY_SET_COUNT
 } swi_dirty_set;
 

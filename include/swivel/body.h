@@ -98,11 +98,11 @@ SW_API sw_result sw_body_get_state(const sw_world *world, sw_body_id body, sw_bo
                                    size_t out_size);
 
 /// A point of the body's frame in world space, and the reverse. [reads]
-SW_API sw_vec2 sw_body_world_point(const sw_world *world, sw_body_id body, sw_vec2 local_point);
-SW_API sw_vec2 sw_body_local_point(const sw_world *world, sw_body_id body, sw_vec2 world_point);
+SW_API sw_vec2 sw_body_world_point(const sw_world *world, sw_body_id body, sw_vec2 point);
+SW_API sw_vec2 sw_body_local_point(const sw_world *world, sw_body_id body, sw_vec2 point);
 
 /// The velocity of the body's material at a point in world space. [reads]
-SW_API sw_vec2 sw_body_point_velocity(const sw_world *world, sw_body_id body, sw_vec2 world_point);
+SW_API sw_vec2 sw_body_point_velocity(const sw_world *world, sw_body_id body, sw_vec2 point);
 
 /// Fills `out` with every sw_body_id, in a stable order. `*count` is the full number. [reads]
 SW_API sw_result sw_world_list_bodies(const sw_world *world, sw_buffer out, uint32_t *count);

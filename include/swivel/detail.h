@@ -54,7 +54,8 @@ SW_API sw_result sw_world_set_detail(sw_world *world, const sw_detail *detail);
 /// [writes] call. [reads]
 SW_API sw_result sw_world_get_detail(const sw_world *world, sw_detail *out);
 
-/// The index of the tier that holds the body where it is now; 0 if there are no tiers. [reads]
+/// The index of the tier that holds the body where it is now, or 0 if there are no tiers. Outside
+/// the region it is SW_MAX_TIERS. [reads]
 SW_API sw_result sw_body_get_tier(const sw_world *world, sw_body_id body, uint32_t *out);
 
 /// One substep in progress. Valid only inside the hook, on its thread.

@@ -54,8 +54,7 @@ typedef struct sw_joint_def {
     float hertz;
     float damping_ratio;             ///< Default 0.7.
     float break_force, break_torque; ///< Above either the joint is destroyed; default infinite.
-    float spring_target; ///< The angle or travel at which a spring rests. A distance joint ignores
-                         ///< it.
+    float spring_target; ///< The angle or travel at which a spring rests, if it has no `length`.
     /// A spring's force for each unit of travel, or its torque for each radian. Default SW_AUTO:
     /// `hertz` sets it.
     float stiffness;

@@ -16,6 +16,7 @@
 #include <swivel/shape.h>
 #include <swivel/state.h>
 #include <swivel/tilemap.h>
+#include <swivel/vector.h>
 #include <swivel/world.h>
 
 #endif
