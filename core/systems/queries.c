@@ -40,7 +40,7 @@ static float radius_of(const sw_geometry *geometry)
         return 0;
     }
     float extent = swg_max(swg_max_norm(geometry->a), swg_max_norm(geometry->b));
-    bool has_points = geometry->type == SW_GEOMETRY_POLYGON && geometry->points &&
+    bool has_points = swg_has_corners(geometry->type) && geometry->points &&
                       geometry->point_count <= SWG_MAX_POLYGON_POINTS;
     for (uint32_t i = 0; has_points && i < geometry->point_count; i++) {
         extent = swg_max(extent, swg_max_norm(geometry->points[i]));

@@ -45,9 +45,10 @@ SW_API sw_result sw_scene_spawn(const sw_scene *scene, sw_ecs *ecs, sw_scene_ins
 SW_API sw_result sw_scene_instance_destroy(sw_scene_instance *instance);
 
 enum {
-    SW_SCENE_BODY = 0,
+    SW_SCENE_BODY = 0,    ///< Or a zone.
     SW_SCENE_TILEMAP = 1, ///< A Tiled map may take several entities, all with its name.
     SW_SCENE_JOINT = 2,
+    SW_SCENE_AREA = 3, ///< A trigger area of a Tiled map, named as in "level.door". It has no body.
 };
 
 typedef struct sw_scene_entity {
@@ -57,8 +58,8 @@ typedef struct sw_scene_entity {
     uint32_t named; ///< 1 if the file gives it a name.
 } sw_scene_entity;
 
-/// An sw_scene_entity for each that was spawned, in file order: bodies, tile maps, joints. Valid as
-/// long as the instance. [reads]
+/// An sw_scene_entity for each that was spawned, in file order: bodies, zones, tile maps with their
+/// areas, joints. Valid as long as the instance. [reads]
 SW_API sw_span sw_scene_entities(const sw_scene_instance *instance);
 
 /// The sw_marker list (text_map.h) of the tile map `name`: its marked cells, or a Tiled map's spawn

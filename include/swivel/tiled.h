@@ -170,6 +170,7 @@ enum {
     SW_TILED_SOLID = 1,
     SW_TILED_TRIGGER = 2,
     SW_TILED_SPAWN = 3, ///< Only reported, with its place in the world.
+    SW_TILED_AREA = 4,  ///< Only reported, as the polygons of a trigger area. For objects alone.
 };
 
 /// Picks layers, objects and tiles. What any field names is picked, and so is all that a picked
@@ -217,6 +218,7 @@ typedef struct sw_tiled_build_def {
     sw_tiled_choice solid, triggers, spawns; ///< The last that picks an item wins.
     sw_tiled_pick_fn *pick;                  ///< Sees every item, and has the last word.
     void *context;                           ///< For `pick`.
+    sw_tiled_choice areas; ///< Wins over the three above. It may not name a tile layer.
 } sw_tiled_build_def;
 
 /// Writes defaults into at most `size` bytes. [any-thread]
@@ -233,7 +235,7 @@ static inline sw_tiled_build_def sw_tiled_build_def_default(void)
 typedef struct sw_tiled_part {
     const sw_tiled_layer *layer;
     const sw_tiled_object *object; ///< NULL for a cell.
-    sw_body_id body;               ///< Zero for a spawn point.
+    sw_body_id body;               ///< Zero for a spawn point or an area.
     sw_span shapes;                ///< Of sw_shape_id.
     sw_vec2 position;              ///< In the world: an object's own, or a cell's centre.
     sw_aabb bounds;                ///< In the world.
@@ -241,6 +243,9 @@ typedef struct sw_tiled_part {
     uint32_t role;
     uint32_t gid;
     uint32_t reserved;
+    /// Of sw_trigger_area (physics.h): an SW_TRIGGER_AREA list for an entity at `position`, with no
+    /// angle. Each has the mask of the item's filter.
+    sw_span areas;
 } sw_tiled_part;
 
 /// What a build made. It points into the map, so destroy it first.

@@ -1,6 +1,8 @@
 // A scene's actions and steering, on every provider.
 #include "assets_tests.h"
 
+#include <stdio.h>
+
 /// A scene in metres and without gravity, from its other keys.
 #define WEIGHTLESS(...) \
     "{\"physics\": {\"unitsPerMeter\": 1, \"gravity\": [0, 0]}, " #__VA_ARGS__ "}"
@@ -222,6 +224,38 @@ START_TEST(a_refused_action_is_named)
 }
 END_TEST
 
+START_TEST(a_tiled_maps_areas_see_activators_and_move_with_the_map)
+{
+    put_file("rooms.tmx",
+             "<map width='1' height='1' tilewidth='1' tileheight='1'><objectgroup name='r'>"
+             "<object id='4' name='hall' x='10' width='2' height='2'/>"
+             "<object id='5' x='20' width='2' height='2'/></objectgroup></map>");
+    staged it;
+    assert_ok(stage(WEIGHTLESS("bodies": [{"name": "a", "position": [9.6, 1], "activator": {"radius": 0.5}},
+                                          {"position": [11, 1], "activator": {"layer": 3}}],
+        "tilemaps": [{"name": "m", "file": "rooms.tmx", "areas": ["r"], "mask": [0]}],
+        "actions": [{"step": 1, "do": "filter", "body": "m", "layer": 1},
+                    {"step": 1, "do": "ignore", "body": "a", "other": "m"},
+                    {"step": 2, "do": "teleport", "body": "m", "position": [-11, 0]},
+                    {"step": 3, "do": "destroy", "body": "m"}]),
+                                          "grid", &it));
+    const char *const wanted[] = {"+m.hall ", "-m.hall +m.5 ", "- "};
+    for (int step = 0; step < COUNT_OF(wanted); step++) {
+        tick(&it, 1);
+        char seen[64] = "";
+        sw_span events = sw_physics_events(it.ecs);
+        for (uint32_t i = 0; i < events.count; i++) {
+            const sw_entity_event *event = SW_AT(sw_entity_event, events, i);
+            (void)snprintf(seen + strlen(seen), sizeof seen - strlen(seen), "%c%s ",
+                           event->kind == SW_EVENT_AREA_ENTER ? '+' : '-',
+                           sw_ecs_exists(it.ecs, event->a) ? sw_ecs_name(it.ecs, event->a) : "");
+        }
+        ck_assert_str_eq(seen, wanted[step]);
+    }
+    strike(&it);
+}
+END_TEST
+
 void add_script_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "script");
@@ -236,5 +270,6 @@ void add_script_tests(Suite *suite)
     add_provider_test(tests, a_target_joint_pulls_toward_its_first_anchor);
     tcase_add_test(tests, queries_of_one_name_keep_the_last_answer);
     tcase_add_test(tests, a_tiled_map_of_several_bodies_is_teleported_whole);
+    tcase_add_test(tests, a_tiled_maps_areas_see_activators_and_move_with_the_map);
     tcase_add_test(tests, a_refused_action_is_named);
 }

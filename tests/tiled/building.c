@@ -1,6 +1,8 @@
 // The collision that maps give. Worlds have the default scale, with Y down.
 #include "files.h"
 
+#include <swivel/physics.h>
+
 #include <stdio.h>
 
 // Tile 1 is plain, 2 has a 4 by 2 box at its top left, 3 collides, and 4 is one-way.
@@ -329,6 +331,94 @@ START_TEST(a_polyline_is_solid_from_both_sides_on_every_provider)
 }
 END_TEST
 
+// Whether an entity that is made from the part sees an activator at that point.
+static bool area_sees(const sw_tiled_part *part, float x, float y)
+{
+    sw_ecs *ecs;
+    sw_entity area, visitor;
+    sw_transform place = sw_transform_at(part->position.x, part->position.y);
+    sw_transform point = sw_transform_at(x, y);
+    assert_ok(sw_ecs_create(NULL, &ecs));
+    assert_ok(sw_physics_install(ecs, NULL));
+    assert_ok(sw_ecs_spawn(ecs, &area));
+    assert_ok(SW_SET(ecs, area, SW_TRANSFORM, place));
+    assert_ok(sw_ecs_set_list(ecs, area, SW_TRIGGER_AREA, part->areas));
+    assert_ok(sw_ecs_spawn(ecs, &visitor));
+    assert_ok(SW_SET(ecs, visitor, SW_TRANSFORM, point));
+    assert_ok(sw_ecs_set(ecs, visitor, SW_ACTIVATOR, NULL, 0));
+    assert_ok(sw_ecs_tick(ecs));
+    bool sees = sw_physics_events(ecs).count == 1;
+    assert_ok(sw_ecs_destroy(ecs));
+    return sees;
+}
+
+#define ROOMS(objects)                                                                             \
+    TMX(TILESET CSV("name='ground'", "0,0,0,0") "<objectgroup name='rooms' offsetx='100'>" objects \
+                                                "</objectgroup>")
+
+START_TEST(every_closed_figure_becomes_an_area_where_it_is_drawn)
+{
+    static const struct {
+        const char *text;
+        sw_vec2 inside, outside; ///< In pixels, without the layer's offset.
+    } cases[] = {
+        {ROOMS("<object x='10' y='20' width='30' height='40'/>"), {39, 59}, {41, 59}},
+        {ROOMS("<object x='10' y='20' width='30' height='4' rotation='90'/>"), {8, 48}, {30, 22}},
+        {ROOMS("<object width='40' height='40'><ellipse/></object>"), {7, 7}, {5, 5}},
+        {ROOMS("<object width='60' height='20'><capsule/></object>"), {12, 1}, {1, 1}},
+        {ROOMS("<object><polygon points='0,0 40,0 40,9 9,9 9,40 0,40'/></object>"),
+         {5, 35},
+         {15, 15}},
+        {ROOMS("<object><polyline points='0,0 40,0 0,40 0,0'/></object>"), {15, 15}, {25, 25}},
+        {ROOMS("<object gid='1' y='32' width='32' height='32'/>"), {30, 30}, {30, 34}},
+        {ROOMS("<object gid='2' y='32' width='32' height='32'/>"), {7, 3}, {7, 5}},
+    };
+    sw_tiled_build_def def = sw_tiled_build_def_default();
+    def.areas.layers = SW_SPAN((const char *[]){"rooms"}, 1);
+    def.position = sw_v2(3, 4);
+    def.scale = sw_v2(0.5f, -0.5f);
+    def.filter.mask = 0x11;
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        scene s = build(cases[i].text, &def);
+        const sw_tiled_part *part = SW_AT(sw_tiled_part, s.level->parts, 0);
+        ck_assert(part->role == SW_TILED_AREA && !part->body.bits && part->areas.count == 1);
+        ck_assert_uint_eq(SW_AT(sw_trigger_area, part->areas, 0)->mask, 0x11);
+        ck_assert_uint_eq(profile_of(s.world).shapes, 0);
+        sw_vec2 in = cases[i].inside, out = cases[i].outside;
+        ck_assert_msg(area_sees(part, 53 + in.x / 2, 4 - in.y / 2), "%s", cases[i].text);
+        ck_assert_msg(!area_sees(part, 53 + out.x / 2, 4 - out.y / 2), "%s", cases[i].text);
+        finish(s);
+    }
+}
+END_TEST
+
+START_TEST(only_objects_with_an_inside_become_areas)
+{
+    sw_tiled_build_def def = sw_tiled_build_def_default();
+    def.areas.layers = SW_SPAN((const char *[]){"rooms"}, 1);
+    scene s = build(ROOMS("<object x='5'/><object width='9' height='9'><text/></object>"), &def);
+    ck_assert_uint_eq(s.level->parts.count, 1);
+    ck_assert_uint_eq(SW_AT(sw_tiled_part, s.level->parts, 0)->role, SW_TILED_SPAWN);
+    finish(s);
+
+    assert_refused(
+        try_build(&s, ROOMS("<object id='7'><polyline points='0,0 9,0 9,9'/></object>"), &def),
+        SW_ERR_INVALID, "object 7 at (0, 0): a line has no inside");
+    finish(s);
+
+    def.areas.layers = SW_SPAN((const char *[]){"ground"}, 1);
+    assert_refused(try_build(&s, ROOMS(""), &def), SW_ERR_INVALID, "is a tile layer");
+    finish(s);
+
+    // A program from before areas has no such member, so whatever lies there is not read.
+    def.struct_size = offsetof(sw_tiled_build_def, areas);
+    def.triggers.layers = SW_SPAN((const char *[]){"rooms"}, 1);
+    s = build(ROOMS("<object width='9' height='9'/>"), &def);
+    ck_assert_uint_eq(SW_AT(sw_tiled_part, s.level->parts, 0)->role, SW_TILED_TRIGGER);
+    finish(s);
+}
+END_TEST
+
 void add_building_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "building");
@@ -341,5 +431,7 @@ void add_building_tests(Suite *suite)
     tcase_add_test(tests, points_near_a_cells_edge_snap_to_it);
     tcase_add_test(tests, layers_merge_into_one_body_where_they_can);
     tcase_add_test(tests, objects_become_triggers_and_spawn_points_at_any_scale);
+    tcase_add_test(tests, every_closed_figure_becomes_an_area_where_it_is_drawn);
+    tcase_add_test(tests, only_objects_with_an_inside_become_areas);
     add_provider_test(tests, a_polyline_is_solid_from_both_sides_on_every_provider);
 }

@@ -92,6 +92,47 @@ static void build_everything(const sw_tiled_map *map)
     sw_world_destroy(world);
 }
 
+// Lines have no inside, and a tile's own shapes may be lines.
+static void pick_areas(void *context, sw_tiled_item *item)
+{
+    (void)context;
+    const sw_tiled_object *object = item->object;
+    bool has_inside = object && (object->shape == SW_TILED_POLYGON ||
+                                 (object->size.x != 0 && object->size.y != 0));
+    item->role = has_inside && object->shape != SW_TILED_POLYLINE &&
+                         !(item->tile && item->tile->objects.count)
+                     ? SW_TILED_AREA
+                     : SW_TILED_NOTHING;
+}
+
+// An area covers what a solid from the same object does.
+static void build_areas(const sw_tiled_map *map)
+{
+    sw_world *world;
+    sw_tiled_level *areas, *solids;
+    sw_tiled_build_def def = sw_tiled_build_def_default();
+    assert_ok(sw_world_create(NULL, &world));
+    def.pick = pick_areas;
+    assert_ok(sw_tiled_build(map, world, &def, &areas));
+    def.pick = pick_all;
+    assert_ok(sw_tiled_build(map, world, &def, &solids));
+    for (uint32_t i = 0, k = 0; i < areas->parts.count; i++) {
+        const sw_tiled_part *area = SW_AT(sw_tiled_part, areas->parts, i);
+        while (SW_AT(sw_tiled_part, solids->parts, k)->object != area->object) {
+            k++;
+        }
+        sw_aabb a = area->bounds, b = SW_AT(sw_tiled_part, solids->parts, k)->bounds;
+        // In pixels: a circle becomes a polygon, which lies a little inside it.
+        float error = fmaxf(fmaxf(fabsf(a.min.x - b.min.x), fabsf(a.min.y - b.min.y)),
+                            fmaxf(fabsf(a.max.x - b.max.x), fabsf(a.max.y - b.max.y)));
+        ck_assert_msg(area->areas.count == 1 && error < 0.5f, "%s: object %u is off by %g",
+                      map->path, area->object->id, error);
+    }
+    sw_tiled_level_destroy(areas);
+    sw_tiled_level_destroy(solids);
+    sw_world_destroy(world);
+}
+
 START_TEST(every_map_matches_its_table_and_builds)
 {
     const char *folder = getenv("SWIVEL_TEST_MAPS");
@@ -115,6 +156,7 @@ START_TEST(every_map_matches_its_table_and_builds)
         }
         ck_assert_msg(index > 0, "%s", line);
         build_everything(map);
+        build_areas(map);
         sw_tiled_destroy(map);
     }
     fclose(table);

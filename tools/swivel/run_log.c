@@ -185,5 +185,7 @@ const char *event_name(uint32_t kind)
             return names[bit];
         }
     }
-    return NULL;
+    return kind == SW_EVENT_AREA_ENTER  ? "areaEnter"
+           : kind == SW_EVENT_AREA_EXIT ? "areaExit"
+                                        : NULL;
 }

@@ -265,7 +265,7 @@ static void print_traces(const run_log *log, FILE *file)
 static void print_event_counts(const run_log *log, FILE *file)
 {
     char text[512] = "";
-    for (uint32_t kind = 1; event_name(kind); kind <<= 1) {
+    for (uint32_t kind = 1; kind <= SW_EVENT_AREA_EXIT; kind <<= 1) {
         size_t count = 0;
         for (size_t i = 0; i < log->events.count; i++) {
             count += log->events.items[i].kind == kind;

@@ -77,6 +77,14 @@ static void read_bodys_zone(swi_json json, swi_scene_body *body)
     }
 }
 
+static void read_activator(const sw_scene *scene, swi_json json, swi_scene_body *body)
+{
+    swi_json_allow(&json, "radius layer");
+    body->is_activator = swi_json_given(&json);
+    body->activator = sw_activator_default(swi_read_nonnegative(swi_json_get(&json, "radius"), 0));
+    body->activator.layers = swi_read_filter(&json, scene->config).layers;
+}
+
 /// A random number in [0, 1), from the top 24 bits of a linear congruential generator with the
 /// constants of Numerical Recipes. The generator and the order of its draws are part of the file
 /// format.
@@ -239,8 +247,9 @@ static void read_copies(swi_scene_reader *reader, const swi_json *json, uint32_t
 
 void swi_scene_read_body(swi_scene_reader *reader, const swi_json *json, uint32_t entry)
 {
-    swi_allow_fields(json, &swi_body_schema, "",
-                     "name type scale enabled shapes character zone repeat scatter steer");
+    swi_allow_fields(
+        json, &swi_body_schema, "",
+        "name type scale enabled shapes character zone activator repeat scatter steer");
     swi_scene_body *body = &reader->scene->bodies[entry];
     body->is_character = swi_json_has(json, "character");
     body->character = read_character(swi_json_get(json, "character"));
@@ -251,6 +260,7 @@ void swi_scene_read_body(swi_scene_reader *reader, const swi_json *json, uint32_
     body->disabled = !swi_json_bool(swi_json_get(json, "enabled"), true);
     body->colliders = read_colliders(reader->scene, swi_json_get(json, "shapes"));
     read_bodys_zone(swi_json_get(json, "zone"), body);
+    read_activator(reader->scene, swi_json_get(json, "activator"), body);
     sw_vec2 scale = swi_json_vec2(swi_json_get(json, "scale"), sw_v2(1, 1));
     read_copies(reader, json, entry,
                 (swi_scene_copy){.transform = {def.position, def.angle, scale},

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#define TILED_MAP_KEYS "file solid triggers areas scale"
+
 static const sw_vec2 zero = {0, 0};
 
 static sw_span read_layer_choice(sw_scene *scene, swi_json json, const sw_tiled_map *map)
@@ -30,7 +32,7 @@ static sw_span read_layer_choice(sw_scene *scene, swi_json json, const sw_tiled_
 
 static void read_tiled_map(sw_scene *scene, const swi_json *json, swi_scene_map *map)
 {
-    swi_json_allow(json, SWI_MAP_KEYS " file solid triggers scale");
+    swi_json_allow(json, SWI_MAP_KEYS " " TILED_MAP_KEYS);
     swi_json file = swi_json_get(json, "file");
     const char *name = swi_json_text(file, NULL);
     const char *path = NULL;
@@ -46,13 +48,14 @@ static void read_tiled_map(sw_scene *scene, const swi_json *json, swi_scene_map 
     build->material = swi_read_material(json);
     build->solid.layers = read_layer_choice(scene, swi_json_get(json, "solid"), map->tiled);
     build->triggers.layers = read_layer_choice(scene, swi_json_get(json, "triggers"), map->tiled);
+    build->areas.layers = read_layer_choice(scene, swi_json_get(json, "areas"), map->tiled);
 }
 
 static void read_map(swi_scene_reader *reader, const swi_json *json, uint32_t entry)
 {
     sw_scene *scene = reader->scene;
     swi_scene_map *map = &scene->maps[scene->entries[entry].position];
-    swi_json_allow(json, SWI_TEXT_MAP_KEYS " file solid triggers scale");
+    swi_json_allow(json, SWI_TEXT_MAP_KEYS " " TILED_MAP_KEYS);
     swi_json_count_objects(json, &reader->bodies, 1, "bodies");
     if (swi_json_has(json, "file") == swi_json_has(json, "rows")) {
         swi_json_fail(json, SW_ERR_FORMAT, "a tile map needs either \"rows\" or \"file\"");

@@ -39,9 +39,10 @@ typedef struct swi_scene_body {
     sw_rigid_body rigid_body;
     sw_character_controller character;
     sw_zone zone;
+    sw_activator activator;
     sw_vec2 gravity;
     float steer_speed, steer_slow_within;
-    bool is_character, is_zone, has_gravity, steers, disabled;
+    bool is_character, is_zone, is_activator, has_gravity, steers, disabled;
 } swi_scene_body;
 
 /// Exactly one of `text` and `tiled` is set.

@@ -150,7 +150,7 @@ static sw_result set_ignored(sw_scene_instance *instance, const swi_action *acti
     const sw_scene_entity *others = swi_scene_resolve(instance, action->other, &count);
     for (uint32_t i = 0; i < count; i++) {
         sw_body_id other;
-        if (!sw_ecs_exists(instance->ecs, others[i].entity)) {
+        if (others[i].kind == SW_SCENE_AREA || !sw_ecs_exists(instance->ecs, others[i].entity)) {
             continue;
         }
         SWI_TRY(sw_physics_body(instance->ecs, others[i].entity, &other));
@@ -172,7 +172,7 @@ static sw_transform pose_wanted(const sw_ecs *ecs, const swi_action *action, sw_
     return pose;
 }
 
-/// A Tiled map's bodies move as one, about the map's origin.
+/// A Tiled map's bodies and areas move as one, about the map's origin.
 static sw_result teleport(sw_scene_instance *instance, const swi_action *action,
                           const sw_scene_entity *target)
 {
@@ -186,6 +186,9 @@ static sw_result teleport(sw_scene_instance *instance, const swi_action *action,
                 ? action->vector
                 : swg_sub(now->position, swg_rotate(sw_rot_from_angle(now->angle), offset));
         pose.position = swg_add(origin, swg_rotate(sw_rot_from_angle(pose.angle), offset));
+    }
+    if (target->kind == SW_SCENE_AREA) {
+        return SW_SET(instance->ecs, target->entity, SW_TRANSFORM, pose);
     }
     return sw_physics_teleport(instance->ecs, target->entity, pose.position, pose.angle);
 }
@@ -269,6 +272,13 @@ static sw_result move_character(sw_scene_instance *instance, const swi_action *a
     return sw_physics_move(instance->ecs, entity, by, NULL, 0);
 }
 
+/// An area has no body, so it follows its map only in these.
+static bool applies_to_area(swi_verb verb)
+{
+    return verb == SWI_DO_DESTROY || verb == SWI_DO_DISABLE || verb == SWI_DO_ENABLE ||
+           verb == SWI_DO_TELEPORT || verb == SWI_DO_MOVE_TO;
+}
+
 static sw_result act_on(sw_scene_instance *instance, const swi_action *action,
                         const sw_scene_entity *target)
 {
@@ -331,7 +341,8 @@ static sw_result act(sw_scene_instance *instance, const swi_action *action, uint
     // A Tiled map's cells are on the first of its entities.
     count = action->verb == SWI_DO_SET_CELL && count > 1 ? 1 : count;
     for (uint32_t i = 0; i < count; i++) {
-        if (sw_ecs_exists(instance->ecs, targets[i].entity)) {
+        bool applies = targets[i].kind != SW_SCENE_AREA || applies_to_area(action->verb);
+        if (applies && sw_ecs_exists(instance->ecs, targets[i].entity)) {
             SWI_TRY(act_on(instance, action, &targets[i]));
         }
     }

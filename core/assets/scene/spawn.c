@@ -6,33 +6,41 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *make_name(swi_arena *arena, const swi_entry *entry, uint32_t copy)
+/// The entry's name or place, and then a dot and `suffix` unless that is NULL.
+static const char *make_name(swi_arena *arena, const swi_entry *entry, const char *suffix)
 {
     char place[32];
     (void)snprintf(place, sizeof place, "%s[%u]", entry->list, entry->position);
     const char *stem = entry->name ? entry->name : place;
-    size_t size = strlen(stem) + sizeof ".4294967295";
+    size_t size = strlen(stem) + (suffix ? strlen(suffix) : 0) + sizeof ".";
     char *name = swi_arena_allocate(arena, size, 1);
-    if (name && entry->repeats) {
-        (void)snprintf(name, size, "%s.%u", stem, copy);
-    } else if (name) {
-        (void)snprintf(name, size, "%s", stem);
+    if (name) {
+        (void)snprintf(name, size, "%s%s%s", stem, suffix ? "." : "", suffix ? suffix : "");
     }
     return name;
 }
 
-static sw_result add_entity(sw_scene_instance *instance, uint32_t index, sw_entity *out)
+static sw_result add_named_entity(sw_scene_instance *instance, uint32_t index, uint32_t kind,
+                                  const char *suffix, sw_entity *out)
 {
     const swi_entry *entry = &instance->scene->entries[index];
-    const char *name = make_name(&instance->arena, entry, instance->spawned[index].count);
+    const char *name = make_name(&instance->arena, entry, suffix);
     if (!name) {
         return SW_ERR_MEMORY;
     }
     SWI_TRY(SWI_RESERVE_MORE(&instance->arena.heap, instance->entities, 1));
     SWI_TRY(sw_ecs_spawn(instance->ecs, out));
-    SWI_PUSH(instance->entities, (sw_scene_entity){*out, name, entry->kind, entry->name != NULL});
+    SWI_PUSH(instance->entities, (sw_scene_entity){*out, name, kind, entry->name != NULL});
     instance->spawned[index].count++;
     return entry->name ? sw_ecs_set_name(instance->ecs, *out, name) : SW_OK;
+}
+
+static sw_result add_entity(sw_scene_instance *instance, uint32_t index, sw_entity *out)
+{
+    const swi_entry *entry = &instance->scene->entries[index];
+    char copy[sizeof "4294967295"];
+    (void)snprintf(copy, sizeof copy, "%u", instance->spawned[index].count);
+    return add_named_entity(instance, index, entry->kind, entry->repeats ? copy : NULL, out);
 }
 
 static sw_result spawn_body(sw_scene_instance *instance, uint32_t index, uint32_t copy)
@@ -57,6 +65,9 @@ static sw_result spawn_body(sw_scene_instance *instance, uint32_t index, uint32_
     }
     if (body->is_zone) {
         SWI_TRY(SW_SET(ecs, entity, SW_ZONE, body->zone));
+    }
+    if (body->is_activator) {
+        SWI_TRY(SW_SET(ecs, entity, SW_ACTIVATOR, body->activator));
     }
     // Imported here and not at the next step, so that an error can name this entry's line.
     SWI_TRY(sw_physics_import(ecs));
@@ -107,19 +118,32 @@ static sw_result keep_spawn_points(sw_scene_instance *instance, uint32_t index,
     return SW_OK;
 }
 
-static sw_result keep_offsets(sw_scene_instance *instance, uint32_t index, sw_span bodies,
-                              sw_vec2 origin)
+static sw_result spawn_area(sw_scene_instance *instance, uint32_t index, const sw_tiled_part *part)
 {
-    sw_vec2 *offsets = swi_arena_allocate(&instance->arena, bodies.count, sizeof *offsets);
+    char id[sizeof "4294967295"];
+    (void)snprintf(id, sizeof id, "%u", part->object->id);
+    sw_entity entity;
+    sw_transform transform = sw_transform_at(part->position.x, part->position.y);
+    SWI_TRY(add_named_entity(instance, index, SW_SCENE_AREA,
+                             *part->object->name ? part->object->name : id, &entity));
+    SWI_TRY(SW_SET(instance->ecs, entity, SW_TRANSFORM, transform));
+    SWI_TRY(sw_ecs_set_list(instance->ecs, entity, SW_TRIGGER_AREA, part->areas));
+    return sw_physics_import(instance->ecs);
+}
+
+static sw_result keep_offsets(sw_scene_instance *instance, uint32_t index, sw_vec2 origin)
+{
+    swi_spawned *spawned = &instance->spawned[index];
+    sw_vec2 *offsets = swi_arena_allocate(&instance->arena, spawned->count, sizeof *offsets);
     if (!offsets) {
         return SW_ERR_MEMORY;
     }
-    for (uint32_t i = 0; i < bodies.count; i++) {
-        sw_body_def def = sw_body_def_default();
-        SWI_TRY(sw_body_get(sw_physics_world(instance->ecs), *SW_AT(sw_body_id, bodies, i), &def));
-        offsets[i] = swg_sub(def.position, origin);
+    for (uint32_t i = 0; i < spawned->count; i++) {
+        sw_entity entity = instance->entities.items[spawned->first + i].entity;
+        const sw_transform *transform = sw_ecs_get(instance->ecs, entity, SW_TRANSFORM);
+        offsets[i] = swg_sub(transform->position, origin);
     }
-    instance->spawned[index].offsets = offsets;
+    spawned->offsets = offsets;
     return SW_OK;
 }
 
@@ -127,8 +151,14 @@ static sw_result adopt_level(sw_scene_instance *instance, uint32_t index, const 
                              const sw_tiled_level *level)
 {
     SWI_TRY(adopt_bodies(instance, index, level->bodies));
+    for (uint32_t i = 0; i < level->parts.count; i++) {
+        const sw_tiled_part *part = SW_AT(sw_tiled_part, level->parts, i);
+        if (part->areas.count > 0) {
+            SWI_TRY(spawn_area(instance, index, part));
+        }
+    }
     SWI_TRY(keep_spawn_points(instance, index, level));
-    SWI_TRY(keep_offsets(instance, index, level->bodies, map->build.position));
+    SWI_TRY(keep_offsets(instance, index, map->build.position));
     if (!map->is_edited) {
         return SW_OK;
     }

@@ -3,6 +3,10 @@
 #include "assets/tiled/reader.h"
 #include "geometry/vec.h"
 
+#include <swivel/physics.h>
+
+#include <string.h>
+
 // The range of `scale`, in world units per pixel, and the largest `snap`, in pixels. They only keep
 // the arithmetic finite; the world has tighter limits for what is built.
 #define MIN_SCALE 1e-6f
@@ -35,12 +39,39 @@ static sw_result add_figures(swi_figure_sink *sink, const sw_tiled_item *item, b
     return swi_add_figure(sink, object, swi_object_in_layer(map, object));
 }
 
-// Fills in the part's bounds and, if it has a body, its shapes. `origin` is the body's place on the
+// Copies the builder's figures into the level, which outlasts them.
+static sw_result keep_areas(swi_builder *b, const sw_tiled_item *item, sw_tiled_part *part)
+{
+    swi_arena *arena = &b->result->arena;
+    sw_trigger_area *areas = swi_arena_allocate(arena, b->geometries.count, sizeof *areas);
+    if (!areas) {
+        return SW_ERR_MEMORY;
+    }
+    for (uint32_t i = 0; i < b->geometries.count; i++) {
+        const sw_geometry *figure = &b->geometries.items[i];
+        if (figure->type != SW_GEOMETRY_POLYGON) {
+            return sw_fail(SW_ERR_INVALID, "a line has no inside, so it cannot be an area; close "
+                                           "it, or choose it as a trigger");
+        }
+        sw_vec2 *points = swi_arena_allocate(arena, figure->point_count, sizeof *points);
+        if (!points) {
+            return SW_ERR_MEMORY;
+        }
+        memcpy(points, figure->points, figure->point_count * sizeof *points);
+        areas[i] = sw_trigger_area_default(points, figure->point_count);
+        areas[i].mask = item->filter.mask;
+    }
+    part->areas = SW_SPAN(areas, b->geometries.count);
+    return SW_OK;
+}
+
+// Fills in the part's bounds, and its shapes or areas. `origin` is the body's place on the
 // map, in pixels.
 static sw_result add_shapes(swi_builder *b, const sw_tiled_item *item, sw_vec2 origin,
                             sw_tiled_part *part)
 {
     swi_figure_sink sink = swi_begin_figures(b, swi_layer_to_body(b, item->layer, origin));
+    sink.only_polygons = item->role == SW_TILED_AREA;
     SWI_TRY(add_figures(&sink, item, false));
     uint32_t first_one_way = b->geometries.count;
     SWI_TRY(add_figures(&sink, item, true));
@@ -50,6 +81,10 @@ static sw_result add_shapes(swi_builder *b, const sw_tiled_item *item, sw_vec2 o
     part->bounds =
         bounds.min.x <= bounds.max.x ? bounds : (sw_aabb){part->position, part->position};
     part->shapes.stride = sizeof(sw_shape_id);
+    part->areas.stride = sizeof(sw_trigger_area);
+    if (item->role == SW_TILED_AREA) {
+        return keep_areas(b, item, part);
+    }
     if (!part->body.bits || b->geometries.count == 0) {
         return SW_OK;
     }
@@ -88,7 +123,7 @@ static sw_result build_object(swi_builder *b, const sw_tiled_layer *layer,
         SWI_TRY(swi_add_level_body(b, origin, &part.body));
     }
     SWI_TRY(add_shapes(b, &item, origin, &part));
-    if (part.shapes.count) {
+    if (part.shapes.count || part.areas.count) {
         b->result->level.bounds = swg_aabb_union(b->result->level.bounds, part.bounds);
     }
     return SWI_APPEND(&b->scratch.heap, b->result->parts, part);

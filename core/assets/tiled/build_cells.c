@@ -10,6 +10,8 @@
 #include "base/stream.h"
 #include "geometry/vec.h"
 
+#include <swivel/physics.h>
+
 #include <string.h>
 
 enum {
@@ -425,6 +427,7 @@ static sw_result add_spawn_cell(swi_builder *b, const sw_tiled_layer *layer, sw_
     }
     sw_tiled_part part = {.layer = layer, .role = SW_TILED_SPAWN, .gid = gid};
     part.shapes.stride = sizeof(sw_shape_id);
+    part.areas.stride = sizeof(sw_trigger_area);
     part.position = cell_in_world(b, layer, cell);
     part.bounds = swg_aabb_shift(cell_bounds(b, 1), part.position);
     return SWI_APPEND(&b->scratch.heap, b->result->parts, part);

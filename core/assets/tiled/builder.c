@@ -18,8 +18,11 @@ sw_vec2 swi_to_world(const swi_builder *builder, sw_vec2 pixels)
 swi_figure_sink swi_begin_figures(swi_builder *builder, swi_affine to_body)
 {
     builder->geometries.count = 0;
-    return (swi_figure_sink){&builder->scratch, &builder->layout,    builder->def.snap, false,
-                             to_body,           &builder->geometries};
+    return (swi_figure_sink){.arena = &builder->scratch,
+                             .layout = &builder->layout,
+                             .snap = builder->def.snap,
+                             .to_body = to_body,
+                             .geometries = &builder->geometries};
 }
 
 sw_result swi_add_level_body(swi_builder *builder, sw_vec2 pixels, sw_body_id *out)

@@ -92,9 +92,17 @@ static bool follows_convention(const sw_tiled_build_def *def)
     return !is_given(&def->solid) && !def->pick;
 }
 
+static bool is_figure(const sw_tiled_object *object)
+{
+    return !swi_is_point(object) && object->shape != SW_TILED_TEXT;
+}
+
 static uint32_t role_of(const sw_tiled_build_def *def, const sw_tiled_item *item)
 {
     const sw_tiled_object *object = item->object;
+    if (object && is_figure(object) && picks(&def->areas, item)) {
+        return SW_TILED_AREA;
+    }
     if (picks(&def->spawns, item) || (object && swi_is_point(object))) {
         return SW_TILED_SPAWN;
     }
@@ -126,7 +134,8 @@ sw_tiled_item swi_choose(swi_builder *builder, const sw_tiled_layer *layer,
         // The callback gets a copy, so it cannot change which layer, object or tile this is.
         sw_tiled_item offered = item;
         def->pick(def->context, &offered);
-        item.role = offered.role <= SW_TILED_SPAWN ? offered.role : SW_TILED_NOTHING;
+        uint32_t last_role = object && is_figure(object) ? SW_TILED_AREA : SW_TILED_SPAWN;
+        item.role = offered.role <= last_role ? offered.role : SW_TILED_NOTHING;
         item.user_data = offered.user_data;
         item.filter = offered.filter;
         item.material = offered.material;
@@ -192,11 +201,33 @@ static sw_result check_choice(const sw_tiled_map *map, const char *name,
     return SW_OK;
 }
 
+// Layers may share a name, so one that is not of tiles is enough.
+static sw_result check_areas(const sw_tiled_map *map, const sw_tiled_choice *areas)
+{
+    SWI_TRY(check_choice(map, "areas", areas));
+    for (uint32_t i = 0; i < areas->layers.count; i++) {
+        bool only_tiles = true;
+        for (uint32_t k = 0; k < map->layers.count; k++) {
+            const sw_tiled_layer *layer = SW_AT(sw_tiled_layer, map->layers, k);
+            only_tiles &= layer->type == SW_TILED_TILE_LAYER ||
+                          strcmp(layer->name, layer_name(areas, i)) != 0;
+        }
+        if (only_tiles) {
+            return sw_fail(SW_ERR_INVALID,
+                           "%s: \"%.60s\" is a tile layer, and only objects become areas; choose "
+                           "it as triggers",
+                           map->path, layer_name(areas, i));
+        }
+    }
+    return SW_OK;
+}
+
 sw_result swi_check_choices(const swi_builder *builder)
 {
     SWI_TRY(check_choice(builder->map, "solid", &builder->def.solid));
     SWI_TRY(check_choice(builder->map, "triggers", &builder->def.triggers));
-    return check_choice(builder->map, "spawns", &builder->def.spawns);
+    SWI_TRY(check_choice(builder->map, "spawns", &builder->def.spawns));
+    return check_areas(builder->map, &builder->def.areas);
 }
 
 sw_result swi_check_found(const swi_builder *builder)
@@ -205,7 +236,8 @@ sw_result swi_check_found(const swi_builder *builder)
     const sw_tiled_map *map = builder->map;
     bool by_convention = follows_convention(def);
     if (builder->found_solid || def->pick ||
-        (by_convention && (is_given(&def->triggers) || is_given(&def->spawns)))) {
+        (by_convention &&
+         (is_given(&def->triggers) || is_given(&def->spawns) || is_given(&def->areas)))) {
         return SW_OK;
     }
     // A solid layer that is still empty is no mistake.
@@ -225,11 +257,6 @@ sw_result swi_check_found(const swi_builder *builder)
 }
 
 // ---- A tile's own shapes ----
-
-static bool is_figure(const sw_tiled_object *object)
-{
-    return !swi_is_point(object) && object->shape != SW_TILED_TEXT;
-}
 
 bool swi_has_tile_figures(const sw_tiled_tile *tile)
 {

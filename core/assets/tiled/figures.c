@@ -142,7 +142,7 @@ static sw_result add_closed(swi_figure_sink *sink, sw_vec2 *points, uint32_t cou
     if (count < 3) {
         return count == 2 ? add(sink, sw_segment(points[0], points[1])) : SW_OK;
     }
-    if (count == 4 && is_axis_aligned_box(points)) {
+    if (count == 4 && !sink->only_polygons && is_axis_aligned_box(points)) {
         sw_geometry box =
             sw_box(fabsf(points[2].x - points[0].x), fabsf(points[2].y - points[0].y));
         box.offset = swg_scale(swg_add(points[0], points[2]), 0.5f);
@@ -164,6 +164,9 @@ static sw_result add_open(swi_figure_sink *sink, sw_vec2 *points, uint32_t count
     }
     bool closed = count > 3 && swg_equal(points[0], points[count - 1]);
     count -= closed;
+    if (closed && sink->only_polygons) {
+        return add(sink, sw_polygon(points, count));
+    }
     sw_vec2 *reversed = swi_arena_allocate(sink->arena, count, sizeof *reversed);
     if (!reversed) {
         return SW_ERR_MEMORY;
@@ -255,7 +258,7 @@ static sw_result add_round(swi_figure_sink *sink, const sw_tiled_object *object,
     sw_vec2 u = swi_apply(linear, (double)radii.x, 0);
     sw_vec2 v = swi_apply(linear, 0, (double)radii.y);
     float radius = (swg_length(u) + swg_length(v)) / 2;
-    if (fabsf(swg_length(u) - swg_length(v)) > radius / ROUNDNESS ||
+    if (sink->only_polygons || fabsf(swg_length(u) - swg_length(v)) > radius / ROUNDNESS ||
         fabsf(swg_dot(u, v)) > radius * radius / ROUNDNESS) {
         return add_round_polygon(sink, frame, radii, half_core);
     }

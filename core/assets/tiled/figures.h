@@ -17,6 +17,7 @@ typedef struct swi_figure_sink {
     bool is_cell_local; ///< The pixels count from a cell's centre, and not from the map's corner.
     swi_affine to_body; ///< From pixels to world units, about the body or the cell.
     swi_figures *geometries;
+    bool only_polygons; ///< For a trigger area. What has no inside becomes a segment or a chain.
 } swi_figure_sink;
 
 /// Adds an object that is not a tile; `frame` is from the object to pixels. A point adds nothing.
