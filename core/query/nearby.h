@@ -23,6 +23,10 @@ void swi_visit_box(const sw_world *world, sw_aabb box, swi_found_fn *visit, void
 void swi_visit_pieces(const sw_world *world, sw_aabb box, swi_piece_fn *visit, void *context);
 bool swi_visit_tiles(const sw_world *world, sw_aabb box, swi_found_fn *visit, void *context);
 
+/// Visits at least those of one shape, or tile kind. Others may come too.
+void swi_visit_near_shape(const sw_world *world, uint32_t shape, sw_aabb box, swi_found_fn *visit,
+                          void *context);
+
 /// Visits at least those that `box` meets as it moves by `*reach` along `direction`, which has
 /// length 1. They come roughly nearest first, and the visitor may lower `*reach`.
 void swi_visit_along(const sw_world *world, sw_aabb box, sw_vec2 direction, const float *reach,
@@ -41,8 +45,8 @@ static inline sw_pose swi_found_pose(const sw_world *world, const swi_found *fou
     return swi_body_pose(world, found->body);
 }
 
-/// Where two shapes of enabled bodies are nearest or deepest, if that is within `reach`. One may be
-/// a tile kind. The contact has no velocity or impulse.
+/// Where two shapes of enabled bodies are nearest or deepest, if that is within `reach`, which may
+/// be INFINITY. One may be a tile kind. The contact has no velocity or impulse.
 bool swi_shapes_nearest(const sw_world *world, uint32_t shape_a, uint32_t shape_b, float reach,
                         swi_contact *out);
 

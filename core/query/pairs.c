@@ -25,12 +25,46 @@ static uint32_t count_pieces(const sw_world *world, uint32_t shape)
     return count;
 }
 
+static bool is_queried(const sw_world *world, uint32_t piece)
+{
+    return (swi_piece_at(world, piece)->flags & SWI_PIECE_QUERIED) != 0;
+}
+
+static void visit_counted_shape(const sw_world *world, uint32_t shape, uint32_t piece_count,
+                                sw_aabb box, swi_found_fn *visit, void *context)
+{
+    if (piece_count == UINT32_MAX) {
+        swi_visit_tiles(world, box, visit, context);
+    } else if (piece_count > FEW_PIECES) {
+        swi_visit_box(world, box, visit, context);
+    } else {
+        SWI_EACH_PIECE (world, shape, piece) {
+            if (is_queried(world, piece) && swg_aabb_overlap(swi_piece_bounds(world, piece), box)) {
+                sw_primitive primitive;
+                swi_found part = swi_found_piece(world, piece, &primitive);
+                if (!visit(context, &part)) {
+                    return;
+                }
+            }
+        }
+    }
+}
+
+void swi_visit_near_shape(const sw_world *world, uint32_t shape, sw_aabb box, swi_found_fn *visit,
+                          void *context)
+{
+    visit_counted_shape(world, shape, count_pieces(world, shape), box, visit, context);
+}
+
 typedef struct nearest_search {
     const sw_world *world;
     swi_found probe; ///< A piece of the shape that has fewer.
     uint32_t other;  ///< The other shape.
     swg_gap best;
     bool found;
+    /// For a walk outward from the middle of the probe: a radius that holds the probe, and how far
+    /// from there a part can still be the nearest.
+    float probe_radius, reach;
 } nearest_search;
 
 // Equal distances are ordered by point and normal, since the order of visits is arbitrary.
@@ -61,27 +95,26 @@ static bool measure_part(void *context, const swi_found *part)
     return true;
 }
 
-static bool is_queried(const sw_world *world, uint32_t piece)
+static void lower_reach(nearest_search *search)
 {
-    return (swi_piece_at(world, piece)->flags & SWI_PIECE_QUERIED) != 0;
+    search->reach = swg_min(swg_max(search->best.distance, 0) + search->probe_radius, SWG_ENDLESS);
 }
 
-static void measure_parts(nearest_search *search, uint32_t piece_count, sw_aabb box)
+static bool measure_and_lower_reach(void *context, const swi_found *part)
 {
-    const sw_world *world = search->world;
-    if (piece_count == UINT32_MAX) {
-        swi_visit_tiles(world, box, measure_part, search);
-    } else if (piece_count > FEW_PIECES) {
-        swi_visit_box(world, box, measure_part, search);
-    } else {
-        SWI_EACH_PIECE (world, search->other, piece) {
-            if (is_queried(world, piece) && swg_aabb_overlap(swi_piece_bounds(world, piece), box)) {
-                sw_primitive primitive;
-                swi_found part = swi_found_piece(world, piece, &primitive);
-                measure_part(search, &part);
-            }
-        }
-    }
+    measure_part(context, part);
+    lower_reach(context);
+    return true;
+}
+
+// With no reach to make a box of, a shape of many parts is searched outward from the probe.
+static void measure_outward(nearest_search *search, sw_aabb bounds)
+{
+    sw_vec2 size = swg_sub(bounds.max, bounds.min);
+    search->probe_radius = swg_length(size) / 2 + SWI_SLOP * search->world->meter;
+    lower_reach(search);
+    swi_visit_near(search->world, swg_add_scaled(bounds.min, size, 0.5f), &search->reach,
+                   measure_and_lower_reach, search);
 }
 
 bool swi_shapes_nearest(const sw_world *world, uint32_t shape_a, uint32_t shape_b, float reach,
@@ -91,12 +124,19 @@ bool swi_shapes_nearest(const sw_world *world, uint32_t shape_a, uint32_t shape_
     uint32_t count_b = count_pieces(world, shape_b);
     bool from_b = count_b < count_a;
     nearest_search search = {world, .other = from_b ? shape_a : shape_b, .best.distance = reach};
+    uint32_t other_count = from_b ? count_a : count_b;
     SWI_EACH_PIECE (world, from_b ? shape_b : shape_a, piece) {
-        if (is_queried(world, piece)) {
-            sw_primitive primitive;
-            search.probe = swi_found_piece(world, piece, &primitive);
-            measure_parts(&search, from_b ? count_a : count_b,
-                          swg_aabb_grow(swi_piece_bounds(world, piece), swg_max(reach, 0)));
+        if (!is_queried(world, piece)) {
+            continue;
+        }
+        sw_primitive primitive;
+        search.probe = swi_found_piece(world, piece, &primitive);
+        sw_aabb bounds = swi_piece_bounds(world, piece);
+        if (reach == INFINITY && other_count > FEW_PIECES) {
+            measure_outward(&search, bounds);
+        } else {
+            visit_counted_shape(world, search.other, other_count,
+                                swg_aabb_grow(bounds, swg_max(reach, 0)), measure_part, &search);
         }
     }
     if (search.found) {

@@ -1,4 +1,5 @@
 // Queries about a point: what it is in, and what is nearest to it.
+#include "query/depth.h"
 #include "query/seams.h"
 
 #include "world/call.h"
@@ -6,6 +7,9 @@
 // In metres. It is more than swi_rounding_at() gives anywhere in the world, so that the look-up
 // finds every part that the point may be on.
 #define POINT_MARGIN (4 * SWI_SLOP)
+
+// In metres. It is over twice swi_rounding_at() within the 2 km in which accuracy holds.
+#define SPECK_RADIUS 0.001f
 
 static sw_result start_point_search(const sw_world *world, sw_vec2 point,
                                     const sw_query_filter *filter, swi_test_fn *test,
@@ -30,13 +34,42 @@ static bool test_inside(const swi_search *search, const swi_found *part, sw_hit 
     return swi_has_siblings(world, part) && swi_is_within(search, part, point, rounding, true);
 }
 
+typedef struct point_search {
+    swi_search base;
+    swi_volume *speck;
+} point_search;
+
+// A point on a seam overlaps neither part, so a speck round it is measured instead.
+static bool test_depth(const swi_search *search, const swi_found *part, sw_hit *hit)
+{
+    swi_volume *speck = ((const point_search *)search)->speck;
+    if (!test_inside(search, part, hit)) {
+        return false;
+    }
+    swi_measure_depth(search, speck, part, hit);
+    hit->distance = swg_min(hit->distance + speck->plan->single.radius, 0);
+    return true;
+}
+
+static sw_result list_with_depth(point_search search, sw_aabb box, sw_buffer out, uint32_t *count)
+{
+    float radius = SPECK_RADIUS * search.base.world->meter;
+    swg_plan plan = {.single = {.kind = SW_PRIMITIVE_CIRCLE, .count = 1, .radius = radius}};
+    search.speck =
+        &(swi_volume){.plan = &plan, .pose = swg_pose_at(search.base.origin), .bounds = box};
+    search.base.test = test_depth;
+    return swi_search_all(&search.base, box, out, count);
+}
+
 static sw_result query_point(const sw_world *world, sw_vec2 point, const sw_query_filter *filter,
                              sw_buffer out, uint32_t *count)
 {
     swi_search search;
     SWI_TRY(start_point_search(world, point, filter, test_inside, &search));
     sw_aabb box = swg_aabb_grow((sw_aabb){point, point}, POINT_MARGIN * world->meter);
-    return swi_search_all(&search, box, out, count);
+    return search.filter.flags & SW_QUERY_DEPTH
+               ? list_with_depth((point_search){search, NULL}, box, out, count)
+               : swi_search_all(&search, box, out, count);
 }
 
 sw_result sw_query_point(const sw_world *world, sw_vec2 point, const sw_query_filter *filter,

@@ -23,7 +23,8 @@ sw_result swi_search_start(const sw_world *world, const sw_query_filter *filter,
     }
     SWI_TRY(
         swi_read_struct("the filter", filter, &out->filter, SWI_QUERY_FILTER_V1, sizeof *filter));
-    SWI_TRY(swi_check_flags("the filter's flags", out->filter.flags, SW_QUERY_TRIGGERS));
+    SWI_TRY(swi_check_flags("the filter's flags", out->filter.flags,
+                            SW_QUERY_TRIGGERS | SW_QUERY_PER_BODY | SW_QUERY_DEPTH));
     return swi_check_span("the filter's ignore list", out->filter.ignore, sizeof(sw_body_id));
 }
 
@@ -71,7 +72,7 @@ static bool hit_precedes(const sw_hit *a, const sw_hit *b)
     return a->point.x != b->point.x ? a->point.x < b->point.x : a->point.y < b->point.y;
 }
 
-static void keep_first(sw_hit *kept, const sw_hit *hit)
+void swi_keep_first(sw_hit *kept, const sw_hit *hit)
 {
     if (!kept->flags || hit_precedes(hit, kept)) {
         *kept = *hit;
@@ -83,7 +84,7 @@ bool swi_keep_nearest(void *context, const swi_found *found)
     swi_search *search = context;
     sw_hit hit;
     if (swi_search_part(search, found, &hit)) {
-        keep_first(search->nearest, &hit);
+        swi_keep_first(search->nearest, &hit);
         search->reach = hit.distance;
     }
     return true;
@@ -99,17 +100,22 @@ void swi_search_box(const swi_search *search, sw_aabb box, swi_found_fn *visit, 
 }
 
 // ---- Lists ----
+//
+// Each result is the first hit of a "group" of parts: a shape or a cell, or with SW_QUERY_PER_BODY
+// a body. The walk brings the pieces of a group in any order, so a group stays open until it ends.
 
 enum {
-    OPEN_SHAPES = 32 ///< Past this many shapes of several pieces, a list takes a slower way.
+    OPEN_GROUPS = 32 ///< Past this many groups of several pieces, a list takes a slower way.
 };
 
 typedef struct hit_list {
     const swi_search *search;
+    sw_aabb box;
+    bool per_body;
     swi_shortlist hits;
-    sw_hit cell; ///< The best so far of the cell being visited.
+    sw_hit tiles; ///< The best so far of the cell or map being visited.
     uint32_t open_count;
-    sw_hit open[OPEN_SHAPES]; ///< The same for shapes that have several pieces.
+    sw_hit open[OPEN_GROUPS]; ///< The same for groups that have several pieces.
 } hit_list;
 
 // The caller's sw_hit may be that of the first release, which has all that the order needs.
@@ -121,16 +127,52 @@ static bool stored_hit_precedes(const void *a, const void *b)
     return hit_precedes(&first, &second);
 }
 
-// The parts of a cell are visited one after another, so only one cell is open at a time.
-static void add_to_cell(hit_list *list, const sw_hit *hit)
+static bool is_same_group(const hit_list *list, const sw_hit *a, const sw_hit *b)
 {
-    sw_hit *cell = &list->cell;
-    if (cell->flags && (cell->shape.bits != hit->shape.bits || cell->cell.row != hit->cell.row ||
-                        cell->cell.column != hit->cell.column)) {
-        swi_shortlist_offer(&list->hits, cell);
-        cell->flags = 0;
+    return list->per_body ? a->body.bits == b->body.bits
+                          : a->shape.bits == b->shape.bits && a->cell.row == b->cell.row &&
+                                a->cell.column == b->cell.column;
+}
+
+// The first piece of `shape` or of a later shape of its body, or SWI_NONE. A tile kind's pieces are
+// not queried.
+static uint32_t first_piece_from(const sw_world *world, uint32_t shape)
+{
+    for (; shape != SWI_NONE; shape = swi_shape_at(world, shape)->link.next) {
+        if (!swi_is_tile_kind(world, shape) &&
+            swi_shape_at(world, shape)->first_piece != SWI_NONE) {
+            return swi_shape_at(world, shape)->first_piece;
+        }
     }
-    keep_first(cell, hit);
+    return SWI_NONE;
+}
+
+// These two step through a group's pieces, and give SWI_NONE at its ends.
+static uint32_t piece_after(const hit_list *list, uint32_t id)
+{
+    const sw_world *world = list->search->world;
+    const swi_piece *piece = swi_piece_at(world, id);
+    return piece->link.next != SWI_NONE || !list->per_body
+               ? piece->link.next
+               : first_piece_from(world, swi_shape_at(world, piece->shape)->link.next);
+}
+
+static uint32_t piece_before(const hit_list *list, uint32_t id)
+{
+    const sw_world *world = list->search->world;
+    const swi_piece *piece = swi_piece_at(world, id);
+    uint32_t shape = piece->shape;
+    if (id != swi_shape_at(world, shape)->first_piece) {
+        return piece->link.previous;
+    }
+    while (list->per_body && shape != swi_body_at(world, piece->body)->first_shape) {
+        shape = swi_shape_at(world, shape)->link.previous;
+        uint32_t first = swi_shape_at(world, shape)->first_piece;
+        if (first != SWI_NONE && !swi_is_tile_kind(world, shape)) {
+            return swi_piece_at(world, first)->link.previous;
+        }
+    }
+    return SWI_NONE;
 }
 
 static bool search_piece(const swi_search *search, uint32_t piece, sw_hit *hit)
@@ -143,54 +185,108 @@ static bool search_piece(const swi_search *search, uint32_t piece, sw_hit *hit)
     return swi_search_part(search, &part, hit);
 }
 
-// For a shape that `open` has no room to remember. Of its pieces that the query finds, the first in
-// the shape's list reports the best hit of them all, and the others report nothing. Each looks back
-// only as far as the previous piece found, so all of them together make two passes over the list.
-static void add_if_first_piece(hit_list *list, const swi_found *part, sw_hit best)
+// Offers the first of `best` and the hits on the group's pieces from `piece` on.
+static void offer_with_pieces(hit_list *list, sw_hit best, uint32_t piece)
 {
-    const sw_world *world = list->search->world;
-    sw_hit hit;
-    for (uint32_t at = part->piece; at != swi_shape_at(world, part->shape)->first_piece;) {
-        at = swi_piece_at(world, at)->link.previous;
-        if (search_piece(list->search, at, &hit)) {
-            return;
-        }
-    }
-    for (uint32_t at = swi_piece_at(world, part->piece)->link.next; at != SWI_NONE;
-         at = swi_piece_at(world, at)->link.next) {
-        if (search_piece(list->search, at, &hit)) {
-            keep_first(&best, &hit);
+    for (sw_hit hit; piece != SWI_NONE; piece = piece_after(list, piece)) {
+        if (search_piece(list->search, piece, &hit)) {
+            swi_keep_first(&best, &hit);
         }
     }
     swi_shortlist_offer(&list->hits, &best);
 }
 
-static void add_to_shape(hit_list *list, const swi_found *part, const sw_hit *hit)
+// A map's body may have plain shapes too, which add_if_first_piece() leaves to this.
+static void close_tiles(hit_list *list)
 {
-    for (uint32_t i = list->open_count; i-- > 0;) {
-        if (list->open[i].shape.bits == hit->shape.bits) {
-            keep_first(&list->open[i], hit);
+    const sw_world *world = list->search->world;
+    if (list->tiles.flags) {
+        const swi_body *map = swi_body_at(world, swi_handle_index(list->tiles.body.bits));
+        offer_with_pieces(list, list->tiles,
+                          list->per_body ? first_piece_from(world, map->first_shape) : SWI_NONE);
+        list->tiles.flags = 0;
+    }
+}
+
+// The parts of a cell, and the cells of a map, come one after another, so only one group of tiles
+// is open at a time.
+static void add_to_tiles(hit_list *list, const sw_hit *hit)
+{
+    if (list->tiles.flags && !is_same_group(list, &list->tiles, hit)) {
+        close_tiles(list);
+    }
+    swi_keep_first(&list->tiles, hit);
+}
+
+typedef struct cell_search {
+    const swi_search *search;
+    uint32_t body;
+    bool found;
+} cell_search;
+
+static bool stop_at_cell(void *context, const swi_found *part)
+{
+    cell_search *cells = context;
+    sw_hit hit;
+    cells->found |= part->piece == SWI_NONE && part->body == cells->body &&
+                    swi_search_part(cells->search, part, &hit);
+    return !cells->found;
+}
+
+static bool is_map_group(const hit_list *list, uint32_t body)
+{
+    return list->per_body && swi_is_tilemap(list->search->world, body);
+}
+
+// For a group that `open` does not remember. Of its pieces that the query finds, the first reports
+// the best hit of them all, and the others report nothing. Each looks back only as far as the
+// previous piece found, so all of them together make two passes over the group.
+static void add_if_first_piece(hit_list *list, const swi_found *part, const sw_hit *hit)
+{
+    sw_hit earlier;
+    for (uint32_t at = part->piece; (at = piece_before(list, at)) != SWI_NONE;) {
+        if (search_piece(list->search, at, &earlier)) {
             return;
         }
     }
-    if (list->open_count < OPEN_SHAPES) {
+    cell_search cells = {list->search, part->body, false};
+    if (is_map_group(list, part->body)) {
+        swi_search_box(list->search, list->box, stop_at_cell, &cells);
+    }
+    if (!cells.found) {
+        offer_with_pieces(list, *hit, piece_after(list, part->piece));
+    }
+}
+
+static void add_to_group(hit_list *list, const swi_found *part, const sw_hit *hit)
+{
+    for (uint32_t i = list->open_count; i-- > 0;) {
+        if (is_same_group(list, &list->open[i], hit)) {
+            swi_keep_first(&list->open[i], hit);
+            return;
+        }
+    }
+    if (list->open_count < OPEN_GROUPS && !is_map_group(list, part->body)) {
         list->open[list->open_count++] = *hit;
     } else {
-        add_if_first_piece(list, part, *hit);
+        add_if_first_piece(list, part, hit);
     }
 }
 
 static bool keep_all(void *context, const swi_found *found)
 {
     hit_list *list = context;
+    const sw_world *world = list->search->world;
     sw_hit hit;
     if (!swi_search_part(list->search, found, &hit)) {
         return true;
     }
     if (found->piece == SWI_NONE) {
-        add_to_cell(list, &hit);
-    } else if (swi_has_siblings(list->search->world, found)) {
-        add_to_shape(list, found, &hit);
+        add_to_tiles(list, &hit);
+    } else if (swi_has_siblings(world, found) ||
+               (list->per_body &&
+                swi_shape_at(world, found->shape)->link.previous != found->shape)) {
+        add_to_group(list, found, &hit);
     } else {
         swi_shortlist_offer(&list->hits, &hit);
     }
@@ -202,13 +298,13 @@ sw_result swi_search_all(const swi_search *search, sw_aabb box, sw_buffer out, u
     SWI_TRY(swi_check_buffer(out, SWI_HIT_V1, count));
     hit_list list;
     list.search = search;
+    list.box = box;
+    list.per_body = search->filter.flags & SW_QUERY_PER_BODY;
     size_t size = out.stride < sizeof(sw_hit) ? out.stride : sizeof(sw_hit);
     list.hits = (swi_shortlist){out, size, stored_hit_precedes, 0, 0};
-    list.open_count = list.cell.flags = 0;
+    list.open_count = list.tiles.flags = 0;
     swi_search_box(search, box, keep_all, &list);
-    if (list.cell.flags) {
-        swi_shortlist_offer(&list.hits, &list.cell);
-    }
+    close_tiles(&list);
     for (uint32_t i = 0; i < list.open_count; i++) {
         swi_shortlist_offer(&list.hits, &list.open[i]);
     }

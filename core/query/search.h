@@ -71,6 +71,9 @@ static inline bool swi_has_siblings(const sw_world *world, const swi_found *part
            swi_piece_at(world, part->piece)->link.previous != part->piece;
 }
 
+/// Replaces `*kept` if it is a miss, or if `hit` comes before it in the order of results.
+void swi_keep_first(sw_hit *kept, const sw_hit *hit);
+
 /// A visitor whose context is a search. It keeps the first hit in `*nearest`, and lowers the reach.
 swi_found_fn swi_keep_nearest;
 
@@ -78,7 +81,7 @@ swi_found_fn swi_keep_nearest;
 void swi_search_box(const swi_search *search, sw_aabb box, swi_found_fn *visit, void *context);
 
 /// Checks the buffer, and fills it with the earliest hits among those candidates, one for each
-/// shape or cell. `*count` includes those that do not fit.
+/// shape or cell, or for each body if the filter says so. `*count` includes those that do not fit.
 sw_result swi_search_all(const swi_search *search, sw_aabb box, sw_buffer out, uint32_t *count);
 
 /// Checks a ray, and gives the search its origin, direction and reach. A zero direction becomes a

@@ -3,24 +3,21 @@
 // The volume is split into convex primitives. Its bounds, at rest or moving, find the candidates,
 // and each candidate is tested against each primitive. A cast of the whole first touches when the
 // first of its primitives does, so the least distance is the answer.
+#include "query/depth.h"
 #include "query/index.h"
 #include "query/joins.h"
+#include "query/plan.h"
 #include "query/seams.h"
 
+#include "geometry/support.h"
 #include "world/call.h"
-#include "world/radius.h"
-
-enum {
-    // Queries do not allocate, so a polygon is split on the stack. Only one with more points than
-    // this pays for the largest frame, of 80 KiB.
-    USUAL_POINTS = 128
-};
 
 typedef struct volume_search {
     swi_search base;
-    swg_plan plan;
-    sw_aabb bounds;
-    sw_buffer out; ///< These two are for an overlap.
+    swi_volume *volume;
+    /// Past this distance a cast has gone through something, so it can meet sides that are hidden.
+    float inside_from;
+    sw_buffer out; ///< These two are for a list.
     uint32_t *count;
 } volume_search;
 
@@ -64,6 +61,21 @@ static bool confirm_hit(const part_test *test, const sw_primitive *primitive, sw
     return !is_ghost;
 }
 
+// A volume that has gone into a wall runs into each cell or brick on its way, as a ray does. One
+// that only lies a little way into a floor does not.
+static bool plows_into(const part_test *test, const sw_primitive *primitive, const sw_hit *hit)
+{
+    const swi_search *search = test->search;
+    if (hit->distance <= ((const volume_search *)search)->inside_from) {
+        return false;
+    }
+    sw_vec2 aside = swg_perp(search->direction);
+    const sw_primitive *part = test->part->primitive;
+    return swg_max(swg_gap_along(part, test->target_pose, primitive, test->pose, aside),
+                   swg_gap_along(part, test->target_pose, primitive, test->pose, swg_neg(aside))) <
+           -SWI_PARTED * search->world->meter;
+}
+
 static bool cast_primitive(void *context, const sw_primitive *primitive)
 {
     part_test *test = context;
@@ -78,7 +90,7 @@ static bool cast_primitive(void *context, const sw_primitive *primitive)
         .point = impact.point, .normal = impact.normal, .distance = impact.fraction * SWI_BEYOND};
     bool is_sooner =
         test->found ? hit.distance < test->hit->distance : hit.distance <= search->reach;
-    if (is_sooner && confirm_hit(test, primitive, &hit)) {
+    if (is_sooner && (confirm_hit(test, primitive, &hit) || plows_into(test, primitive, &hit))) {
         *test->hit = hit;
         test->found = true;
     }
@@ -89,54 +101,47 @@ static bool test_volume(const swi_search *search, const swi_found *part, sw_hit 
 {
     part_test test = {
         search, part, swg_pose_at(search->origin), swi_found_pose(search->world, part), hit, false};
-    swg_plan_emit(&((const volume_search *)search)->plan,
+    swg_plan_emit(((const volume_search *)search)->volume->plan,
                   swg_is_zero(search->direction) ? overlap_primitive : cast_primitive, &test);
     return test.found;
 }
 
 static bool add_bounds(void *context, const sw_primitive *primitive)
 {
-    volume_search *search = context;
-    sw_aabb own = swg_bounds(primitive, swg_pose_at(search->base.origin));
-    search->bounds = swg_aabb_union(search->bounds, own);
+    swi_volume *volume = context;
+    volume->bounds = swg_aabb_union(volume->bounds, swg_bounds(primitive, volume->pose));
     return true;
 }
 
-// The plan refers to `scratch`, so the whole search runs while that is on the stack.
-static sw_result plan_and_walk(volume_search *search, const sw_geometry *geometry, void *scratch)
+static swi_volume place_volume(const swi_search *search, const swg_plan *plan)
 {
-    const sw_world *world = search->base.world;
-    swg_problem problem;
-    sw_result result = swg_plan_make(geometry, world->meter, scratch, &search->plan, &problem);
-    if (result != SW_OK) {
-        return sw_fail(result, "%s", problem.text);
-    }
-    search->bounds = (sw_aabb){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
-    swg_plan_emit(&search->plan, add_bounds, search);
-    sw_aabb box = swi_pad_for_rounding(world, search->bounds, search->base.origin);
-    if (!search->base.nearest) {
-        return swi_search_all(&search->base, box, search->out, search->count);
-    }
-    swi_search_box(&search->base, box, swi_keep_nearest, &search->base);
-    return SW_OK;
-}
-
-__attribute__((noinline)) static sw_result plan_large_and_walk(volume_search *search,
-                                                               const sw_geometry *geometry)
-{
-    _Alignas(float) unsigned char scratch[SWG_SCRATCH_FOR(SWG_MAX_POLYGON_POINTS)];
-    return plan_and_walk(search, geometry, scratch);
-}
-
-static sw_result search_volume(volume_search *search, const sw_geometry *geometry)
-{
-    SWI_TRY(swi_check_radius(search->base.world, geometry));
-    _Alignas(float) unsigned char scratch[SWG_SCRATCH_FOR(USUAL_POINTS)];
-    return swg_scratch_size(geometry) <= sizeof scratch ? plan_and_walk(search, geometry, scratch)
-                                                        : plan_large_and_walk(search, geometry);
+    swi_volume volume = {.plan = plan,
+                         .pose = swg_pose_at(search->origin),
+                         .bounds = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}}};
+    swg_plan_emit(plan, add_bounds, &volume);
+    volume.bounds = swi_pad_for_rounding(search->world, volume.bounds, search->origin);
+    return volume;
 }
 
 // ---- Overlaps ----
+
+static bool test_depth(const swi_search *search, const swi_found *part, sw_hit *hit)
+{
+    return swi_measure_depth(search, ((const volume_search *)search)->volume, part, hit);
+}
+
+static sw_result list_overlaps(volume_search search, swi_volume volume)
+{
+    search.volume = &volume;
+    search.base.test = search.base.filter.flags & SW_QUERY_DEPTH ? test_depth : test_volume;
+    return swi_search_all(&search.base, volume.bounds, search.out, search.count);
+}
+
+static sw_result overlap_plan(void *context, const swg_plan *plan)
+{
+    const volume_search *search = context;
+    return list_overlaps(*search, place_volume(&search->base, plan));
+}
 
 static sw_result query_overlap(const sw_world *world, const sw_geometry *geometry, sw_vec2 position,
                                const sw_query_filter *filter, sw_buffer out, uint32_t *count)
@@ -147,7 +152,7 @@ static sw_result query_overlap(const sw_world *world, const sw_geometry *geometr
     SWI_TRY(swi_search_start(world, filter, test_volume, &search.base));
     SWI_TRY(swi_check_buffer(out, SWI_HIT_V1, count));
     search.base.origin = position;
-    return search_volume(&search, geometry);
+    return swi_with_plan(world, geometry, overlap_plan, &search);
 }
 
 sw_result sw_query_overlap(const sw_world *world, const sw_geometry *geometry, sw_vec2 position,
@@ -170,9 +175,11 @@ static sw_result query_aabb(const sw_world *world, sw_aabb box, const sw_query_f
         return sw_query_point(world, box.min, filter, out, count);
     }
 
-    volume_search search = {.plan.single = swg_box_primitive(box)};
+    volume_search search = {.out = out, .count = count};
     SWI_TRY(swi_search_start(world, filter, test_volume, &search.base));
-    return swi_search_all(&search.base, box, out, count);
+    swg_plan plan = {.single = swg_box_primitive(box)};
+    return list_overlaps(
+        search, (swi_volume){.plan = &plan, .pose = swg_pose_at(sw_v2(0, 0)), .bounds = box});
 }
 
 sw_result sw_query_aabb(const sw_world *world, sw_aabb box, const sw_query_filter *filter,
@@ -183,24 +190,62 @@ sw_result sw_query_aabb(const sw_world *world, sw_aabb box, const sw_query_filte
 
 // ---- Casts ----
 
-static sw_result query_cast(const sw_world *world, const sw_geometry *geometry, sw_ray path,
-                            const sw_query_filter *filter, sw_hit *out, size_t out_size)
+// Finds the nearest hit, and then the list if one is wanted.
+static sw_result cast_plan(void *context, const swg_plan *plan)
+{
+    volume_search search = *(const volume_search *)context;
+    swi_volume volume = place_volume(&search.base, plan);
+    float reach = search.base.reach;
+    search.volume = &volume;
+    search.inside_from = INFINITY;
+    swi_search_box(&search.base, volume.bounds, swi_keep_nearest, &search.base);
+    if (!search.count) {
+        return SW_OK;
+    }
+    search.inside_from = search.base.nearest->distance;
+    search.base.reach = search.base.nearest->flags ? reach : 0;
+    return swi_search_all(&search.base, volume.bounds, search.out, search.count);
+}
+
+// `search` has only its list filled in, if it has one.
+static sw_result cast(const sw_world *world, const sw_geometry *geometry, sw_ray path,
+                      const sw_query_filter *filter, volume_search search, sw_hit *nearest)
 {
     SWI_TRY(swi_check_pointer("geometry", geometry));
     if (geometry->type >= SW_GEOMETRY_CHAIN && geometry->type <= SW_GEOMETRY_RING) {
         return sw_fail(SW_ERR_INVALID, "a chain, loop, plane or ring cannot be cast; use a circle, "
                                        "box, capsule, polygon or segment");
     }
-    volume_search search = {0};
     SWI_TRY(swi_search_start(world, filter, test_volume, &search.base));
     SWI_TRY(swi_search_aim(&search.base, path));
-    search.base.nearest = &(sw_hit){0};
-    SWI_TRY(search_volume(&search, geometry));
-    return swi_write_sized(out, out_size, search.base.nearest, sizeof(sw_hit));
+    search.base.nearest = nearest;
+    return swi_with_plan(world, geometry, cast_plan, &search);
+}
+
+static sw_result query_cast(const sw_world *world, const sw_geometry *geometry, sw_ray path,
+                            const sw_query_filter *filter, sw_hit *out, size_t out_size)
+{
+    sw_hit nearest = {0};
+    SWI_TRY(cast(world, geometry, path, filter, (volume_search){0}, &nearest));
+    return swi_write_sized(out, out_size, &nearest, sizeof nearest);
 }
 
 sw_result sw_query_cast(const sw_world *world, const sw_geometry *geometry, sw_ray path,
                         const sw_query_filter *filter, sw_hit *out, size_t out_size)
 {
     SWI_RETURN_CALL(world, query_cast(world, geometry, path, filter, out, out_size));
+}
+
+static sw_result query_cast_all(const sw_world *world, const sw_geometry *geometry, sw_ray path,
+                                const sw_query_filter *filter, sw_buffer out, uint32_t *count)
+{
+    SWI_TRY(swi_check_buffer(out, SWI_HIT_V1, count));
+    return cast(world, geometry, path, filter, (volume_search){.out = out, .count = count},
+                &(sw_hit){0});
+}
+
+sw_result sw_query_cast_all(const sw_world *world, const sw_geometry *geometry, sw_ray path,
+                            const sw_query_filter *filter, sw_buffer out, uint32_t *count)
+{
+    SWI_RETURN_CALL(world, query_cast_all(world, geometry, path, filter, out, count));
 }

@@ -12,9 +12,10 @@ SW_BEGIN_DECLS
 
 enum {
     SW_QUERY_TRIGGERS = 1 << 0, ///< Finds triggers too.
-    SW_QUERY_PER_BODY = 1 << 1, ///< A list has one result for each body: its nearest or deepest.
-    SW_QUERY_DEPTH =
-        1 << 2, ///< Overlaps give a point, a normal, and their depth as a negative distance.
+    /// A list has one result for each body: the first that it would have had.
+    SW_QUERY_PER_BODY = 1 << 1,
+    /// Overlaps give a point, a normal, and their depth as a negative distance, deepest first.
+    SW_QUERY_DEPTH = 1 << 2,
 };
 
 /// What a query may find. Start from sw_query_filter_default(); NULL stands for that.
@@ -59,9 +60,10 @@ typedef struct sw_hit {
     sw_body_id body;
     sw_shape_id shape;
     uint64_t body_data, shape_data; ///< User data.
-    sw_vec2 point;                  ///< On the shape found. Overlaps leave these three zero.
-    sw_vec2 normal;                 ///< Out of the shape found, of length 1.
-    float distance;                 ///< Along the ray, or from the point asked about.
+    /// On the shape found. Without SW_QUERY_DEPTH, overlaps leave these three zero.
+    sw_vec2 point;
+    sw_vec2 normal; ///< Out of the shape found, of length 1.
+    float distance; ///< Along the ray, or from the point asked about.
     uint32_t flags;
     sw_cell cell;
 } sw_hit;
@@ -89,7 +91,8 @@ SW_API sw_result sw_query_rays(const sw_world *world, sw_span rays, const sw_que
 SW_API sw_result sw_query_cast(const sw_world *world, const sw_geometry *geometry, sw_ray path,
                                const sw_query_filter *filter, sw_hit *out, size_t out_size);
 
-/// Fills `out` with an sw_hit for everything that the geometry would touch, nearest first. [reads]
+/// Fills `out` with an sw_hit for everything that the geometry would run into if nothing stopped
+/// it, nearest first. [reads]
 SW_API sw_result sw_query_cast_all(const sw_world *world, const sw_geometry *geometry, sw_ray path,
                                    const sw_query_filter *filter, sw_buffer out, uint32_t *count);
 
@@ -109,7 +112,8 @@ SW_API sw_result sw_query_closest(const sw_world *world, sw_vec2 point, float re
                                   const sw_query_filter *filter, sw_hit *out, size_t out_size);
 
 /// The point of `b` that is nearest to `a`, and their distance, which is negative if they overlap.
-/// The nearest point of `a` is point + distance·normal. [reads]
+/// The nearest point of `a` is point + distance·normal. One of them may be a tile kind. It is a
+/// miss if either is disabled, or is a kind with no cells. [reads]
 SW_API sw_result sw_query_distance(const sw_world *world, sw_shape_id a, sw_shape_id b, sw_hit *out,
                                    size_t out_size);
 

@@ -1,2 +1,2 @@
-swivel_add_test(query main.c random.c)
+swivel_add_test(query main.c lists.c random.c)
 target_link_libraries(test_query PRIVATE swivel_geometry Threads::Threads)

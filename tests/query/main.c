@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+void add_list_tests(Suite *suite);
 void add_random_tests(Suite *suite);
 
 static const sw_vec2 cup[] = {{-2, -1}, {2, -1}, {2, 1}, {1, 1}, {1, 0}, {-1, 0}, {-1, 1}, {-2, 1}};
@@ -382,6 +383,7 @@ Suite *test_suite(void)
     tcase_add_test(tcase, equal_and_sorted_boxes_are_all_found);
     tcase_add_test(tcase, a_polygon_of_the_most_points_can_be_asked_about);
     tcase_add_test(tcase, bad_arguments_are_named);
+    add_list_tests(suite);
     add_random_tests(suite);
     return suite;
 }
