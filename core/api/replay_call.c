@@ -82,6 +82,15 @@ static sw_result replay_object(sw_world *world, uint32_t op, swi_reader *reader,
         return replay_shape(world, op, reader, points);
     case SWI_OP_SHAPE_DESTROY:
         return sw_shape_destroy(world, (sw_shape_id){swi_get_u64(reader)});
+    case SWI_OP_SHAPE_FILTER: {
+        sw_shape_id shape = {swi_get_u64(reader)};
+        uint64_t layers = swi_get_u64(reader), mask = swi_get_u64(reader);
+        return sw_shape_set_filter(world, shape, (sw_filter){layers, mask});
+    }
+    case SWI_OP_SHAPE_USER_DATA: {
+        sw_shape_id shape = {swi_get_u64(reader)};
+        return sw_shape_set_user_data(world, shape, swi_get_u64(reader));
+    }
     case SWI_OP_JOINT_CREATE: {
         sw_joint_def def;
         swi_schema_get(reader, &swi_joint_schema, &def);

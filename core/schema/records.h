@@ -47,6 +47,7 @@ enum {
     SWI_PIECE_NEW_MATERIAL = 1 << 17,
     SWI_PIECE_REFILTER = 1 << 18,
     SWI_PIECE_REFILTER_NEARBY = 1 << 19, ///< The new filter matters to something near it.
+    SWI_PIECE_PATCH = 1 << 20,           ///< An edit added it, and has woken what it changed.
 };
 
 _Static_assert(SWI_PUBLIC_FLAGS < SWI_ALIVE, "move the private flags above the public ones");

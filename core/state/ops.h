@@ -23,6 +23,8 @@ enum {
     SWI_OP_JOINT_SET,
     SWI_OP_JOINT_DESTROY,
     SWI_OP_SHIFT_ORIGIN,
+    SWI_OP_SHAPE_FILTER,
+    SWI_OP_SHAPE_USER_DATA,
     // From here on, each is a body, a vector, a number and perhaps a point.
     SWI_OP_BODY_DESTROY = 32,
     SWI_OP_WAKE,

@@ -11,7 +11,7 @@ uint64_t swi_body_hash(const sw_world *world, uint32_t body)
                           swi_body_at(world, body));
 }
 
-uint64_t swi_shape_hash(const sw_world *world, uint32_t id)
+uint64_t swi_shape_traits_hash(const sw_world *world, uint32_t id)
 {
     if (!swi_is_live_shape(world, id)) {
         return 0;
@@ -21,12 +21,17 @@ uint64_t swi_shape_hash(const sw_world *world, uint32_t id)
     hash = swi_mix_pair(hash, shape->body, shape->flags & SWI_PUBLIC_FLAGS);
     hash = swi_schema_mix(hash, &swi_shape_schema, SWI_IN_RECORD, shape);
     // The geometry, up to the place of its points, which depends on the world's history.
-    hash = swi_mix_words(hash, (const char *)shape + offsetof(swi_shape, type),
+    return swi_mix_words(hash, (const char *)shape + offsetof(swi_shape, type),
                          offsetof(swi_shape, points) - offsetof(swi_shape, type));
-    if (shape->points.count > 0) {
-        hash =
-            swi_mix_words(swi_mix(hash, shape->points.count), swi_points_at(world, shape->points),
-                          shape->points.count * sizeof(sw_vec2));
+}
+
+uint64_t swi_shape_hash(const sw_world *world, uint32_t id)
+{
+    uint64_t hash = swi_shape_traits_hash(world, id);
+    swi_range points = swi_shape_at(world, id)->points;
+    if (swi_is_live_shape(world, id) && points.count > 0) {
+        hash += swi_mix_words(swi_mix_pair(swi_seed("pnts"), id, points.count),
+                              swi_points_at(world, points), points.count * sizeof(sw_vec2));
     }
     return hash;
 }

@@ -23,6 +23,9 @@ uint64_t swi_body_hash(const sw_world *world, uint32_t body);
 uint64_t swi_shape_hash(const sw_world *world, uint32_t shape);
 uint64_t swi_joint_hash(const sw_world *world, uint32_t joint);
 
+/// The term of swi_shape_hash() that is not of the shape's points, which may be very many.
+uint64_t swi_shape_traits_hash(const sw_world *world, uint32_t id);
+
 /// The record's hash, or 0 while the world has no digest.
 static inline uint64_t swi_digest_term(const sw_world *world, swi_record_hash_fn *hash, uint32_t id)
 {

@@ -6,6 +6,7 @@
 #include "schema/fields.h"
 #include "world/body.h"
 #include "world/edit.h"
+#include "world/push.h"
 #include "world/recording.h"
 #include "world/shape.h"
 
