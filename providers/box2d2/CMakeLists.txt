@@ -18,8 +18,9 @@ endif()
 message(STATUS "Swivel: provider box2d2 uses Box2D ${Box2D2_VERSION}")
 
 swivel_bundled_provider(box2d2
-    backend.h inset.h touches.h
-    body.cpp contact.cpp grooves.cpp joint.cpp provider.cpp shape.cpp step.cpp)
+    backend.h drives.h inset.h replace.h touches.h
+    body.cpp contact.cpp grooves.cpp joint.cpp provider.cpp rolling.cpp rounded.cpp shape.cpp
+    sleep.cpp step.cpp)
 target_link_libraries(swivel_box2d2 PRIVATE swivel_engine_common box2d::box2d)
 set_target_properties(swivel_box2d2 PROPERTIES
     CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF)

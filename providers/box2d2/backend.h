@@ -19,6 +19,7 @@ struct mover {
     bool was_awake;
     bool resting; ///< A kinematic body with no velocity.
     bool fast_rotation;
+    bool must_sleep = false; ///< put_to_sleep() has named it since the last step.
 };
 
 struct body {
@@ -33,6 +34,14 @@ struct body {
     sw_pose start; ///< If it is not static: where it was as the present substep began.
     swp_carriers carriers;
     bool is_bullet;
+    bool never_sleeps;
+    bool has_sleep_speed;
+    // The rest is used only while some body has a sleep speed; see sleep.cpp.
+    float sleep_speed;
+    float reach;       ///< From its centre of mass to its furthest point; 0 until it is needed.
+    float rest_time;   ///< How long it has been slow enough to sleep.
+    uint32_t island;   ///< A body of its island, which leads in turn to the island's root.
+    bool island_rests; ///< In a root.
 };
 
 enum {
@@ -45,6 +54,10 @@ struct shape {
     uint32_t serial; ///< Its place in the order of creation.
     float skin;      ///< How far Box2D's surface lies outside the true one.
     float surface_speed;
+    float radius; ///< The primitive's.
+    float rolling_resistance;
+    uint8_t friction_combine, restitution_combine;
+    bool is_rounded; ///< A polygon with a radius.
     bool one_way;
     bool moves_one_way; ///< It is one-way, and not static.
     bool alive;
@@ -58,12 +71,22 @@ struct reaction {
 struct joint {
     b2Joint *handle;
     b2Joint *spring; ///< A second joint, for hinges and sliders, which have no spring of their own.
+    b2Joint *motor;  ///< A second joint, for a winch.
     float reference_angle;  ///< The definition's, plus the whole turns between the bodies.
     float inverse_h;        ///< 1/h of the last step that it was awake in; 0 before its first.
     float last_motor_speed; ///< In the last step.
     reaction help;          ///< What swp_help_motor() added to that step's reaction.
     reaction mean; ///< With real substeps: Box2D's reaction, averaged over the parts of that step.
     sw_provider_joint def;
+};
+
+/// The rolling resistance between two bodies; see rolling.cpp.
+struct roller {
+    uint64_t key = 0; ///< The swi_pair_key() of their ids. Every static body counts as SW_NO_ID.
+    b2FrictionJoint *handle = nullptr;
+    float impulse =
+        0; ///< The angular impulse that their contacts allow, from Box2D's present step.
+    bool touched = false; ///< They have had such a contact in that step.
 };
 
 /// A pair that may have begun or ended in this step.
@@ -100,21 +123,25 @@ struct sw_backend {
     swp_base base{};
     box2d2::listener listener{this};
     b2World world{b2Vec2(0, 0)};
-    b2Body *ground = nullptr;         ///< The other body of target joints.
+    b2Body *ground = nullptr;         ///< Body A of the joints that have none; see ground_of().
     SWI_ARRAY(box2d2::body) bodies{}; ///< By the core's id, as are the shapes and joints.
     SWI_ARRAY(box2d2::shape) shapes{};
     SWI_ARRAY(box2d2::joint) joints{};
     SWI_ARRAY(box2d2::mover) movers{};
     SWI_ARRAY(box2d2::change) changes{};
     swi_ids dead_shapes{}; ///< Destroyed, but with fixtures still in the world. Has room for all.
-    box2d2::touch_table touches{};
+    box2d2::pair_table<box2d2::touch> touches{};
+    box2d2::pair_table<box2d2::roller> rollers{};
     b2Profile times{};
     double velocity_iterations = 0, position_iterations = 0;
     bool warm_starting = true;
     bool has_had_bullets = false;
-    int part = 0, parts = 1;      ///< Box2D is taking this one of the step's parts; see step.cpp.
-    bool skip_warm_start = false; ///< The last impulses are a bad guess for the next step.
-    bool pairs_missing = false;   ///< Some pairs that may collide have no b2Contact yet.
+    int part = 0, parts = 1;       ///< Box2D is taking this one of the step's parts; see step.cpp.
+    bool skip_warm_start = false;  ///< The last impulses are a bad guess for the next step.
+    bool pairs_missing = false;    ///< Some pairs that may collide have no b2Contact yet.
+    bool has_new_sleepers = false; ///< Some mover has `must_sleep`.
+    bool has_new_rounded_pairs = false; ///< Some contacts may not be rounded_contacts yet.
+    uint32_t rounded_shapes = 0, rolling_shapes = 0, bodies_with_sleep_speed = 0;
     uint32_t steps = 0, shapes_made = 0;
     uint32_t new_materials = 0; ///< Since the last step.
     uint32_t damped_bodies = 0, moving_one_way_shapes = 0;
@@ -161,10 +188,37 @@ inline sw_vec2 from_b2(b2Vec2 v)
     return sw_v2(v.x, v.y);
 }
 
+inline sw_pose from_b2(const b2Transform &pose)
+{
+    return {from_b2(pose.p), {pose.q.c, pose.q.s}};
+}
+
 inline sw_pose pose_of(const b2Body *handle)
 {
-    const b2Transform &pose = handle->GetTransform();
-    return {from_b2(pose.p), {pose.q.c, pose.q.s}};
+    return from_b2(handle->GetTransform());
+}
+
+inline b2Body *ground_of(sw_backend *backend)
+{
+    if (!backend->ground) {
+        b2BodyDef def;
+        backend->ground = backend->world.CreateBody(&def);
+    }
+    return backend->ground;
+}
+
+/// False unless both fixtures are the core's. A fixture's user data is its shape's id plus 1, so
+/// one that the game adds through a native handle, with user data 0, gives SW_NO_ID.
+inline bool find_pair(b2Fixture *a, b2Fixture *b, sw_provider_pair &out)
+{
+    out.shape_a = static_cast<uint32_t>(a->GetUserData().pointer - 1);
+    out.shape_b = static_cast<uint32_t>(b->GetUserData().pointer - 1);
+    return out.shape_a != SW_NO_ID && out.shape_b != SW_NO_ID;
+}
+
+inline bool find_pair(b2Contact *contact, sw_provider_pair &out)
+{
+    return find_pair(contact->GetFixtureA(), contact->GetFixtureB(), out);
 }
 
 /// Whether Box2D is taking a real substep, and not the first.
@@ -177,6 +231,12 @@ inline bool is_later_substep(const sw_backend *backend)
 inline float unwrap_angle(float angle, float near)
 {
     return angle + 2 * b2_pi * roundf((near - angle) / (2 * b2_pi));
+}
+
+/// Must come before Box2D updates contacts; see is_sweeping().
+inline void begin_collision_pass(sw_backend *backend)
+{
+    const_cast<b2Profile &>(backend->world.GetProfile()).solve = STAGE_NOT_RUN;
 }
 
 /// Runs Box2D's broad phase, which it otherwise does only as part of a step.
@@ -224,6 +284,26 @@ void remove_dead_shapes(sw_backend *backend);
 // grooves.cpp
 /// If a circle's contact lies over a flat side of a static shape, gives it that side's normal.
 void square_to_side(const sw_backend *backend, b2Contact *contact, sw_provider_pair pair);
+
+// rounded.cpp
+/// Finds new contacts, and gives those of rounded polygons the right corners. It must come before
+/// Box2D updates contacts.
+void round_new_contacts(sw_backend *backend);
+
+// rolling.cpp
+void note_rolling(sw_backend *backend, b2Contact *contact, const b2ContactImpulse *impulse);
+/// After each of Box2D's steps.
+void update_rollers(sw_backend *backend);
+/// Before Box2D destroys the body, and its joints with it.
+void forget_rollers(sw_backend *backend, const body &record);
+
+// sleep.cpp
+extern const sw_sleep_extension sleep_extension;
+void set_sleep_traits(sw_backend *backend, body &record, const sw_provider_body *def);
+/// Before a step: does what put_to_sleep() asked for.
+void settle_new_sleepers(sw_backend *backend);
+/// After a step, if any body has a sleep speed.
+void sleep_resting_islands(sw_backend *backend, float dt);
 
 // contact.cpp
 void mix_materials(const sw_backend *backend, b2Contact *contact);

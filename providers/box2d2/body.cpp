@@ -45,7 +45,7 @@ static void set_traits(sw_backend *backend, body &record, const sw_provider_body
     record.handle->SetGravityScale(def->gravity_scale);
     record.is_bullet = (def->flags & SW_BODY_BULLET) != 0;
     backend->has_had_bullets |= record.is_bullet;
-    record.handle->SetSleepingAllowed((def->flags & SW_BODY_NEVER_SLEEP) == 0);
+    set_sleep_traits(backend, record, def);
 }
 
 static void set_mass(sw_backend *backend, body &record, const sw_provider_body *def)
@@ -57,6 +57,7 @@ static void set_mass(sw_backend *backend, body &record, const sw_provider_body *
     record.mass = def->mass;
     record.inertia = def->inertia;
     record.center = to_b2(def->center);
+    record.reach = 0;
     apply_mass(record, record.handle->GetLinearVelocity());
 }
 
@@ -166,7 +167,9 @@ void destroy_body(sw_backend *backend, uint32_t id)
         backend->world.DestroyBody(hidden_body(record, slot));
     }
     SWI_FREE(&backend->base.heap, record.carriers.hidden);
+    forget_rollers(backend, record);
     backend->world.DestroyBody(record.handle);
+    backend->bodies_with_sleep_speed -= record.has_sleep_speed;
     backend->damped_bodies -= is_damped(record);
     record = body{};
 }

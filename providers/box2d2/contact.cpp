@@ -3,22 +3,10 @@
 // each of them stands, and tells the core.
 #include "backend.h"
 
+#include "geometry/material.h"
+
 namespace box2d2
 {
-
-// False unless both fixtures are the core's. A fixture's user data is its shape's id plus 1, so one
-// that the game adds through a native handle, with user data 0, gives SW_NO_ID.
-static bool find_pair(b2Fixture *a, b2Fixture *b, sw_provider_pair &out)
-{
-    out.shape_a = static_cast<uint32_t>(a->GetUserData().pointer - 1);
-    out.shape_b = static_cast<uint32_t>(b->GetUserData().pointer - 1);
-    return out.shape_a != SW_NO_ID && out.shape_b != SW_NO_ID;
-}
-
-static bool find_pair(b2Contact *contact, sw_provider_pair &out)
-{
-    return find_pair(contact->GetFixtureA(), contact->GetFixtureB(), out);
-}
 
 static bool is_one_way(const sw_backend *backend, sw_provider_pair pair)
 {
@@ -32,7 +20,7 @@ static bool has_bullet(const sw_backend *backend, sw_provider_pair pair)
 }
 
 // Whether Box2D has solved its step, and is now going through the times of impact. It does not say
-// so, but it fills in its profile as each stage ends, and step_one_part() marks this entry first.
+// so, but it fills in its profile as each stage ends, and begin_collision_pass() marks this entry.
 static bool is_sweeping(const sw_backend *backend)
 {
     return backend->world.GetProfile().solve != STAGE_NOT_RUN;
@@ -84,11 +72,23 @@ static void note_change(sw_backend *backend, sw_provider_pair pair, b2Contact *t
     }
 }
 
-// Box2D's tangent speed has the opposite sign to Swivel's surface speed.
-static void set_tangent_speed(const sw_backend *backend, b2Contact *contact, sw_provider_pair pair)
+// Sets what Box2D's own mixing does not. Its tangent speed has the opposite sign to Swivel's
+// surface speed.
+static void apply_rules(const sw_backend *backend, b2Contact *contact, sw_provider_pair pair)
 {
-    contact->SetTangentSpeed(-shape_at(backend, pair.shape_a).surface_speed -
-                             shape_at(backend, pair.shape_b).surface_speed);
+    const shape &a = shape_at(backend, pair.shape_a), &b = shape_at(backend, pair.shape_b);
+    const b2Fixture *of_a = contact->GetFixtureA(), *of_b = contact->GetFixtureB();
+    contact->SetTangentSpeed(-a.surface_speed - b.surface_speed);
+    if (a.friction_combine != SW_COMBINE_DEFAULT || b.friction_combine != SW_COMBINE_DEFAULT) {
+        contact->SetFriction(swg_pair_friction(of_a->GetFriction(), a.friction_combine,
+                                               of_b->GetFriction(), b.friction_combine));
+    }
+    if (a.restitution_combine != SW_COMBINE_DEFAULT ||
+        b.restitution_combine != SW_COMBINE_DEFAULT) {
+        contact->SetRestitution(swg_pair_restitution(of_a->GetRestitution(), a.restitution_combine,
+                                                     of_b->GetRestitution(),
+                                                     b.restitution_combine));
+    }
 }
 
 void mix_materials(const sw_backend *backend, b2Contact *contact)
@@ -98,7 +98,7 @@ void mix_materials(const sw_backend *backend, b2Contact *contact)
     contact->ResetRestitutionThreshold();
     sw_provider_pair pair;
     if (find_pair(contact, pair)) {
-        set_tangent_speed(backend, contact, pair);
+        apply_rules(backend, contact, pair);
     }
 }
 
@@ -110,6 +110,9 @@ bool listener::ShouldCollide(b2Fixture *a, b2Fixture *b)
     }
     bool alive = backend->dead_shapes.count == 0 ||
                  (shape_at(backend, pair.shape_a).alive && shape_at(backend, pair.shape_b).alive);
+    backend->has_new_rounded_pairs |=
+        backend->rounded_shapes > 0 &&
+        (shape_at(backend, pair.shape_a).is_rounded || shape_at(backend, pair.shape_b).is_rounded);
     return alive && swp_may_collide(&backend->base, pair.shape_a, pair.shape_b);
 }
 
@@ -117,7 +120,7 @@ void listener::BeginContact(b2Contact *contact)
 {
     sw_provider_pair pair;
     if (find_pair(contact, pair)) {
-        set_tangent_speed(backend, contact, pair);
+        apply_rules(backend, contact, pair);
         // Whether these hold is known only in PreSolve().
         bool may_be_dropped = is_one_way(backend, pair) || has_bullet(backend, pair);
         note_change(backend, pair, may_be_dropped ? nullptr : contact);
@@ -219,6 +222,9 @@ void listener::PreSolve(b2Contact *contact, const b2Manifold * /*old*/)
 // calling, but only the ordinary one stores its impulses in the manifold.
 void listener::PostSolve(b2Contact *contact, const b2ContactImpulse *impulse)
 {
+    if (backend->rolling_shapes > 0) {
+        note_rolling(backend, contact, impulse);
+    }
     const b2ManifoldPoint *stored = contact->GetManifold()->points;
     if (backend->part >= backend->parts - 1 &&
         stored[0].normalImpulse == impulse->normalImpulses[0] &&

@@ -43,7 +43,7 @@ static b2Vec2 side_under(const shape &record, b2Vec2 point)
 {
     const b2Fixture *rectangle = record.fixtures[MAX_FIXTURES - 1];
     const b2Shape *geometry = (rectangle ? rectangle : record.fixtures[0])->GetShape();
-    float inset = geometry->m_radius - record.skin;
+    float inset = geometry->m_radius - record.skin - (record.is_rounded ? record.radius : 0);
     if (geometry->GetType() == b2Shape::e_edge) {
         const auto &edge = *static_cast<const b2EdgeShape *>(geometry);
         sw_vec2 normal = edge_normal(from_b2(edge.m_vertex1), from_b2(edge.m_vertex2));

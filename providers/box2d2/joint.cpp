@@ -1,8 +1,10 @@
 // Joints. Each of Swivel's is one of Box2D's, and a second one for the spring of a hinge or a
-// slider.
+// slider, or for the motor of a winch.
 #include "backend.h"
 
 #include "common/motor.h"
+#include "drives.h"
+#include "replace.h"
 
 #include <initializer_list>
 
@@ -25,8 +27,8 @@ static bool has(const joint &record, uint32_t flag)
 
 static b2Body *body_a(const sw_backend *backend, const joint &record)
 {
-    return record.def.type == SW_JOINT_TARGET ? backend->ground
-                                              : body_at(backend, record.def.body_a).handle;
+    return record.def.body_a == SW_NO_ID ? backend->ground
+                                         : body_at(backend, record.def.body_a).handle;
 }
 
 static b2Body *body_b(const sw_backend *backend, const joint &record)
@@ -69,6 +71,13 @@ template <typename Def> static b2Joint *add(sw_backend *backend, const Def &def)
     return backend->world.CreateJoint(&def);
 }
 
+// Adds one of Box2D's joints, of class `Base`, and makes it one of drives.h.
+template <typename Derived, typename Base, typename Def>
+static b2Joint *add_as(sw_backend *backend, const Def &def)
+{
+    return replace_with<Derived>(static_cast<Base *>(add(backend, def)));
+}
+
 static b2Joint *add_wheel(sw_backend *backend, const joint &record)
 {
     auto def = def_with_anchors<b2WheelJointDef>(backend, record);
@@ -87,35 +96,44 @@ static b2Joint *add_slider(sw_backend *backend, const joint &record)
 // target.
 static b2Joint *add_mouse(sw_backend *backend, const joint &record)
 {
-    if (!backend->ground) {
-        b2BodyDef ground;
-        backend->ground = backend->world.CreateBody(&ground);
-    }
     auto def = def_with_bodies<b2MouseJointDef>(backend, record);
     def.target = def.bodyB->GetWorldPoint(to_b2(record.def.anchor_b));
     return add(backend, def);
+}
+
+// The angle that a joint is never more than half a turn from. A hinge without limits takes the
+// shorter way to its spring's target.
+static float middle_angle(const joint &record)
+{
+    bool follows_target = record.def.type == SW_JOINT_REVOLUTE && !has(record, SW_JOINT_LIMIT);
+    return follows_target ? record.def.spring_target : 0;
 }
 
 // Box2D's revolute and prismatic joints have no spring. A soft weld joint acts as a hinge with a
 // spring, and a wheel joint as a slider with one, so those are added beside them.
 static void create_in_engine(sw_backend *backend, joint &record)
 {
-    record.spring = nullptr;
+    record.spring = record.motor = nullptr;
     if (record.def.type == SW_JOINT_TARGET) {
         record.handle = add_mouse(backend, record);
         return;
     }
-    record.reference_angle =
-        unwrap_angle(record.def.reference_angle, angle_between(backend, record));
+    record.reference_angle = unwrap_angle(record.def.reference_angle,
+                                          angle_between(backend, record) - middle_angle(record));
     bool has_spring = has(record, SW_JOINT_SPRING);
     switch (record.def.type) {
     case SW_JOINT_DISTANCE:
         record.handle = add(backend, def_with_anchors<b2DistanceJointDef>(backend, record));
+        record.motor = swp_is_winch(&record.def)
+                           ? add_as<winch, b2DistanceJoint>(
+                                 backend, def_with_anchors<b2DistanceJointDef>(backend, record))
+                           : nullptr;
         break;
     case SW_JOINT_REVOLUTE:
         record.handle = add(backend, def_with_angle<b2RevoluteJointDef>(backend, record));
-        record.spring =
-            has_spring ? add(backend, def_with_angle<b2WeldJointDef>(backend, record)) : nullptr;
+        record.spring = has_spring ? add_as<coil, b2WeldJoint>(
+                                         backend, def_with_angle<b2WeldJointDef>(backend, record))
+                                   : nullptr;
         break;
     case SW_JOINT_PRISMATIC:
         record.handle = add_slider(backend, record);
@@ -123,6 +141,10 @@ static void create_in_engine(sw_backend *backend, joint &record)
         break;
     case SW_JOINT_WHEEL:
         record.handle = add_wheel(backend, record);
+        break;
+    case SW_JOINT_MOTOR_JOINT:
+        record.handle =
+            add_as<drive, b2MotorJoint>(backend, def_with_bodies<b2MotorJointDef>(backend, record));
         break;
     default:
         record.handle = add(backend, def_with_angle<b2WeldJointDef>(backend, record));
@@ -141,7 +163,7 @@ static void tune_distance(b2DistanceJoint *handle, const joint &record)
     if (has(record, SW_JOINT_LIMIT)) {
         lower = swg_max(record.def.lower, b2_linearSlop);
         upper = swg_max(record.def.upper, b2_linearSlop);
-    } else if (has(record, SW_JOINT_SPRING)) {
+    } else if (has(record, SW_JOINT_SPRING | SW_JOINT_MOTOR)) {
         lower = b2_linearSlop;
         upper = UNLIMITED_LENGTH;
     }
@@ -167,17 +189,23 @@ template <typename Joint> static Joint *tune_limit_and_motor(const joint &record
     return handle;
 }
 
-// If a slider's or a wheel's limits are less than two slops apart, Box2D holds it at a travel of 0,
-// wherever they are. So A's anchor, which has no setter, is then moved to their middle.
+// Moves A's anchor, which has no setter, along the axis, so that Box2D measures travel from there.
+template <typename Joint> static void set_origin(b2Joint *handle, const joint &record, float origin)
+{
+    const_cast<b2Vec2 &>(static_cast<Joint *>(handle)->GetLocalAnchorA()) =
+        to_b2(swg_add_scaled(record.def.anchor_a, record.def.axis, origin));
+}
+
+// The spring of Box2D's wheel joint rests at a travel of 0. And if a slider's or a wheel's limits
+// are less than two slops apart, Box2D holds it at a travel of 0, wherever they are.
 template <typename Joint> static Joint *tune_travel(const joint &record)
 {
     const sw_provider_joint &def = record.def;
     bool is_narrow = has(record, SW_JOINT_LIMIT) && def.upper - def.lower < 2 * b2_linearSlop;
-    float origin = is_narrow ? (def.lower + def.upper) / 2 : 0;
-    Joint *handle = tune_limit_and_motor<Joint>(record, origin);
-    const_cast<b2Vec2 &>(handle->GetLocalAnchorA()) =
-        to_b2(swg_add_scaled(def.anchor_a, def.axis, origin));
-    return handle;
+    float rest = def.type == SW_JOINT_WHEEL && has(record, SW_JOINT_SPRING) ? def.spring_target : 0;
+    float origin = is_narrow ? (def.lower + def.upper) / 2 : rest;
+    set_origin<Joint>(record.handle, record, origin);
+    return tune_limit_and_motor<Joint>(record, origin);
 }
 
 static void tune(const joint &record)
@@ -189,9 +217,16 @@ static void tune(const joint &record)
         break;
     case SW_JOINT_REVOLUTE:
         tune_limit_and_motor<b2RevoluteJoint>(record)->SetMaxMotorTorque(max_force);
+        if (record.spring) {
+            static_cast<coil *>(record.spring)
+                ->set(record.reference_angle + record.def.spring_target);
+        }
         break;
     case SW_JOINT_PRISMATIC:
         tune_travel<b2PrismaticJoint>(record)->SetMaxMotorForce(max_force);
+        if (record.spring) {
+            set_origin<b2WheelJoint>(record.spring, record, record.def.spring_target);
+        }
         break;
     case SW_JOINT_WHEEL:
         tune_travel<b2WheelJoint>(record)->SetMaxMotorTorque(max_force);
@@ -209,9 +244,10 @@ static void destroy_joint(sw_backend *backend, uint32_t id)
 {
     joint &record = joint_at(backend, id);
     assert(record.handle);
-    backend->world.DestroyJoint(record.handle);
-    if (record.spring) {
-        backend->world.DestroyJoint(record.spring);
+    for (b2Joint *handle : {record.handle, record.spring, record.motor}) {
+        if (handle) {
+            backend->world.DestroyJoint(handle);
+        }
     }
     record.handle = nullptr;
 }
@@ -226,7 +262,10 @@ static sw_result create_joint(sw_backend *backend, uint32_t id, const sw_provide
     assert(!record.handle);
     record.inverse_h = record.last_motor_speed = 0;
     record.help = record.mean = {b2Vec2_zero, 0};
-    record.def = *def;
+    record.def = swp_whole_joint(def);
+    if (def->body_a == SW_NO_ID) {
+        ground_of(backend);
+    }
     create_in_engine(backend, record);
     tune(record);
     return SW_OK;
@@ -244,8 +283,8 @@ static sw_result update_joint(sw_backend *backend, uint32_t id, const sw_provide
     joint &record = joint_at(backend, id);
     SWP_ASSERT_SAME_JOINT(def, record.def);
     bool spring_toggled = ((record.def.flags ^ def->flags) & SW_JOINT_SPRING) != 0;
-    record.def = *def;
-    if (spring_toggled) {
+    record.def = swp_whole_joint(def);
+    if (spring_toggled || swp_is_winch(&record.def) != (record.motor != nullptr)) {
         rebuild(backend, id);
     } else {
         tune(record);
@@ -317,7 +356,8 @@ static bool is_wound_up(const sw_backend *backend, const joint &record)
     uint32_t type = record.def.type;
     bool holds_angle = type == SW_JOINT_WELD || type == SW_JOINT_PRISMATIC ||
                        (type == SW_JOINT_REVOLUTE && has(record, SW_JOINT_LIMIT | SW_JOINT_SPRING));
-    return holds_angle && fabsf(angle_between(backend, record) - record.reference_angle) > b2_pi;
+    return holds_angle && fabsf(angle_between(backend, record) - record.reference_angle -
+                                middle_angle(record)) > b2_pi;
 }
 
 static swp_joined_body joined_body(const body &record)
@@ -354,6 +394,22 @@ static void help_motor(sw_backend *backend, uint32_t id, float dt)
     }
 }
 
+// For a winch or a motor joint.
+static void steer(const sw_backend *backend, const joint &record, float dt)
+{
+    const sw_provider_joint &def = record.def;
+    swp_joined_body a = joined_body(body_at(backend, def.body_a));
+    swp_joined_body b = joined_body(body_at(backend, def.body_b));
+    if (record.motor) {
+        static_cast<winch *>(record.motor)
+            ->set(swp_winch_speed(&def, &a, &b, dt, backend->h), def.max_force);
+    } else {
+        static_cast<drive *>(record.handle)
+            ->set(to_b2(swp_drive_velocity(&def, &a, &b, backend->h)), def.motor_speed,
+                  def.max_force, def.max_torque);
+    }
+}
+
 static void note_step_length(const sw_backend *backend, joint &record)
 {
     if (body_a(backend, record)->IsAwake() || body_b(backend, record)->IsAwake() ||
@@ -380,6 +436,9 @@ void prepare_joints(sw_backend *backend, float dt)
         if (swp_has_spring(&record.def) && record.def.type != SW_JOINT_WELD) {
             tune_spring(backend, record, dt);
         }
+        if (record.motor || record.def.type == SW_JOINT_MOTOR_JOINT) {
+            steer(backend, record, dt);
+        }
         note_step_length(backend, record);
     }
 }
@@ -388,7 +447,7 @@ void prepare_joints(sw_backend *backend, float dt)
 static void add_reaction(reaction &sum, const joint &record, float share)
 {
     // Before a joint's first step, Box2D would compute its reaction from uninitialised axes.
-    for (const b2Joint *handle : {record.handle, record.spring}) {
+    for (const b2Joint *handle : {record.handle, record.spring, record.motor}) {
         if (handle && record.inverse_h > 0) {
             sum.force += handle->GetReactionForce(share * record.inverse_h);
             sum.torque += handle->GetReactionTorque(share * record.inverse_h);

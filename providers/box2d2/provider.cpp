@@ -1,6 +1,7 @@
 // The provider for Box2D 2.4: its table, and the life of a world.
 #include "backend.h"
 
+#include <cstring>
 #include <new>
 #include <pthread.h>
 
@@ -74,8 +75,8 @@ static void destroy_world(sw_backend *backend)
     SWI_FREE(&backend->base.heap, backend->joints);
     SWI_FREE(&backend->base.heap, backend->changes);
     SWI_FREE(&backend->base.heap, backend->dead_shapes);
-    SWI_FREE(&backend->base.heap, backend->touches.touches);
-    swi_map_free(&backend->base.heap, &backend->touches.indices);
+    backend->touches.release(&backend->base.heap);
+    backend->rollers.release(&backend->base.heap);
     swp_base_free(&backend->base);
     delete backend;
 }
@@ -132,7 +133,9 @@ static const void *get_extension(const char *id)
 {
     static const sw_profile_extension profile = {sizeof profile, 0, read_profile};
     static const sw_native_extension native = {sizeof native, 0, get_native};
-    return swp_find_extension(id, &joints_extension, &profile, &native);
+    return strcmp(id, SW_SLEEP_ID) == 0
+               ? &sleep_extension
+               : swp_find_extension(id, &joints_extension, &profile, &native);
 }
 
 static constexpr IPhysicsProvider make_table()
@@ -140,11 +143,12 @@ static constexpr IPhysicsProvider make_table()
     IPhysicsProvider table{};
     table.struct_size = sizeof table;
     table.abi_major = SW_PROVIDER_ABI_MAJOR;
-    table.capabilities = SWP_CAPABILITIES;
+    table.capabilities = SWP_BOX2D_CAPABILITIES;
     table.name = "box2d2";
     table.engine = "Box2D " ENGINE_VERSION;
-    table.notes = "Emulated: capsules, exponential damping, speed caps, and the springs of hinges "
-                  "and sliders; polygons are inset by their skin, and a step is split when a body "
+    table.notes = "Emulated: capsules, exponential damping, speed caps, rolling resistance, sleep "
+                  "speeds, winches, motor joints, and the springs of hinges and sliders; polygons "
+                  "are inset by their skin, and a step is split when a body "
                   "could pass 2 m. " SWP_BUILD_NOTE;
     table.options = {options, OPTION_COUNT, sizeof *options};
     table.revision = 2;

@@ -49,10 +49,11 @@ static void add_circle(builder &out, sw_vec2 center, float radius)
     out.add(circle, circle.m_radius - radius);
 }
 
-// The usual inset, reduced until every side keeps half its length and no corner moves too far.
+// The usual inset, reduced until every side keeps half its length and no corner moves too far. A
+// rounded polygon needs less, or none, since its radius stands for as much of the skin.
 static float inset_of(const sw_primitive &polygon, const sw_vec2 *mitres)
 {
-    float inset = INSET;
+    float inset = swg_max(INSET - polygon.radius, 0);
     for (uint32_t i = 0; i < polygon.count; i++) {
         uint32_t next = (i + 1) % polygon.count;
         float length = swg_length(swg_sub(polygon.points[next], polygon.points[i]));
@@ -74,13 +75,13 @@ static void add_polygon(builder &out, const sw_primitive &source)
     float inset = inset_of(source, mitres);
     b2PolygonShape polygon;
     polygon.m_count = static_cast<int32>(source.count);
-    polygon.m_radius = swg_max(inset + SKIN, MIN_RADIUS);
+    polygon.m_radius = swg_max(inset + source.radius + SKIN, MIN_RADIUS);
     polygon.m_centroid = to_b2(swg_inner_point(&source));
     for (uint32_t i = 0; i < source.count; i++) {
         polygon.m_vertices[i] = to_b2(swg_add_scaled(source.points[i], mitres[i], -inset));
         polygon.m_normals[i] = to_b2(source.normals[i]);
     }
-    out.add(polygon, polygon.m_radius - inset);
+    out.add(polygon, polygon.m_radius - inset - source.radius);
 }
 
 // The rectangle between a capsule's two end circles.
@@ -196,6 +197,17 @@ static b2Body *carrier_of(sw_backend *backend, const body &parent, uint32_t slot
     return static_cast<b2Body *>(hidden);
 }
 
+static void copy_traits(shape &record, const sw_provider_shape &def)
+{
+    record.surface_speed = def.material.surface_speed;
+    record.radius = def.primitive.radius;
+    record.rolling_resistance = def.rolling_resistance;
+    record.friction_combine = static_cast<uint8_t>(def.friction_combine);
+    record.restitution_combine = static_cast<uint8_t>(def.restitution_combine);
+    record.is_rounded = def.primitive.kind == SW_PRIMITIVE_POLYGON && def.primitive.radius > 0;
+    record.one_way = (def.flags & SW_SHAPE_ONE_WAY) != 0;
+}
+
 sw_result create_shape(sw_backend *backend, uint32_t id, const sw_provider_shape *def)
 {
     remove_dead_shapes(backend);
@@ -216,11 +228,13 @@ sw_result create_shape(sw_backend *backend, uint32_t id, const sw_provider_shape
     record.body = def->body;
     record.carrier = slot;
     record.serial = backend->shapes_made++;
-    record.surface_speed = def->material.surface_speed;
-    record.one_way = (def->flags & SW_SHAPE_ONE_WAY) != 0;
+    copy_traits(record, swp_whole_shape(def));
     record.alive = true;
     record.moves_one_way = record.one_way && parent.handle->GetType() != b2_staticBody;
     backend->moving_one_way_shapes += record.moves_one_way;
+    backend->rounded_shapes += record.is_rounded;
+    backend->rolling_shapes += record.rolling_resistance > 0;
+    parent.reach = 0;
 
     builder out{carrier_of(backend, parent, slot), {}, record, 0};
     out.def.friction = def->material.friction;
@@ -285,6 +299,9 @@ void destroy_shape(sw_backend *backend, uint32_t id)
     assert(record.alive && backend->moving_one_way_shapes >= record.moves_one_way);
     record.alive = false;
     backend->moving_one_way_shapes -= record.moves_one_way;
+    backend->rounded_shapes -= record.is_rounded;
+    backend->rolling_shapes -= record.rolling_resistance > 0;
+    body_at(backend, record.body).reach = 0;
     body_at(backend, record.body).dead_shapes++;
     SWI_PUSH(backend->dead_shapes, id);
     forget_changes(backend, id);

@@ -136,7 +136,8 @@ static void step_one_part(sw_backend *backend)
     b2World &world = backend->world;
     world.SetWarmStarting(backend->warm_starting && !backend->skip_warm_start);
     backend->skip_warm_start = false;
-    const_cast<b2Profile &>(world.GetProfile()).solve = STAGE_NOT_RUN;
+    round_new_contacts(backend);
+    begin_collision_pass(backend);
     world.Step(backend->h, swp_iterations(&backend->base, backend->velocity_iterations),
                swp_iterations(&backend->base, backend->position_iterations));
     const b2Profile &part = world.GetProfile();
@@ -144,6 +145,7 @@ static void step_one_part(sw_backend *backend)
     backend->times.collide += part.collide;
     backend->times.solve += part.solve;
     backend->times.solveTOI += world.GetContinuousPhysics() ? part.solveTOI : 0;
+    update_rollers(backend);
 }
 
 static void step_parts(sw_backend *backend, limits limit, bool near_cap)
@@ -228,6 +230,7 @@ sw_result step(sw_backend *backend, float dt, sw_span forces, sw_provider_report
         find_new_pairs(backend);
         backend->pairs_missing = false;
     }
+    settle_new_sleepers(backend);
     limits limit = {
         backend->base.settings.max_speed,
         {SW_MAX_TURN / dt, swg_min(MAX_SPIN_PARTS * b2_maxRotation / dt, SWP_MAX_FAST_SPIN)}};
@@ -245,6 +248,9 @@ sw_result step(sw_backend *backend, float dt, sw_span forces, sw_provider_report
     backend->times = {};
     step_parts(backend, limit, near_cap);
     clear_forces(backend, forces);
+    if (backend->bodies_with_sleep_speed > 0) {
+        sleep_resting_islands(backend, dt);
+    }
     report_bodies(backend, limit);
     report_pairs(backend);
     report->flags = SW_REPORT_EARLY_ENDS;
