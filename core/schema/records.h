@@ -39,7 +39,8 @@ enum {
     SWI_BODY_CONSTANT_FORCE = 1 << 27, ///< Its constant force or torque is not zero.
     /// It is asleep because the game said so, and perhaps in mid-air. See step/put_to_sleep.c.
     SWI_BODY_PUT_ASLEEP = 1 << 28,
-    SWI_BODY_SLEEP_UNSENT = 1 << 29, ///< The provider has yet to be told of that.
+    SWI_BODY_SLEEP_UNSENT = 1 << 29, ///< The next step has the provider put it to sleep.
+    SWI_BODY_SLEEP_HELD = 1 << 30,   ///< Until then, only what sets it moving wakes it.
 
     SWI_PIECE_QUERIED = 1 << 15,   ///< Queries see it.
     SWI_PIECE_SIMULATED = 1 << 16, ///< The provider gets it, unless its shape is a trigger.

@@ -82,6 +82,10 @@ void swi_body_store_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, f
 void swi_body_wake(sw_world *world, uint32_t body);
 void swi_wake_all(sw_world *world);
 
+/// Has the provider put a sleeper back to sleep, should the next changes wake it there. Does
+/// nothing if it is awake, or the provider cannot. swi_body_wake() undoes it.
+void swi_body_keep_asleep(sw_world *world, uint32_t body);
+
 /// Wakes a body that was put to sleep since the last step.
 void swi_body_cancel_sleep(sw_world *world, uint32_t body);
 

@@ -45,7 +45,7 @@ void swi_body_store_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, f
     motion->velocity = sw_v2(moves && !(motion->flags & SW_BODY_LOCK_X) ? velocity.x : 0,
                              moves && !(motion->flags & SW_BODY_LOCK_Y) ? velocity.y : 0);
     motion->angular_velocity = turns ? swg_clamp(angular, -SWI_MAX_SPEED, SWI_MAX_SPEED) : 0;
-    if (motion->flags & SWI_BODY_SLEEP_UNSENT) {
+    if (motion->flags & SWI_BODY_SLEEP_HELD) {
         if (swg_is_zero(motion->velocity) && motion->angular_velocity == 0) {
             return;
         }
@@ -63,11 +63,19 @@ void swi_body_store_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, f
 
 void swi_body_wake(sw_world *world, uint32_t body)
 {
-    const uint32_t tested = SWI_BODY_ASLEEP | SWI_BODY_SLEEP_UNSENT;
+    const uint32_t tested = SWI_BODY_ASLEEP | SWI_BODY_SLEEP_HELD;
     if (body != SWI_NONE && (swi_motion_at(world, body)->flags & tested) == SWI_BODY_ASLEEP) {
-        swi_edit_motion(world, body)->flags &= ~(uint32_t)(SWI_BODY_ASLEEP | SWI_BODY_PUT_ASLEEP);
-        world->tables.sleeper_count--;
+        const uint32_t asleep = SWI_BODY_ASLEEP | SWI_BODY_PUT_ASLEEP | SWI_BODY_SLEEP_UNSENT;
+        swi_set_body_flags(world, body, swi_motion_at(world, body)->flags & ~asleep);
         swi_dirty_body(world, body, SW_FIELD_WAKE);
+    }
+}
+
+void swi_body_keep_asleep(sw_world *world, uint32_t body)
+{
+    if (swi_is_asleep(world, body) && swi_is_enabled(world, body) &&
+        (swi_capabilities(world) & SW_CAP_SLEEP_CONTROL)) {
+        swi_set_body_flags(world, body, swi_motion_at(world, body)->flags | SWI_BODY_SLEEP_UNSENT);
     }
 }
 
@@ -75,7 +83,7 @@ void swi_body_cancel_sleep(sw_world *world, uint32_t body)
 {
     uint32_t flags = swi_motion_at(world, body)->flags;
     if (flags & SWI_BODY_SLEEP_UNSENT) {
-        swi_set_body_flags(world, body, flags & ~(uint32_t)SWI_BODY_SLEEP_UNSENT);
+        swi_edit_motion(world, body)->flags &= ~(uint32_t)SWI_BODY_SLEEP_HELD;
         swi_body_wake(world, body);
     }
 }
@@ -95,8 +103,8 @@ bool swi_body_report_sleep(sw_world *world, uint32_t body, bool asleep)
     bool was_reported_asleep = motion->flags & SWI_BODY_REPORTED_ASLEEP;
     world->tables.sleeper_count += (uint32_t)asleep - swi_is_asleep(world, body);
     world->tables.unsent_sleep_count -= motion->flags & SWI_BODY_SLEEP_UNSENT ? 1 : 0;
-    motion->flags &=
-        ~(uint32_t)(SWI_BODY_ASLEEP | SWI_BODY_REPORTED_ASLEEP | SWI_BODY_SLEEP_UNSENT);
+    motion->flags &= ~(uint32_t)(SWI_BODY_ASLEEP | SWI_BODY_REPORTED_ASLEEP |
+                                 SWI_BODY_SLEEP_UNSENT | SWI_BODY_SLEEP_HELD);
     if (asleep) {
         motion->flags |= SWI_BODY_ASLEEP | SWI_BODY_REPORTED_ASLEEP;
         motion->velocity = sw_v2(0, 0);

@@ -122,7 +122,8 @@ void swi_body_drop_push(sw_world *world, uint32_t body)
 
 void swi_body_put_to_sleep(sw_world *world, uint32_t body)
 {
-    const uint32_t asleep = SWI_BODY_ASLEEP | SWI_BODY_PUT_ASLEEP | SWI_BODY_SLEEP_UNSENT;
+    const uint32_t asleep =
+        SWI_BODY_ASLEEP | SWI_BODY_PUT_ASLEEP | SWI_BODY_SLEEP_UNSENT | SWI_BODY_SLEEP_HELD;
     if (swi_is_dynamic(world, body) && swi_is_enabled(world, body) &&
         (world->settings.flags & SW_WORLD_SLEEP) &&
         !(swi_motion_at(world, body)->flags & SW_BODY_NEVER_SLEEP)) {
