@@ -89,6 +89,11 @@ void expect_velocity(scene *s, sw_body_id body, float x, float y, float within)
     expect_vec(s, "velocity", velocity(s, body), x, y, within);
 }
 
+void expect_awake(scene *s, sw_body_id body, bool awake)
+{
+    expect(s, state(s, body).awake == awake, awake ? "the body awake" : "the body asleep");
+}
+
 static const char *kind_name(uint32_t kind)
 {
     static const char *const names[] = {

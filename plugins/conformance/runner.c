@@ -15,10 +15,13 @@ enum {
 };
 
 static const topic *const topics[] = {
-    &motion_topic,    &collision_topic, &event_topic,     &trigger_topic, &layer_topic,
-    &query_topic,     &character_topic, &tile_topic,      &state_topic,   &sequence_topic,
-    &shape_topic,     &sleep_topic,     &fast_body_topic, &one_way_topic, &joint_topic,
-    &extension_topic, &body_topic,      &force_topic,     &veto_topic,
+    &motion_topic,        &collision_topic, &event_topic,       &trigger_topic,
+    &layer_topic,         &query_topic,     &character_topic,   &tile_topic,
+    &state_topic,         &sequence_topic,  &shape_topic,       &sleep_topic,
+    &fast_body_topic,     &one_way_topic,   &joint_topic,       &extension_topic,
+    &body_topic,          &force_topic,     &veto_topic,        &lock_topic,
+    &spring_target_topic, &winch_topic,     &motor_joint_topic, &sleep_control_topic,
+    &material_topic,      &rounded_topic,
 };
 
 size_t conformance_case_count(void)

@@ -103,6 +103,9 @@ sw_shape_id add_shape(scene *s, sw_body_id body, body_spec spec)
     def.user_data = spec.shape_flags & SW_SHAPE_PAIR_EVENTS;
     def.filter = (sw_filter){SW_LAYER(spec.layer), spec.mask};
     def.material = (sw_material){spec.friction, spec.restitution, spec.density, spec.surface_speed};
+    def.rolling_resistance = spec.rolling_resistance;
+    def.friction_combine = spec.friction_combine;
+    def.restitution_combine = spec.restitution_combine;
     sw_shape_id shape;
     MUST(sw_shape_create(s->world, body, &def, &shape));
     return shape;

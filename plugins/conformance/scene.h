@@ -63,7 +63,8 @@ typedef struct topic {
 extern const topic motion_topic, collision_topic, event_topic, trigger_topic, layer_topic,
     query_topic, character_topic, tile_topic, state_topic, sequence_topic, shape_topic, sleep_topic,
     fast_body_topic, one_way_topic, joint_topic, extension_topic, body_topic, force_topic,
-    veto_topic;
+    veto_topic, lock_topic, spring_target_topic, winch_topic, motor_joint_topic,
+    sleep_control_topic, material_topic, rounded_topic;
 
 /// Plays a case, and then finishes its world.
 void scene_play(const char *provider, const scene_case *which);
@@ -92,6 +93,8 @@ typedef struct body_spec {
     sw_geometry shape; ///< Left out, it is a unit box.
     uint32_t shape_flags;
     float friction, restitution, density, surface_speed;
+    float rolling_resistance;
+    uint32_t friction_combine, restitution_combine;
     uint32_t layer;
     uint64_t mask;
 } body_spec;
@@ -198,6 +201,7 @@ void expect_vec(const scene *s, const char *what, sw_vec2 got, float x, float y,
 void expect_count(const scene *s, const char *what, long got, long wanted);
 void expect_at(scene *s, sw_body_id body, float x, float y, float within);
 void expect_velocity(scene *s, sw_body_id body, float x, float y, float within);
+void expect_awake(scene *s, sw_body_id body, bool awake);
 void expect_events(const scene *s, uint32_t kind, sw_body_id a, sw_body_id b, int wanted);
 
 /// There is exactly one such event, and it came in these steps.

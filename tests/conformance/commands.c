@@ -63,6 +63,27 @@ START_TEST(broken_provider_fails_the_check)
 }
 END_TEST
 
+// What the cases of a capability also need, lest they all be skipped.
+static uint64_t needed_with(uint64_t claim)
+{
+    switch (claim) {
+    case SW_CAP_TIME_TO_SLEEP:
+    case SW_CAP_SLEEP_CONTROL:
+        return SW_CAP_SLEEP;
+    case SW_CAP_FAST_ROTATION:
+    case SW_CAP_ROLLING_RESISTANCE:
+        return SW_CAP_ROTATION | SW_CAP_CIRCLE;
+    case SW_CAP_ROUNDED:
+        return SW_CAP_POLYGON;
+    case SW_CAP_WINCH:
+        return SW_CAP_DISTANCE_JOINT;
+    case SW_CAP_SPRING_TARGET:
+        return SW_CAP_PRISMATIC_JOINT;
+    default:
+        return 0;
+    }
+}
+
 // The template really is repeatable on one machine, which is all that one machine can check.
 START_TEST(false_claim_fails_the_check)
 {
@@ -72,9 +93,7 @@ START_TEST(false_claim_fails_the_check)
     }
     char fault[64];
     char arguments[64];
-    uint64_t implied = claim == SW_CAP_TIME_TO_SLEEP ? SW_CAP_SLEEP : 0;
-    implied |= claim == SW_CAP_FAST_ROTATION ? SW_CAP_ROTATION | SW_CAP_CIRCLE : 0;
-    snprintf(fault, sizeof fault, "claim-%llu", (unsigned long long)(claim | implied));
+    snprintf(fault, sizeof fault, "claim-%llu", (unsigned long long)(claim | needed_with(claim)));
     snprintf(arguments, sizeof arguments, "--stop --case %s", sw_capability_name(claim));
     ck_assert_int_eq(check(fault, arguments), 1);
     assert_output(strstr(output, "FAILED") ? "1 failed" : "add the extension or drop the claim");

@@ -1,11 +1,6 @@
 // Falling asleep, and everything that wakes a sleeper.
 #include "scene.h"
 
-static void expect_awake(scene *s, sw_body_id body, bool awake)
-{
-    expect(s, state(s, body).awake == awake, awake ? "the body awake" : "the body asleep");
-}
-
 typedef struct bed {
     sw_body_id floor, lower, upper;
 } bed;
