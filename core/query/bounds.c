@@ -8,6 +8,9 @@
 static sw_aabb bounds_of(const sw_world *world, uint32_t id)
 {
     const swi_shape *shape = swi_shape_at(world, id);
+    if (swi_is_shape_disabled(world, id)) {
+        return swi_shape_bounds(world, id);
+    }
     if (shape->type == SW_GEOMETRY_PLANE || shape->type == SW_GEOMETRY_RING) {
         return (sw_aabb){{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
     }
@@ -38,9 +41,13 @@ static sw_result get_body_bounds(const sw_world *world, sw_body_id id, sw_aabb *
     SWI_TRY(swi_check_pointer("out", out));
     sw_vec2 position = swi_body_pose(world, body).position;
     *out = (sw_aabb){position, position};
+    bool is_first = true;
     SWI_EACH_SHAPE (world, body, shape) {
-        sw_aabb box = bounds_of(world, shape);
-        *out = shape == swi_body_at(world, body)->first_shape ? box : swg_aabb_union(*out, box);
+        if (!swi_is_shape_disabled(world, shape)) {
+            sw_aabb box = bounds_of(world, shape);
+            *out = is_first ? box : swg_aabb_union(*out, box);
+            is_first = false;
+        }
     }
     return SW_OK;
 }

@@ -50,10 +50,10 @@ static void measure_overlap(const sw_world *world, uint32_t a, uint32_t b, sw_hi
     }
 }
 
-static bool can_be_found(const sw_world *world, uint32_t id)
+static bool can_be_found(const sw_world *world, uint32_t shape)
 {
-    const swi_shape *shape = swi_shape_at(world, id);
-    return swi_is_enabled(world, shape->body) && !(shape->flags & SW_SHAPE_DISABLED);
+    return swi_is_enabled(world, swi_shape_at(world, shape)->body) &&
+           !swi_is_shape_disabled(world, shape);
 }
 
 static sw_hit measure(const sw_world *world, uint32_t a, uint32_t b)

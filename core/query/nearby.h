@@ -37,6 +37,16 @@ void swi_visit_along(const sw_world *world, sw_aabb box, sw_vec2 direction, cons
 void swi_visit_near(const sw_world *world, sw_vec2 point, const float *reach, swi_found_fn *visit,
                     void *context);
 
+/// Compares as a dictionary does. It breaks ties, so that the order of visits plays no part.
+static inline bool swi_floats_precede(const float *a, const float *b, size_t count)
+{
+    size_t i = 0;
+    while (i + 1 < count && a[i] == b[i]) {
+        i++;
+    }
+    return a[i] < b[i];
+}
+
 /// Describes a piece, with its primitive in `room`.
 swi_found swi_found_piece(const sw_world *world, uint32_t piece, sw_primitive *room);
 

@@ -72,11 +72,7 @@ static bool is_nearer(const swg_gap *a, const swg_gap *b)
 {
     const float of_a[] = {a->distance, a->point.x, a->point.y, a->normal.x, a->normal.y};
     const float of_b[] = {b->distance, b->point.x, b->point.y, b->normal.x, b->normal.y};
-    size_t i = 0;
-    while (i + 1 < SWI_LENGTH(of_a) && of_a[i] == of_b[i]) {
-        i++;
-    }
-    return of_a[i] < of_b[i];
+    return swi_floats_precede(of_a, of_b, SWI_LENGTH(of_a));
 }
 
 static bool measure_part(void *context, const swi_found *part)

@@ -2,6 +2,19 @@
 
 #include <string.h>
 
+static bool key_precedes(const void *a, const void *b)
+{
+    uint64_t first, second;
+    memcpy(&first, a, sizeof first);
+    memcpy(&second, b, sizeof second);
+    return first < second;
+}
+
+swi_shortlist swi_shortlist_of_keys(sw_buffer out)
+{
+    return (swi_shortlist){out, sizeof(uint64_t), key_precedes, 0, 0};
+}
+
 static void *item_at(const swi_shortlist *list, uint32_t index)
 {
     assert(index < list->out.capacity && list->item_size <= list->out.stride);

@@ -16,6 +16,9 @@ typedef struct swi_shortlist {
     uint32_t kept, offered;
 } swi_shortlist;
 
+/// An empty one, of uint64_t keys in rising order.
+swi_shortlist swi_shortlist_of_keys(sw_buffer out);
+
 void swi_shortlist_offer(swi_shortlist *list, const void *item);
 
 /// Moves the latest item to `*out`, which frees place `kept` of the buffer. False if there is none.

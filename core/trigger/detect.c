@@ -25,55 +25,6 @@ bool swi_trigger_sees(const sw_world *world, uint32_t trigger, uint32_t shape)
 
 // ---- The narrow phase ----
 
-// Where `body` was at `time`, had `frame` been at its final place all along.
-static sw_pose pose_in_frame(const sw_world *world, uint32_t frame, uint32_t body, float time)
-{
-    sw_vec2 to_go =
-        swg_sub(swi_body_pose(world, frame).position, swi_position_at(world, frame, time));
-    return (sw_pose){swg_add(swi_position_at(world, body, time), to_go),
-                     swi_body_pose(world, body).rotation};
-}
-
-// The swept test, for parts that do not overlap at the end of the step.
-//
-// In the trigger's frame, the other part moved by the difference of the two displacements. That
-// makes it a shape cast against a still target (Ericson, Real-Time Collision Detection, section
-// 5.5), at the parts' final angles. It is cast from both ends of the path. A part that went through
-// is hit both ways; one that only ends touching the trigger, or starts so, is hit one way. A
-// bullet that was deflected is cast along each leg of its path.
-static bool passed_through(const sw_world *world, const swi_found *trigger, const swi_found *other)
-{
-    float slop = SWI_SLOP * world->meter;
-    sw_pose trigger_now = swi_found_pose(world, trigger);
-    sw_pose trigger_before = swi_previous_pose(world, trigger->body);
-    sw_pose before = swi_previous_pose(world, other->body);
-    if (swg_overlap(trigger->primitive, trigger_before, other->primitive, before, slop)) {
-        return true;
-    }
-    if (swg_is_unbounded(trigger->primitive->kind) || swg_is_unbounded(other->primitive->kind)) {
-        return false;
-    }
-    // A chain's edge is solid from the front only, but a trigger detects it from either side.
-    sw_primitive segments[2];
-    const sw_primitive *target = swg_two_sided(trigger->primitive, &segments[0]);
-    const sw_primitive *mover = swg_two_sided(other->primitive, &segments[1]);
-    sw_pose start = pose_in_frame(world, trigger->body, other->body, 0);
-    for (float time = 0; time < 1;) {
-        time = swg_min(swi_next_waypoint_time(world, trigger->body, time),
-                       swi_next_waypoint_time(world, other->body, time));
-        sw_pose end = pose_in_frame(world, trigger->body, other->body, time);
-        sw_vec2 path = swg_sub(end.position, start.position);
-        swg_hit hit;
-        if ((time < 1 && swg_overlap(target, trigger_now, mover, end, slop)) ||
-            (swg_cast(target, trigger_now, mover, end, swg_neg(path), slop, &hit) &&
-             swg_cast(target, trigger_now, mover, start, path, slop, &hit))) {
-            return true;
-        }
-        start = end;
-    }
-    return false;
-}
-
 // Whether events should name `a` rather than `b`. The shape that they name already wins, and then
 // the lowest shape, row and column, so the choice does not depend on the order of the search.
 static bool is_better(const swi_overlap *overlap, swi_overlap_part a, swi_overlap_part b)
@@ -97,14 +48,26 @@ static void add_found_part(const swi_triggers *state, swi_overlap *overlap, swi_
     }
 }
 
-static sw_result add_arrival(sw_world *world, const swi_overlap *arrival, uint32_t *index)
+// Equal times are ordered by point and normal, since the order of the search is arbitrary.
+static void keep_earlier(swg_hit *kept, swg_hit entry)
+{
+    const float own[] = {entry.fraction, entry.point.x, entry.point.y, entry.normal.x,
+                         entry.normal.y};
+    const float rival[] = {kept->fraction, kept->point.x, kept->point.y, kept->normal.x,
+                           kept->normal.y};
+    if (swi_floats_precede(own, rival, SWI_LENGTH(own))) {
+        *kept = entry;
+    }
+}
+
+static sw_result add_arrival(sw_world *world, const swi_arrival *arrival, uint32_t *index)
 {
     swi_triggers *state = world->triggers;
     SWI_TRY(SWI_RESERVE_MORE(SWI_HEAP(world), state->arrivals, 1));
     SWI_TRY(swi_map_reserve(SWI_HEAP(world), &state->by_key, (size_t)state->by_key.count + 1));
     *index = SWI_ARRIVAL | state->arrivals.count;
     SWI_PUSH(state->arrivals, *arrival);
-    swi_map_put(&state->by_key, arrival->key, *index);
+    swi_map_put(&state->by_key, arrival->overlap.key, *index);
     return SW_OK;
 }
 
@@ -126,13 +89,15 @@ static bool test_parts(sw_world *world, const swi_found *trigger, const swi_foun
                               swi_found_pose(world, other), SWI_SLOP * world->meter);
     // An overlap that has ended needs no sweep, and a trigger with an interval is never swept.
     if (!inside && !(is_new && trigger_shape->trigger_interval <= 0 &&
-                     passed_through(world, trigger, other))) {
+                     swi_passed_through(world, trigger, other))) {
         return true;
     }
 
     if (index == SWI_NONE) {
-        swi_overlap arrival = {
-            .key = key, .tie.bodies = {trigger->body, other->body}, .reported.shape = SWI_NONE};
+        swi_arrival arrival = {.overlap = {.key = key,
+                                           .tie.bodies = {trigger->body, other->body},
+                                           .reported.shape = SWI_NONE},
+                               .entry.fraction = INFINITY};
         state->result = add_arrival(world, &arrival, &index);
         if (state->result != SW_OK) {
             return false;
@@ -140,10 +105,13 @@ static bool test_parts(sw_world *world, const swi_found *trigger, const swi_foun
     }
     swi_overlap_part part = {other->shape,
                              trigger->piece == SWI_NONE ? trigger->cell : other->cell};
-    add_found_part(state,
-                   is_new ? &state->arrivals.items[index & ~SWI_ARRIVAL]
-                          : &state->overlaps.items[index],
-                   part, inside);
+    if (is_new) {
+        swi_arrival *arrival = &state->arrivals.items[index & ~SWI_ARRIVAL];
+        add_found_part(state, &arrival->overlap, part, inside);
+        keep_earlier(&arrival->entry, swi_find_entry(world, *trigger, *other));
+    } else {
+        add_found_part(state, &state->overlaps.items[index], part, inside);
+    }
     return true;
 }
 

@@ -7,7 +7,8 @@
 #include <string.h>
 
 // What happened to an overlap, in the order of the events. Each item of `order` is one of these
-// above an overlap's key, so a single sort orders them all.
+// above an overlap's key, so a single sort orders them all. A second puts those that crossed or
+// entered in order of time.
 typedef enum change {
     FORCED_EXIT, ///< A change to the world ended it. These come first among the step's events.
     EXITED,
@@ -141,7 +142,7 @@ static uint32_t queue_changes(const sw_world *world, sw_span characters)
         }
     }
     for (uint32_t i = 0; i < state->arrivals.count; i++) {
-        const swi_overlap *arrival = &state->arrivals.items[i];
+        const swi_overlap *arrival = &state->arrivals.items[i].overlap;
         queue(state, arrival->is_inside ? ENTERED : CROSSED, arrival->key);
     }
     if (swi_any_stay_wanted(world, SW_EVENT_TRIGGER_STAY)) {
@@ -153,17 +154,42 @@ static uint32_t queue_changes(const sw_world *world, sw_span characters)
 
 // ---- Raising events ----
 
-static void raise_arrival(sw_world *world, swi_overlap *arrival)
+static void raise_arrival(sw_world *world, swi_overlap *arrival, swg_hit entry)
 {
     swi_events *events = &world->events;
     arrival->reported = arrival->found;
-    SWI_PUSH(*events, swi_overlap_event(world, SW_EVENT_TRIGGER_ENTER, arrival));
+    sw_event enter = swi_overlap_event(world, SW_EVENT_TRIGGER_ENTER, arrival);
+    enter.fraction = entry.fraction;
+    enter.point = entry.point;
+    enter.normal = entry.normal;
+    SWI_PUSH(*events, enter);
     if (arrival->is_inside) {
         swi_overlap_add(world->triggers, arrival);
     } else {
         SWI_PUSH(*events, swi_overlap_event(world, SW_EVENT_TRIGGER_EXIT, arrival));
         swi_map_remove(&world->triggers->by_key, arrival->key);
     }
+}
+
+// They are all of `order` from `first` on, up to the stays. The bits of floats that are not
+// negative sort as the floats do, and the sort is stable.
+static void raise_arrivals(sw_world *world, uint32_t first)
+{
+    swi_triggers *state = world->triggers;
+    uint64_t *keys = state->order.items + first;
+    uint32_t count = state->arrivals.count;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t index = queued_index(state, first + i) & ~SWI_ARRIVAL, bits;
+        float fraction = fabsf(state->arrivals.items[index].entry.fraction);
+        memcpy(&bits, &fraction, sizeof bits);
+        keys[i] = swi_key(bits, index);
+    }
+    swi_sort_by_high_half(keys, state->order.items + state->order.count, count);
+    for (uint32_t i = 0; i < count; i++) {
+        swi_arrival *arrival = &state->arrivals.items[(uint32_t)keys[i]];
+        raise_arrival(world, &arrival->overlap, arrival->entry);
+    }
+    state->enter_count = count;
 }
 
 // Room is reserved. The `forced` exits go in front of the events that the step has raised so far.
@@ -190,7 +216,8 @@ static void raise_events(sw_world *world, uint32_t forced)
                                                 &state->overlaps.items[index]));
             break;
         default:
-            raise_arrival(world, &state->arrivals.items[index & ~SWI_ARRIVAL]);
+            raise_arrivals(world, i);
+            i += state->arrivals.count - 1;
         }
     }
 }
@@ -219,6 +246,7 @@ sw_result swi_triggers_after_step(sw_world *world, sw_span characters)
         return result;
     }
     swi_groups_clear(&state->by_shape);
+    state->enter_count = 0;
     state->pass += state->pass == UINT32_MAX ? 2 : 1;
     if (result == SW_OK) {
         result = run_pass(world, characters);
@@ -226,11 +254,24 @@ sw_result swi_triggers_after_step(sw_world *world, sw_span characters)
 
     // A pass that fails has raised no event, so its arrivals are forgotten.
     for (uint32_t i = 0; result != SW_OK && i < state->arrivals.count; i++) {
-        swi_map_remove(&state->by_key, state->arrivals.items[i].key);
+        swi_map_remove(&state->by_key, state->arrivals.items[i].overlap.key);
     }
     state->arrivals.count = 0;
     state->is_current = result == SW_OK;
     return result;
+}
+
+void swi_triggers_after_part(sw_world *world, uint32_t part, uint32_t parts)
+{
+    uint32_t left = swi_trigger_count(world) > 0 ? world->triggers->enter_count : 0;
+    for (uint32_t i = world->events.count; left > 0;) {
+        assert(i > 0);
+        sw_event *event = &world->events.items[--i];
+        if (event->kind == SW_EVENT_TRIGGER_ENTER) {
+            event->fraction = ((float)part + event->fraction) / (float)parts;
+            left--;
+        }
+    }
 }
 
 // ---- Between steps ----

@@ -1,5 +1,5 @@
 // The table of overlaps. It is a dense array, and overlaps are added and removed in the order of
-// their keys, so equal worlds hold them in the same order and write equal bytes.
+// their events, so equal worlds hold them in the same order and write equal bytes.
 #include "trigger/state.h"
 
 sw_result swi_overlaps_reserve(sw_world *world, size_t more)

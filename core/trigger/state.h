@@ -38,8 +38,14 @@ typedef struct swi_overlap {
     uint64_t lost_shape, lost_data; ///< The portable handle and user data of a destroyed shape.
 } swi_overlap;
 
+/// A new overlap, which has not raised its enter yet.
+typedef struct swi_arrival {
+    swi_overlap overlap;
+    swg_hit entry; ///< The earliest of all its parts.
+} swi_arrival;
+
 // From the low bits up, a key is the other body or shape, a bit set for a shape, and the trigger.
-// Events are in the order of keys.
+// Events are in the order of keys, after that of time for enters.
 enum {
     SWI_KEY_BY_SHAPE = SWI_MAX_IDS + 1,
     SWI_KEY_TRIGGER_SHIFT = 25,
@@ -104,19 +110,21 @@ typedef struct swi_triggers {
     /// While a world has no trigger, changes to shapes are not marked dirty. Raising this when the
     /// last trigger goes has every body measured again.
     uint32_t epoch;
-    bool is_current; ///< False after a load or a failure: the next pass takes all bodies as dirty.
+    bool is_current; ///< False after a load, shift or failure: the next pass takes all as dirty.
 
     /// Between two steps: the overlaps of the bodies that are losing shapes. See events.c.
     swi_groups by_shape;
 
+    uint32_t enter_count; ///< Raised by the last pass.
+
     // Used within one pass.
     sw_result result; ///< Of the visitors, which can only return whether to go on.
     swi_ids dirty_bodies;
-    swi_ids active_proxies;          ///< Those of active bodies.
-    swi_ids to_review;               ///< Active bodies that have overlaps.
-    SWI_ARRAY(uint64_t) starting;    ///< Shapes that need a timer, with room to sort them.
-    SWI_ARRAY(swi_overlap) arrivals; ///< New overlaps, which have not raised their enter yet.
-    SWI_ARRAY(uint64_t) order;       ///< Keys to sort. It always has room for twice `overlaps`.
+    swi_ids active_proxies;       ///< Those of active bodies.
+    swi_ids to_review;            ///< Active bodies that have overlaps.
+    SWI_ARRAY(uint64_t) starting; ///< Shapes that need a timer, with room to sort them.
+    SWI_ARRAY(swi_arrival) arrivals;
+    SWI_ARRAY(uint64_t) order; ///< Keys to sort. It always has room for twice `overlaps`.
 } swi_triggers;
 
 #define SWI_EACH_OVERLAP(state, body, id)                                           \
@@ -168,6 +176,15 @@ bool swi_trigger_is_due(const sw_world *world, uint32_t trigger);
 
 /// A box round the piece at the start and at the end of this step.
 sw_aabb swi_swept_bounds(const sw_world *world, uint32_t piece);
+
+// ---- sweep.c ----
+
+/// For parts that do not overlap at the end of the step: whether they did during it.
+bool swi_passed_through(const sw_world *world, const swi_found *trigger, const swi_found *other);
+
+/// For parts that do, or did: when and where they met. The normal is out of the trigger, or zero if
+/// they overlapped from the start or were not swept.
+swg_hit swi_find_entry(const sw_world *world, swi_found trigger, swi_found other);
 
 // ---- detect.c ----
 

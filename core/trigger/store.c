@@ -262,8 +262,18 @@ static sw_result read_triggers(sw_world *world, swi_reader *reader, bool exact)
     return swi_reader_result(reader, "the triggers");
 }
 
+// Only the proxies' boxes are in world space, and the next pass makes them again.
+static void shift(sw_world *world, sw_vec2 offset)
+{
+    (void)offset;
+    if (world->triggers) {
+        world->triggers->is_current = false;
+    }
+}
+
 const swi_module swi_triggers_module = {.reset = reset,
                                         .free = release,
                                         .write = write_triggers,
                                         .read = read_triggers,
-                                        .validate = validate_triggers};
+                                        .validate = validate_triggers,
+                                        .shift = shift};

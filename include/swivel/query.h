@@ -121,7 +121,7 @@ SW_API sw_result sw_query_distance(const sw_world *world, sw_shape_id a, sw_shap
 /// kind a box round its whole map. [reads]
 SW_API sw_result sw_shape_get_bounds(const sw_world *world, sw_shape_id shape, sw_aabb *out);
 
-/// The same for all of a body's shapes; with none, its position. [reads]
+/// The same for all of a body's shapes that are not disabled; with none, its position. [reads]
 SW_API sw_result sw_body_get_bounds(const sw_world *world, sw_body_id body, sw_aabb *out);
 
 SW_END_DECLS

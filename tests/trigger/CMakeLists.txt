@@ -1,1 +1,1 @@
-swivel_add_test(trigger main.c random.c)
+swivel_add_test(trigger main.c entries.c random.c)

@@ -1,6 +1,7 @@
 // What triggers mean, on every provider.
 #include "builder.h"
 
+void add_entry_tests(Suite *suite);
 void add_random_tests(Suite *suite);
 
 static sw_event last;
@@ -344,6 +345,7 @@ Suite *test_suite(void)
     add_provider_test(tcase, a_character_that_stands_still_stays);
     tcase_add_test(tcase, many_sampled_triggers_come_and_go);
     tcase_add_test(tcase, no_one_in_a_crowd_is_missed);
+    add_entry_tests(suite);
     add_random_tests(suite);
     return suite;
 }
