@@ -148,6 +148,17 @@ sw_result sw_body_listen(sw_world *world, sw_body_id body, uint32_t kinds, sw_li
     return add(world, SW_PORTABLE(body), kinds, listener, context, out);
 }
 
+sw_result sw_world_set_pre_solve(sw_world *world, sw_pre_solve_fn *callback, void *context)
+{
+    SWI_TRY(swi_check_world(world));
+    if (callback) {
+        SWI_TRY(swi_require(world, SW_CAP_ONE_WAY, "a pre-solve callback"));
+    }
+    world->owner.pre_solve = callback;
+    world->owner.pre_solve_context = context;
+    return SW_OK;
+}
+
 static listener *find(const swi_listeners *table, uint64_t serial)
 {
     uint32_t low = 0, high = table ? table->all.count : 0;

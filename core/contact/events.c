@@ -7,8 +7,7 @@
 #include "tilemap/tilemap.h"
 #include "world/body.h"
 
-static sw_event contact_event(const sw_world *world, uint32_t kind, const swi_pair *pair,
-                              const swi_contact *contact)
+sw_event swi_contact_event(const sw_world *world, uint32_t kind, const swi_contact *contact)
 {
     sw_event event = swi_shapes_event(world, kind, contact->shape_a, contact->shape_b);
     event.point = contact->point;
@@ -17,6 +16,13 @@ static sw_event contact_event(const sw_world *world, uint32_t kind, const swi_pa
     event.depth = 0 - contact->separation;
     event.impulse = contact->impulse;
     event.speed = swi_approach_speed(contact);
+    return event;
+}
+
+static sw_event contact_event(const sw_world *world, uint32_t kind, const swi_pair *pair,
+                              const swi_contact *contact)
+{
+    sw_event event = swi_contact_event(world, kind, contact);
     bool a_is_map = swi_is_tilemap(world, pair->tie.bodies[0]);
     if (a_is_map || swi_is_tilemap(world, pair->tie.bodies[1])) {
         event.flags = SW_EVENT_HAS_CELL;

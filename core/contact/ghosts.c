@@ -1,6 +1,7 @@
 #include "contact/ghosts.h"
 
 #include "contact/drops.h"
+#include "contact/verdicts.h"
 #include "query/footing.h"
 #include "query/nearby.h"
 #include "world/ignores.h"
@@ -11,12 +12,13 @@ typedef struct moving_shape {
     uint32_t shape, body;
 } moving_shape;
 
-// A one-way shape covers nothing for a mover that is passing through it.
+// A vetoed or one-way shape covers nothing for a mover that is passing through it.
 static bool stops_body(const void *context, const swi_found *neighbor, swi_cover cover)
 {
     const moving_shape *mover = context;
     const sw_world *world = mover->world;
-    if (!swi_shapes_meet(world, neighbor->shape, mover->shape)) {
+    if (!swi_shapes_meet(world, neighbor->shape, mover->shape) ||
+        swi_is_vetoed_at(world, neighbor->shape, mover->shape, neighbor->cell)) {
         return false;
     }
     return !(swi_shape_at(world, neighbor->shape)->flags & SW_SHAPE_ONE_WAY) ||

@@ -1,6 +1,7 @@
 #include "contact/pivots.h"
 
 #include "contact/pairs.h"
+#include "contact/verdicts.h"
 #include "query/nearby.h"
 #include "query/statics.h"
 #include "world/body.h"
@@ -104,7 +105,7 @@ static bool place_anchors(const sw_world *world, const placed_pieces *pieces, fl
         if (is_at_join(world, pieces->bodies[side], primitive, surface, outward)) {
             return false;
         }
-        float radius = primitive->kind == SW_PRIMITIVE_CAPSULE ? primitive->radius : 0;
+        float radius = primitive->count > 1 ? primitive->radius : 0;
         landing->anchors[side] =
             swg_to_local(pieces->poses[side], swg_add_scaled(surface, inward, radius));
         landing->radii[side] = radius;
@@ -115,6 +116,9 @@ static bool place_anchors(const sw_world *world, const placed_pieces *pieces, fl
 // `turn` is B's angular velocity less A's.
 static sw_result predict_touch(sw_world *world, uint32_t pair, const swi_touch *touch, float turn)
 {
+    if (swi_is_vetoed(world, touch->shapes[0], touch->shapes[1])) {
+        return SW_OK;
+    }
     placed_pieces pieces;
     for (int side = 0; side < 2; side++) {
         pieces.bodies[side] = swi_pair_at(world, pair)->tie.bodies[side];

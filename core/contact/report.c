@@ -3,6 +3,7 @@
 
 #include "contact/one_way.h"
 #include "contact/pivots.h"
+#include "contact/verdicts.h"
 #include "query/nearby.h"
 #include "world/body.h"
 
@@ -384,6 +385,7 @@ static bool measure_carried(sw_world *world, uint32_t pair)
         swi_contact nearest;
         bool carried = touch->flags & SWI_TOUCH_CARRIED;
         if (carried && (swi_has_sunk_through(world, touch) ||
+                        swi_is_vetoed(world, touch->shapes[0], touch->shapes[1]) ||
                         !swi_shapes_nearest(world, touch->shapes[0], touch->shapes[1],
                                             SWI_PARTED * world->meter, &nearest))) {
             swi_touch_remove(table, pair, id);

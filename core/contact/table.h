@@ -63,7 +63,7 @@ typedef struct swi_pair_impact {
 typedef struct swi_landing {
     uint32_t pair;
     swi_contact contact; ///< As the step began.
-    sw_vec2 anchors[2];  ///< The point in each body's frame; on a capsule, the nearest on its axis.
+    sw_vec2 anchors[2];  ///< The point in each body's frame; if it is rounded, under the skin.
     float radii[2];      ///< From each anchor to the surface.
 } swi_landing;
 
@@ -175,6 +175,9 @@ sw_vec2 swi_pair_velocity(const sw_world *world, uint32_t pair, sw_vec2 point);
 
 /// Exchanges A and B.
 void swi_contact_swap(swi_contact *contact);
+
+/// All of an event but its cell.
+sw_event swi_contact_event(const sw_world *world, uint32_t kind, const swi_contact *contact);
 
 /// A stay event for a pair that has entered. It may run on many threads.
 sw_event swi_pair_stay_event(const sw_world *world, uint32_t pair);

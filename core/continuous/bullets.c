@@ -12,6 +12,7 @@
 #include "character/character.h"
 #include "contact/ghosts.h"
 #include "continuous/collision.h"
+#include "continuous/encounters.h"
 #include "continuous/guard.h"
 #include "query/index.h"
 #include "world/body.h"
@@ -308,6 +309,15 @@ static sw_result resolve(pass *p, uint32_t bullet)
                : tell_bullets_near(p, other);
 }
 
+static bool is_vetoed(const pass *p, const swi_strike *strike)
+{
+    return swi_pre_solve_count(p->world) > 0 &&
+           swi_strike_is_vetoed(
+               p->world, strike, p->now,
+               swi_path_from(p->world, p->flights, strike->piece.body, p->now).from,
+               swi_path_from(p->world, p->flights, strike->part.body, p->now).from);
+}
+
 static sw_result fly(pass *p)
 {
     sw_world *world = p->world;
@@ -332,7 +342,8 @@ static sw_result fly(pass *p)
         p->now = flight->next.fraction;
         if (!swi_is_bullet(world, flight->body)) {
             SWI_TRY(halt(p, flight));
-        } else if (flight->next_impacts == impacts_of(p, flight->next.part.body)) {
+        } else if (flight->next_impacts == impacts_of(p, flight->next.part.body) &&
+                   !is_vetoed(p, &flight->next)) {
             SWI_TRY(resolve(p, flight->body));
         } else {
             SWI_TRY(predict(p, flight));

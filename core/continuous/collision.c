@@ -6,6 +6,7 @@
 // on a mount, which would else seem far too light: a flipper with a strong motor does not give way.
 #include "continuous/collision.h"
 
+#include "geometry/material.h"
 #include "world/body.h"
 #include "world/joint.h"
 
@@ -183,18 +184,20 @@ swi_impact swi_collide(const sw_world *world, swi_collider *a, swi_collider *b, 
     if (!(approach > 0)) {
         return impact;
     }
-    sw_material of_a = swi_shape_at(world, a->shape)->material;
-    sw_material of_b = swi_shape_at(world, b->shape)->material;
+    const swi_shape *of_a = swi_shape_at(world, a->shape), *of_b = swi_shape_at(world, b->shape);
+    float restitution = swg_pair_restitution(of_a->material.restitution, of_a->restitution_combine,
+                                             of_b->material.restitution, of_b->restitution_combine);
+    float friction = swg_pair_friction(of_a->material.friction, of_a->friction_combine,
+                                       of_b->material.friction, of_b->friction_combine);
     bool bounces = approach > world->settings.restitution_threshold;
-    float rebound = bounces ? approach * swg_max(of_a.restitution, of_b.restitution) : 0;
+    float rebound = bounces ? approach * restitution : 0;
     sw_vec2 wanted = swg_add_scaled(swg_scale(normal, rebound), swg_perp(normal),
-                                    of_a.surface_speed + of_b.surface_speed);
+                                    of_a->material.surface_speed + of_b->material.surface_speed);
 
     mobility bodies[2] = {mobility_of(world, a, point), mobility_of(world, b, point)};
     lock_if_strong(&bodies[0], &bodies[1], normal, approach + rebound);
     lock_if_strong(&bodies[1], &bodies[0], swg_neg(normal), approach + rebound);
-    sw_vec2 impulse = solve(bodies, normal, swg_sub(impact.relative_velocity, wanted),
-                            sqrtf(of_a.friction * of_b.friction));
+    sw_vec2 impulse = solve(bodies, normal, swg_sub(impact.relative_velocity, wanted), friction);
     a->change = response(&bodies[0], swg_neg(impulse));
     b->change = response(&bodies[1], impulse);
     impact.impulse = swg_dot(impulse, normal);

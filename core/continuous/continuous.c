@@ -1,6 +1,8 @@
 #include "continuous/continuous.h"
 
+#include "contact/vetoes.h"
 #include "continuous/bullets.h"
+#include "continuous/encounters.h"
 #include "continuous/guard.h"
 #include "query/index.h"
 #include "world/body.h"
@@ -16,6 +18,7 @@ typedef struct swi_continuous {
     bool is_out_of_date;
     swi_ids suspects; ///< Indices in `world->moved`.
     swi_flights flights;
+    swi_forecast forecast;
 } swi_continuous;
 
 // ---- Keeping the leeways true ----
@@ -68,6 +71,11 @@ void swi_continuous_suspect(sw_world *world, uint32_t move)
     SWI_PUSH(world->continuous->suspects, move);
 }
 
+sw_result swi_continuous_foresee(sw_world *world)
+{
+    return swi_foresee_encounters(world, &world->continuous->forecast);
+}
+
 // ---- After a step ----
 
 // Returns whether it moved the body. Bullets are guarded as they fly.
@@ -99,7 +107,7 @@ static bool guard_bodies(sw_world *world)
 }
 
 // With SWIVEL_VALIDATE: the guard would have left alone each move that a leeway excused.
-static void validate_leeways(const sw_world *world)
+static void validate_leeways(sw_world *world)
 {
     const swi_continuous *state = world->continuous;
     for (uint32_t i = 0; i < world->moved.count; i++) {
@@ -116,7 +124,7 @@ static void validate_leeways(const sw_world *world)
     }
 }
 
-sw_result swi_continuous_after_step(sw_world *world)
+static sw_result correct_paths(sw_world *world)
 {
     if (!(world->settings.flags & SW_WORLD_CONTINUOUS) || swi_piece_slot_count(world) == 0) {
         world->continuous->is_out_of_date = true;
@@ -136,6 +144,16 @@ sw_result swi_continuous_after_step(sw_world *world)
     return result;
 }
 
+sw_result swi_continuous_after_step(sw_world *world)
+{
+    SWI_TRY(correct_paths(world));
+    if (!swi_uses_vetoes(world)) {
+        return SW_OK;
+    }
+    swi_confirm_encounters(world);
+    return swi_vetoes_result(world);
+}
+
 // ---- The module ----
 
 static void reset(sw_world *world, sw_world *old)
@@ -153,9 +171,17 @@ static void release(sw_world *world)
         SWI_FREE(SWI_HEAP(world), world->continuous->leeways);
         SWI_FREE(SWI_HEAP(world), world->continuous->suspects);
         swi_flights_free(SWI_HEAP(world), &world->continuous->flights);
+        swi_forecast_free(SWI_HEAP(world), &world->continuous->forecast);
         swi_release(SWI_HEAP(world), world->continuous, sizeof *world->continuous);
         world->continuous = NULL;
     }
 }
 
-const swi_module swi_continuous_module = {.reset = reset, .free = release};
+// Leeways are found again, since moved ones would be rounded differently from the shapes.
+static void shift(sw_world *world, sw_vec2 offset)
+{
+    (void)offset;
+    reset(world, world);
+}
+
+const swi_module swi_continuous_module = {.reset = reset, .free = release, .shift = shift};

@@ -5,6 +5,10 @@
 
 #include "continuous/leeway.h"
 
+/// Once the provider is up to date: asks the game about the pairs that are expected to meet. This
+/// does not need SW_WORLD_CONTINUOUS.
+sw_result swi_continuous_foresee(sw_world *world);
+
 /// Call it just before the provider is sent what changed, while the dirty sets still show that.
 sw_result swi_continuous_note_changes(sw_world *world, bool has_new_statics);
 
@@ -16,7 +20,8 @@ const swi_leeway *swi_continuous_leeways(const sw_world *world);
 void swi_continuous_suspect(sw_world *world, uint32_t move);
 
 /// Once every body has its new pose, and before pairs become events: takes dynamic bodies back out
-/// of the static shapes that they crossed, and resolves the impacts of bullets.
+/// of the static shapes that they crossed, resolves the impacts of bullets, and finds which of the
+/// vetoed pairs met.
 sw_result swi_continuous_after_step(sw_world *world);
 
 /// It holds only caches and room to work in, so nothing of it is stored.

@@ -35,7 +35,7 @@ static sw_vec2 gravity_of(const sw_world *world, uint32_t body)
                : swg_scale(world->settings.gravity, record->gravity_scale);
 }
 
-static sw_vec2 acceleration_of(const sw_world *world, uint32_t body)
+sw_vec2 swi_free_fall(const sw_world *world, uint32_t body)
 {
     const swi_body *record = swi_body_at(world, body);
     bool is_free = record->first_pair == SWI_NONE && record->first_joint == SWI_NONE;
@@ -71,7 +71,7 @@ sw_result swi_flight_add(sw_world *world, swi_flights *flights, uint32_t body)
     SWI_PUSH(flights->all, (swi_flight){.body = body,
                                         .leg = path,
                                         .lead = lead_of(world, body, &path),
-                                        .acceleration = acceleration_of(world, body),
+                                        .acceleration = swi_free_fall(world, body),
                                         .next = SWI_NO_STRIKE});
     flights->by_body.items[body] = flights->all.count;
     put_in_forest(world, flights, swi_flight_of(flights, body));

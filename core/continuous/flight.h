@@ -16,7 +16,7 @@ typedef struct swi_flight {
     /// How far gravity has taken the body's velocity, at the end of the step, past that of its
     /// path. A ball that bounced with the final velocity would gain height each time.
     sw_vec2 lead;
-    sw_vec2 acceleration; ///< Its gravity if it touches and is joined to nothing; otherwise zero.
+    sw_vec2 acceleration; ///< From swi_free_fall().
 
     /// A bullet's next impact, or the halt of a body that a motor swings to its limit. Its fraction
     /// is a time.
@@ -39,6 +39,9 @@ static inline swi_flight *swi_flight_of(const swi_flights *flights, uint32_t bod
     uint32_t place = flights->by_body.items[body];
     return place ? &flights->all.items[place - 1] : NULL;
 }
+
+/// Its gravity, if it is dynamic and touches and is joined to nothing; otherwise zero.
+sw_vec2 swi_free_fall(const sw_world *world, uint32_t body);
 
 /// Gives the body a flight along the path that the step gave it, unless it has one.
 sw_result swi_flight_add(sw_world *world, swi_flights *flights, uint32_t body);

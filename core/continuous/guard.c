@@ -16,7 +16,7 @@
 // geometry was put there by the game, and is free to leave by any way.
 #include "continuous/guard.h"
 
-#include "continuous/sweep.h"
+#include "continuous/encounters.h"
 #include "query/index.h"
 #include "query/statics.h"
 
@@ -68,13 +68,14 @@ static void sweep_to_depth(search *s, const sw_primitive *mover, const swi_found
     float tolerance = 4 * swg_touch_tolerance(pose.position, fixed->from.position, slop);
     // A piece that starts at its limit, and not closing, strikes a little past it. If it stopped
     // there, it could creep through step by step.
-    swi_strike strike = {depth > limit + tolerance ? 0 : hit.fraction, s->piece, *part,
-                         .normal = hit.normal};
+    swi_strike strike = {
+        depth > limit + tolerance ? 0 : hit.fraction, s->piece, *part, hit.point, hit.normal, 0};
     // A ring curves in to meet even a move along it, so no push along the normal of the strike
     // would clear the way. Its inside is convex, so it is enough to bring the end back.
     swg_gap end =
         is_ring ? swg_distance(part->primitive, fixed->from, mover, s->sweep.to) : (swg_gap){0};
     if (end.distance < -limit) {
+        strike.point = end.point;
         strike.normal = end.normal;
         strike.depth = -end.distance - rest + tolerance;
     } else if (is_hit && depth >= limit - tolerance) {
@@ -150,12 +151,24 @@ static swi_strike sweep_body(const sw_world *world, uint32_t body, const swg_swe
     return first;
 }
 
+// A part that the game vetoes is left out of the next search.
+static swi_strike first_strike(sw_world *world, uint32_t body, const swg_sweep *sweep)
+{
+    swi_strike strike;
+    do {
+        strike = sweep_body(world, body, sweep);
+    } while (strike.fraction <= 1 && swi_strike_is_vetoed(world, &strike, strike.fraction,
+                                                          swg_sweep_pose(sweep, strike.fraction),
+                                                          swi_found_pose(world, &strike.part)));
+    return strike;
+}
+
 // The end of the move is pushed back along each normal in turn, so that a body under a press still
 // slides and turns. If that does not clear the way, it stops where it strikes.
-sw_pose swi_guard_move(const sw_world *world, uint32_t body, swg_sweep sweep)
+sw_pose swi_guard_move(sw_world *world, uint32_t body, swg_sweep sweep)
 {
     for (int slides = 0;; slides++) {
-        swi_strike strike = sweep_body(world, body, &sweep);
+        swi_strike strike = first_strike(world, body, &sweep);
         if (strike.fraction > 1) {
             return sweep.to;
         }

@@ -11,7 +11,8 @@
 /// of static parts the guard has nothing to do. It is a little less, to allow for tolerances.
 #define SWI_CORE_INSET 0.7f
 
-/// Where a dynamic body may end a move: at `sweep.to`, unless it would cross a static part.
-sw_pose swi_guard_move(const sw_world *world, uint32_t body, swg_sweep sweep);
+/// Where a dynamic body may end a move: at `sweep.to`, unless it would cross a static part. It
+/// may ask the pre-solve callback.
+sw_pose swi_guard_move(sw_world *world, uint32_t body, swg_sweep sweep);
 
 #endif

@@ -1,6 +1,7 @@
 #include "continuous/sweep.h"
 
 #include "contact/one_way.h"
+#include "contact/verdicts.h"
 #include "world/body.h"
 #include "world/ignores.h"
 
@@ -91,7 +92,8 @@ void swi_keep_earlier(swi_strike *best, swi_strike strike)
 bool swi_may_strike(const sw_world *world, const swi_found *piece, const swg_sweep *sweep,
                     const swi_found *part, const swg_sweep *part_sweep)
 {
-    if (swi_is_trigger(world, part->shape) || !swi_shapes_meet(world, piece->shape, part->shape)) {
+    if (swi_is_trigger(world, part->shape) || !swi_shapes_meet(world, piece->shape, part->shape) ||
+        swi_is_vetoed_at(world, piece->shape, part->shape, part->cell)) {
         return false;
     }
     const sw_primitive *target = part->primitive;

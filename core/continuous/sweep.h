@@ -61,8 +61,8 @@ typedef struct swi_strike {
 /// Keeps the earlier of the two in `*best`. Ids settle a tie, so the order of a search does not.
 void swi_keep_earlier(swi_strike *best, swi_strike strike);
 
-/// Whether the rules let the piece, on its sweep, meet this part at all. A chain's edge and a ring
-/// ignore what starts behind them.
+/// Whether the rules and vetoes let the piece, on its sweep, meet this part at all. A chain's edge
+/// and a ring ignore what starts behind them.
 bool swi_may_strike(const sw_world *world, const swi_found *piece, const swg_sweep *sweep,
                     const swi_found *part, const swg_sweep *part_sweep);
 

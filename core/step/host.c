@@ -4,6 +4,7 @@
 #include "character/character.h"
 #include "contact/ghosts.h"
 #include "contact/one_way.h"
+#include "contact/vetoes.h"
 #include "platform/platform.h"
 #include "world/ignores.h"
 
@@ -43,8 +44,11 @@ static inline bool contact_holds(const sw_world *world, uint32_t a, uint32_t b, 
     }
     uint32_t flags = swi_shape_at(world, swi_piece_at(world, a)->shape)->flags |
                      swi_shape_at(world, swi_piece_at(world, b)->shape)->flags;
-    return (!(flags & SW_SHAPE_ONE_WAY) || swi_keep_contact(world, a, b, normal)) &&
-           !swi_is_ghost_contact(world, a, b, normal, poses);
+    if ((flags & (SW_SHAPE_ONE_WAY | SW_SHAPE_PRE_SOLVE)) &&
+        !(swi_keep_contact(world, a, b, normal) && swi_vetoes_allow(world, a, b, normal))) {
+        return false;
+    }
+    return !swi_is_ghost_contact(world, a, b, normal, poses);
 }
 
 static bool keep_contact(void *context, uint32_t a, uint32_t b, sw_vec2 normal)

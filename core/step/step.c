@@ -5,6 +5,7 @@
 #include "contact/drops.h"
 #include "contact/pairs.h"
 #include "contact/refilter.h"
+#include "contact/vetoes.h"
 #include "continuous/continuous.h"
 #include "force/zones.h"
 #include "platform/platform.h"
@@ -29,7 +30,14 @@ static sw_result prepare(sw_world *world)
         swi_refresh_awake(world);
         SWI_TRY(swi_tilemaps_before_step(world, swi_visit_pieces));
     }
+    bool uses_vetoes = swi_uses_vetoes(world);
+    if (uses_vetoes) {
+        SWI_TRY(swi_vetoes_begin_step(world, world->owner.host->caller_mode));
+    }
     SWI_TRY(swi_send_changes(world));
+    if (uses_vetoes) {
+        SWI_TRY(swi_continuous_foresee(world));
+    }
     SWI_TRY(swi_gather_forces(world));
 
     // Once bodies have moved, lack of memory must not lose their poses or the exits that are owed.
@@ -101,6 +109,7 @@ static sw_result raise_events(sw_world *world)
     swi_pairs_measure_carried(world);
     SWI_TRY(swi_raise_body_events(world, SW_EVENT_WAKE));
     SWI_TRY(swi_pairs_raise_events(world, swi_character_bodies(world)));
+    SWI_TRY(swi_vetoes_raise_events(world));
     SWI_TRY(swi_triggers_after_step(world, swi_character_bodies(world)));
     swi_dirty_clear(world, SWI_SHAPES_FOR_TRIGGERS, NULL);
     SWI_TRY(swi_raise_body_events(world, SW_EVENT_SLEEP));
@@ -179,6 +188,7 @@ static sw_result finish(sw_world *world, const sw_provider_report *report, doubl
         result = raise_events(world);
     }
     swi_waypoints_clear(world);
+    swi_vetoes_end_step(world);
     if (result != SW_OK) {
         resend_world(world);
     }
@@ -235,6 +245,10 @@ sw_result swi_step(sw_world *world, float dt, bool *stepped)
     sw_result result = dt <= longest
                            ? step_once(world, dt, stepped)
                            : step_in_parts(world, dt, (uint32_t)(dt / longest) + 1, stepped);
+    if (result != SW_OK) {
+        swi_vetoes_end_step(world);
+    }
+    swi_vetoes_end_replay(world);
     world->owner.phase = SWI_IDLE;
     return result;
 }

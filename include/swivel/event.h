@@ -19,8 +19,7 @@ enum {
     SW_EVENT_WAKE = 1 << 8,
     SW_EVENT_JOINT_BROKEN = 1 << 9,
     SW_EVENT_OUT_OF_BOUNDS = 1 << 10,
-    SW_EVENT_VETO =
-        1 << 11, ///< Two shapes met, and pass through each other since the game said so.
+    SW_EVENT_VETO = 1 << 11, ///< Two shapes met, and the pre-solve callback lets them pass.
     /// Every kind but the two stays.
     SW_EVENT_CHANGES = 0xFFF & ~(SW_EVENT_COLLISION_STAY | SW_EVENT_TRIGGER_STAY),
 };
@@ -39,7 +38,7 @@ typedef struct sw_event {
     sw_shape_id shape_a, shape_b;
     sw_joint_id joint;
     uint64_t body_data_a, body_data_b, shape_data_a, shape_data_b, joint_data; ///< User data.
-    /// The rest is for collision enter and stay, and for hit. Exits and triggers have the cell.
+    /// The rest is for collision enter and stay, hit and veto. Exits and triggers have the cell.
     sw_vec2 point;
     sw_vec2 normal;            ///< From A to B.
     sw_vec2 relative_velocity; ///< B's less A's at the point; for enter and hit, before the impact.
@@ -48,7 +47,8 @@ typedef struct sw_event {
     float speed;               ///< Of approach, along the normal.
     sw_cell cell;
     uint32_t reserved;
-    float fraction; ///< For a trigger enter: how much of the step had passed, from 0 to 1.
+    float
+        fraction; ///< For a trigger enter or a veto: how much of the step had passed, from 0 to 1.
     uint32_t reserved2;
 } sw_event;
 
@@ -86,11 +86,16 @@ SW_API sw_result sw_body_list_contacts(const sw_world *world, sw_body_id body, s
 SW_API sw_result sw_body_list_overlaps(const sw_world *world, sw_body_id body, sw_buffer out,
                                        uint32_t *count);
 
-/// Returns false to veto a contact before it is solved. `contact` has the pair, point, normal and
-/// speeds; A has SW_SHAPE_PRE_SOLVE. It runs on the stepping thread, and may not call the world.
+/// Returns false to veto a contact before it is solved: the two shapes then pass through each other
+/// until they have parted. `contact` has the pair, point, normal, speeds and cell, and A has
+/// SW_SHAPE_PRE_SOLVE. Its kind is SW_EVENT_COLLISION_STAY if the pair is touching already, and
+/// otherwise SW_EVENT_COLLISION_ENTER.
+///
+/// It runs on the stepping thread, and may not call the world. It may be asked about a meeting that
+/// does not come about, so it should change nothing: act on SW_EVENT_VETO instead.
 typedef bool sw_pre_solve_fn(void *context, const sw_event *contact);
 
-/// NULL removes the callback. [writes]
+/// NULL removes the callback. Needs SW_CAP_ONE_WAY. [writes]
 SW_API sw_result sw_world_set_pre_solve(sw_world *world, sw_pre_solve_fn *callback, void *context);
 
 SW_END_DECLS

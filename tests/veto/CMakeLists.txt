@@ -1,0 +1,1 @@
+swivel_add_test(veto main.c glass.c state.c)
