@@ -204,7 +204,7 @@ static void try_link(grid_world *world, grid_impact_group *group, uint32_t index
             grid_add_group_joint(group, &graph->joint_sims.items[index - graph->constraints.count]);
         }
     } else if (link->flags & DUE) {
-        if (rows + grid_most_impact_rows(&graph->constraints.items[index]) <= GRID_IMPACT_ROWS &&
+        if (rows + GRID_IMPACT_CONTACT_ROWS <= GRID_IMPACT_ROWS &&
             strikes_with(group, &graph->constraints.items[index], link->time)) {
             link->strikes += grid_add_group_contact(group, &graph->constraints.items[index], true);
         }

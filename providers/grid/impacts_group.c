@@ -65,6 +65,21 @@ GRID_FORCE_INLINE uint32_t add_row(grid_impact_group *group, uint32_t slot_a, ui
     return index;
 }
 
+// Follows the contact's other rows. It is kept out of line, since most contacts have none.
+static __attribute__((noinline)) void
+add_rolling(grid_impact_group *group, const grid_constraint *constraint, uint32_t points)
+{
+    const grid_state *state = &group->world->state;
+    if (group->system.count < GRID_IMPACT_ROWS) {
+        uint32_t index =
+            add_row(group, constraint->slot_a, constraint->slot_b, GRID_ROLLING_ROW, 0, 0);
+        grid_impact_row *row = &group->system.rows[index];
+        row->friction = grid_rolling_arm(state, &state->live.all.items[constraint->contact]);
+        row->points = (uint8_t)points;
+        row->skipped = row[-1].points > 0;
+    }
+}
+
 bool grid_add_group_contact(grid_impact_group *group, const grid_constraint *constraint,
                             bool strikes)
 {
@@ -73,8 +88,7 @@ bool grid_add_group_contact(grid_impact_group *group, const grid_constraint *con
     grid_contact *contact = &world->state.live.all.items[constraint->contact];
     uint32_t a = constraint->slot_a;
     uint32_t b = constraint->slot_b;
-    uint32_t first = group->system.count;
-    uint8_t points = 0;
+    uint32_t points = 0;
     for (uint32_t i = 0; i < grid_point_count(constraint); i++) {
         grid_row row = grid_point_row(world, constraint, i);
         float gap = row.position + grid_along_row(&row, slots->delta, a, b) +
@@ -94,13 +108,10 @@ bool grid_add_group_contact(grid_impact_group *group, const grid_constraint *con
         uint32_t index = add_row(group, a, b, grid_tangent_row(world, constraint), 0, 0);
         group->sources[index].speed -= angular->surface_speed;
         group->system.rows[index].friction = angular->friction;
-        group->system.rows[index].points = points;
+        group->system.rows[index].points = (uint8_t)points;
     }
     if ((constraint->flags & GRID_CONTACT_ROLLING) && points) {
-        uint32_t index = add_row(group, a, b, GRID_ROLLING_ROW, 0, 0);
-        group->system.rows[index].friction = grid_rolling_arm(&world->state, contact);
-        group->system.rows[index].points = points;
-        group->system.rows[index].skipped = (uint8_t)(index - first - points);
+        add_rolling(group, constraint, points);
     }
     group->has_supports |= points && !strikes;
     return points > 0;

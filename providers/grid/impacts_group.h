@@ -35,15 +35,11 @@ typedef struct grid_impact_group {
 } grid_impact_group;
 
 enum {
-    /// The most that a joint adds to a group, with two limits and a motor.
-    GRID_IMPACT_JOINT_ROWS = GRID_JOINT_ROWS + 3,
+    /// The most that a contact needs in a group: two points and friction. Its rolling resistance is
+    /// left out if the group is full.
+    GRID_IMPACT_CONTACT_ROWS = 3,
+    GRID_IMPACT_JOINT_ROWS = GRID_JOINT_ROWS + 3, ///< Likewise: with two limits and a motor.
 };
-
-/// Likewise for a contact: two points, friction, and any rolling resistance.
-static inline uint32_t grid_most_impact_rows(const grid_constraint *constraint)
-{
-    return constraint->flags & GRID_CONTACT_ROLLING ? 4 : 3;
-}
 
 void grid_start_group(grid_impact_group *group, const grid_world *world, float time,
                       float restitution);

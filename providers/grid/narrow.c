@@ -26,7 +26,7 @@ typedef struct shape_pair {
     uint32_t id_a, id_b;
     const grid_shape *a, *b;
     const grid_body *body_a, *body_b;
-    float friction, restitution;
+    grid_mix mix;
     grid_manifold manifold;
     sw_vec2 offset;   ///< Of B's origin from A's, where the manifold was taken.
     sw_vec2 travel;   ///< How far A had moved by then.
@@ -56,7 +56,7 @@ static bool is_left_to_sweep(const grid_body *body, const grid_body *other, floa
 static float move_to_impact(const grid_state *state, shape_pair *p, sw_vec2 motion, float margin)
 {
     float fraction = 0;
-    for (uint32_t moves = 0; moves < (p->restitution > 0 ? MAX_MOVES : 1); moves++) {
+    for (uint32_t moves = 0; moves < (p->mix.restitution > 0 ? MAX_MOVES : 1); moves++) {
         float gap = min_separation(&p->manifold);
         float closing = -swg_dot(motion, p->manifold.normal);
         if (moves > 0 && !(gap > IMPACT_TOLERANCE && closing * (1 - fraction) > gap)) {
@@ -100,7 +100,7 @@ static bool find_manifold(const grid_world *world, shape_pair *p)
     p->gap = min_separation(&p->manifold);
     float closing = -swg_dot(motion, p->manifold.normal);
     // A bounce shows any error in the normal, so it is predicted across even the smallest gap.
-    float least_gap = p->restitution > 0 ? 0 : GRID_LINEAR_SLOP;
+    float least_gap = p->mix.restitution > 0 ? 0 : GRID_LINEAR_SLOP;
     if (p->gap <= least_gap || !(closing > swg_max(p->gap, GRID_LINEAR_SLOP))) {
         return p->gap <= GRID_SPECULATIVE_DISTANCE;
     }
@@ -143,7 +143,7 @@ static void set_points(const shape_pair *p, grid_contact *contact, grid_contact_
 
     float scale_a = arm_scale(p->a, p->body_a);
     float scale_b = arm_scale(p->b, p->body_b);
-    if (scale_a + scale_b + p->friction == 0) {
+    if (scale_a + scale_b + p->mix.friction == 0) {
         return;
     }
     contact->flags |= GRID_CONTACT_ANGULAR;
@@ -167,7 +167,7 @@ static void set_points(const shape_pair *p, grid_contact *contact, grid_contact_
     // The tangent is the normal turned a quarter, so a tangent arm cross(r, tangent) is r·normal.
     *angular = (grid_contact_angular){points[0].arm_a,
                                       points[0].arm_b,
-                                      p->friction,
+                                      p->mix.friction,
                                       p->a->surface_speed + p->b->surface_speed,
                                       swg_dot(swg_sub(middle, center_a), normal),
                                       swg_dot(swg_sub(middle, center_b), normal),
@@ -223,14 +223,24 @@ static uint32_t side_flags(const grid_body *body)
     return grid_is_active(body) ? GRID_CONTACT_MOVES_A : 0;
 }
 
+static uint32_t flags_of_bodies(const grid_body *a, const grid_body *b)
+{
+    uint32_t both = a->flags & b->flags;
+    if (both & GRID_BODY_DYNAMIC) {
+        return GRID_CONTACT_DYNAMIC_A | GRID_CONTACT_DYNAMIC_B | GRID_CONTACT_MOVES_A |
+               GRID_CONTACT_MOVES_B | (grid_are_uneven(a, b) ? GRID_CONTACT_UNEVEN : 0U) |
+               (both & GRID_BODY_AWAKE ? 0U : GRID_CONTACT_HAS_SLEEPER);
+    }
+    return side_flags(a) | side_flags(b) << 1 |
+           (grid_is_asleep(a) || grid_is_asleep(b) ? GRID_CONTACT_HAS_SLEEPER : 0U);
+}
+
 static uint32_t flags_of(const grid_world *world, const shape_pair *p)
 {
-    uint32_t flags = side_flags(p->body_a) | side_flags(p->body_b) << 1;
+    uint32_t flags = flags_of_bodies(p->body_a, p->body_b);
     flags |= p->gap <= GRID_LINEAR_SLOP ? GRID_CONTACT_TOUCHING : 0;
     flags |= p->closed_gap != 0 ? GRID_CONTACT_PREDICTED : 0;
-    flags |= p->restitution > 0 ? GRID_CONTACT_BOUNCY : 0;
-    flags |= grid_are_uneven(p->body_a, p->body_b) ? GRID_CONTACT_UNEVEN : 0;
-    flags |= grid_is_asleep(p->body_a) || grid_is_asleep(p->body_b) ? GRID_CONTACT_HAS_SLEEPER : 0;
+    flags |= p->mix.restitution > 0 ? GRID_CONTACT_BOUNCY : 0;
     const grid_body *dynamic = flags & GRID_CONTACT_DYNAMIC_A ? p->body_a : p->body_b;
     return flags | (grid_may_sleep(world, dynamic) ? GRID_CONTACT_MAY_SLEEP : 0);
 }
@@ -276,8 +286,7 @@ static bool collide_pair(const grid_world *world, sw_provider_pair pair, bool wa
         (grid_is_active(p.body_a) || grid_is_active(p.body_b)) == waking) {
         return false;
     }
-    p.friction = grid_pair_friction(p.a, p.b);
-    p.restitution = grid_pair_restitution(p.a, p.b);
+    p.mix = grid_mix_of(p.a, p.b);
     if (!find_manifold(world, &p)) {
         return false;
     }
@@ -290,7 +299,7 @@ static bool collide_pair(const grid_world *world, sw_provider_pair pair, bool wa
     contact->flags = flags_of(world, &p);
     contact->body_a = p.a->body;
     contact->body_b = p.b->body;
-    contact->restitution = p.restitution;
+    contact->restitution = p.mix.restitution;
     contact->impulse = contact->total_impulse = 0;
     set_points(&p, contact, angular);
     return match_previous(world, contact, angular) &&

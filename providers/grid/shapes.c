@@ -1,5 +1,7 @@
 #include "shapes.h"
 
+#include "geometry/material.h"
+
 #include <string.h>
 
 void grid_mark_extents_dirty(grid_state *state, grid_body *body)
@@ -141,6 +143,24 @@ const sw_primitive *grid_primitive(const grid_state *state, const grid_shape *sh
     return &state->primitives.items[shape->primitive];
 }
 
+// ---- Materials ----
+
+static uint32_t rule_of(const grid_shape *shape, uint32_t shift)
+{
+    return shape->flags >> shift & GRID_RULE_MASK;
+}
+
+grid_mix grid_mix_by_rules(const grid_shape *a, const grid_shape *b)
+{
+    float root_a = a->sqrt_friction;
+    float root_b = b->sqrt_friction;
+    return (grid_mix){
+        swg_combine(root_a * root_a, rule_of(a, GRID_FRICTION_RULE_SHIFT), root_b * root_b,
+                    rule_of(b, GRID_FRICTION_RULE_SHIFT), root_a * root_b),
+        swg_pair_restitution(a->restitution, rule_of(a, GRID_RESTITUTION_RULE_SHIFT),
+                             b->restitution, rule_of(b, GRID_RESTITUTION_RULE_SHIFT))};
+}
+
 // ---- The provider's slots ----
 
 static sw_result reserve_shape(grid_world *world, uint32_t id, uint32_t kind, uint32_t proxy_type)
@@ -280,6 +300,8 @@ static void update_extents(const grid_state *state, grid_body *body)
         const grid_shape *shape = &state->shapes.items[grid_cold_of(state, body)->first_shape];
         body->flags |= GRID_BODY_BALL | (shape->restitution > 0 ? GRID_BODY_BOUNCY_BALL : 0U) |
                        (shape->flags & GRID_SHAPE_RULES ? 0U : GRID_BODY_PLAIN_BALL);
+        body->min_extent = body->max_extent = shape->half_size.x;
+        return;
     }
     body->min_extent = GRID_MAX_COORDINATE;
     body->max_extent = 0;

@@ -4,8 +4,6 @@
 
 #include "world.h"
 
-#include "geometry/material.h"
-
 sw_result grid_create_shape(grid_world *world, uint32_t id, const sw_provider_shape *def);
 void grid_set_material(grid_world *world, uint32_t id, const sw_material *material);
 void grid_refilter(grid_world *world, uint32_t id, bool nearby);
@@ -33,29 +31,19 @@ static inline bool grid_is_inline(uint32_t kind)
     return kind == SW_PRIMITIVE_CIRCLE || kind == SW_PRIMITIVE_BOX;
 }
 
-static inline uint32_t grid_rule_of(const grid_shape *shape, uint32_t shift)
-{
-    return shape->flags >> shift & GRID_RULE_MASK;
-}
+/// The material of a pair of shapes.
+typedef struct grid_mix {
+    float friction, restitution;
+} grid_mix;
 
-static inline float grid_pair_friction(const grid_shape *a, const grid_shape *b)
-{
-    float usual = a->sqrt_friction * b->sqrt_friction;
-    if (!((a->flags | b->flags) & GRID_SHAPE_RULES)) {
-        return usual;
-    }
-    return swg_combine(
-        a->sqrt_friction * a->sqrt_friction, grid_rule_of(a, GRID_FRICTION_RULE_SHIFT),
-        b->sqrt_friction * b->sqrt_friction, grid_rule_of(b, GRID_FRICTION_RULE_SHIFT), usual);
-}
+grid_mix grid_mix_by_rules(const grid_shape *a, const grid_shape *b);
 
-static inline float grid_pair_restitution(const grid_shape *a, const grid_shape *b)
+static inline grid_mix grid_mix_of(const grid_shape *a, const grid_shape *b)
 {
-    if (!((a->flags | b->flags) & GRID_SHAPE_RULES)) {
-        return swg_max(a->restitution, b->restitution);
+    if (__builtin_expect(((a->flags | b->flags) & GRID_SHAPE_RULES) != 0, 0)) {
+        return grid_mix_by_rules(a, b);
     }
-    return swg_pair_restitution(a->restitution, grid_rule_of(a, GRID_RESTITUTION_RULE_SHIFT),
-                                b->restitution, grid_rule_of(b, GRID_RESTITUTION_RULE_SHIFT));
+    return (grid_mix){a->sqrt_friction * b->sqrt_friction, swg_max(a->restitution, b->restitution)};
 }
 
 /// The box of a shape's leaf in a tree. Two overlap when their shapes are within the speculative

@@ -83,7 +83,7 @@ static void try_target(void *context, uint32_t id)
     // A body that is to bounce stops at the surface, or it would lose the time to sink in and out.
     float closing = -swg_dot(swg_sub(s->path.to.position, s->path.from.position), hit.normal);
     float depth = impact_depth(shape);
-    bool bounces = grid_pair_restitution(shape, target) > 0;
+    bool bounces = grid_mix_of(shape, target).restitution > 0;
     s->fraction = hit.fraction - (bounces && closing * hit.fraction > depth ? depth / closing : 0);
 }
 
