@@ -135,7 +135,7 @@ struct sw_backend {
     b2Profile times{};
     double velocity_iterations = 0, position_iterations = 0;
     bool warm_starting = true;
-    bool has_had_bullets = false;
+    bool has_had_bullets = false, has_world_joints = false;
     int part = 0, parts = 1;       ///< Box2D is taking this one of the step's parts; see step.cpp.
     bool skip_warm_start = false;  ///< The last impulses are a bad guess for the next step.
     bool pairs_missing = false;    ///< Some pairs that may collide have no b2Contact yet.
@@ -316,6 +316,8 @@ void read_contacts(const sw_backend *backend, sw_span pairs, sw_buffer out);
 // joint.cpp
 extern const sw_joints_extension joints_extension;
 void prepare_joints(sw_backend *backend, float dt);
+/// After each part of a step.
+void restore_world_joints(const sw_backend *backend);
 /// After each part of a step with real substeps.
 void average_reactions(sw_backend *backend);
 

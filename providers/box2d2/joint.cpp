@@ -395,14 +395,14 @@ static void help_motor(sw_backend *backend, uint32_t id, float dt)
 }
 
 // For a winch or a motor joint.
-static void steer(const sw_backend *backend, const joint &record, float dt)
+static void steer(const sw_backend *backend, const joint &record)
 {
     const sw_provider_joint &def = record.def;
     swp_joined_body a = joined_body(body_at(backend, def.body_a));
     swp_joined_body b = joined_body(body_at(backend, def.body_b));
     if (record.motor) {
         static_cast<winch *>(record.motor)
-            ->set(swp_winch_speed(&def, &a, &b, dt, backend->h), def.max_force);
+            ->set(swp_winch_speed(&def, &a, &b, backend->h), def.max_force);
     } else {
         static_cast<drive *>(record.handle)
             ->set(to_b2(swp_drive_velocity(&def, &a, &b, backend->h)), def.motor_speed,
@@ -418,8 +418,14 @@ static void note_step_length(const sw_backend *backend, joint &record)
     }
 }
 
+static bool is_world_joint(const joint &record)
+{
+    return record.handle && record.def.body_a == SW_NO_ID && record.def.type != SW_JOINT_TARGET;
+}
+
 void prepare_joints(sw_backend *backend, float dt)
 {
+    backend->has_world_joints = false;
     for (uint32_t id = 0; id < backend->joints.count; id++) {
         joint &record = joint_at(backend, id);
         if (!record.handle) {
@@ -437,9 +443,37 @@ void prepare_joints(sw_backend *backend, float dt)
             tune_spring(backend, record, dt);
         }
         if (record.motor || record.def.type == SW_JOINT_MOTOR_JOINT) {
-            steer(backend, record, dt);
+            steer(backend, record);
         }
         note_step_length(backend, record);
+        backend->has_world_joints |= is_world_joint(record);
+    }
+}
+
+// The part of a vector that a world joint does not allow.
+static b2Vec2 held_part(const joint &record, b2Vec2 vector)
+{
+    b2Vec2 axis = record.def.type == SW_JOINT_WHEEL ? to_b2(record.def.axis) : b2Vec2_zero;
+    return vector - b2Dot(vector, axis) * axis;
+}
+
+// After a sweep's impact, Box2D moves the body for the rest of the step as if it had no joints.
+void restore_world_joints(const sw_backend *backend)
+{
+    for (uint32_t id = 0; backend->has_world_joints && id < backend->joints.count; id++) {
+        const joint &record = joint_at(backend, id);
+        if (!is_world_joint(record) || !body_b(backend, record)->IsAwake()) {
+            continue;
+        }
+        b2Body *handle = body_b(backend, record);
+        b2Vec2 anchor = record.handle->GetAnchorB();
+        b2Vec2 error = held_part(record, anchor - record.handle->GetAnchorA());
+        b2Vec2 drift = held_part(record, handle->GetLinearVelocityFromWorldPoint(anchor));
+        // Less is left to the solver, since setting a velocity restarts the body's time at rest.
+        if ((error + backend->h * drift).LengthSquared() > b2_linearSlop * b2_linearSlop) {
+            handle->SetTransform(handle->GetPosition() - error, handle->GetAngle());
+            handle->SetLinearVelocity(handle->GetLinearVelocity() - drift);
+        }
     }
 }
 

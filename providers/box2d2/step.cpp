@@ -146,6 +146,7 @@ static void step_one_part(sw_backend *backend)
     backend->times.solve += part.solve;
     backend->times.solveTOI += world.GetContinuousPhysics() ? part.solveTOI : 0;
     update_rollers(backend);
+    restore_world_joints(backend);
 }
 
 static void step_parts(sw_backend *backend, limits limit, bool near_cap)

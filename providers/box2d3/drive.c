@@ -49,12 +49,10 @@ void box2d3_steer_drive(const sw_backend *backend, const joint *record)
                                  to_b2(swg_scale(velocity, backend->substep / CORRECTION_FACTOR)));
 }
 
-// Box2D solves the motor after the limits, so a strong one would overrun them if it were not
-// slowed.
 void box2d3_steer_winch(const sw_backend *backend, const joint *record)
 {
     swp_joined_body a = box2d3_joined_body(body_at(backend, record->def.body_a));
     swp_joined_body b = box2d3_joined_body(body_at(backend, record->def.body_b));
-    b2DistanceJoint_SetMotorSpeed(
-        record->handle, swp_winch_speed(&record->def, &a, &b, backend->dt, backend->substep));
+    b2DistanceJoint_SetMotorSpeed(record->handle,
+                                  swp_winch_speed(&record->def, &a, &b, backend->substep));
 }

@@ -11,13 +11,6 @@
 // times the force to spare that the change needs.
 #define STRENGTH_MARGIN 2.0f
 
-// In metres. A winch stops here, since an engine finds no direction between anchors that are
-// nearer.
-#define MIN_WINCH_LENGTH 0.01f
-
-// The share of its distance beyond a limit that a winch takes back in one step.
-#define WINCH_RETURN_SHARE 0.5f
-
 typedef struct joint_rows {
     swp_row motor, rigid[2];
 } joint_rows;
@@ -132,39 +125,25 @@ static sw_vec2 velocity_at(const swp_joined_body *body, sw_vec2 arm)
     return swg_add_scaled(body->velocity, swg_perp(arm), body->spin);
 }
 
-// How far a winch may go toward a limit in one step. `gap` is negative beyond the limit.
-static float winch_room(float gap)
-{
-    return gap > 0 ? gap : WINCH_RETURN_SHARE * gap;
-}
-
 // The solver sets the first derivative of the length, and the second adds h/2 of itself to the mean
 // speed. For unit direction u, arms r and spins w, that is
 //
 //   (speed across u)² / length + u·(wA²·rA - wB²·rB)
 float swp_winch_speed(const sw_provider_joint *def, const swp_joined_body *a,
-                      const swp_joined_body *b, float dt, float h)
+                      const swp_joined_body *b, float h)
 {
     assert(swp_is_winch(def));
     sw_vec2 span =
         swg_sub(swg_to_world(b->pose, def->anchor_b), swg_to_world(a->pose, def->anchor_a));
-    float length = swg_length(span);
-    bool limited = def->flags & SW_JOINT_LIMIT;
-    float speed = def->motor_speed;
-    if (limited) {
-        speed = swg_min(speed, winch_room(def->upper - length) / dt);
-    }
-    float lower = swg_max(limited ? def->lower : 0, MIN_WINCH_LENGTH);
-    speed = swg_max(speed, -winch_room(length - lower) / dt);
-
     sw_vec2 along = swg_normalize(span);
     sw_vec2 arm_a = arm_of(a, def->anchor_a), arm_b = arm_of(b, def->anchor_b);
     float across = swg_cross(along, swg_sub(velocity_at(b, arm_b), velocity_at(a, arm_a)));
     // The series holds only while the direction turns by less than a radian in `h`.
-    float radius = swg_max(swg_max(length, MIN_WINCH_LENGTH), fabsf(across) * h);
-    float outward = across * across / radius + a->spin * a->spin * swg_dot(along, arm_a) -
+    float radius = swg_max(swg_length(span), fabsf(across) * h);
+    float outward = across * across * swp_inverse(radius) +
+                    a->spin * a->spin * swg_dot(along, arm_a) -
                     b->spin * b->spin * swg_dot(along, arm_b);
-    return speed - 0.5f * h * outward;
+    return def->motor_speed - 0.5f * h * outward;
 }
 
 // A's point moves on a circle and B moves straight, so B must follow the chord, not the tangent.

@@ -65,10 +65,10 @@ static inline bool swp_is_winch(const sw_provider_joint *def)
            !((def->flags & SW_JOINT_LIMIT) && def->lower == def->upper);
 }
 
-/// The speed to give an engine's winch for a step of `dt`, in which bodies move straight for `h` at
-/// a time. It stops at the limits, and keeps a load that swings from creeping outward.
+/// The speed to give a winch in an engine whose bodies move straight for `h` at a time. It keeps a
+/// load that swings from creeping outward.
 float swp_winch_speed(const sw_provider_joint *def, const swp_joined_body *a,
-                      const swp_joined_body *b, float dt, float h);
+                      const swp_joined_body *b, float h);
 
 /// The same for a motor joint's velocity, in A's frame. It keeps B from creeping off a turntable.
 sw_vec2 swp_drive_velocity(const sw_provider_joint *def, const swp_joined_body *a,

@@ -10,7 +10,8 @@ if(NOT engines)
 endif()
 
 list(JOIN engines "\",\"" names)
-swivel_add_test(engines engines.c joints.c motion.c process.c scale.c stress.c substeps.c)
+swivel_add_test(engines
+    emulation.c engines.c joints.c motion.c process.c scale.c stress.c substeps.c)
 target_compile_definitions(test_engines PRIVATE "TEST_ENGINES=\"${names}\"")
 target_link_libraries(test_engines PRIVATE Threads::Threads)
 

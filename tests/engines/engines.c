@@ -41,6 +41,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("engines");
     add_motion_cases(suite);
     add_joint_cases(suite);
+    add_emulation_cases(suite);
     add_process_cases(suite);
     add_scale_cases(suite);
     add_stress_cases(suite);

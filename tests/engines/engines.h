@@ -12,6 +12,7 @@ extern const int engine_count;
 /// In the test, `engines[_i]` is the provider.
 #define add_engine_test(tcase, test) tcase_add_loop_test(tcase, test, 0, engine_count)
 
+void add_emulation_cases(Suite *suite);
 void add_joint_cases(Suite *suite);
 void add_motion_cases(Suite *suite);
 void add_process_cases(Suite *suite);
