@@ -355,7 +355,8 @@ static sw_result fly(pass *p)
 static void land(sw_world *world, const swi_flight *flight, bool *any_changed)
 {
     if (swi_is_bullet(world, flight->body) || flight->impacts > 0) {
-        sw_pose end = swi_guard_move(world, flight->body, flight->leg);
+        sw_pose end =
+            swi_guard_move(world, flight->body, flight->leg, (1 - flight->start) * world->dt);
         *any_changed |= swi_body_correct_pose(world, flight->body, end) || flight->impacts > 0;
     }
 }

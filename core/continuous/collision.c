@@ -27,7 +27,8 @@ uint32_t swi_mount_of(const sw_world *world, uint32_t body)
         const swi_joint *joint = swi_joint_at(world, id);
         bool is_rigid = joint->type == SW_JOINT_REVOLUTE || joint->type == SW_JOINT_PRISMATIC ||
                         joint->type == SW_JOINT_WELD;
-        if (is_rigid && id < mount && swi_joint_is_simulated(world, id) &&
+        if (is_rigid && !swi_joint_is_lock(joint) && id < mount &&
+            swi_joint_is_simulated(world, id) &&
             !swi_is_dynamic(world, swi_tie_other(&joint->tie, body))) {
             mount = id;
         }
@@ -37,8 +38,9 @@ uint32_t swi_mount_of(const sw_world *world, uint32_t body)
 
 // How a body responds to an impulse. A mounted one moves only by multiples of `freedom`.
 typedef struct mobility {
-    sw_vec2 arm; ///< From its centre of mass to the impact.
-    float inverse_mass, inverse_inertia;
+    sw_vec2 arm;          ///< From its centre of mass to the impact.
+    sw_vec2 inverse_mass; ///< Along X and along Y; zero if that is locked.
+    float inverse_inertia;
 
     bool is_mounted;
     swi_twist freedom;        ///< Its velocity when the joint's angle or travel grows at rate 1.
@@ -69,7 +71,7 @@ static void mount_on(const sw_world *world, const swi_collider *it, uint32_t id,
     } else if (joint->type == SW_JOINT_PRISMATIC) {
         sw_rot frame = swi_body_pose(world, joint->tie.bodies[0]).rotation;
         out->freedom.linear = swg_scale(swg_rotate(frame, swg_normalize(joint->axis)), sign);
-        out->inverse_joint_mass = out->inverse_mass;
+        out->inverse_joint_mass = inverse(mass.mass);
         place = state.travel;
         unit = world->meter;
     }
@@ -82,7 +84,8 @@ static void mount_on(const sw_world *world, const swi_collider *it, uint32_t id,
 static mobility mobility_of(const sw_world *world, const swi_collider *it, sw_vec2 point)
 {
     swi_mass mass = swi_body_mass(world, it->body);
-    mobility out = {swg_sub(point, it->center), inverse(mass.mass),
+    sw_vec2 inverse_mass = {inverse(mass.mass), inverse(mass.mass)};
+    mobility out = {swg_sub(point, it->center), swi_unlocked_part(world, it->body, inverse_mass),
                     .inverse_inertia = inverse(mass.inertia)};
     uint32_t mount = mass.mass > 0 ? swi_mount_of(world, it->body) : SWI_NONE;
     if (mount != SWI_NONE) {
@@ -127,7 +130,7 @@ static float along_freedom(const mobility *body, sw_vec2 impulse)
 static swi_twist response(const mobility *body, sw_vec2 impulse)
 {
     if (!body->is_mounted) {
-        return (swi_twist){swg_scale(impulse, body->inverse_mass),
+        return (swi_twist){{impulse.x * body->inverse_mass.x, impulse.y * body->inverse_mass.y},
                            swg_cross(body->arm, impulse) * body->inverse_inertia};
     }
     float rate = along_freedom(body, impulse) * body->inverse_joint_mass;

@@ -89,8 +89,9 @@ static bool guard_body(sw_world *world, const sw_moved_body *move)
         return false;
     }
     *leeway = SWI_NO_LEEWAY;
-    return is_guarded && swi_body_correct_pose(
-                             world, body, swi_guard_move(world, body, swi_step_sweep(world, body)));
+    return is_guarded &&
+           swi_body_correct_pose(
+               world, body, swi_guard_move(world, body, swi_step_sweep(world, body), world->dt));
 }
 
 static bool guard_bodies(sw_world *world)
@@ -116,7 +117,8 @@ static void validate_leeways(sw_world *world)
         if (swi_is_dynamic(world, body) && !swi_is_bullet(world, body) &&
             swi_leeway_holds(&state->leeways.items[body], swi_lanes_load(&move->previous),
                              swi_lanes_load(&move->pose)) &&
-            !swg_pose_equal(swi_guard_move(world, body, swi_step_sweep(world, body)), move->pose)) {
+            !swg_pose_equal(swi_guard_move(world, body, swi_step_sweep(world, body), world->dt),
+                            move->pose)) {
             (void)fprintf(stderr, "SWIVEL_VALIDATE: the leeway of body %u is wrong, at step %llu\n",
                           body, (unsigned long long)world->step);
             abort();

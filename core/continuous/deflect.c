@@ -15,13 +15,27 @@
 // The least share of a step that a path's velocity is worked out over.
 #define LEAST_REMAINDER 1e-4f
 
+// A squared cosine. A body that is free only further than this from the normal cannot give way.
+#define LEAST_FREEDOM 0.01f
+
 typedef struct party {
     swi_collider collider;
     swi_flight *flight; ///< NULL unless it is dynamic.
     bool is_free;       ///< It flies on at its new velocity.
     swi_twist path;     ///< The velocity that takes it along the rest of its path.
     sw_vec2 outward;    ///< The normal, pointing at the other.
+    sw_vec2 freedom; ///< The move that its locks allow which takes it 1 along `outward`, or zero.
 } party;
+
+static sw_vec2 freedom_of(const sw_world *world, uint32_t body, sw_vec2 outward)
+{
+    sw_vec2 unlocked = swi_unlocked_part(world, body, outward);
+    if (swg_equal(unlocked, outward)) {
+        return outward;
+    }
+    float share = swg_dot(unlocked, outward);
+    return swg_scale(unlocked, share > LEAST_FREEDOM ? 1 / share : 0);
+}
 
 static swi_twist velocity_along(const sw_world *world, const swi_flights *flights, uint32_t body)
 {
@@ -39,19 +53,20 @@ static party party_of(const sw_world *world, const swi_flights *flights, const s
     swg_sweep rest = swi_path_from(world, flights, body, time);
     party it = {{body, part->shape, swg_to_world(rest.from, rest.center), .pose = rest.from},
                 .path = velocity_along(world, flights, body),
-                .outward = outward};
+                .outward = outward,
+                .freedom = freedom_of(world, body, outward)};
     // A flipper may have reached its limit since, so its path says more than its velocity.
     it.collider.velocity = it.path;
-    // But a wheel can turn by more than half a turn in a step, which its path does not show.
-    const swi_motion *motion = swi_motion_at(world, body);
-    if (motion->flags & SWI_BODY_ROUND) {
-        it.collider.velocity.angular = motion->angular_velocity;
+    // But a wheel or a blade can turn by more than half a turn in a step, which its path does not
+    // show.
+    if (swi_may_spin_fast(world, body)) {
+        it.collider.velocity.angular = swi_motion_at(world, body)->angular_velocity;
     }
     if (!swi_is_dynamic(world, body)) {
         return it;
     }
     it.flight = swi_flight_of(flights, body);
-    it.is_free = swi_is_bullet(world, body) && swi_body_at(world, body)->first_joint == SWI_NONE;
+    it.is_free = swi_is_bullet(world, body) && !swi_is_jointed(world, body);
     if (swi_mount_of(world, body) == SWI_NONE) {
         it.collider.velocity = swi_flight_velocity(world, it.flight);
     }
@@ -135,7 +150,7 @@ static void give_way(party *bullet, const party *other, sw_vec2 point)
         slow_down_to(bullet, allowed, point);
     }
     float excess = closing_speed(bullet, bullet->path, point) - allowed;
-    bullet->path.linear = swg_add_scaled(bullet->path.linear, bullet->outward, -swg_max(excess, 0));
+    bullet->path.linear = swg_add_scaled(bullet->path.linear, bullet->freedom, -swg_max(excess, 0));
 }
 
 // Starts the next leg `back` behind the point of impact.
@@ -144,8 +159,8 @@ static sw_result fly_on(sw_world *world, swi_flights *flights, const party *it, 
 {
     swg_sweep flown = it->flight->leg;
     flown.to = it->collider.pose;
-    flown.to.position = swg_add_scaled(flown.to.position, it->outward, -back);
-    sw_pose from = swi_guard_move(world, it->collider.body, flown);
+    flown.to.position = swg_add_scaled(flown.to.position, it->freedom, -back);
+    sw_pose from = swi_guard_move(world, it->collider.body, flown, 0);
 
     sw_pose to =
         swi_pose_after(&(swg_sweep){from, from, flown.center}, it->path, (1 - time) * world->dt);
@@ -173,7 +188,7 @@ sw_result swi_deflect(sw_world *world, swi_flights *flights, swi_flight *bullet)
         // Nothing will stop it after this, so it only keeps ahead of what it struck.
         a.path = (swi_twist){0};
     }
-    bool b_gives_way = b.is_free && !a.is_free;
+    bool b_gives_way = b.is_free && (!a.is_free || swg_is_zero(a.freedom));
     give_way(b_gives_way ? &b : &a, b_gives_way ? &a : &b, strike.point);
     float back = way_back(b_gives_way ? &b : &a, strike.depth, early);
     SWI_TRY(fly_on(world, flights, &a, time, b_gives_way ? 0 : back));

@@ -1,6 +1,7 @@
 #include "continuous/flight.h"
 
 #include "query/index.h"
+#include "world/body.h"
 
 #include <string.h>
 
@@ -27,18 +28,24 @@ static void put_in_forest(const sw_world *world, swi_flights *flights, const swi
                    swi_swept_box(world, flight->body, &flight->leg));
 }
 
+// With its constant force.
 static sw_vec2 gravity_of(const sw_world *world, uint32_t body)
 {
     const swi_body *record = swi_body_at(world, body);
-    return swi_motion_at(world, body)->flags & SW_BODY_OWN_GRAVITY
-               ? record->gravity
-               : swg_scale(world->settings.gravity, record->gravity_scale);
+    uint32_t flags = swi_motion_at(world, body)->flags;
+    sw_vec2 gravity = flags & SW_BODY_OWN_GRAVITY
+                          ? record->gravity
+                          : swg_scale(world->settings.gravity, record->gravity_scale);
+    if ((flags & SWI_BODY_CONSTANT_FORCE) && swi_is_dynamic(world, body)) {
+        gravity =
+            swg_add_scaled(gravity, record->constant_force, 1 / swi_body_mass(world, body).mass);
+    }
+    return swi_unlocked_part(world, body, gravity);
 }
 
 sw_vec2 swi_free_fall(const sw_world *world, uint32_t body)
 {
-    const swi_body *record = swi_body_at(world, body);
-    bool is_free = record->first_pair == SWI_NONE && record->first_joint == SWI_NONE;
+    bool is_free = swi_body_at(world, body)->first_pair == SWI_NONE && !swi_is_jointed(world, body);
     return is_free && swi_is_dynamic(world, body) ? gravity_of(world, body) : sw_v2(0, 0);
 }
 

@@ -26,6 +26,9 @@
 #define PLACED_DEPTH 1.2f
 // Of the second rule's circle, as a share of the inner radius.
 #define CORE_RADIUS 0.125f
+#define WHOLE_TURN 6.28318531f
+// In a step. A blade that makes more is swept as if it made this many, which bounds the work.
+#define MAX_TURNS 8.0f
 
 enum {
     MAX_SLIDES = 4 // Enough for a corner, with a turn on top.
@@ -164,17 +167,52 @@ static swi_strike first_strike(sw_world *world, uint32_t body, const swg_sweep *
 }
 
 // The end of the move is pushed back along each normal in turn, so that a body under a press still
-// slides and turns. If that does not clear the way, it stops where it strikes.
-sw_pose swi_guard_move(sw_world *world, uint32_t body, swg_sweep sweep)
+// slides and turns. If that does not clear the way, or would break a lock, it stops where it
+// strikes.
+static sw_pose slide(sw_world *world, uint32_t body, swg_sweep sweep)
 {
     for (int slides = 0;; slides++) {
         swi_strike strike = first_strike(world, body, &sweep);
         if (strike.fraction > 1) {
             return sweep.to;
         }
-        if (slides == MAX_SLIDES) {
+        if (slides == MAX_SLIDES ||
+            !swg_equal(swi_unlocked_part(world, body, strike.normal), strike.normal)) {
             return swg_sweep_pose(&sweep, strike.fraction);
         }
         sweep.to.position = swg_add_scaled(sweep.to.position, strike.normal, strike.depth);
     }
+}
+
+// Two poses show a turn only up to whole turns, which the body's spin supplies.
+static float turn_of(const sw_world *world, uint32_t body, const swg_sweep *sweep, float seconds)
+{
+    float part = swg_angle(swg_rot_between(sweep->from.rotation, sweep->to.rotation));
+    float turns = (swi_motion_at(world, body)->angular_velocity * seconds - part) / WHOLE_TURN;
+    return part + WHOLE_TURN * floorf(swg_clamp(turns, -MAX_TURNS, MAX_TURNS) + 0.5f);
+}
+
+// A blade's tip can be into a wall and out again within the step, so no push of the end of the move
+// would leave it in contact. It is swept in legs of an ordinary turn, and stops where it strikes.
+static sw_pose spin(sw_world *world, uint32_t body, const swg_sweep *sweep, float turn)
+{
+    const swi_twist twist = {swi_sweep_travel(sweep), turn};
+    int legs = (int)ceilf(fabsf(turn) / SW_MAX_TURN);
+    swg_sweep leg = *sweep;
+    for (int i = 1; i <= legs; i++) {
+        leg.to = i == legs ? sweep->to : swi_pose_after(sweep, twist, (float)i / (float)legs);
+        float fraction = first_strike(world, body, &leg).fraction;
+        if (fraction <= 1) {
+            return i == 1 && fraction == 0 ? slide(world, body, leg)
+                                           : swg_sweep_pose(&leg, fraction);
+        }
+        leg.from = leg.to;
+    }
+    return sweep->to;
+}
+
+sw_pose swi_guard_move(sw_world *world, uint32_t body, swg_sweep sweep, float seconds)
+{
+    float turn = swi_is_blade(world, body) ? turn_of(world, body, &sweep, seconds) : 0;
+    return fabsf(turn) > SW_MAX_TURN ? spin(world, body, &sweep, turn) : slide(world, body, sweep);
 }

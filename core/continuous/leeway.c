@@ -35,7 +35,7 @@ enum {
 typedef struct core {
     sw_aabb box; ///< At the body's present rotation.
     float disc;  ///< The half size of a box that serves at any rotation.
-    float arm;   ///< To the furthest corner, or centre of a circle.
+    float arm;   ///< To the furthest corner, centre of a circle or centre of mass.
     float least_inset, most_inset;
 } core;
 
@@ -61,7 +61,9 @@ static core core_of(const sw_world *world, uint32_t body, sw_rot rotation)
         }
     }
     // It is the centre of mass that goes straight, and the origin swings round it.
-    all.disc += 2 * swg_length(swi_body_mass(world, body).center);
+    float offset = swg_length(swi_body_mass(world, body).center);
+    all.disc += 2 * offset;
+    all.arm = swg_max(all.arm, offset);
     return all;
 }
 
@@ -193,7 +195,8 @@ bool swi_find_leeway(const sw_world *world, swi_rooms *rooms, const sw_moved_bod
     }
     float turn = NARROW_MOVES * swg_max_norm(sw_v2(now.c - before.c, now.s - before.s)) +
                  SPARE_SWING * body.least_inset / (2 * body.arm);
-    if (!(turn <= MAX_TURN_REACH)) {
+    // A blade may have made whole turns between two like rotations.
+    if (!(turn <= MAX_TURN_REACH) || swi_is_blade(world, swi_handle_index(move->body.bits))) {
         return false;
     }
     out->min.rotation = (sw_rot){now.c - turn, now.s - turn};

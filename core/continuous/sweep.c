@@ -4,6 +4,7 @@
 #include "contact/verdicts.h"
 #include "world/body.h"
 #include "world/ignores.h"
+#include "world/joint.h"
 
 float swi_swing_of(const sw_primitive *primitive, const swg_sweep *sweep)
 {
@@ -44,6 +45,16 @@ swg_sweep swi_step_sweep(const sw_world *world, uint32_t body)
 {
     return (swg_sweep){swi_previous_pose(world, body), swi_body_pose(world, body),
                        swi_body_mass(world, body).center};
+}
+
+bool swi_is_jointed(const sw_world *world, uint32_t body)
+{
+    SWI_EACH_JOINT (world, body, joint) {
+        if (!swi_joint_is_lock(swi_joint_at(world, joint))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 sw_pose swi_pose_after(const swg_sweep *sweep, swi_twist twist, float time)
