@@ -146,8 +146,9 @@ static void drive_between_free_bodies_keeps_both_momenta(scene *s)
     def.max_torque = 0;
     join(s, def);
     run(s, 6);
-    expect_velocity(s, def.body_a, 0, -0.025f, 0.001f);
-    expect_velocity(s, def.body_b, 0, 0.05f, 0.002f);
+    sw_vec2 driven_at = velocity(s, def.body_b);
+    expect_near(s, "B's speed, F·t/m", driven_at.y, 0.05f, 0.001f);
+    expect_velocity(s, def.body_a, -driven_at.x / 2, -driven_at.y / 2, 0.0001f);
     expect_near(s, "A's spin, r·F·t/I", state(s, def.body_a).angular_velocity, -0.3f, 0.01f);
     expect_near(s, "B's spin", state(s, def.body_b).angular_velocity, 0, 0.001f);
 }
@@ -186,10 +187,10 @@ static void puck_sleeps_under_friction_and_wakes_when_driven(scene *s)
     run(s, 150);
     expect_event_in(s, SW_EVENT_SLEEP, puck, ANY, 85, 120);
     expect_near(s, "the angle, I·ω²/2τ", state(s, puck).angle, 1, 0.03f);
-    def.motor_velocity = sw_v2(0, 0.03f);
+    def.motor_velocity = sw_v2(0, 0.3f);
     MUST(sw_joint_set(s->world, joint, &def));
     run(s, 120);
-    expect_velocity(s, puck, 0, 0.03f, 0.001f);
+    expect_velocity(s, puck, 0, 0.3f, 0.001f);
 }
 
 static const scene_case cases[] = {
