@@ -7,14 +7,20 @@
 // than such a ball has. How steady it is does. Any sway or damping has a rate w with a'' = ±w²·a,
 // and leaves the body about a/w² from where it will come to rest. Three accelerations give a'', and
 // so that distance, a²/|a''|. It is endless for a steady pull, and tiny for noise.
+//
+// Drag takes the acceleration away from a body that still has far to go, such as a stone in honey
+// or a leaf on a slow river. So in a zone with drag a steady velocity counts too, and leaves v²/|a|
+// to go. A body in a moving zone is always restless.
 #include "step/restless.h"
 
+#include "force/zones.h"
 #include "world/body.h"
 #include "world/id_pool.h"
 
 #define SLOW 0.25f                // In m/s. No provider takes a faster body to be at rest.
 #define LEAST_ACCELERATION 0.002f // In m/s². Below this a body moves a millimetre in a second.
 #define LEAST_DISTANCE SWI_PARTED // A body with less far to go may as well sleep where it is.
+#define LEAST_DRIFT 0.002f        // In m/s.
 // The share of itself by which an acceleration may change over the samples. Noise seldom passes
 // this and the test of distance together.
 #define MOST_CHANGE 0.5f
@@ -47,6 +53,20 @@ static bool is_going_somewhere(const swi_samples *old, const float newest[AXES],
     float a = length_of(old->accelerations[1]);
     return a > LEAST_ACCELERATION && length_of(change) < MOST_CHANGE * a &&
            a * a * interval * interval > LEAST_DISTANCE * length_of(bend);
+}
+
+static bool is_drifting(const swi_samples *now)
+{
+    float speed = length_of(now->velocity);
+    float a = swg_max(length_of(now->accelerations[0]), length_of(now->accelerations[1]));
+    return now->count == 3 && speed > LEAST_DRIFT && speed * speed > SWI_SLOP * a;
+}
+
+static bool is_carried(const sw_world *world, const swi_samples *now)
+{
+    uint32_t exposure = swi_exposure(world, now->body);
+    return (exposure & SWI_EXPOSED_TO_MOTION) ||
+           ((exposure & SWI_EXPOSED_TO_DRAG) && is_drifting(now));
 }
 
 // Returns false if the body is not slow.
@@ -84,6 +104,7 @@ static sw_result sample(sw_world *world, float interval, bool may_sleep)
 {
     swi_restless *state = &world->restless;
     const uint32_t had = state->samples.count;
+    const bool has_zones = swi_has_zones(world);
     if (had > 0) {
         SWI_TRY(SWI_RESERVE(SWI_HEAP(world), state->places, swi_body_slot_count(world)));
     }
@@ -102,8 +123,9 @@ static sw_result sample(sw_world *world, float interval, bool may_sleep)
     }
     for (uint32_t i = had; i < state->samples.count; i++) {
         uint32_t place = had > 0 ? places[all[i].body] : 0;
+        bool is_restless = add_sample(&all[i], place ? &all[place - 1] : NULL, interval);
         swi_body_set_restless(world, all[i].body,
-                              add_sample(&all[i], place ? &all[place - 1] : NULL, interval));
+                              is_restless || (has_zones && is_carried(world, &all[i])));
         if (place) {
             places[all[i].body] = 0;
         }

@@ -1,0 +1,1 @@
+swivel_add_test(forces main.c floating.c zones.c explosions.c previews.c)
