@@ -18,7 +18,8 @@ endif()
 message(STATUS "Swivel: provider chipmunk uses Chipmunk2D ${version}")
 
 swivel_bundled_provider(chipmunk backend.h joint.h lists.h
-    batch.c body.c contact.c joint.c provider.c rows.c shape.c sleep.c step.c sweep.c)
+    batch.c body.c contact.c drive.c joint.c provider.c rolling.c rows.c shape.c sleep.c step.c
+    sweep.c)
 target_include_directories(swivel_chipmunk SYSTEM PRIVATE ${SWIVEL_CHIPMUNK_INCLUDE_DIR})
 target_link_libraries(swivel_chipmunk PRIVATE swivel_engine_common ${SWIVEL_CHIPMUNK_LIBRARY})
 target_compile_definitions(swivel_chipmunk PRIVATE "ENGINE_VERSION=\"${version}\"")

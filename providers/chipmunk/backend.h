@@ -21,21 +21,27 @@ typedef struct body {
     float inner_radius; ///< The least of its shapes' inner radii.
     float outer_radius; ///< No point of a shape is further from its origin.
     float pivot_radius; ///< No pivot joint's anchor is further from its origin.
-    float rest_time;    ///< How long a kinematic body has stood still; infinite once due to park.
-    uint32_t report_index;  ///< In this step's list of moved bodies.
-    bool queued;            ///< It is in `queued_bodies`.
-    bool contacts_searched; ///< In this batch, for sleeping bodies that touch its dead shapes.
-    bool lost_constraints;  ///< In this batch, and its list still holds them.
-    bool dead;              ///< Destroyed by the core, but still in the space.
-    cpTransform previous;   ///< Its transform at the last collision pass.
+    float sleep_speed;  ///< Negative for the space's.
+    /// How long it has rested, if it is kinematic or has its own sleep speed. Infinite once a
+    /// kinematic body is due to park.
+    float rest_time;
+    uint32_t cornered_shapes; ///< How many of its shapes are not circles.
+    uint32_t report_index;    ///< In this step's list of moved bodies.
+    bool queued;              ///< It is in `queued_bodies`.
+    bool contacts_searched;   ///< In this batch, for sleeping bodies that touch its dead shapes.
+    bool lost_constraints;    ///< In this batch, and its list still holds them.
+    bool drowsy;              ///< It was put to sleep, which happens in the next step; see sleep.c.
+    bool dead;                ///< Destroyed by the core, but still in the space.
+    cpTransform previous;     ///< Its transform at the last collision pass.
 } body;
 
 /// A cpCircleShape, cpSegmentShape or cpPolyShape follows it in memory.
 typedef struct shape {
     _Alignas(cpShape) float inner_radius; ///< Of the largest circle around its inner point.
     float skin;                           ///< How far Chipmunk's surface lies outside the true one.
-    float surface_speed;
+    float friction, surface_speed, rolling_resistance;
     uint32_t id;
+    uint8_t friction_combine, restitution_combine;
     bool is_edge, one_way, dead;
 } shape;
 
@@ -52,6 +58,25 @@ typedef struct begun_pair {
     const cpArbiter *arbiter;
     cpVect velocity; ///< B's relative to A's, before the solver.
 } begun_pair;
+
+/// The rolling resistance of one pair of shapes.
+typedef struct rolling_row {
+    const cpArbiter *arbiter;
+    cpBody *a, *b;
+    uint64_t key;    ///< The pair's swi_pair_key().
+    cpFloat lever;   ///< The resistance times the radius.
+    cpFloat mass;    ///< The effective inertia.
+    cpFloat impulse; ///< Angular, on B.
+} rolling_row;
+
+typedef SWI_ARRAY(rolling_row) rolling_rows;
+
+typedef struct rolling {
+    cpConstraint native;         ///< Solves the rows.
+    rolling_rows rows, old_rows; ///< Of this substep, and of the one before.
+    swi_map old_indices;         ///< From a key to its index in `old_rows`.
+    uint32_t shape_count;        ///< Of the shapes that have a resistance.
+} rolling;
 
 struct sw_backend {
     swp_base base;
@@ -70,8 +95,9 @@ struct sw_backend {
 
     SWI_ARRAY(island_member) visited; ///< By the search for islands that may sleep.
     SWI_ARRAY(struct shift_rows)
-    shifts;                           ///< Of each awake joint, while some joint is being resized.
-    uint32_t resize_steps;            ///< How many more steps that lasts.
+    shifts;                           ///< Of the awake joints that have them in this substep.
+    uint32_t resize_steps;            ///< For how many more steps some joint is being resized.
+    uint32_t world_joint_count;       ///< Of the hinges and wheels that have no body A.
     SWI_ARRAY(begun_pair) begun;      ///< The pairs that began in this substep.
     body_list fast;                   ///< The bodies that need a sweep in this substep.
     uint32_t body_count, shape_count; ///< With the dead ones that are not yet freed.
@@ -82,9 +108,11 @@ struct sw_backend {
     double iterations, slop, joint_bias;
     int integrated_count;    ///< How many velocities this substep has integrated; for prefetching.
     bool any_ready_to_sleep; ///< Some body has rested long enough to sleep.
+    bool any_drowsy;         ///< Some body may be.
     bool lent_handles; ///< The game has had a native handle, so its code may run inside a step.
     bool misplaces_circle_contacts; ///< See fix_circle_on_polygon() in contact.c.
     float continuous_ms;
+    rolling rolling;
 
     // A step of `dt` is `substeps` of Chipmunk's, each of `h`. Without real substeps there is one.
     float dt, h;
@@ -207,6 +235,16 @@ static inline void place_body(cpBody *native, cpVect rotation)
         (cpTransform){rotation.x, rotation.y, -rotation.y, rotation.x, origin.x, origin.y};
 }
 
+/// Over its points, in one substep.
+static inline cpFloat normal_impulse(const cpArbiter *arbiter)
+{
+    cpFloat impulse = 0;
+    for (int i = 0; i < arbiter->count; i++) {
+        impulse += arbiter->contacts[i].jnAcc;
+    }
+    return impulse;
+}
+
 // body.c
 sw_result chipmunk_create_body(sw_backend *backend, uint32_t id, const sw_provider_body *def);
 sw_result chipmunk_update_body(sw_backend *backend, uint32_t id, uint32_t fields,
@@ -241,7 +279,12 @@ extern const sw_joints_extension chipmunk_joints;
 cpConstraint *chipmunk_native_joint(const sw_backend *backend, uint32_t id);
 void chipmunk_free_joints(sw_backend *backend);
 
+// rolling.c
+void chipmunk_init_rolling(sw_backend *backend);
+void chipmunk_free_rolling(sw_backend *backend);
+
 // sleep.c
+extern const sw_sleep_extension chipmunk_sleep;
 typedef struct waking {
     int islands, awake_bodies;
 } waking;
@@ -251,6 +294,11 @@ waking chipmunk_begin_waking(cpSpace *space);
 void chipmunk_end_waking(cpSpace *space, waking before);
 /// Returns whether any body fell asleep.
 bool chipmunk_let_sleep(sw_backend *backend);
+/// After a step's first solve, before anything moves. `awake_before` bodies were awake before it.
+void chipmunk_settle_drowsy_bodies(sw_backend *backend, int awake_before);
+/// Counts the time at rest of a dynamic body that has its own sleep speed, before its bias
+/// velocities are cleared.
+void chipmunk_time_rest(body *record);
 
 // step.c
 void chipmunk_integrate_velocity(cpBody *native, cpVect gravity, cpFloat damping, cpFloat dt);

@@ -190,7 +190,7 @@ static bool is_dead_constraint(void *item)
     return !((cpConstraint *)item)->space;
 }
 
-// The one body that is not the core's is the space's own, to which target joints are tied.
+// The one body that is not the core's is the space's own, which stands for a missing body A.
 static bool *lost_constraints(cpBody *native, bool *of_space)
 {
     return body_of(native) ? &body_of(native)->lost_constraints : of_space;

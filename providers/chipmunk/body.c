@@ -43,6 +43,9 @@ static void set_mass(body *record, const sw_provider_body *def)
 static void set_traits(body *record, const sw_provider_body *def)
 {
     record->flags = def->flags;
+    float sleep_speed = record->type == SW_BODY_DYNAMIC ? swp_sleep_speed(def) : -1;
+    record->rest_time = sleep_speed == record->sleep_speed ? record->rest_time : 0;
+    record->sleep_speed = sleep_speed;
     record->gravity_scale = def->gravity_scale;
     record->linear_damping = def->linear_damping;
     record->angular_damping = def->angular_damping;
@@ -123,8 +126,11 @@ sw_result chipmunk_update_body(sw_backend *backend, uint32_t id, uint32_t fields
     if (record->type != SW_BODY_STATIC && (fields & SW_FIELD_VELOCITY)) {
         set_velocity(record, def);
     }
-    if ((fields & SW_FIELD_WAKE) && (record->type == SW_BODY_KINEMATIC || is_sleeping(native))) {
-        chipmunk_queue(record);
+    if (fields & SW_FIELD_WAKE) {
+        record->drowsy = false;
+        if (record->type == SW_BODY_KINEMATIC || is_sleeping(native)) {
+            chipmunk_queue(record);
+        }
     }
     return SW_OK;
 }

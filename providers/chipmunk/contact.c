@@ -7,6 +7,7 @@
 #include "backend.h"
 
 #include "geometry/geometry.h"
+#include "geometry/material.h"
 
 // Two normals count as the same if their dot product is above this, the cosine of 0.8 degrees.
 #define SAME_NORMAL_COSINE 0.9999
@@ -82,11 +83,13 @@ static bool is_accepted(const sw_backend *backend, cpArbiter *arbiter)
                                  &arbiter->body_b->transform);
 }
 
-// Swivel takes the larger restitution, and only above a threshold speed. Chipmunk would multiply
-// the two, and bounce at any speed.
+// Swivel combines restitutions by the shapes' rules, and bounces only above a threshold speed.
+// Chipmunk would multiply the two, and bounce at any speed.
 static cpFloat restitution_of(const sw_backend *backend, const cpArbiter *arbiter)
 {
-    cpFloat restitution = cpfmax(arbiter->a->e, arbiter->b->e);
+    cpFloat restitution =
+        swg_pair_restitution((float)arbiter->a->e, shape_of(arbiter->a)->restitution_combine,
+                             (float)arbiter->b->e, shape_of(arbiter->b)->restitution_combine);
     for (int i = 0; restitution > 0 && i < arbiter->count; i++) {
         const struct cpContact *point = &arbiter->contacts[i];
         cpFloat approach = -normal_relative_velocity(arbiter->body_a, arbiter->body_b, point->r1,
@@ -96,6 +99,19 @@ static cpFloat restitution_of(const sw_backend *backend, const cpArbiter *arbite
         }
     }
     return 0;
+}
+
+static void mix_materials(const sw_backend *backend, cpArbiter *arbiter)
+{
+    const shape *a = shape_of(arbiter->a);
+    const shape *b = shape_of(arbiter->b);
+    arbiter->surface_vr = cpvmult(cpvperp(arbiter->n), -(a->surface_speed + b->surface_speed));
+    arbiter->e = restitution_of(backend, arbiter);
+    // Chipmunk has mixed the frictions by the default rule already.
+    if (a->friction_combine || b->friction_combine) {
+        arbiter->u =
+            swg_pair_friction(a->friction, a->friction_combine, b->friction, b->friction_combine);
+    }
 }
 
 static void separate(cpArbiter *arbiter, cpSpace *space, void *context)
@@ -131,7 +147,7 @@ static void begin(sw_backend *backend, cpArbiter *arbiter)
 static void fix_circle_on_polygon(cpArbiter *arbiter)
 {
     if (arbiter->a->klass->type == CP_CIRCLE_SHAPE && arbiter->b->klass->type == CP_POLY_SHAPE) {
-        cpVect error = cpvmult(arbiter->n, 2 * shape_of(arbiter->b)->skin);
+        cpVect error = cpvmult(arbiter->n, 2 * ((const cpPolyShape *)arbiter->b)->r);
         arbiter->contacts[0].r2 = cpvsub(arbiter->contacts[0].r2, error);
     }
 }
@@ -178,10 +194,7 @@ static cpBool pre_solve(cpArbiter *arbiter, cpSpace *space, void *context)
     if (backend->misplaces_circle_contacts) {
         fix_circle_on_polygon(arbiter);
     }
-    cpFloat surface_speed =
-        shape_of(arbiter->a)->surface_speed + shape_of(arbiter->b)->surface_speed;
-    arbiter->surface_vr = cpvmult(cpvperp(arbiter->n), -surface_speed);
-    arbiter->e = restitution_of(backend, arbiter);
+    mix_materials(backend, arbiter);
     return cpTrue;
 }
 
@@ -201,15 +214,6 @@ void chipmunk_handle_contacts(sw_backend *backend)
 static cpVect previous_center(cpBody *native)
 {
     return cpTransformPoint(body_of(native)->previous, native->cog);
-}
-
-static float normal_impulse(const cpArbiter *arbiter)
-{
-    cpFloat impulse = 0;
-    for (int i = 0; i < arbiter->count; i++) {
-        impulse += arbiter->contacts[i].jnAcc;
-    }
-    return (float)impulse;
 }
 
 // As of the last substep.
@@ -234,7 +238,7 @@ static sw_provider_contact describe(const cpArbiter *arbiter)
         .point = from_cp(cpvmult(sum, 0.5 / arbiter->count)),
         .normal = from_cp(arbiter->n),
         .separation = (float)separation + a->skin + b->skin,
-        .impulse = normal_impulse(arbiter),
+        .impulse = (float)normal_impulse(arbiter),
     };
 }
 
@@ -268,7 +272,7 @@ static sw_result add_up_impulses(sw_backend *backend)
             swi_map_put(&backend->impulse_indices, key, index);
             SWI_PUSH(backend->impulses, 0);
         }
-        backend->impulses.items[index] += normal_impulse(arbiter);
+        backend->impulses.items[index] += (float)normal_impulse(arbiter);
     }
     return SW_OK;
 }

@@ -53,7 +53,9 @@ static void add_builtin(sw_backend *backend, joint *record)
     cpBody *a = record->native.a;
     cpBody *b = record->native.b;
     if (def->type == SW_JOINT_REVOLUTE) {
-        chipmunk_note_pivot(body_of(a), swg_length(def->anchor_a));
+        if (!is_world_joint(def)) {
+            chipmunk_note_pivot(body_of(a), swg_length(def->anchor_a));
+        }
         chipmunk_note_pivot(body_of(b), swg_length(def->anchor_b));
         record->builtin = cpPivotJointNew2(a, b, to_cp(def->anchor_a), to_cp(def->anchor_b));
     } else if (is_rod(def)) {
@@ -97,8 +99,10 @@ static bool is_resized(const sw_provider_joint *old, const sw_provider_joint *de
            (!(old->flags & SW_JOINT_LIMIT) || def->lower > old->lower || def->upper < old->upper);
 }
 
-static sw_result create_joint(sw_backend *backend, uint32_t id, const sw_provider_joint *def)
+static sw_result create_joint(sw_backend *backend, uint32_t id, const sw_provider_joint *given)
 {
+    const sw_provider_joint whole = swp_whole_joint(given);
+    const sw_provider_joint *def = &whole;
     SWP_ASSERT_JOINT(def);
     bool has_room = SWP_EXTEND(&backend->base.heap, backend->joints, id) && make_room(backend);
     // It starts with its constraint, so cpConstraintFree() frees it.
@@ -109,8 +113,9 @@ static sw_result create_joint(sw_backend *backend, uint32_t id, const sw_provide
     assert(!joint_at(backend, id));
     backend->joints.items[id] = record;
     record->def = *def;
-    cpBody *a = def->type == SW_JOINT_TARGET ? cpSpaceGetStaticBody(backend->space)
-                                             : &body_at(backend, def->body_a)->native;
+    backend->world_joint_count += is_world_joint(def);
+    cpBody *a = def->body_a == SW_NO_ID ? cpSpaceGetStaticBody(backend->space)
+                                        : &body_at(backend, def->body_a)->native;
     cpConstraintInit(&record->native, &chipmunk_rows_class, a,
                      &body_at(backend, def->body_b)->native);
     add(backend, &record->native);
@@ -121,8 +126,10 @@ static sw_result create_joint(sw_backend *backend, uint32_t id, const sw_provide
     return SW_OK;
 }
 
-static sw_result update_joint(sw_backend *backend, uint32_t id, const sw_provider_joint *def)
+static sw_result update_joint(sw_backend *backend, uint32_t id, const sw_provider_joint *given)
 {
+    const sw_provider_joint whole = swp_whole_joint(given);
+    const sw_provider_joint *def = &whole;
     joint *record = joint_at(backend, id);
     SWP_ASSERT_SAME_JOINT(def, record->def);
     if (!make_room(backend)) {
@@ -149,6 +156,7 @@ static void destroy_joint(sw_backend *backend, uint32_t id)
     assert(record);
     discard(backend, record->builtin);
     discard(backend, &record->native);
+    backend->world_joint_count -= is_world_joint(&record->def);
     backend->joints.items[id] = NULL;
 }
 

@@ -1,6 +1,8 @@
 // The provider for Chipmunk2D 7: its table, and the life of a world.
 #include "backend.h"
 
+#include <string.h>
+
 enum {
     ITERATIONS,
     SLOP,
@@ -49,6 +51,7 @@ static sw_result create_world(const sw_host *host, const double *values, sw_back
     cpSpaceSetCollisionBias(backend->space, bias_of(values[CONTACT_CORRECTION]));
     cpSpaceSetIdleSpeedThreshold(backend->space, values[SLEEP_SPEED]);
     chipmunk_handle_contacts(backend);
+    chipmunk_init_rolling(backend);
     *out = backend;
     return SW_OK;
 }
@@ -57,6 +60,7 @@ static void destroy_world(sw_backend *backend)
 {
     chipmunk_free_space(backend);
     chipmunk_free_joints(backend);
+    chipmunk_free_rolling(backend);
     SWI_FREE(&backend->base.heap, backend->primitives);
     SWI_FREE(&backend->base.heap, backend->begun);
     SWI_FREE(&backend->base.heap, backend->impulses);
@@ -115,19 +119,24 @@ static const void *get_extension(const char *id)
 {
     static const sw_profile_extension profile = {sizeof profile, 0, read_profile};
     static const sw_native_extension native = {sizeof native, 0, get_native};
+    if (strcmp(id, SW_SLEEP_ID) == 0) {
+        return &chipmunk_sleep;
+    }
     return swp_find_extension(id, &chipmunk_joints, &profile, &native);
 }
 
 static const IPhysicsProvider provider = {
     .struct_size = sizeof provider,
     .abi_major = SW_PROVIDER_ABI_MAJOR,
-    .capabilities = SWP_CAPABILITIES | SW_CAP_TIME_TO_SLEEP,
+    .capabilities = SWP_CAPABILITIES | SW_CAP_TIME_TO_SLEEP | SW_CAP_ROUNDED |
+                    SW_CAP_COMBINE_RULES | SW_CAP_ROLLING_RESISTANCE | SW_CAP_SLEEP_CONTROL |
+                    SW_CAP_MOTOR_JOINT | SW_CAP_WINCH | SW_CAP_SPRING_TARGET | SW_CAP_WORLD_JOINT,
     .name = "chipmunk",
     .engine = "Chipmunk2D " ENGINE_VERSION,
     .notes =
         "Emulated: velocity-first steps, continuous collision, damping, speed caps, the bounce "
-        "threshold, one-sided chains, and all of joints but pivots and rods; shapes wear a "
-        "skin of half the slop. " SWP_BUILD_NOTE,
+        "threshold, one-sided chains, rolling resistance, sleep speeds, and all of joints but "
+        "pivots and rods; shapes wear a skin of half the slop. " SWP_BUILD_NOTE,
     .options = {options, OPTION_COUNT, sizeof *options},
     .revision = 2,
     .get_extension = get_extension,

@@ -41,8 +41,9 @@ static joint_frame frame_of(const joint *record, cpFloat dt)
     joint_frame now = {
         .a = record->native.a, .b = record->native.b, .dt = dt, .step_dt = (float)record->dt};
     sw_vec2 anchor_a = def->type == SW_JOINT_TARGET ? def->target : def->anchor_a;
+    sw_vec2 anchor_b = def->type == SW_JOINT_MOTOR_JOINT ? sw_v2(0, 0) : def->anchor_b;
     now.arm_a = cpTransformVect(now.a->transform, cpvsub(to_cp(anchor_a), now.a->cog));
-    now.arm_b = cpTransformVect(now.b->transform, cpvsub(to_cp(def->anchor_b), now.b->cog));
+    now.arm_b = cpTransformVect(now.b->transform, cpvsub(to_cp(anchor_b), now.b->cog));
     now.gap = cpvsub(cpvadd(now.b->p, now.arm_b), cpvadd(now.a->p, now.arm_a));
     now.angle = remainder(now.b->a - now.a->a - def->reference_angle, 2 * CP_PI);
     now.bias_rate = bias_coef(record->native.errorBias, dt) / dt;
@@ -91,10 +92,10 @@ static row limit_row(const joint_frame *now, coordinate at, cpFloat limit, bool 
     return at.jacobian;
 }
 
-static row motor_row(const joint_frame *now, coordinate at, const sw_provider_joint *def)
+static row motor_row(const joint_frame *now, coordinate at, cpFloat speed, cpFloat max_force)
 {
-    at.jacobian.bias = -def->motor_speed;
-    at.jacobian.max_impulse = def->max_force * now->dt;
+    at.jacobian.bias = -speed;
+    at.jacobian.max_impulse = max_force * now->dt;
     at.jacobian.min_impulse = -at.jacobian.max_impulse;
     return at.jacobian;
 }
@@ -120,6 +121,41 @@ static row spring_row(const joint_frame *now, coordinate at, const sw_provider_j
     return at.jacobian;
 }
 
+static cpVect velocity_at(const cpBody *native, cpVect arm)
+{
+    return cpvadd(native->v, cpvmult(cpvperp(arm), native->w));
+}
+
+// An anchor goes round its centre of mass, and so leaves its tangent by r·(1 - cos θ) in a step.
+static cpVect curve_of(const cpBody *native, cpVect arm, cpFloat dt)
+{
+    return cpvmult(arm, cos(native->w * dt) - 1);
+}
+
+// The speed to ask of a winch's row, which knows only velocities. In a step, anchors that swing by
+// s round each other also part by s²/2L, and each follows its own curve. A winch has no length to
+// go back to, so it would pay out that much for good if it were not made up for here.
+static cpFloat winch_speed(const joint_frame *now, coordinate length, cpFloat speed)
+{
+    cpVect axis = length.jacobian.axis;
+    cpVect velocity = cpvsub(velocity_at(now->b, now->arm_b), velocity_at(now->a, now->arm_a));
+    cpFloat swing = cpfabs(cpvcross(axis, velocity)) * now->dt;
+    cpVect curve =
+        cpvsub(curve_of(now->b, now->arm_b, now->dt), curve_of(now->a, now->arm_a, now->dt));
+    cpFloat drift =
+        (swing < length.value ? 0.5 * swing * swing / length.value : 0) + cpvdot(curve, axis);
+    // The anchors must not pass through each other, where the axis would flip.
+    return cpfmax(speed - drift / now->dt, -length.value / now->dt);
+}
+
+// How far a spring is from where it rests. A hinge turns the short way, unless it has limits.
+static cpFloat stretch_of(const sw_provider_joint *def, cpFloat travel)
+{
+    cpFloat stretch = travel - (def->type == SW_JOINT_DISTANCE ? def->length : def->spring_target);
+    bool wraps = def->type == SW_JOINT_REVOLUTE && !(def->flags & SW_JOINT_LIMIT);
+    return wraps && cpfabs(stretch) > CP_PI ? remainder(stretch, 2 * CP_PI) : stretch;
+}
+
 // Adds the limits and the spring, which act on `travel`, and the motor, which acts on `driven`.
 static void add_drives(row *rows, const joint_frame *now, const sw_provider_joint *def,
                        coordinate travel, coordinate driven)
@@ -128,11 +164,13 @@ static void add_drives(row *rows, const joint_frame *now, const sw_provider_join
         rows[ROW_LOWER] = limit_row(now, travel, def->lower, true);
         rows[ROW_UPPER] = limit_row(now, travel, def->upper, false);
     }
-    if ((def->flags & SW_JOINT_MOTOR) && def->type != SW_JOINT_DISTANCE) {
-        rows[ROW_MOTOR] = motor_row(now, driven, def);
+    if (def->flags & SW_JOINT_MOTOR) {
+        cpFloat speed = def->type == SW_JOINT_DISTANCE ? winch_speed(now, driven, def->motor_speed)
+                                                       : def->motor_speed;
+        rows[ROW_MOTOR] = motor_row(now, driven, speed, def->max_force);
     }
     if (def->flags & SW_JOINT_SPRING) {
-        travel.value -= def->type == SW_JOINT_DISTANCE ? def->length : 0;
+        travel.value = stretch_of(def, travel.value);
         rows[ROW_SPRING] = spring_row(now, travel, def);
     }
 }
@@ -149,6 +187,15 @@ static void add_target(row *rows, const joint_frame *now, const sw_provider_join
     cpVect axis = direction_of(now->arm_b);
     rows[ROW_ALONG] = spring_row(now, along(now, axis), def);
     rows[ROW_ACROSS] = spring_row(now, along(now, cpvperp(axis)), def);
+}
+
+// The rows that drive.c solves.
+static void add_motor_joint(row *rows, const joint_frame *now, const sw_provider_joint *def)
+{
+    cpVect velocity = cpTransformVect(now->a->transform, to_cp(def->motor_velocity));
+    rows[ROW_ALONG] = motor_row(now, along(now, cpv(1, 0)), velocity.x, def->max_force);
+    rows[ROW_ACROSS] = motor_row(now, along(now, cpv(0, 1)), velocity.y, def->max_force);
+    rows[ROW_MOTOR] = motor_row(now, on_angle(now), def->motor_speed, def->max_torque);
 }
 
 static swp_joined_body joined_body(const cpBody *native, cpVect origin)
@@ -178,7 +225,8 @@ static void build_rows(row *rows, const joint_frame *now, const sw_provider_join
     cpVect axis = cpTransformVect(now->a->transform, to_cp(def->axis));
     switch (def->type) {
     case SW_JOINT_DISTANCE:
-        add_drives(rows, now, def, along(now, direction_of(now->gap)), on_angle(now));
+        axis = direction_of(now->gap);
+        add_drives(rows, now, def, along(now, axis), along(now, axis));
         break;
     case SW_JOINT_REVOLUTE:
         add_drives(rows, now, def, on_angle(now), on_angle(now));
@@ -200,6 +248,9 @@ static void build_rows(row *rows, const joint_frame *now, const sw_provider_join
         rows[ROW_ALONG] = rigid_row(now, along(now, axis));
         rows[ROW_ACROSS] = rigid_row(now, along(now, cpvperp(axis)));
         rows[ROW_ANGLE] = rigid_row(now, on_angle(now));
+        break;
+    case SW_JOINT_MOTOR_JOINT:
+        add_motor_joint(rows, now, def);
         break;
     default:
         add_target(rows, now, def);
@@ -258,7 +309,9 @@ static void plan_shifts(joint *record, joint_frame *now)
     bool ends_step = backend->substep + 1 == backend->substeps;
     record->resize_steps = is_resizing ? record->resize_steps - ends_step : 0;
     record->shifts = NULL;
-    if (backend->resize_steps > 0 && record->def.type != SW_JOINT_TARGET) {
+    bool holds_a_place =
+        record->def.type != SW_JOINT_TARGET && record->def.type != SW_JOINT_MOTOR_JOINT;
+    if ((backend->resize_steps > 0 && holds_a_place) || is_world_joint(&record->def)) {
         assert(backend->shifts.count < backend->shifts.capacity);
         record->shifts = &backend->shifts.items[backend->shifts.count++];
         cpFloat time_left = now->dt * (backend->substeps - backend->substep);
@@ -302,22 +355,6 @@ static void prepare(cpConstraint *native, cpFloat dt)
     }
 }
 
-static void apply_row_impulse(const joint *record, const row *constraint, cpFloat impulse)
-{
-    cpBody *a = record->native.a;
-    cpBody *b = record->native.b;
-    a->v = cpvsub(a->v, cpvmult(constraint->axis, impulse * a->m_inv));
-    a->w -= impulse * constraint->angular_a * a->i_inv;
-    b->v = cpvadd(b->v, cpvmult(constraint->axis, impulse * b->m_inv));
-    b->w += impulse * constraint->angular_b * b->i_inv;
-}
-
-static void set_impulse(const joint *record, row *constraint, cpFloat impulse)
-{
-    apply_row_impulse(record, constraint, impulse - constraint->impulse);
-    constraint->impulse = impulse;
-}
-
 static void warm_start(cpConstraint *native, cpFloat scale)
 {
     joint *record = (joint *)native;
@@ -333,8 +370,8 @@ static void limit_target_force(joint *record, cpFloat dt)
     row *first = &record->rows[ROW_ALONG];
     row *second = &record->rows[ROW_ACROSS];
     cpVect capped = cpvclamp(cpv(first->impulse, second->impulse), record->def.max_force * dt);
-    set_impulse(record, first, capped.x);
-    set_impulse(record, second, capped.y);
+    set_row_impulse(record, first, capped.x);
+    set_row_impulse(record, second, capped.y);
 }
 
 // A shift makes up what the real velocities leave of its row's error.
@@ -360,19 +397,14 @@ static void solve_shifts(const joint *record)
 static void solve(cpConstraint *native, cpFloat dt)
 {
     joint *record = (joint *)native;
-    const cpBody *a = native->a;
-    const cpBody *b = native->b;
+    if (record->def.type == SW_JOINT_MOTOR_JOINT) {
+        chipmunk_solve_drive(record);
+        return;
+    }
     for (row *constraint = record->rows; constraint < record->rows + ROW_COUNT; constraint++) {
-        if (constraint->mass == 0) {
-            continue;
+        if (constraint->mass != 0) {
+            solve_row(record, constraint);
         }
-        cpFloat speed = cpvdot(constraint->axis, cpvsub(b->v, a->v)) +
-                        constraint->angular_b * b->w - constraint->angular_a * a->w;
-        cpFloat change = -constraint->mass *
-                         (speed + constraint->bias + constraint->softness * constraint->impulse);
-        set_impulse(record, constraint,
-                    cpfclamp(constraint->impulse + change, constraint->min_impulse,
-                             constraint->max_impulse));
     }
     if (record->def.type == SW_JOINT_TARGET) {
         limit_target_force(record, dt);

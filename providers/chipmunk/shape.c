@@ -91,8 +91,10 @@ static bool make_room(sw_backend *backend, uint32_t id)
            SWI_RESERVE(heap, backend->dead_shapes, backend->shape_count + 1) == SW_OK;
 }
 
-sw_result chipmunk_create_shape(sw_backend *backend, uint32_t id, const sw_provider_shape *def)
+sw_result chipmunk_create_shape(sw_backend *backend, uint32_t id, const sw_provider_shape *given)
 {
+    const sw_provider_shape whole = swp_whole_shape(given);
+    const sw_provider_shape *def = &whole;
     SWP_ASSERT_PRIMITIVE(def->primitive);
     size_t size = sizeof(shape) + native_size(&def->primitive);
     shape *record = make_room(backend, id) ? calloc(1, size) : NULL;
@@ -110,7 +112,12 @@ sw_result chipmunk_create_shape(sw_backend *backend, uint32_t id, const sw_provi
     record->id = id;
     record->is_edge = def->primitive.kind == SW_PRIMITIVE_EDGE;
     record->one_way = def->flags & SW_SHAPE_ONE_WAY;
+    record->rolling_resistance = def->rolling_resistance;
+    record->friction_combine = (uint8_t)def->friction_combine;
+    record->restitution_combine = (uint8_t)def->restitution_combine;
     cover_shape(parent, record, &def->primitive);
+    parent->cornered_shapes += !is_circle(&def->primitive);
+    backend->rolling.shape_count += record->rolling_resistance > 0;
 
     init_native(record, &def->primitive, &parent->native);
     cpShape *native = native_shape(record);
@@ -129,9 +136,10 @@ sw_result chipmunk_create_shape(sw_backend *backend, uint32_t id, const sw_provi
 void chipmunk_set_material(sw_backend *backend, uint32_t id, const sw_material *material)
 {
     shape *record = shape_at(backend, id);
+    record->friction = material->friction;
     record->surface_speed = material->surface_speed;
     native_shape(record)->e = material->restitution;
-    // Swivel mixes frictions as sqrt(a·b) and Chipmunk multiplies them, so it gets the roots.
+    // By default frictions mix as sqrt(a·b). Chipmunk multiplies them, so it gets the roots.
     native_shape(record)->u = sqrt((double)material->friction);
 }
 
@@ -141,6 +149,9 @@ void chipmunk_destroy_shape(sw_backend *backend, uint32_t id)
     assert(record && !record->dead);
     backend->shapes.items[id] = NULL;
     record->dead = true;
+    body_of(native_shape(record)->body)->cornered_shapes -=
+        !is_circle(primitive_of(backend, record));
+    backend->rolling.shape_count -= record->rolling_resistance > 0;
     SWI_PUSH(backend->dead_shapes, record);
 }
 

@@ -3,6 +3,10 @@
 // Chipmunk puts bodies to sleep before it solves, so one that has just lost its support would hang
 // in the air. So its step runs with a threshold that is never reached, and only counts time at
 // rest. The islands that may sleep are found here, afterwards.
+//
+// A body that the core puts to sleep may be new, and have no contacts yet. If it slept so, a blow
+// would wake a stack one body at a time, and each would sink into the next. So it is only marked as
+// drowsy. The next step finds and solves its contacts, and it falls asleep before anything moves.
 #include "lists.h"
 
 // Up to this many woken bodies are searched for in the list of sleeping islands. That is quicker
@@ -32,40 +36,90 @@ void chipmunk_end_waking(cpSpace *space, waking before)
     }
 }
 
+// Whether some point of the body is faster than `speed`.
+static bool is_faster_than(const body *record, cpFloat speed)
+{
+    const cpBody *native = &record->native;
+    cpFloat of_center = cpvlength(native->v);
+    cpFloat reach = record->outer_radius + cpvlength(native->cog);
+    if (of_center > speed || of_center + cpfabs(native->w) * reach <= speed) {
+        return of_center > speed;
+    }
+    cpVect velocity = cpvunrotate(native->v, rotation_of(native->transform));
+    for (const cpShape *part = native->shapeList; part; part = part->next) {
+        const sw_primitive *primitive =
+            shape_of(part) ? primitive_of(record->backend, shape_of(part)) : NULL;
+        for (uint32_t i = 0; primitive && i < primitive->count; i++) {
+            cpVect arm = cpvsub(to_cp(primitive->points[i]), native->cog);
+            cpFloat of_point = cpvlength(cpvadd(velocity, cpvmult(cpvperp(arm), native->w)));
+            if (of_point + cpfabs(native->w) * primitive->radius > speed) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// Chipmunk's own count goes by the space's speed, so it is replaced.
+void chipmunk_time_rest(body *record)
+{
+    bool rests = !(record->flags & SW_BODY_NEVER_SLEEP) &&
+                 cpvlength(record->native.v_bias) <= record->sleep_speed &&
+                 !is_faster_than(record, record->sleep_speed);
+    record->rest_time = rests ? record->rest_time + record->backend->h : 0;
+    record->native.sleeping.idleTime = record->rest_time;
+}
+
+typedef bool readiness_fn(const sw_backend *backend, cpBody *native);
+
 // Chipmunk's time at rest is from before the solver, so the speed is tested again.
-static bool is_ready_to_sleep(const sw_backend *backend, const cpBody *native)
+static bool has_rested(const sw_backend *backend, cpBody *native)
 {
     cpFloat slow = backend->space->idleSpeedThreshold;
     return native->sleeping.idleTime >= time_to_sleep(backend) &&
-           cpBodyKineticEnergy(native) <= native->m * slow * slow;
+           ((body_of(native) && body_of(native)->sleep_speed >= 0) ||
+            cpBodyKineticEnergy(native) <= native->m * slow * slow);
 }
 
-// While islands are being found, a body's `sleeping.root` marks it as visited.
-static void visit(sw_backend *backend, cpBody *native, cpBody *root)
+static bool is_drowsy(const sw_backend *backend, cpBody *native)
 {
-    if (!native->sleeping.root && cpBodyGetType(native) == CP_BODY_TYPE_DYNAMIC) {
+    (void)backend;
+    return body_of(native) && body_of(native)->drowsy;
+}
+
+// While islands are being found, a body's `sleeping.root` marks it as visited. Returns false for a
+// kinematic body, which keeps the island awake.
+static bool visit(sw_backend *backend, cpBody *native, cpBody *root)
+{
+    if (native->sleeping.root) {
+        return true;
+    }
+    cpBodyType type = cpBodyGetType(native);
+    if (type == CP_BODY_TYPE_DYNAMIC) {
         native->sleeping.root = root;
         SWI_PUSH(backend->visited, (island_member){native, root});
     }
+    return type != CP_BODY_TYPE_KINEMATIC;
 }
 
 // Lists the bodies that `root` touches or is joined to, however indirectly. Unless all are ready to
 // sleep, they are listed without a root.
-static void find_island(sw_backend *backend, cpBody *root)
+static void find_island(sw_backend *backend, cpBody *root, readiness_fn *is_ready)
 {
     uint32_t first = backend->visited.count;
     bool may_sleep = true;
     visit(backend, root, root);
     for (uint32_t i = first; i < backend->visited.count; i++) {
         cpBody *native = backend->visited.items[i].body;
-        may_sleep = may_sleep && is_ready_to_sleep(backend, native);
+        may_sleep = may_sleep && is_ready(backend, native);
         for (cpArbiter *arbiter = native->arbiterList; arbiter;
              arbiter = cpArbiterNext(arbiter, native)) {
-            visit(backend, arbiter->body_a == native ? arbiter->body_b : arbiter->body_a, root);
+            may_sleep &=
+                visit(backend, arbiter->body_a == native ? arbiter->body_b : arbiter->body_a, root);
         }
         for (cpConstraint *joint = native->constraintList; joint;
              joint = cpConstraintNext(joint, native)) {
-            visit(backend, joint->a == native ? joint->b : joint->a, root);
+            may_sleep &= visit(backend, joint->a == native ? joint->b : joint->a, root);
         }
     }
     for (uint32_t i = first; !may_sleep && i < backend->visited.count; i++) {
@@ -74,14 +128,13 @@ static void find_island(sw_backend *backend, cpBody *root)
 }
 
 // Leaves in `visited` the bodies that may sleep.
-static void find_sleepers(sw_backend *backend)
+static void find_sleepers(sw_backend *backend, readiness_fn *is_ready)
 {
     const cpArray *awake = backend->space->dynamicBodies;
-    backend->visited.count = 0;
     for (int i = 0; i < awake->num; i++) {
         cpBody *native = awake->arr[i];
-        if (!native->sleeping.root && is_ready_to_sleep(backend, native)) {
-            find_island(backend, native);
+        if (!native->sleeping.root && is_ready(backend, native)) {
+            find_island(backend, native, is_ready);
         }
     }
     uint32_t kept = 0;
@@ -107,12 +160,16 @@ static void shuffle_sleepers(sw_backend *backend)
     }
 }
 
-static void put_to_sleep(cpBody *native, cpBody *root)
+static void fall_asleep(cpBody *native, cpBody *root)
 {
     if (!is_sleeping(native)) {
         cpBodySleepWithGroup(native, native == root ? NULL : root);
-        native->v = cpvzero;
-        native->w = 0;
+        native->v = native->v_bias = cpvzero;
+        native->w = native->w_bias = 0;
+        if (body_of(native)) {
+            body_of(native)->rest_time = 0;
+            body_of(native)->drowsy = false;
+        }
     }
 }
 
@@ -133,15 +190,17 @@ static bool is_sleeping_constraint(void *item)
     return is_sleeping(constraint->a) || is_sleeping(constraint->b);
 }
 
-bool chipmunk_let_sleep(sw_backend *backend)
+// Puts to sleep each island whose bodies are all ready. Returns whether there was one.
+static bool sleep_islands(sw_backend *backend, readiness_fn *is_ready)
 {
     cpSpace *space = backend->space;
+    backend->visited.count = 0;
     // Without memory for this the bodies stay awake, which loses nothing.
     if (SWI_RESERVE(&backend->base.heap, backend->visited, (size_t)space->dynamicBodies->num) !=
         SW_OK) {
         return false;
     }
-    find_sleepers(backend);
+    find_sleepers(backend, is_ready);
     if (backend->visited.count == 0) {
         return false;
     }
@@ -151,8 +210,8 @@ bool chipmunk_let_sleep(sw_backend *backend)
     int constraints = hide_list(space->constraints);
     for (uint32_t i = 0; i < backend->visited.count; i++) {
         island_member member = backend->visited.items[i];
-        put_to_sleep(member.root, member.root);
-        put_to_sleep(member.body, member.root);
+        fall_asleep(member.root, member.root);
+        fall_asleep(member.body, member.root);
     }
     show_list(space->dynamicBodies, bodies);
     show_list(space->arbiters, arbiters);
@@ -162,3 +221,59 @@ bool chipmunk_let_sleep(sw_backend *backend)
     remove_where(space->constraints, is_sleeping_constraint);
     return true;
 }
+
+bool chipmunk_let_sleep(sw_backend *backend)
+{
+    return sleep_islands(backend, has_rested);
+}
+
+void chipmunk_settle_drowsy_bodies(sw_backend *backend, int awake_before)
+{
+    const cpArray *awake = backend->space->dynamicBodies;
+    const cpArray *arbiters = backend->space->arbiters;
+    // A sleeper that this step woke may have been touched by a drowsy body only.
+    for (int i = 0; i < awake->num; i++) {
+        body *record = body_of(awake->arr[i]);
+        if (record) {
+            record->drowsy |= i >= awake_before;
+            record->previous = record->native.transform;
+        }
+    }
+    // Chipmunk does not warm start a new contact, and marks only the awake ones as no longer new.
+    for (int i = 0; i < arbiters->num; i++) {
+        ((cpArbiter *)arbiters->arr[i])->state = CP_ARBITER_STATE_NORMAL;
+    }
+    if (backend->base.settings.flags & SW_WORLD_SLEEP) {
+        sleep_islands(backend, is_drowsy);
+    }
+    for (int i = 0; i < awake->num; i++) {
+        if (body_of(awake->arr[i])) {
+            body_of(awake->arr[i])->drowsy = false;
+        }
+    }
+    backend->any_drowsy = false;
+}
+
+static sw_result put_to_sleep(sw_backend *backend, sw_span bodies)
+{
+    if (SWI_RESERVE(&backend->base.heap, backend->visited, backend->body_count) != SW_OK) {
+        return swp_no_memory(backend->base.host);
+    }
+    // The batch may wake some of them.
+    chipmunk_apply_batch(backend);
+    for (uint32_t i = 0; i < bodies.count; i++) {
+        body *record = body_at(backend, *SW_AT(uint32_t, bodies, i));
+        assert(record->type == SW_BODY_DYNAMIC);
+        if (!is_sleeping(&record->native)) {
+            record->native.v = cpvzero;
+            record->native.w = 0;
+            record->drowsy = backend->any_drowsy = true;
+        }
+    }
+    return SW_OK;
+}
+
+const sw_sleep_extension chipmunk_sleep = {
+    .struct_size = sizeof(sw_sleep_extension),
+    .put_to_sleep = put_to_sleep,
+};

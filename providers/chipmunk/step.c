@@ -112,15 +112,17 @@ static cpFloat move(const sw_backend *backend, body *record)
     // Chipmunk's test for rest ignores the bias velocity, so a body could fall asleep while it is
     // still being pushed out of another.
     cpFloat slow = 0.5 * backend->space->idleSpeedThreshold;
-    if ((record->flags & SW_BODY_NEVER_SLEEP) || cpvlengthsq(native->v_bias) > slow * slow) {
+    if (record->sleep_speed >= 0) {
+        chipmunk_time_rest(record);
+    } else if ((record->flags & SW_BODY_NEVER_SLEEP) || cpvlengthsq(native->v_bias) > slow * slow) {
         native->sleeping.idleTime = 0;
     }
     native->v_bias = cpvzero;
     native->w_bias = 0;
     cpFloat radius = record->outer_radius + cpfabs(native->cog.x) + cpfabs(native->cog.y);
-    // Only a round body has fast rotation, and turning does not move its outline.
-    return cpvlength(shift) +
-           (record->flags & SW_PROVIDER_FAST_ROTATION ? 0 : cpfabs(turn) * radius);
+    // Turning does not move a ball's outline.
+    bool is_ball = (record->flags & SW_PROVIDER_FAST_ROTATION) && record->cornered_shapes == 0;
+    return cpvlength(shift) + (is_ball ? 0 : cpfabs(turn) * radius);
 }
 
 // Moves and reports every awake body. One that goes more than half its inner radius in a step could
@@ -189,7 +191,7 @@ static void step_space(const sw_backend *backend)
 // Makes room for the joints' shifts, if this step has any. False if memory ran out.
 static bool reserve_shifts(sw_backend *backend)
 {
-    return backend->resize_steps == 0 ||
+    return (backend->resize_steps == 0 && backend->world_joint_count == 0) ||
            SWI_RESERVE(&backend->base.heap, backend->shifts, backend->joints.count) == SW_OK;
 }
 
@@ -203,7 +205,18 @@ static void take_substep(sw_backend *backend, sw_span forces)
     backend->integrated_count = 0;
     backend->shifts.count = 0;
     apply_forces(backend, forces);
+    int awake_before = backend->space->dynamicBodies->num;
+    bool resists_rolling = backend->rolling.shape_count > 0;
+    if (resists_rolling) {
+        cpArrayPush(backend->space->constraints, &backend->rolling.native);
+    }
     step_space(backend);
+    if (resists_rolling) {
+        cpArrayDeleteObj(backend->space->constraints, &backend->rolling.native);
+    }
+    if (backend->any_drowsy) {
+        chipmunk_settle_drowsy_bodies(backend, awake_before);
+    }
     move_bodies(backend);
 
     double start = now_ms(backend);
