@@ -204,6 +204,62 @@ static void turning_sleep_off_wakes_a_body_created_asleep(scene *s)
     expect_velocity(s, crate, 0, -5, 0.02f);
 }
 
+static void body_created_asleep_on_a_sleeper_leaves_it_asleep(scene *s)
+{
+    stack made = start_with_sleeping_stack(s, 0.5f);
+    sw_body_id added = CRATE(s, .at = {0, HEIGHT + 0.5f}, .flags = SW_BODY_START_ASLEEP);
+    run(s, 5);
+    expect_awake(s, added, false);
+    expect_events(s, SW_EVENT_WAKE, ANY, ANY, 0);
+    MUST(sw_body_wake(s->world, added));
+    expect_standing(s, &made, 60);
+}
+
+static void disturb_at_random(scene *s, sw_body_id *crate, uint32_t *seed)
+{
+    float choice = random_in(seed, 0, 1);
+    sw_vec2 place = {0.5f * floorf(random_in(seed, -4, 4)), 0};
+    place.y = 0.25f + 0.5f * floorf(random_in(seed, 0, 4));
+    if (!crate->bits || choice < 0.1f) {
+        if (crate->bits) {
+            MUST(sw_body_destroy(s->world, *crate));
+        }
+        *crate = CRATE(s, .at = place, .shape = sw_box(0.5f, 0.5f), .flags = SW_BODY_START_ASLEEP,
+                       .turns = s->capabilities & SW_CAP_ROTATION);
+    } else if (choice < 0.15f) {
+        MUST(sw_body_teleport(s->world, *crate, place, 0));
+    } else if (choice < 0.2f) {
+        MUST(sw_body_wake(s->world, *crate));
+    } else {
+        MUST(sw_body_sleep(s->world, *crate));
+    }
+}
+
+static void bodies_put_to_sleep_at_random_keep_their_events_in_order(scene *s)
+{
+    uint32_t seed = 11;
+    sw_body_id crates[10] = {{0}};
+    add_floor(s);
+    for (int step = 0; step < 300; step++) {
+        for (size_t i = 0; i < SWI_LENGTH(crates); i++) {
+            if (step == 0 || random_in(&seed, 0, 1) < 0.4f) {
+                disturb_at_random(s, &crates[i], &seed);
+            }
+        }
+        run(s, 1);
+    }
+    for (size_t i = 0; i < SWI_LENGTH(crates); i++) {
+        MUST(sw_body_teleport(s->world, crates[i], sw_v2((float)i, 0.5f), 0));
+        MUST(sw_body_set_velocity(s->world, crates[i], origin));
+        MUST(sw_body_set_angular_velocity(s->world, crates[i], 0));
+    }
+    run(s, 120);
+    for (size_t i = 0; i < SWI_LENGTH(crates); i++) {
+        expect_at(s, crates[i], (float)i, 0.25f, CONTACT);
+    }
+    expect_count(s, "touching pairs", (long)count_open_pairs(s), SWI_LENGTH(crates));
+}
+
 static void each_body_rests_below_its_own_sleep_speed(scene *s)
 {
     const struct {
@@ -272,6 +328,8 @@ static const scene_case cases[] = {
     CASE(joined_bodies_sleep_only_together_and_wake_together, CONTROL | SW_CAP_DISTANCE_JOINT),
     CASE(bodies_put_to_sleep_together_wake_apart, CONTROL),
     CASE(turning_sleep_off_wakes_a_body_created_asleep, CONTROL),
+    CASE(body_created_asleep_on_a_sleeper_leaves_it_asleep, CONTROL),
+    CASE(bodies_put_to_sleep_at_random_keep_their_events_in_order, CONTROL),
     CASE(each_body_rests_below_its_own_sleep_speed, CONTROL),
     CASE(sleep_speed_is_that_of_the_fastest_point, CONTROL | SW_CAP_ROTATION),
     CASE(sleep_speed_can_be_changed_and_a_group_needs_all_to_rest, CONTROL | SW_CAP_DISTANCE_JOINT),
