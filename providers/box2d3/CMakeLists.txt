@@ -17,7 +17,7 @@ endif()
 message(STATUS "Swivel: provider box2d3 uses Box2D ${Box2D3_VERSION}")
 
 set(sources backend.h body.c bounce.c contact.c drive.c islands.c joint.c provider.c reaction.c
-    shape.c sleep.c step.c)
+    shape.c sleep.c spin.c step.c)
 swivel_bundled_provider(box2d3 ${sources})
 
 # A plugin hides its copy of a static Box2D, so a game that wants native handles links this instead.

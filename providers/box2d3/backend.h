@@ -62,6 +62,20 @@ typedef struct sleeper {
     bool is_asleep; ///< It was put back, and the core hears nothing of it.
 } sleeper;
 
+/// What spin.c has changed for one step, as it was before.
+typedef struct hidden_spin {
+    b2BodyId body;
+    b2ShapeId shape;
+    float spin; ///< The part that Box2D does not see.
+    float sleep_speed;
+    b2SurfaceMaterial surface;
+} hidden_spin;
+
+typedef struct slowed_motor {
+    b2JointId handle;
+    float speed;
+} slowed_motor;
+
 /// An entry of a table from the index in a Box2D id to the core's id. Such a table leaves Box2D's
 /// user data free for the game, and has no entry for what the game makes through native handles.
 typedef struct id_entry {
@@ -71,6 +85,7 @@ typedef struct id_entry {
     bool resting : 1; ///< A kinematic body with no velocity.
     bool fast_rotation : 1;
     bool is_bullet : 1;
+    bool was_turned : 1; ///< By spin.c in this step, so Box2D's event has the wrong pose.
 } id_entry;
 
 typedef SWI_ARRAY(id_entry) id_table;
@@ -99,6 +114,10 @@ struct sw_backend {
     swi_ids changed_joints; ///< New or updated since the last step. Has room for every joint.
     SWI_ARRAY(suspended_body) suspended;
     SWI_ARRAY(sleeper) sleepers; ///< Empty unless put_to_sleep() came before this step.
+    swi_ids
+        spinners; ///< Whose spin may have to be hidden in the next step. Has room for every body.
+    SWI_ARRAY(hidden_spin) hidden_spins;
+    SWI_ARRAY(slowed_motor) slowed_motors;
     uint32_t due_joints;
     uint32_t damped_bodies;
     uint32_t adjusted_joints; ///< Those that are adjusted before each step.
@@ -225,6 +244,13 @@ void box2d3_read_reaction(const sw_backend *backend, uint32_t id, float *force, 
 sw_result box2d3_put_to_sleep(sw_backend *backend, sw_span bodies);
 /// After a step that has sleepers, once its bodies are reported.
 void box2d3_settle_sleepers(sw_backend *backend);
+
+// spin.c
+/// In radians a step. A body that turns less is not listed in `spinners`.
+#define LEAST_LISTED_TURN 0.1f
+/// These two come just before and just after Box2D's step.
+void box2d3_hide_spins(sw_backend *backend);
+void box2d3_restore_spins(sw_backend *backend);
 
 // islands.c
 /// Puts every body to sleep until box2d3_resume_bodies(). False, with nothing done, if it cannot.

@@ -86,7 +86,8 @@ sw_result box2d3_create_body(sw_backend *backend, uint32_t id, const sw_provider
     assert(def->type <= SW_BODY_DYNAMIC);
     const sw_allocator *heap = &backend->base.heap;
     if (!SWP_EXTEND(heap, backend->bodies, id) ||
-        SWI_RESERVE(heap, backend->reshaped_bodies, backend->bodies.count) != SW_OK) {
+        SWI_RESERVE(heap, backend->reshaped_bodies, backend->bodies.count) != SW_OK ||
+        SWI_RESERVE(heap, backend->spinners, backend->bodies.count) != SW_OK) {
         return swp_no_memory(backend->base.host);
     }
     body *record = body_at(backend, id);

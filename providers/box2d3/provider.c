@@ -104,6 +104,9 @@ static void destroy_world(sw_backend *backend)
     SWI_FREE(&backend->base.heap, backend->changed_joints);
     SWI_FREE(&backend->base.heap, backend->suspended);
     SWI_FREE(&backend->base.heap, backend->sleepers);
+    SWI_FREE(&backend->base.heap, backend->spinners);
+    SWI_FREE(&backend->base.heap, backend->hidden_spins);
+    SWI_FREE(&backend->base.heap, backend->slowed_motors);
     swp_base_free(&backend->base);
     free(backend);
 }
@@ -160,7 +163,7 @@ static const IPhysicsProvider provider = {
     .notes = "Emulated: exponential damping, motor joints, and the springs' share of reactions; "
              "impact impulses are estimated. " SWP_BUILD_NOTE,
     .options = {options, OPTION_COUNT, sizeof *options},
-    .revision = 2,
+    .revision = 3,
     .max_worlds = MAX_WORLDS,
     .get_extension = get_extension,
     .create_world = create_world,

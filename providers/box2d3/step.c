@@ -82,13 +82,27 @@ static void apply_forces(const sw_backend *backend, sw_span forces)
     }
 }
 
+// Returns the spin, within its cap, and lists a body that may have to hide it; see spin.c.
+static float watch_spin(sw_backend *backend, const id_entry *entry, b2BodyId handle, float spin)
+{
+    if (entry->fast_rotation) {
+        SWI_PUSH(backend->spinners, entry->id);
+    }
+    float max_spin = entry->fast_rotation ? SWP_MAX_FAST_SPIN : swp_max_spin(0, backend->dt);
+    if (fabsf(spin) > max_spin) {
+        spin = copysignf(max_spin, spin);
+        b2Body_SetAngularVelocity(handle, spin);
+    }
+    return spin;
+}
+
 // Box2D caps speeds only at the start of a substep. The last substep's impulses may exceed the cap,
 // so the reported speeds are capped here.
 static void report_bodies(sw_backend *backend)
 {
     b2BodyEvents events = b2World_GetBodyEvents(backend->world);
     float max_speed = backend->base.settings.max_speed;
-    const float max_spins[] = {swp_max_spin(0, backend->dt), SWP_MAX_FAST_SPIN};
+    float notable_spin = LEAST_LISTED_TURN / backend->dt;
     for (int i = 0; i < events.moveCount; i++) {
         const b2BodyMoveEvent *event = &events.moveEvents[i];
         b2BodyId handle = event->bodyId;
@@ -101,11 +115,14 @@ static void report_bodies(sw_backend *backend)
                 (step_length){backend->dt, backend->substep};
         }
         float spin = b2Body_GetAngularVelocity(handle);
-        if (fabsf(spin) > max_spins[entry->fast_rotation]) {
-            spin = copysignf(max_spins[entry->fast_rotation], spin);
-            b2Body_SetAngularVelocity(handle, spin);
+        if (fabsf(spin) > notable_spin) {
+            spin = watch_spin(backend, entry, handle, spin);
         }
         b2Transform pose = event->transform;
+        if (entry->was_turned) {
+            backend->body_ids.items[handle.index1].was_turned = false;
+            pose = b2Body_GetTransform(handle);
+        }
         if (entry->is_bullet) {
             body_at(backend, entry->id)->start = pose.p;
         }
@@ -132,7 +149,9 @@ sw_result box2d3_step(sw_backend *backend, float dt, sw_span forces, sw_provider
     box2d3_adjust_joints(backend);
     apply_forces(backend, forces);
     backend->task_count = 0;
+    box2d3_hide_spins(backend);
     b2World_Step(backend->world, dt, (int)backend->base.settings.substeps);
+    box2d3_restore_spins(backend);
     report_bodies(backend);
     box2d3_report_pairs(backend);
     if (backend->sleepers.count > 0) {
