@@ -123,6 +123,7 @@ struct sw_backend {
     uint32_t adjusted_joints; ///< Those that are adjusted before each step.
     uint32_t static_shapes;
     uint32_t new_static_shapes; ///< Since the static tree was last rebuilt.
+    bool has_had_rolling;       ///< Some shape has had rolling resistance.
     float sleep_speed;
     float dt, substep; ///< What springs and damping are tuned for; 0 before the first step.
     uint32_t task_count;

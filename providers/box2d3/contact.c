@@ -8,6 +8,9 @@
 // above the 0.16 m/s that Earth's gravity adds in a step of 1/60 s.
 #define IMPACT_SPEED 0.25f
 
+// In metres: Box2D's speculative distance, across which shapes begin to touch.
+#define TOUCHING_GAP 0.02f
+
 enum {
     STACK_CONTACTS = 24 // A search through more contacts than this takes its buffer from the heap.
 };
@@ -102,6 +105,16 @@ static float impulse_of(const sw_backend *backend, sw_provider_pair pair,
     return swg_min(impact, total + first->normalImpulse + last->normalImpulse);
 }
 
+// Box2D keeps both ends of a polygon's side in the manifold, however far one is from touching.
+static b2Vec2 point_of(const b2ManifoldPoint *first, const b2ManifoldPoint *last)
+{
+    float lean = last->separation - first->separation;
+    if (fabsf(lean) > TOUCHING_GAP && swg_max(first->separation, last->separation) > TOUCHING_GAP) {
+        return lean > 0 ? first->point : last->point;
+    }
+    return b2Lerp(first->point, last->point, 0.5f);
+}
+
 static sw_provider_contact describe(const sw_backend *backend, sw_provider_pair pair,
                                     const b2Manifold *manifold)
 {
@@ -110,7 +123,7 @@ static sw_provider_contact describe(const sw_backend *backend, sw_provider_pair 
     return (sw_provider_contact){
         .shape_a = pair.shape_a,
         .shape_b = pair.shape_b,
-        .point = from_b2(b2Lerp(first->point, last->point, 0.5f)),
+        .point = from_b2(point_of(first, last)),
         .normal = from_b2(manifold->normal),
         .separation = swg_min(first->separation, last->separation) +
                       shape_at(backend, pair.shape_a)->skin + shape_at(backend, pair.shape_b)->skin,

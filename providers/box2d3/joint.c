@@ -135,6 +135,12 @@ static void clear_impulses(const joint *record)
         kind##_SetSpringDampingRatio(handle, (def)->damping_ratio); \
     } while (0)
 
+// Box2D measures a hinge's limits from its reference angle, but not its spring's target.
+static void set_hinge_target(const joint *record, float angle)
+{
+    b2RevoluteJoint_SetTargetAngle(record->handle, record->def.reference_angle + angle);
+}
+
 // The spring of Box2D's wheel joint rests at a travel of 0, so A's anchor is moved to the target.
 static void tune_wheel(b2JointId handle, const sw_provider_joint *def, float hertz)
 {
@@ -156,7 +162,7 @@ static void tune(const sw_backend *backend, const joint *record)
         TUNE(b2RevoluteJoint, Torque, handle, def, hertz,
              swg_clamp(def->lower, -MAX_LIMIT_ANGLE, MAX_LIMIT_ANGLE),
              swg_clamp(def->upper, -MAX_LIMIT_ANGLE, MAX_LIMIT_ANGLE));
-        b2RevoluteJoint_SetTargetAngle(handle, def->spring_target);
+        set_hinge_target(record, def->spring_target);
         break;
     case SW_JOINT_PRISMATIC:
         TUNE(b2PrismaticJoint, Force, handle, def, hertz, def->lower, def->upper);
@@ -240,8 +246,8 @@ static bool has_far_target(const sw_provider_joint *def)
 static void lead_hinge(const joint *record)
 {
     float angle = b2RevoluteJoint_GetAngle(record->handle);
-    b2RevoluteJoint_SetTargetAngle(
-        record->handle, swg_clamp(record->def.spring_target, angle - MAX_LEAD, angle + MAX_LEAD));
+    set_hinge_target(record,
+                     swg_clamp(record->def.spring_target, angle - MAX_LEAD, angle + MAX_LEAD));
 }
 
 static bool slides(const sw_provider_joint *def)

@@ -18,8 +18,8 @@ static float hinge_spring_torque(const sw_backend *backend, const joint *record,
     float inverse_inertia =
         swp_inverse(a->mass.rotationalInertia) + swp_inverse(b->mass.rotationalInertia);
     float speed = b2Body_GetAngularVelocity(b->handle) - b2Body_GetAngularVelocity(a->handle);
-    float angle = b2UnwindAngle(b2RevoluteJoint_GetAngle(record->handle) -
-                                b2RevoluteJoint_GetTargetAngle(record->handle));
+    float target = b2RevoluteJoint_GetTargetAngle(record->handle) - record->def.reference_angle;
+    float angle = b2UnwindAngle(b2RevoluteJoint_GetAngle(record->handle) - target);
     swp_spring spring = swp_spring_of(&record->def, dt);
     return -swp_inverse(inverse_inertia) * (spring.stiffness * angle + spring.damping * speed);
 }

@@ -179,6 +179,7 @@ sw_result box2d3_create_shape(sw_backend *backend, uint32_t id, const sw_provide
         .restitution = def->material.restitution,
         .restitution_combine = (uint8_t)padded.restitution_combine,
     };
+    backend->has_had_rolling |= padded.rolling_resistance > 0;
     backend->static_shapes += is_static;
     backend->new_static_shapes += is_static;
     if (!SWP_EXTEND(heap, backend->shape_ids, (uint32_t)record->handle.index1)) {

@@ -24,7 +24,8 @@
 #define CENTER_TOLERANCE 1e-3f
 
 enum {
-    MAX_DISC_JOINTS = 8
+    MAX_DISC_JOINTS = 8,
+    MAX_DISC_CONTACTS = 16
 };
 
 typedef struct disc {
@@ -97,6 +98,23 @@ static bool find_joints(disc *round)
     return true;
 }
 
+// Rolling resistance goes by the difference of two spins, so Box2D must see all of both.
+static bool rolls_on_turning_body(const disc *round)
+{
+    b2ContactData contacts[MAX_DISC_CONTACTS];
+    int count = b2Body_GetContactData(round->handle, contacts, MAX_DISC_CONTACTS);
+    for (int i = 0; i < count; i++) {
+        b2ShapeId a = contacts[i].shapeIdA, b = contacts[i].shapeIdB;
+        b2ShapeId other = B2_ID_EQUALS(a, round->shape) ? b : a;
+        if (b2Body_GetAngularVelocity(b2Shape_GetBody(other)) != 0 &&
+            (b2Shape_GetSurfaceMaterial(a).rollingResistance > 0 ||
+             b2Shape_GetSurfaceMaterial(b).rollingResistance > 0)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void set_motor_speed(b2JointId link, float speed)
 {
     if (b2Joint_GetType(link) == b2_wheelJoint) {
@@ -165,7 +183,8 @@ void box2d3_hide_spins(sw_backend *backend)
         }
         float spin = b2Body_GetAngularVelocity(record->handle);
         float least = least_hidden_turn(round.circle.radius) / backend->dt;
-        if (fabsf(spin) <= least || !find_joints(&round)) {
+        if (fabsf(spin) <= least || !find_joints(&round) ||
+            (backend->has_had_rolling && rolls_on_turning_body(&round))) {
             continue;
         }
         if (SWI_RESERVE_MORE(heap, backend->hidden_spins, 1) != SW_OK ||
