@@ -94,14 +94,18 @@ static uint64_t read_layers(swi_json json, const sw_config *config, uint64_t fal
     return layers;
 }
 
+uint64_t swi_read_mask(swi_json mask, const sw_config *config, uint64_t fallback)
+{
+    // A bare number is ambiguous: its author probably means bits, but it would be read as a layer.
+    swi_json_expect(&mask, !json_is_number(mask.value), "a list of layers, as in [0, 2]");
+    return read_layers(mask, config, fallback);
+}
+
 sw_filter swi_read_filter(const swi_json *object, const sw_config *config)
 {
     sw_filter filter;
     filter.layers = read_layers(swi_json_get(object, "layer"), config, SW_LAYER(0));
-    swi_json mask = swi_json_get(object, "mask");
-    // A bare number is ambiguous: its author probably means bits, but it would be read as a layer.
-    swi_json_expect(&mask, !json_is_number(mask.value), "a list of layers, as in [0, 2]");
-    filter.mask = read_layers(mask, config, SW_ALL_LAYERS);
+    filter.mask = swi_read_mask(swi_json_get(object, "mask"), config, SW_ALL_LAYERS);
     return filter;
 }
 

@@ -32,6 +32,9 @@ sw_config *swi_config_read(const swi_json *json, const sw_config *base);
 /// Checks a file's optional "swivel" key.
 void swi_read_version(const swi_json *root);
 
+/// From a list of layers. `config` may be NULL.
+uint64_t swi_read_mask(swi_json mask, const sw_config *config, uint64_t fallback);
+
 /// From the keys "layer" and "mask". `config` may be NULL.
 sw_filter swi_read_filter(const swi_json *object, const sw_config *config);
 

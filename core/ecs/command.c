@@ -113,6 +113,22 @@ void swi_check_commands(const sw_ecs *ecs, swi_reader *reader)
     }
 }
 
+void swi_edit_deferred(sw_ecs *ecs, sw_component component,
+                       void (*edit)(const void *context, void *value), const void *context)
+{
+    swi_writer *commands = &ecs->store.commands;
+    swi_reader reader = {
+        .bytes = commands->bytes, .size = commands->size, .at = ecs->store.next_command};
+    while (reader.at < reader.size) {
+        command next = read_command(ecs, &reader);
+        assert(!reader.failed);
+        for (size_t i = 0; next.component == component && i < next.values.count; i++) {
+            size_t at = (size_t)(next.values.values - commands->bytes);
+            edit(context, commands->bytes + at + i * ecs->types.items[component].size);
+        }
+    }
+}
+
 static sw_result run(sw_ecs *ecs, const command *next)
 {
     uint32_t slot = swi_store_slot(&ecs->store, next->entity);

@@ -154,6 +154,11 @@ sw_result swi_set_packed(sw_ecs *ecs, uint32_t slot, sw_component component,
 sw_result swi_set_list(sw_ecs *ecs, uint32_t slot, sw_component component, sw_span values,
                        bool append);
 
+/// Lets `edit` change each value of a component that waits in a deferred command. The value may
+/// not be aligned.
+void swi_edit_deferred(sw_ecs *ecs, sw_component component,
+                       void (*edit)(const void *context, void *value), const void *context);
+
 /// For a restore: fails the reader unless it holds only commands that this ECS could have queued.
 void swi_check_commands(const sw_ecs *ecs, swi_reader *reader);
 

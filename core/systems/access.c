@@ -135,6 +135,44 @@ sw_result sw_physics_move(sw_ecs *ecs, sw_entity entity, sw_vec2 displacement,
     return swi_fetch_pose(target.physics, target.slot);
 }
 
+sw_result sw_physics_sleep(sw_ecs *ecs, sw_entity entity)
+{
+    target target;
+    SWI_TRY(find_target(ecs, entity, &target));
+    SWI_TRY(sw_body_sleep(target.physics->world, target.link->body));
+    return swi_fetch_velocity(target.physics, target.slot);
+}
+
+sw_result sw_physics_explode(sw_ecs *ecs, const sw_explosion *explosion, sw_buffer out,
+                             uint32_t *count)
+{
+    uint32_t unwanted;
+    count = count ? count : &unwanted;
+    *count = 0;
+    swi_physics *physics;
+    SWI_TRY(swi_find_current(ecs, &physics));
+    if (out.capacity > 0) {
+        SWI_TRY(swi_check_buffer(out, SWI_HIT_V1, count));
+    }
+    // An explosion cannot be made twice to learn its count, so there is room for every body.
+    sw_profile profile;
+    SWI_TRY(sw_world_get_profile(physics->world, &profile, sizeof profile));
+    SWI_TRY(SWI_RESERVE(&ecs->heap, physics->reached, profile.bodies));
+    SWI_TRY(sw_world_explode(physics->world, explosion,
+                             SW_BUFFER(physics->reached.items, profile.bodies), count));
+    assert(*count <= profile.bodies);
+    for (uint32_t i = 0; i < *count; i++) {
+        sw_hit *hit = &physics->reached.items[i];
+        const swi_body_link *link = swi_link_to(physics, hit->body, hit->body_data);
+        if (link && (link->flags & SWI_LINK_TYPE) == SW_BODY_DYNAMIC) {
+            SWI_TRY(swi_fetch_velocity(physics, (uint32_t)hit->body_data));
+        }
+        hit->body_data = sw_entity_from(hit->body_data).bits;
+        swi_buffer_write(out, i, hit, sizeof *hit);
+    }
+    return SW_OK;
+}
+
 sw_span sw_physics_events(const sw_ecs *ecs)
 {
     return sw_physics_world(ecs) ? swi_list_span(ecs, 0, SWI_EVENTS) : (sw_span){0};

@@ -159,6 +159,24 @@ static sw_result import_character(swi_physics *physics, uint32_t slot)
     return swi_fetch_velocity(physics, slot);
 }
 
+static sw_result import_zone(swi_physics *physics, uint32_t slot)
+{
+    const sw_zone *given = swi_ecs_value(physics->ecs, slot, SW_ZONE);
+    swi_body_link *link = swi_link_of(physics, slot);
+    if (given) {
+        sw_zone_def def = sw_zone_def_default();
+        swi_schema_copy(&swi_zone_schema, SWI_IN_DEF, &def, SWI_IN_COMPONENT, given);
+        SWI_TRY(sw_zone_set(physics->world, link->body, &def));
+        link->flags |= SWI_LINK_ZONE;
+    } else if (link->flags & SWI_LINK_ZONE) {
+        // The game may have removed it through the world.
+        sw_result result = sw_zone_remove(physics->world, link->body);
+        SWI_TRY(result == SW_ERR_NOT_FOUND ? SW_OK : result);
+        link->flags &= ~(uint32_t)SWI_LINK_ZONE;
+    }
+    return SW_OK;
+}
+
 static sw_result import_marked_shapes(swi_physics *physics, uint32_t slot)
 {
     swi_bits *marks = swi_marks_of(physics, SWI_WATCH_SHAPES);
@@ -170,6 +188,7 @@ static sw_result import_parts(swi_physics *physics, uint32_t slot)
 {
     SWI_TRY(import_marked_shapes(physics, slot));
     SWI_TRY(swi_fail_for_entity(physics->ecs, slot, "tile map", swi_import_tilemap(physics, slot)));
+    SWI_TRY(swi_fail_for_entity(physics->ecs, slot, "zone", import_zone(physics, slot)));
     return import_character(physics, slot);
 }
 
@@ -215,7 +234,8 @@ static sw_result create_body(swi_physics *physics, uint32_t slot)
     SWI_TRY(reserve_link(ecs, slot));
     SWI_TRY(sw_body_create(physics->world, &def, &body));
     link_body(physics, slot, body, &def, 0);
-    return SW_OK;
+    // No step will report that a sleeper has lost the velocity that it was given.
+    return def.flags & SW_BODY_START_ASLEEP ? swi_fetch_velocity(physics, slot) : SW_OK;
 }
 
 // A new entity gets its whole body or, if a value is refused, none until something is written.

@@ -141,6 +141,7 @@ static void destroy(void *context)
     SWI_FREE(heap, physics->ignored);
     SWI_FREE(heap, physics->previewed);
     SWI_FREE(heap, physics->contacts);
+    SWI_FREE(heap, physics->reached);
     swi_forest_free(heap, &physics->areas.forest);
     SWI_FREE(heap, physics->areas.slots);
     swi_map_free(heap, &physics->areas.places);

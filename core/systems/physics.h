@@ -31,6 +31,7 @@ enum {
     SWI_LINK_ADOPTED = 1 << 3,
     SWI_LINK_JOINTED = 1 << 4,    ///< It has had a joint.
     SWI_LINK_TELEPORTED = 1 << 5, ///< Teleported since it last moved, so not to be interpolated.
+    SWI_LINK_ZONE = 1 << 6,
 };
 
 /// An entity's body, and what Swivel last stored in its components.
@@ -106,6 +107,7 @@ typedef struct swi_physics {
     // Room that is kept between uses.
     SWI_ARRAY(sw_body_id) ignored, previewed;
     SWI_ARRAY(sw_event) contacts;
+    SWI_ARRAY(sw_hit) reached;
     SWI_ARRAY(uint64_t) near_areas;
     SWI_ARRAY(swi_visit) visits;
     SWI_ARRAY(swi_visit) inside;

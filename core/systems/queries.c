@@ -201,6 +201,15 @@ sw_result sw_physics_query_cast(sw_ecs *ecs, const sw_geometry *geometry, sw_ray
     return end_with_hit(&query, result, out, out_size);
 }
 
+sw_result sw_physics_query_cast_all(sw_ecs *ecs, const sw_geometry *geometry, sw_ray path,
+                                    const sw_query_filter *filter, sw_buffer out, uint32_t *count)
+{
+    query query;
+    SWI_TRY(begin(ecs, filter, along(path, radius_of(geometry)), &query));
+    SWI_TRY(end(&query, sw_query_cast_all(query.world, geometry, path, &query.filter, out, count)));
+    return name_entities(out, *count);
+}
+
 sw_result sw_physics_query_point(sw_ecs *ecs, sw_vec2 point, const sw_query_filter *filter,
                                  sw_buffer out, uint32_t *count)
 {

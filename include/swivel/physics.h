@@ -292,6 +292,17 @@ SW_API sw_result sw_physics_apply_impulse(sw_ecs *ecs, sw_entity entity, sw_vec2
 SW_API sw_result sw_physics_move(sw_ecs *ecs, sw_entity entity, sw_vec2 displacement,
                                  sw_character_state *out, size_t out_size);
 
+/// As sw_body_sleep(), and zeroes the velocity at once. [writes]
+SW_API sw_result sw_physics_sleep(sw_ecs *ecs, sw_entity entity);
+
+/// As sw_world_explode(), and updates the velocities at once. `out` gets sw_entity_hit. [writes]
+SW_API sw_result sw_physics_explode(sw_ecs *ecs, const sw_explosion *explosion, sw_buffer out,
+                                    uint32_t *count);
+
+/// As sw_world_shift_origin(). It also moves every transform, with a body or not, the targets of
+/// joints, and such values as are deferred. A game shifts its own components itself. [writes]
+SW_API sw_result sw_physics_shift_origin(sw_ecs *ecs, sw_vec2 origin);
+
 // ---- Events ----
 
 /// Kinds beside those of event.h. A is the area, and B the activator.
@@ -356,6 +367,9 @@ SW_API sw_result sw_physics_query_rays(sw_ecs *ecs, sw_span rays, const sw_query
 SW_API sw_result sw_physics_query_cast(sw_ecs *ecs, const sw_geometry *geometry, sw_ray path,
                                        const sw_query_filter *filter, sw_entity_hit *out,
                                        size_t out_size);
+SW_API sw_result sw_physics_query_cast_all(sw_ecs *ecs, const sw_geometry *geometry, sw_ray path,
+                                           const sw_query_filter *filter, sw_buffer out,
+                                           uint32_t *count);
 SW_API sw_result sw_physics_query_point(sw_ecs *ecs, sw_vec2 point, const sw_query_filter *filter,
                                         sw_buffer out, uint32_t *count);
 SW_API sw_result sw_physics_query_aabb(sw_ecs *ecs, sw_aabb box, const sw_query_filter *filter,

@@ -36,8 +36,9 @@ SW_API sw_result sw_scene_get_info(const sw_scene *scene, sw_scene_info *out, si
 typedef struct sw_scene_instance sw_scene_instance;
 
 /// Spawns the scene into an ECS that has physics and no other scene. Sets its tick length, layers,
-/// gravity sources and level of detail, and makes its next tick the scene's step 1. On failure no
-/// entity is left, and `*out` is NULL. [reads] the scene, [writes] the ECS.
+/// gravity sources and level of detail, and its pre-solve callback if a shape has "vetoAbove".
+/// Makes its next tick the scene's step 1. On failure no entity is left, and `*out` is NULL.
+/// [reads] the scene, [writes] the ECS.
 SW_API sw_result sw_scene_spawn(const sw_scene *scene, sw_ecs *ecs, sw_scene_instance **out);
 
 /// Ends the script; the entities stay. Call it before the ECS is destroyed. NULL is allowed.
@@ -69,7 +70,10 @@ SW_API sw_span sw_scene_markers(const sw_scene_instance *instance, const char *n
 enum {
     SW_SCENE_RAY = 0,
     SW_SCENE_CAST = 1,
-    SW_SCENE_OVERLAP = 2
+    SW_SCENE_OVERLAP = 2,
+    /// Any number of hits, each with a point, a normal and a distance: of a ray or a cast with
+    /// `all`, an overlap with `depth`, or an explosion.
+    SW_SCENE_LIST = 3,
 };
 
 /// What one of the script's queries last found.

@@ -240,6 +240,46 @@ static const struct {
                                                                     "not a character"},
 };
 
+#define WITH_SHAPE(...) "{\"bodies\": [{\"shapes\": [{" #__VA_ARGS__ "}]}]}"
+
+// clang-format off
+static const struct {
+    const char *text, *words;
+} feature_mistakes[] = {
+    {WITH_SHAPE("circle": 1, "round": 1), "round: a circle cannot be rounded"},
+    {WITH_SHAPE("box": [1, 1], "round": -1), "round: is -1"},
+    {WITH_SHAPE("circle": 1, "group": 2147483648), "group: is 2147483648"},
+    {WITH_SHAPE("circle": 1, "frictionCombine": "multipy"), "did you mean \"multiply\"?"},
+    {WITH_SHAPE("circle": 1, "vetoAbove": true), "vetoAbove: is true"},
+    {JSON({"zones": [{"drag": 1}]}), "zones[0]: the key \"shape\" is missing"},
+    {JSON({"zones": [{"shape": {"circle": 1}, "drag": -1}]}), "drag: is -1"},
+    {JSON({"bodies": [{"shapes": [{"circle": 1}], "zone": {}}]}), "give a shape \"trigger\""},
+    {WITH_BALL("zones": [{"name": "ball", "shape": {"circle": 1}}]), "used twice"},
+    {WITH_BALL("joints": [{"type": "distance", "a": "wall", "b": "ball", "spring": {"target": 1}}]),
+     "a distance joint's spring has no target"},
+    {WITH_BALL("joints": [{"type": "wheel", "a": "wall", "b": "ball", "motor": {"velocity": [1, 0]}}]),
+     "a wheel joint's motor has no velocity"},
+    {WITH_BALL("joints": [{"type": "wheel", "a": "wall", "b": "ball", "name": "j", "motor": {}}],
+               "actions": [{"step": 1, "do": "motor", "joint": "j", "maxTorque": 1}]),
+     "only a motor joint"},
+    {WITH_BALL("joints": [{"type": "weld", "a": "wall", "b": "ball", "name": "j"}],
+               "actions": [{"step": 1, "do": "springTarget", "joint": "j", "value": 1}]),
+     "has no spring with a target"},
+    {JSON({"actions": [{"step": 1, "do": "explode", "position": [0, 0], "radius": 1}]}),
+     "\"impulse\" is missing"},
+    {JSON({"actions": [{"step": 1, "do": "explode", "position": [0, 0], "radius": 1, "impulse": 1,
+                        "shields": 4}]}), "a list of layers"},
+};
+// clang-format on
+
+START_TEST(mistakes_in_shapes_zones_and_joints_are_named)
+{
+    sw_scene *scene;
+    assert_refused(load_scene(feature_mistakes[_i].text, NULL, &scene), SW_ERR_FORMAT,
+                   feature_mistakes[_i].words);
+}
+END_TEST
+
 START_TEST(mistakes_are_named_with_their_cure)
 {
     sw_scene *scene;
@@ -322,6 +362,8 @@ void add_scene_tests(Suite *suite)
     tcase_add_test(tests, a_repeated_joint_walks_along_repeated_bodies);
     tcase_add_test(tests, detail_and_gravity_sources_reach_the_world);
     tcase_add_test(tests, a_tiled_map_is_found_beside_the_scene_and_can_be_edited);
+    tcase_add_loop_test(tests, mistakes_in_shapes_zones_and_joints_are_named, 0,
+                        COUNT_OF(feature_mistakes));
     tcase_add_loop_test(tests, mistakes_are_named_with_their_cure, 0, COUNT_OF(mistakes));
     tcase_add_test(tests, a_huge_repeat_is_refused_before_it_is_allocated);
     tcase_add_test(tests, a_value_that_is_replaced_or_unused_may_be_out_of_range);

@@ -256,6 +256,139 @@ START_TEST(a_tiled_maps_areas_see_activators_and_move_with_the_map)
 }
 END_TEST
 
+static const sw_scene_answer *answer_at(const staged *it, uint32_t index)
+{
+    return SW_AT(sw_scene_answer, sw_scene_answers(it->instance), index);
+}
+
+static float distance_at(const sw_scene_answer *answer, uint32_t index)
+{
+    ck_assert_uint_eq(answer->kind, SW_SCENE_LIST);
+    ck_assert_uint_lt(index, answer->hits.count);
+    return SW_AT(sw_entity_hit, answer->hits, index)->distance;
+}
+
+START_TEST(queries_can_list_all_hits_and_their_depths)
+{
+    staged it;
+    assert_ok(stage(WEIGHTLESS("bodies": [{"position": [3, 0], "repeat": {"count": [3, 1], "spacing": [4, 0]},
+                                           "shapes": [{"box": [1, 1]}, {"circle": 0.25, "offset": [1, 0]}]}],
+        "actions": [
+            {"step": 1, "do": "ray", "name": "r", "origin": [0, 0], "direction": [1, 0], "all": true},
+            {"step": 1, "do": "cast", "name": "c", "origin": [0, 0], "direction": [1, 0], "distance": 50,
+             "shape": {"box": [0.5, 0.5], "round": 0.25}, "all": true, "perBody": true},
+            {"step": 1, "do": "overlap", "name": "o", "position": [3, 0.75], "shape": {"circle": 0.5},
+             "depth": true}]),
+                                                     "grid", &it));
+    tick(&it, 1);
+    ck_assert(answer_at(&it, 0)->hits.count == 6 && answer_at(&it, 1)->hits.count == 3);
+    assert_near(distance_at(answer_at(&it, 0), 5), 11.75f);
+    assert_near(distance_at(answer_at(&it, 1), 2), 10);
+    assert_near(distance_at(answer_at(&it, 2), 0), -0.25f);
+    strike(&it);
+}
+END_TEST
+
+START_TEST(an_explosion_pushes_what_is_not_shielded_and_may_name_it)
+{
+    staged it;
+    assert_ok(stage(WEIGHTLESS("bodies": [
+            {"name": "a", "type": "dynamic", "mass": 1, "position": [-4, 0], "shapes": [{"circle": 0.5}],
+             "repeat": {"count": [2, 1], "spacing": [8, 0]}},
+            {"position": [2, 0], "shapes": [{"box": [0.5, 9], "layer": 2}]}],
+        "actions": [
+            {"step": 1, "do": "explode", "name": "e", "position": [0, 0], "radius": 5, "impulse": 3,
+             "mask": [0], "shields": [2]},
+            {"step": 1, "do": "explode", "position": [4, -2], "radius": 1, "falloff": 1, "impulse": -2}]),
+                                                               providers[_i], &it));
+    tick(&it, 1);
+    ck_assert(sw_scene_answers(it.instance).count == 1 && answer_at(&it, 0)->hits.count == 1);
+    assert_near(distance_at(answer_at(&it, 0), 0), 3.5f);
+    assert_near(state_named(&it, "a.0").velocity.x, -3);
+    assert_near(state_named(&it, "a.1").velocity.x, 0);
+    assert_near(state_named(&it, "a.1").velocity.y, -1);
+    strike(&it);
+}
+END_TEST
+
+START_TEST(a_shape_vetoes_only_what_is_faster_than_its_speed)
+{
+    staged it;
+    assert_ok(stage(WEIGHTLESS("bodies": [
+            {"shapes": [{"box": [0.2, 20], "vetoAbove": 5}]},
+            {"name": "slow", "type": "dynamic", "position": [-1, 0], "velocity": [4, 0], "shapes": [{"circle": 0.25}]},
+            {"name": "fast", "type": "dynamic", "position": [-1, 2], "velocity": [6, 0], "shapes": [{"circle": 0.25}]},
+            {"name": "ghost", "type": "dynamic", "position": [-1, 4], "velocity": [4, 0],
+             "shapes": [{"circle": 0.25, "vetoAbove": 3}]}]),
+                                                               providers[_i], &it));
+    // The rule belongs to the shapes, which outlive the script.
+    assert_ok(sw_scene_instance_destroy(it.instance));
+    it.instance = NULL;
+    tick(&it, 40);
+    ck_assert_float_lt(state_named(&it, "slow").pose.position.x, -0.3f);
+    assert_near(state_named(&it, "fast").velocity.x, 6);
+    assert_near(state_named(&it, "ghost").velocity.x, 4);
+    strike(&it);
+}
+END_TEST
+
+START_TEST(springs_and_motor_joints_can_be_steered_and_bodies_put_to_sleep)
+{
+    staged it;
+    assert_ok(stage(WEIGHTLESS("bodies": [{"name": "post"},
+            {"name": "a", "type": "dynamic", "shapes": [{"circle": 0.5}], "repeat": {"count": [1, 3], "spacing": [0, 5]}}],
+        "joints": [{"name": "w", "type": "weld", "a": "post", "b": "a.0", "spring": {"stiffness": 20, "damping": 1}},
+                   {"name": "m", "type": "motor", "a": "post", "b": "a.1", "maxForce": 100, "maxTorque": 0}],
+        "actions": [{"step": 1, "do": "springTarget", "joint": "w", "value": 0.5},
+                    {"step": 1, "do": "motor", "joint": "m", "velocity": [2, 0], "speed": 3},
+                    {"step": 30, "do": "motor", "joint": "m", "maxTorque": 50},
+                    {"step": 1, "do": "velocity", "body": "a.2", "value": [1, 0]},
+                    {"step": 61, "do": "sleep", "body": "a.2"}]),
+                                       providers[_i], &it));
+    tick(&it, 20);
+    assert_near(state_named(&it, "a.1").angular_velocity, 0);
+    tick(&it, 100);
+    // The spring sleeps once it is nearly there.
+    ck_assert_float_eq_tol(state_named(&it, "a.0").angle, 0.5f, 0.01f);
+    assert_near(state_named(&it, "a.1").velocity.x, 2);
+    assert_near(state_named(&it, "a.1").angular_velocity, 3);
+    assert_near(state_named(&it, "a.2").pose.position.x, 1);
+    strike(&it);
+}
+END_TEST
+
+START_TEST(a_goal_stays_in_its_place_when_the_origin_shifts)
+{
+    staged it;
+    assert_ok(stage(WEIGHTLESS("bodies": [{"name": "a", "type": "kinematic",
+                                           "steer": {"goal": [2, 0], "speed": 4, "slowWithin": 0.2}}],
+        "actions": [{"step": 5, "until": 26, "every": 10, "do": "shiftOrigin", "value": [10, 1]},
+                    {"step": 7, "do": "shiftOrigin", "value": [0, 4]}]), providers[_i], &it));
+    tick(&it, 15);
+    assert_near(state_named(&it, "a").pose.position.x, 1 - 20);
+    tick(&it, 60);
+    assert_near(state_named(&it, "a").pose.position.x, 2 - 30);
+    assert_near(state_named(&it, "a").pose.position.y, -7);
+    strike(&it);
+}
+END_TEST
+
+START_TEST(a_body_can_carry_a_zone)
+{
+    staged it;
+    assert_ok(stage(WEIGHTLESS("bodies": [
+            {"type": "kinematic", "position": [-5, 0], "velocity": [5, 0],
+             "shapes": [{"box": [4, 40], "trigger": true}], "zone": {"flow": [0, 3], "drag": 20}},
+            {"name": "a", "type": "dynamic", "shapes": [{"circle": 0.1}]}]),
+                                             providers[_i], &it));
+    tick(&it, 30);
+    assert_near(state_named(&it, "a").velocity.y, 0);
+    tick(&it, 50);
+    assert_near(state_named(&it, "a").velocity.y, 3);
+    strike(&it);
+}
+END_TEST
+
 void add_script_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "script");
@@ -268,6 +401,12 @@ void add_script_tests(Suite *suite)
     add_provider_test(tests, an_action_with_nothing_to_act_on_does_nothing);
     add_provider_test(tests, characters_walk_and_static_bodies_arrive);
     add_provider_test(tests, a_target_joint_pulls_toward_its_first_anchor);
+    add_provider_test(tests, an_explosion_pushes_what_is_not_shielded_and_may_name_it);
+    add_provider_test(tests, a_shape_vetoes_only_what_is_faster_than_its_speed);
+    add_provider_test(tests, springs_and_motor_joints_can_be_steered_and_bodies_put_to_sleep);
+    add_provider_test(tests, a_goal_stays_in_its_place_when_the_origin_shifts);
+    add_provider_test(tests, a_body_can_carry_a_zone);
+    tcase_add_test(tests, queries_can_list_all_hits_and_their_depths);
     tcase_add_test(tests, queries_of_one_name_keep_the_last_answer);
     tcase_add_test(tests, a_tiled_map_of_several_bodies_is_teleported_whole);
     tcase_add_test(tests, a_tiled_maps_areas_see_activators_and_move_with_the_map);

@@ -50,6 +50,7 @@ static sw_result write_components(sw_ecs *ecs, components values)
     assert_ok(SW_SET(ecs, body, SW_COLLIDER, values.collider));
     assert_ok(SW_SET(ecs, entity_named(ecs, "character"), SW_CHARACTER, values.character));
     assert_ok(SW_SET(ecs, entity_named(ecs, "map"), SW_TILEMAP, values.map));
+    assert_ok(SW_SET(ecs, entity_named(ecs, "post"), SW_ZONE, values.zone));
     assert_ok(SW_SET(ecs, entity_named(ecs, "joint"), SW_JOINT, values.joint));
     return sw_physics_import(ecs);
 }
@@ -98,6 +99,7 @@ START_TEST(components_have_the_defaults_of_their_definitions)
     sw_physics_defaults(SW_JOINT, &values.joint, sizeof values.joint);
     sw_physics_defaults(SW_CHARACTER, &values.character, sizeof values.character);
     sw_physics_defaults(SW_TILEMAP, &values.map, sizeof values.map);
+    sw_physics_defaults(SW_ZONE, &values.zone, sizeof values.zone);
     definitions got = default_definitions(1), wanted = got;
     for (const field *row = fields; row < fields + field_count; row++) {
         memcpy((char *)&got + row->def.offset, (const char *)&values + row->component.offset,
@@ -128,6 +130,7 @@ START_TEST(table_lists_every_member_of_every_component)
         {"sw_joint", PLACE(components, joint)},
         {"sw_character_controller", PLACE(components, character)},
         {"sw_tilemap", PLACE(components, map)},
+        {"sw_zone", PLACE(components, zone)},
     };
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
         assert_part_is_listed(&parts[i], true, try_word);

@@ -20,7 +20,8 @@ definitions default_definitions(float units_per_meter)
     definitions defs = {.settings = sw_settings_default(units_per_meter),
                         .detail = sw_detail_default(),
                         .body = sw_body_def_default(),
-                        .character = sw_character_def_default()};
+                        .character = sw_character_def_default(),
+                        .zone = sw_zone_def_default()};
     sw_shape_def_init(&defs.shape, sizeof defs.shape);
     sw_joint_def_init(&defs.joint, sizeof defs.joint);
     sw_tilemap_def_init(&defs.map, sizeof defs.map);
@@ -125,9 +126,15 @@ void assert_same_definitions(const definitions *got, const definitions *wanted, 
 
 // ---- Writing to the world ----
 
+static bool has_points(uint32_t type)
+{
+    return type == SW_GEOMETRY_POLYGON || type == SW_GEOMETRY_ROUNDED_POLYGON ||
+           type == SW_GEOMETRY_HULL;
+}
+
 sw_geometry with_points(sw_geometry geometry)
 {
-    if (geometry.type == SW_GEOMETRY_POLYGON) {
+    if (has_points(geometry.type)) {
         geometry.points = triangle;
         geometry.point_count = 3;
     }
@@ -201,6 +208,7 @@ sw_result create_objects(subject *it, const definitions *defs)
     TRY(sw_tilemap_add_kind(it->world, it->map, NULL, NULL));
 
     TRY(create_body(it->world, sw_body_def_default(), &it->post));
+    TRY(sw_zone_set(it->world, it->post, &defs->zone));
     sw_joint_def joint = linked_joint(it, defs);
     TRY(sw_joint_create(it->world, &joint, &it->joint));
     it->joint.bits = SW_PORTABLE(it->joint);
@@ -227,6 +235,7 @@ sw_result change_objects(subject *it, const definitions *defs)
     TRY(sw_shape_set(it->world, first_shape(it->world, it->body), &shape));
     TRY(sw_character_set(it->world, it->character, &defs->character));
     TRY(sw_shape_set(it->world, sw_tilemap_kind_shape(it->world, it->map, 1), &kind));
+    TRY(sw_zone_set(it->world, it->post, &defs->zone));
     return sw_joint_set(it->world, it->joint, &joint);
 }
 
@@ -254,12 +263,13 @@ definitions read_definitions(const subject *it)
     assert_ok(sw_character_get(it->world, it->character, &defs.character));
     assert_ok(sw_tilemap_get(it->world, it->map, &defs.map));
     assert_ok(sw_joint_get(it->world, it->joint, &defs.joint));
+    assert_ok(sw_zone_get(it->world, it->post, &defs.zone));
     if (it->map_was_changed) {
         defs.map.filter = first_kind(it).filter;
         defs.map.material = first_kind(it).material;
     }
 
-    if (defs.shape.geometry.type == SW_GEOMETRY_POLYGON) {
+    if (has_points(defs.shape.geometry.type)) {
         ck_assert_uint_eq(defs.shape.geometry.point_count, 3);
         ck_assert(memcmp(defs.shape.geometry.points, triangle, sizeof triangle) == 0);
     }

@@ -20,6 +20,7 @@ typedef struct definitions {
     sw_joint_def joint;
     sw_character_def character;
     sw_tilemap_def map;
+    sw_zone_def zone;
 } definitions;
 
 /// One of each component that stands for a definition.
@@ -32,6 +33,7 @@ typedef struct components {
     sw_joint joint;
     sw_character_controller character;
     sw_tilemap map;
+    sw_zone zone;
 } components;
 
 /// Where a member lies in `definitions` or `components`. A size of 0 is no member.
@@ -111,7 +113,7 @@ void assert_same_definitions(const definitions *got, const definitions *wanted, 
 // ---- The world ----
 
 /// A world with one object for each definition. The joint ties the post to the map, so it never
-/// acts, and the body meets nothing.
+/// acts, and the body meets nothing. The post is the zone.
 typedef struct subject {
     sw_world *world;
     sw_body_id body, post, character, map;
@@ -120,7 +122,7 @@ typedef struct subject {
     bool map_was_changed;
 } subject;
 
-/// Gives a geometry its points, if it is a polygon.
+/// Gives a geometry its points, if its type has any.
 sw_geometry with_points(sw_geometry geometry);
 
 bool provider_has(const char *provider, uint64_t capabilities);

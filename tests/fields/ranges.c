@@ -74,6 +74,7 @@ START_TEST(table_lists_every_member_of_every_definition)
         {"sw_joint_def", PLACE(definitions, joint)},
         {"sw_character_def", PLACE(definitions, character)},
         {"sw_tilemap_def", PLACE(definitions, map)},
+        {"sw_zone_def", PLACE(definitions, zone)},
     };
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
         assert_part_is_listed(&parts[i], false, try_word);
@@ -283,7 +284,7 @@ START_TEST(geometry_needs_a_known_type_and_a_scale)
     geometry = sw_circle(1);
     geometry.type = SW_GEOMETRY_TILES;
     ck_assert_int_eq(try_geometry(1, geometry), SW_ERR_INVALID);
-    geometry.type = SW_GEOMETRY_TILES + 1;
+    geometry.type = SW_GEOMETRY_HULL + 1;
     assert_refused(try_geometry(1, geometry), SW_ERR_INVALID, "type");
 }
 END_TEST

@@ -19,6 +19,7 @@
 
 #define PI 3.14159265358979323846f
 #define BOUNDS 50000.0f
+#define MAX_FORCE 1e20f
 
 const field fields[] = {
     // sw_settings
@@ -96,6 +97,14 @@ const field fields[] = {
     {FLAG_OF(body.flags, SW_BODY_DISABLED), ECS(rigid_body.flags), .json = "'enabled': false"},
     {FLAG_OF(body.flags, SW_BODY_OWN_GRAVITY), ECS(rigid_body.flags), .json = "'gravity': [0, 0]"},
     {FLAG_OF(body.flags, SW_BODY_STAY_EVENTS), ECS(rigid_body.flags)},
+    {FLAG_OF(body.flags, SW_BODY_OWN_CENTER), ECS(rigid_body.flags),
+     .json = "'centerOfMass': [0, 0]"},
+    {FLAG_OF(body.flags, SW_BODY_LOCK_X), ECS(rigid_body.flags), .json = "'lockX': true"},
+    {FLAG_OF(body.flags, SW_BODY_LOCK_Y), ECS(rigid_body.flags), .json = "'lockY': true"},
+    {FLAG_OF(body.flags, SW_BODY_FAST_ROTATION), ECS(rigid_body.flags),
+     .json = "'fastRotation': true"},
+    {FLAG_OF(body.flags, SW_BODY_START_ASLEEP), ECS(rigid_body.flags),
+     .json = "'startAsleep': true"},
     {FIELD(body.position), .value = {10.5f, 20.25f}, METERS(-BOUNDS, BOUNDS),
      ECS(transform.position), .json = "'position': [10.5, 20.25]"},
     {FIELD(body.angle), .value = {0.375f}, RANGE(-1e6f, 1e6f),
@@ -114,6 +123,17 @@ const field fields[] = {
      ECS(rigid_body.linear_damping), .json = "'linearDamping': 0.25"},
     {FIELD(body.angular_damping), .value = {1.125f}, RANGE(0, 1e3f),
      ECS(rigid_body.angular_damping), .json = "'angularDamping': 1.125"},
+    {FIELD(body.center), .value = {0.1875f, -0.3125f}, METERS(-BOUNDS, BOUNDS),
+     WITH(body.flags, SW_BODY_OWN_CENTER), ECS(rigid_body.center),
+     .json = "'centerOfMass': [0.1875, -0.3125]"},
+    {FIELD(body.inertia), .value = {6.5f}, RANGE(FLT_TRUE_MIN, 1e30f), .automatic = true,
+     ECS(rigid_body.inertia), .json = "'inertia': 6.5"},
+    {FIELD(body.sleep_speed), .value = {0.21875f}, METERS(0, 1e6f), .automatic = true,
+     ECS(rigid_body.sleep_speed), .json = "'sleepSpeed': 0.21875"},
+    {FIELD(body.constant_force), .value = {7.25f, -8.5f}, RANGE(-MAX_FORCE, MAX_FORCE),
+     ECS(rigid_body.constant_force), .json = "'constantForce': [7.25, -8.5]"},
+    {FIELD(body.constant_torque), .value = {-9.75f}, RANGE(-MAX_FORCE, MAX_FORCE),
+     ECS(rigid_body.constant_torque), .json = "'constantTorque': -9.75"},
 
     // sw_shape_def
     {LINK_TO(shape.struct_size)},
@@ -122,6 +142,10 @@ const field fields[] = {
      .json = "'seesTriggers': true"},
     {FLAG_OF(shape.flags, SW_SHAPE_ONE_WAY), ECS(collider.flags), .json = "'oneWay': true"},
     {FLAG_OF(shape.flags, SW_SHAPE_PAIR_EVENTS), ECS(collider.flags), .json = "'pairEvents': true"},
+    {FLAG_OF(shape.flags, SW_SHAPE_DISABLED), ECS(collider.flags), .json = "'disabled': true"},
+    {FLAG_OF(shape.flags, SW_SHAPE_PRE_SOLVE), ECS(collider.flags)},
+    {FLAG_OF(shape.flags, SW_SHAPE_PLATFORM), WITH(shape.flags, SW_SHAPE_TRIGGER),
+     ECS(collider.flags), .json = "'trigger': true, 'platform': true"},
     {FIELD(shape.user_data), .bits = 0x1112131415161718, ECS(collider.user_data)},
     {FIELD(shape.geometry.type), .bits = SW_GEOMETRY_CAPSULE, .irregular = true,
      ECS(collider.geometry.type), .json = "'capsule': {'a': [0, 0], 'b': [0, 0], 'radius': 0.5}"},
@@ -139,6 +163,10 @@ const field fields[] = {
      ECS(collider.geometry.rotation), .json = "'rotation': 0.4375"},
     {FIELD(shape.geometry.scale), .value = {1.25f, -1.75f}, .initial = {1, 1}, .irregular = true,
      ECS(collider.geometry.scale)},
+    {FIELD(shape.geometry.type), .bits = SW_GEOMETRY_ROUNDED_POLYGON, .irregular = true,
+     ECS(collider.geometry.type), .json = "'polygon': [[0, 1], [2, 3], [-4, 5]], 'round': 0.5"},
+    {FIELD(shape.geometry.type), .bits = SW_GEOMETRY_HULL, .irregular = true,
+     ECS(collider.geometry.type), .json = "'hull': [[0, 1], [2, 3], [-4, 5]], 'round': 0.5"},
     {FIELD(shape.geometry.type), .bits = SW_GEOMETRY_POLYGON, .irregular = true,
      ECS(collider.geometry.type)},
     {LINK_TO(shape.geometry.point_count), ECS(collider.geometry.point_count)},
@@ -160,13 +188,22 @@ const field fields[] = {
      .json = "'oneWayUp': [-3.5, 4.75]"},
     {FIELD(shape.trigger_interval), .value = {0.0625f}, RANGE(0, 1e6f),
      ECS(collider.trigger_interval), .json = "'triggerInterval': 0.0625"},
+    {FIELD(shape.group), .bits = (uint32_t)-77, ECS(collider.group), .json = "'group': -77"},
+    {FIELD(shape.rolling_resistance), .value = {0.09375f}, RANGE(0, 1e3f),
+     ECS(collider.rolling_resistance), .json = "'rollingResistance': 0.09375"},
+    {FIELD(shape.friction_combine), .bits = SW_COMBINE_MULTIPLY,
+     RANGE(SW_COMBINE_DEFAULT, SW_COMBINE_MAX), ECS(collider.friction_combine),
+     .json = "'frictionCombine': 'multiply'"},
+    {FIELD(shape.restitution_combine), .bits = SW_COMBINE_AVERAGE,
+     RANGE(SW_COMBINE_DEFAULT, SW_COMBINE_MAX), ECS(collider.restitution_combine),
+     .json = "'restitutionCombine': 'average'"},
 
     // sw_joint_def, as a wheel unless the row says otherwise. The limits bound each other, and
     // start at zero. A field has a row for each type that gives it another range.
     {LINK_TO(joint.struct_size)},
     {LINK_TO(joint.body_a), ECS(joint.a)},
     {LINK_TO(joint.body_b), ECS(joint.b)},
-    {FIELD(joint.type), .bits = SW_JOINT_PRISMATIC, RANGE(SW_JOINT_DISTANCE, SW_JOINT_TARGET),
+    {FIELD(joint.type), .bits = SW_JOINT_PRISMATIC, RANGE(SW_JOINT_DISTANCE, SW_JOINT_MOTOR_JOINT),
      .fixed = true, ECS(joint.type), .json = "'type': 'prismatic'"},
     {FIELD(joint.user_data), .bits = 0x2122232425262728},
     {FLAG_OF(joint.flags, SW_JOINT_LIMIT), ECS(joint.flags), .json = "'limit': [0, 0]"},
@@ -210,6 +247,20 @@ const field fields[] = {
      ECS(joint.break_force), .json = "'breakForce': 1000.5"},
     {FIELD(joint.break_torque), .value = {2000.25f}, .initial = {INFINITY}, RANGE(0, INFINITY),
      ECS(joint.break_torque), .json = "'breakTorque': 2000.25"},
+    {FIELD(joint.spring_target), .value = {-0.6875f}, METERS(-BOUNDS, BOUNDS),
+     WITH(joint.flags, SW_JOINT_SPRING), ECS(joint.spring_target),
+     .json = "'spring': {'target': -0.6875}"},
+    {FIELD(joint.spring_target), .value = {-0.6875f}, RANGE(-0.99f * PI, 0.99f * PI),
+     WITH(joint.type, SW_JOINT_REVOLUTE), ECS(joint.spring_target)},
+    {FIELD(joint.stiffness), .value = {350.5f}, RANGE(0, MAX_FORCE), .automatic = true,
+     WITH(joint.flags, SW_JOINT_SPRING), ECS(joint.stiffness),
+     .json = "'spring': {'stiffness': 350.5}"},
+    {FIELD(joint.motor_velocity), .value = {1.375f, -2.125f}, METERS(-1e3f, 1e3f),
+     WITH(joint.type, SW_JOINT_MOTOR_JOINT), ECS(joint.motor_velocity),
+     .json = "'type': 'motor', 'motor': {'velocity': [1.375, -2.125]}"},
+    {FIELD(joint.max_torque), .value = {60.25f}, .initial = {INFINITY}, RANGE(0, INFINITY),
+     WITH(joint.type, SW_JOINT_MOTOR_JOINT), ECS(joint.max_torque),
+     .json = "'type': 'motor', 'maxTorque': 60.25"},
 
     // sw_character_def
     {LINK_TO(character.struct_size)},
@@ -231,6 +282,8 @@ const field fields[] = {
      ECS(character.push_strength), .json = "'pushStrength': 90.5"},
     {FIELD(character.mass), .value = {4.25f}, RANGE(0, 1e12f),
      ECS(character.mass), .json = "'mass': 4.25"},
+    {FIELD(character.ceiling_nudge), .value = {0.1875f}, METERS(0, 1000),
+     ECS(character.ceiling_nudge), .json = "'ceilingNudge': 0.1875"},
 
     // sw_tilemap_def. The cell, which starts 2 units tall, bounds a hex's side.
     {LINK_TO(map.struct_size)},
@@ -254,6 +307,18 @@ const field fields[] = {
     {FIELD(map.hex_side), .value = {1.125f}, RANGE(0, 2), .automatic = true, .fixed = true,
      WITH(map.grid, SW_GRID_HEX_ODD_ROWS), ECS(map.hex_side),
      .json = "'grid': 'hexOddRows', 'hexSide': 1.125"},
+
+    // sw_zone_def
+    {LINK_TO(zone.struct_size)},
+    {FLAG_OF(zone.flags, SW_ZONE_OWN_GRAVITY), ECS(zone.flags), .json = "'gravity': [0, 0]"},
+    {FIELD(zone.gravity), .value = {2.25f, -3.75f}, METERS(-1e6f, 1e6f),
+     WITH(zone.flags, SW_ZONE_OWN_GRAVITY), ECS(zone.gravity), .json = "'gravity': [2.25, -3.75]"},
+    {FIELD(zone.flow), .value = {-1.25f, 0.625f}, METERS(-1e3f, 1e3f),
+     ECS(zone.flow), .json = "'flow': [-1.25, 0.625]"},
+    {FIELD(zone.drag), .value = {2.875f}, RANGE(0, 1e3f), ECS(zone.drag), .json = "'drag': 2.875"},
+    {FIELD(zone.density), .value = {4.5f}, RANGE(0, 1e9f),
+     ECS(zone.density), .json = "'density': 4.5"},
+    {FIELD(zone.priority), .bits = 7, ECS(zone.priority), .json = "'priority': 7"},
 };
 // clang-format on
 

@@ -22,6 +22,15 @@ static void add_debris(sw_ecs *ecs, float x)
     must(sw_ecs_set(ecs, entity, SW_INTERPOLATION, NULL, 0));
 }
 
+static sw_result toggle_pond(sw_ecs *ecs)
+{
+    sw_entity pond;
+    sw_zone water = {.flow = {1, 0}, .drag = 2, .density = 3};
+    must(sw_ecs_find(ecs, "pond", &pond));
+    return sw_ecs_has(ecs, pond, SW_ZONE) ? sw_ecs_remove(ecs, pond, SW_ZONE)
+                                          : SW_SET(ecs, pond, SW_ZONE, water);
+}
+
 // A game that does something of every kind, depending on the tick and on the last tick's events.
 // Its own arithmetic is exact, so that it is the same in any rounding mode.
 static sw_result meddle(void *context, sw_ecs *ecs)
@@ -33,12 +42,13 @@ static sw_result meddle(void *context, sw_ecs *ecs)
     fesetround(FE_TONEAREST);
     sw_entity a = pick(ecs, &mixed), b = pick(ecs, &mixed);
     float x = random_in(&mixed, -4, 4);
-    int choice = (int)random_in(&mixed, 0, 9);
+    int choice = (int)random_in(&mixed, 0, 17);
     fesetround(mode);
 
     sw_joint joint = sw_joint_default(SW_JOINT_REVOLUTE, a, b);
     joint.break_force = 200;
     sw_apply_force kick = {.impulse = {x / 4, 1}};
+    sw_explosion blast = sw_explosion_default(sw_v2(x, 1), 2, 0.5f);
     switch (a.bits && b.bits && a.bits != b.bits ? choice : 0) {
     case 1:
         return sw_ecs_defer_despawn(ecs, a);
@@ -54,6 +64,17 @@ static sw_result meddle(void *context, sw_ecs *ecs)
     case 6:
         EDIT(sw_transform, ecs, a, SW_TRANSFORM)->scale.x *= -1;
         return SW_OK;
+    case 7:
+        return sw_physics_sleep(ecs, a);
+    case 8:
+        return sw_physics_explode(ecs, &blast, (sw_buffer){0}, NULL);
+    case 9:
+        return sw_physics_shift_origin(ecs, sw_v2(x / 8, 0));
+    case 10:
+        EDIT(sw_rigid_body, ecs, a, SW_RIGID_BODY)->flags ^= SW_BODY_LOCK_X;
+        return SW_OK;
+    case 11:
+        return toggle_pond(ecs);
     default:
         add_debris(ecs, x);
         return SW_OK;
@@ -71,6 +92,9 @@ static sw_ecs *make_game(uint32_t phase)
 {
     sw_ecs *ecs = make_stage("grid", -10);
     add_scenery(ecs);
+    sw_entity pond = add_entity(ecs, SW_BODY_STATIC, 2, 0, sw_box(4, 3));
+    EDIT(sw_collider, ecs, pond, SW_COLLIDER)->flags = SW_SHAPE_TRIGGER;
+    must(sw_ecs_set_name(ecs, pond, "pond"));
     add_system(ecs, "meddle", phase, NULL, NULL, meddle, NULL);
     return ecs;
 }

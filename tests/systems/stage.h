@@ -42,5 +42,6 @@ void add_kinematic_tests(Suite *suite);
 void add_event_tests(Suite *suite);
 void add_pipeline_tests(Suite *suite);
 void add_rollback_tests(Suite *suite);
+void add_world_call_tests(Suite *suite);
 
 #endif

@@ -8,5 +8,6 @@ Suite *test_suite(void)
     add_event_tests(suite);
     add_pipeline_tests(suite);
     add_rollback_tests(suite);
+    add_world_call_tests(suite);
     return suite;
 }

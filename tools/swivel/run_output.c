@@ -94,10 +94,31 @@ static void put_event(json_out *out, const run_log *log, const logged_event *eve
     put_close(out, '}');
 }
 
+static void put_hit(json_out *out, const run_log *log, const sw_entity_hit *hit)
+{
+    put_text(out, "body", name_of_hit(log, hit));
+    put_float(out, "distance", hit->distance);
+    put_vec2(out, "point", hit->point);
+    put_vec2(out, "normal", hit->normal);
+    if (hit->flags & SW_HIT_HAS_CELL) {
+        put_cell(out, "cell", &hit->cell);
+    }
+}
+
+static bool is_single(const sw_scene_answer *answer)
+{
+    return answer->kind == SW_SCENE_RAY || answer->kind == SW_SCENE_CAST;
+}
+
 static void put_answer(json_out *out, const run_log *log, const sw_scene_answer *answer)
 {
     put_open(out, answer->name, '{');
-    if (answer->kind == SW_SCENE_OVERLAP) {
+    if (is_single(answer)) {
+        put_bool(out, "hit", answer->hits.count > 0);
+        if (answer->hits.count > 0) {
+            put_hit(out, log, answer->hits.items);
+        }
+    } else {
         name_list names = overlapped_names(log, answer->hits);
         put_open(out, "bodies", '[');
         for (size_t i = 0; i < names.count; i++) {
@@ -105,18 +126,15 @@ static void put_answer(json_out *out, const run_log *log, const sw_scene_answer 
         }
         put_close(out, ']');
         FREE(names);
-    } else if (answer->hits.count == 0) {
-        put_bool(out, "hit", false);
-    } else {
-        const sw_entity_hit *hit = answer->hits.items;
-        put_bool(out, "hit", true);
-        put_text(out, "body", name_of_hit(log, hit));
-        put_float(out, "distance", hit->distance);
-        put_vec2(out, "point", hit->point);
-        put_vec2(out, "normal", hit->normal);
-        if (hit->flags & SW_HIT_HAS_CELL) {
-            put_cell(out, "cell", &hit->cell);
+    }
+    if (answer->kind == SW_SCENE_LIST) {
+        put_open(out, "hits", '[');
+        for (uint32_t i = 0; i < answer->hits.count; i++) {
+            put_open(out, NULL, '{');
+            put_hit(out, log, SW_AT(sw_entity_hit, answer->hits, i));
+            put_close(out, '}');
         }
+        put_close(out, ']');
     }
     put_close(out, '}');
 }
@@ -288,7 +306,7 @@ static void describe_answer(const run_log *log, const sw_scene_answer *answer, c
         append_text(text, size, "%s%s", i ? ", " : "", names.items[i]);
     }
     FREE(names);
-    if (answer->kind != SW_SCENE_OVERLAP && answer->hits.count > 0) {
+    if (is_single(answer) && answer->hits.count > 0) {
         const sw_entity_hit *hit = answer->hits.items;
         append_text(text, size, " at (%.3f, %.3f), %.3f away", (double)hit->point.x,
                     (double)hit->point.y, (double)hit->distance);

@@ -1,11 +1,12 @@
 // A scene's "actions".
 #include "assets/scene/scene.h"
+#include "schema/fields.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #define WHEN "do step until every "
-#define QUERY WHEN "name mask triggers ignore "
+#define QUERY WHEN "name mask triggers ignore perBody "
 
 static const struct verb {
     const char *name;
@@ -37,19 +38,25 @@ static const struct verb {
     [SWI_DO_TORQUE] = {"torque", WHEN "body value", {"value"}, .number = "value"},
     [SWI_DO_ANGULAR_IMPULSE] = {"angularImpulse", WHEN "body value", {"value"}, .number = "value"},
     [SWI_DO_WAKE] = {"wake", .keys = WHEN "body"},
+    [SWI_DO_SLEEP] = {"sleep", .keys = WHEN "body"},
     [SWI_DO_MOVE] = {"move", WHEN "body value", {"value"}, .vector = "value"},
     [SWI_DO_DROP_THROUGH] = {"dropThrough", .keys = WHEN "body"},
     [SWI_DO_FILTER] = {"filter", WHEN "body layer mask", .needs = {"layer", "mask"}},
     [SWI_DO_IGNORE] = {"ignore", WHEN "body other untilSeparated", .needs = {"other"}},
     [SWI_DO_RESTORE] = {"restore", WHEN "body other", .needs = {"other"}},
-    [SWI_DO_MOTOR] = {"motor", WHEN "joint speed max", {"speed", "max"}, .number = "speed"},
+    [SWI_DO_MOTOR] = {"motor", WHEN "joint speed max velocity maxTorque", .vector = "velocity",
+                      .number = "speed"},
     [SWI_DO_TARGET] = {"target", WHEN "joint value", {"value"}, .vector = "value"},
+    [SWI_DO_SPRING_TARGET] = {"springTarget", WHEN "joint value", {"value"}, .number = "value"},
     [SWI_DO_SET_CELL] = {"setCell", .keys = WHEN "map cell value"},
     [SWI_DO_GRAVITY] = {"gravity", WHEN "value", {"value"}, .vector = "value"},
     [SWI_DO_FOCUS] = {"focus", WHEN "position direction", {"position"}, .vector = "position"},
-    [SWI_DO_RAY] = {"ray", .keys = QUERY "origin direction distance"},
-    [SWI_DO_CAST] = {"cast", .keys = QUERY "origin direction distance shape"},
-    [SWI_DO_OVERLAP] = {"overlap", .keys = QUERY "shape position"},
+    [SWI_DO_SHIFT_ORIGIN] = {"shiftOrigin", WHEN "value", {"value"}, .vector = "value"},
+    [SWI_DO_EXPLODE] = {"explode",
+                        .keys = WHEN "name position radius impulse falloff mask shields"},
+    [SWI_DO_RAY] = {"ray", .keys = QUERY "origin direction distance all"},
+    [SWI_DO_CAST] = {"cast", .keys = QUERY "origin direction distance shape all"},
+    [SWI_DO_OVERLAP] = {"overlap", .keys = QUERY "shape position depth"},
 };
 
 static const sw_vec2 zero = {0, 0};
@@ -59,19 +66,25 @@ static const char *why_not_applicable(const sw_scene *scene, swi_verb verb, uint
 {
     const swi_entry *entry = &scene->entries[index];
     const swi_scene_body *body = entry->kind == SW_SCENE_BODY ? &scene->bodies[index] : NULL;
+    const sw_joint *joint =
+        entry->kind == SW_SCENE_JOINT ? &scene->joints[entry->position].joint : NULL;
     switch (verb) {
     case SWI_DO_MOVE:
         return body && body->is_character ? NULL : "is not a character; give it \"character\": {}";
     case SWI_DO_SET_CELL:
         return entry->kind == SW_SCENE_TILEMAP ? NULL : "is not a tile map";
     case SWI_DO_MOTOR:
-        return scene->joints[entry->position].joint.flags & SW_JOINT_MOTOR
+        return joint && ((joint->flags & SW_JOINT_MOTOR) || joint->type == SW_JOINT_MOTOR_JOINT)
                    ? NULL
                    : "has no motor; give it one";
     case SWI_DO_TARGET:
-        return scene->joints[entry->position].joint.type == SW_JOINT_TARGET
+        return joint && joint->type == SW_JOINT_TARGET ? NULL : "is not a target joint";
+    case SWI_DO_SPRING_TARGET:
+        return joint && (joint->flags & SW_JOINT_SPRING) &&
+                       swi_scene_has_spring_target(swi_joint_traits_of(joint->type))
                    ? NULL
-                   : "is not a target joint";
+                   : "has no spring with a target; give a hinge, slider, wheel, weld or motor "
+                     "joint a spring";
     default:
         return NULL;
     }
@@ -80,7 +93,8 @@ static const char *why_not_applicable(const sw_scene *scene, swi_verb verb, uint
 static void read_target(const swi_scene_reader *reader, const swi_json *json, swi_action *action)
 {
     swi_verb verb = action->verb;
-    bool is_joint = verb == SWI_DO_MOTOR || verb == SWI_DO_TARGET || swi_json_has(json, "joint");
+    bool is_joint = verb == SWI_DO_MOTOR || verb == SWI_DO_TARGET || verb == SWI_DO_SPRING_TARGET ||
+                    swi_json_has(json, "joint");
     if (is_joint && swi_json_has(json, "body")) {
         swi_json_fail(json, SW_ERR_FORMAT,
                       "has both \"body\" and \"joint\"; make them two actions");
@@ -94,6 +108,22 @@ static void read_target(const swi_scene_reader *reader, const swi_json *json, sw
         swi_json_ok(json) ? why_not_applicable(reader->scene, verb, action->target.entry) : NULL;
     if (why) {
         swi_json_fail(&name, SW_ERR_FORMAT, "\"%.64s\" %s", swi_json_text(name, ""), why);
+    }
+}
+
+static void check_motor_keys(const sw_scene *scene, const swi_json *json, const swi_action *action)
+{
+    bool drives = swi_json_has(json, "velocity") || swi_json_has(json, "maxTorque");
+    if (!swi_json_ok(json)) {
+        return;
+    }
+    const sw_joint *joint = &scene->joints[scene->entries[action->target.entry].position].joint;
+    if (drives && joint->type != SW_JOINT_MOTOR_JOINT) {
+        swi_json_fail(
+            json, SW_ERR_FORMAT,
+            "only a motor joint has a \"velocity\" and a \"maxTorque\"; use \"speed\" and \"max\"");
+    } else if (!drives && !swi_json_has(json, "speed") && !swi_json_has(json, "max")) {
+        swi_json_fail(json, SW_ERR_FORMAT, "the action needs \"speed\" or \"max\"");
     }
 }
 
@@ -131,6 +161,11 @@ static void name_query(swi_scene_reader *reader, swi_json name, swi_scene_query 
     }
 }
 
+static uint32_t flag_if(const swi_json *json, const char *key, uint32_t flag)
+{
+    return swi_json_bool(swi_json_get(json, key), false) ? flag : 0;
+}
+
 static void read_query(swi_scene_reader *reader, const swi_json *json, swi_action *action)
 {
     sw_scene *scene = reader->scene;
@@ -150,8 +185,12 @@ static void read_query(swi_scene_reader *reader, const swi_json *json, swi_actio
     query->ignored_count = (uint32_t)ignored_count;
     query->filter = sw_query_filter_default();
     query->filter.mask = swi_read_filter(json, scene->config).mask;
-    query->filter.flags =
-        swi_json_bool(swi_json_get(json, "triggers"), false) ? SW_QUERY_TRIGGERS : 0;
+    query->filter.flags = flag_if(json, "triggers", SW_QUERY_TRIGGERS) |
+                          flag_if(json, "perBody", SW_QUERY_PER_BODY) |
+                          flag_if(json, "depth", SW_QUERY_DEPTH);
+    bool is_list =
+        swi_json_bool(swi_json_get(json, "all"), false) || (query->filter.flags & SW_QUERY_DEPTH);
+    query->kind = is_list ? SW_SCENE_LIST : SW_SCENE_RAY + action->verb - SWI_DO_RAY;
 
     if (action->verb == SWI_DO_OVERLAP) {
         query->ray.origin = swi_json_vec2(swi_json_get(json, "position"), zero);
@@ -164,6 +203,29 @@ static void read_query(swi_scene_reader *reader, const swi_json *json, swi_actio
         swi_json shape = swi_json_need(json, "shape");
         swi_json_allow(&shape, SWI_GEOMETRY_KEYS);
         query->geometry = swi_scene_read_geometry(scene, &shape);
+    }
+}
+
+static void read_explosion(swi_scene_reader *reader, const swi_json *json, swi_action *action)
+{
+    sw_scene *scene = reader->scene;
+    sw_explosion *explosion = swi_json_allocate(json, &scene->arena, 1, sizeof *explosion);
+    swi_scene_query *query = swi_json_allocate(json, &scene->arena, 1, sizeof *query);
+    if (!explosion || !query) {
+        return;
+    }
+    swi_json_need(json, "position");
+    swi_json_need(json, "radius");
+    swi_json_need(json, "impulse");
+    *explosion = sw_explosion_default(zero, 0, 0);
+    swi_read_fields(json, &swi_explosion_schema, explosion);
+    explosion->mask = swi_read_mask(swi_json_get(json, "mask"), scene->config, explosion->mask);
+    explosion->shields = swi_read_mask(swi_json_get(json, "shields"), scene->config, 0);
+    action->explosion = explosion;
+    if (swi_json_has(json, "name")) {
+        name_query(reader, swi_json_get(json, "name"), query);
+        query->kind = SW_SCENE_LIST;
+        action->query = query;
     }
 }
 
@@ -186,6 +248,8 @@ static void read_arguments(const swi_scene_reader *reader, const swi_json *json,
     action->direction = swi_json_vec2(swi_json_get(json, "direction"), zero);
     action->has_max_force = swi_json_has(json, "max");
     action->max_force = swi_read_nonnegative(swi_json_get(json, "max"), 0);
+    action->has_max_torque = swi_json_has(json, "maxTorque");
+    action->max_torque = swi_read_nonnegative(swi_json_get(json, "maxTorque"), 0);
     action->has_layers = swi_json_has(json, "layer");
     action->has_mask = swi_json_has(json, "mask");
     action->filter = swi_read_filter(json, reader->scene->config);
@@ -200,7 +264,8 @@ static void read_action(swi_scene_reader *reader, const swi_json *json, const ch
     if (!swi_json_has(json, "do")) {
         // If "do" is misspelt, an unknown key makes a better message than a missing one.
         swi_json_allow(json, QUERY "body joint map other value position angle point layer cell "
-                                   "origin direction distance shape speed max untilSeparated");
+                                   "origin direction distance shape speed max untilSeparated "
+                                   "velocity maxTorque all depth radius impulse falloff shields");
     }
     action->verb = (swi_verb)swi_json_choice(swi_json_need(json, "do"), SWI_DO_DESTROY, verb_names);
     swi_json_allow(json, verbs[action->verb].keys);
@@ -213,8 +278,13 @@ static void read_action(swi_scene_reader *reader, const swi_json *json, const ch
     if (action->verb < SWI_DO_GRAVITY) {
         read_target(reader, json, action);
     }
+    if (action->verb == SWI_DO_MOTOR) {
+        check_motor_keys(reader->scene, json, action);
+    }
     if (action->verb >= SWI_DO_RAY) {
         read_query(reader, json, action);
+    } else if (action->verb == SWI_DO_EXPLODE) {
+        read_explosion(reader, json, action);
     } else if (action->verb == SWI_DO_SET_CELL) {
         read_cell(reader->scene, json, action);
     } else {
@@ -255,6 +325,7 @@ void swi_scene_read_actions(swi_scene_reader *reader, const swi_json *list)
         action->position = i;
         action->line = swi_json_next_line(list, &cursor);
         read_action(reader, &json, verb_names, action);
+        scene->has_shifts |= action->verb == SWI_DO_SHIFT_ORIGIN;
         scene->once_count += action->until == action->step;
     }
     qsort(scene->actions, scene->action_count, sizeof *scene->actions, compare_actions);

@@ -105,10 +105,12 @@ static sw_joint read_joint_fields(const swi_json *json, uint32_t type)
     def.upper = range.y;
     def.max_force = swi_read_nonnegative(swi_json_get(&motor, "max"), def.max_force);
 
-    // A target joint is always a spring with a greatest force, and takes no flags for them.
+    // A target joint is always a spring with a greatest force, and takes no flags for them. Nor
+    // does a motor joint for its motor.
+    bool adds_motor = swi_json_given(&motor) && type != SW_JOINT_MOTOR_JOINT;
     if (swi_joint_has_body_a(type)) {
         def.flags |= (swi_json_given(&limit) ? SW_JOINT_LIMIT : 0U) |
-                     (swi_json_given(&motor) ? SW_JOINT_MOTOR : 0U) |
+                     (adds_motor ? SW_JOINT_MOTOR : 0U) |
                      (swi_json_given(&spring) ? SW_JOINT_SPRING : 0U);
     }
     sw_joint joint = sw_joint_default(type, (sw_entity){0}, (sw_entity){0});

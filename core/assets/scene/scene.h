@@ -81,6 +81,7 @@ typedef enum swi_verb {
     SWI_DO_TORQUE,
     SWI_DO_ANGULAR_IMPULSE,
     SWI_DO_WAKE,
+    SWI_DO_SLEEP,
     SWI_DO_MOVE,
     SWI_DO_DROP_THROUGH,
     SWI_DO_FILTER,
@@ -88,9 +89,12 @@ typedef enum swi_verb {
     SWI_DO_RESTORE,
     SWI_DO_MOTOR,
     SWI_DO_TARGET,
+    SWI_DO_SPRING_TARGET,
     SWI_DO_SET_CELL,
     SWI_DO_GRAVITY,
     SWI_DO_FOCUS,
+    SWI_DO_SHIFT_ORIGIN,
+    SWI_DO_EXPLODE,
     SWI_DO_RAY,
     SWI_DO_CAST,
     SWI_DO_OVERLAP,
@@ -98,7 +102,8 @@ typedef enum swi_verb {
 
 typedef struct swi_scene_query {
     const char *name;
-    sw_ray ray; ///< An overlap uses only the origin.
+    uint32_t kind; ///< Of its answer.
+    sw_ray ray;    ///< An overlap uses only the origin.
     sw_geometry geometry;
     sw_query_filter filter;
     swi_reference *ignored;
@@ -114,12 +119,13 @@ typedef struct swi_action {
     swi_reference target; ///< Its entry is SWI_NONE if the verb has none.
     swi_reference other;  ///< Of an ignore or a restore.
     sw_vec2 vector, point, direction;
-    float number, max_force;
-    bool has_vector, has_number, has_point, has_max_force, has_layers, has_mask;
+    float number, max_force, max_torque;
+    bool has_vector, has_number, has_point, has_max_force, has_max_torque, has_layers, has_mask;
     uint32_t mode; ///< An SW_IGNORE_ or SW_TEXT_MAP_ value.
     sw_filter filter;
     sw_cell cell;
-    const swi_scene_query *query;
+    const swi_scene_query *query; ///< An explosion has one if it has a name.
+    const sw_explosion *explosion;
 } swi_action;
 
 struct sw_scene {
@@ -134,7 +140,7 @@ struct sw_scene {
     uint32_t body_count, map_count, joint_count; ///< Of entries.
     sw_span gravity_sources;
     sw_detail detail;
-    bool has_detail, has_vetoes;
+    bool has_detail, has_vetoes, has_shifts;
     /// Those that run once, by step, and then those that repeat; otherwise in file order.
     swi_action *actions;
     uint32_t action_count, once_count, query_count, answer_count;
@@ -213,6 +219,10 @@ bool swi_scene_keeps_contact(void *context, const sw_event *contact);
 
 /// Makes room for the answers, once the entities exist.
 sw_result swi_script_prepare(sw_scene_instance *instance);
+
+/// These run the action, and keep its answer.
+sw_result swi_script_query(sw_scene_instance *instance, const swi_action *action, uint32_t step);
+sw_result swi_script_explode(sw_scene_instance *instance, const swi_action *action, uint32_t step);
 
 /// The system; `context` is the instance.
 sw_result swi_script_run(void *context, sw_ecs *ecs);

@@ -2,101 +2,6 @@
 #include "assets/scene/scene.h"
 #include "geometry/vec.h"
 
-static sw_scene_answer answer_to(const swi_action *action, uint32_t step, sw_span hits)
-{
-    return (sw_scene_answer){.name = action->query->name,
-                             .kind = SW_SCENE_RAY + action->verb - SWI_DO_RAY,
-                             .step = step,
-                             .hits = hits};
-}
-
-static sw_result prepare_query(sw_scene_instance *instance, const swi_action *action)
-{
-    const swi_scene_query *query = action->query;
-    swi_query_buffers *buffers = &instance->query_buffers[query->index];
-    size_t total = 0;
-    for (uint32_t i = 0, count; i < query->ignored_count; i++) {
-        swi_scene_resolve(instance, query->ignored[i], &count);
-        total += count;
-    }
-    sw_entity *ignored = swi_arena_allocate(&instance->arena, total, sizeof *ignored);
-    buffers->hits = swi_arena_allocate(&instance->arena, 1, sizeof *buffers->hits);
-    if (!ignored || !buffers->hits) {
-        return SW_ERR_MEMORY;
-    }
-    buffers->capacity = 1;
-    buffers->ignored = SW_SPAN(ignored, total);
-    for (uint32_t i = 0, count; i < query->ignored_count; i++) {
-        const sw_scene_entity *entities = swi_scene_resolve(instance, query->ignored[i], &count);
-        for (uint32_t k = 0; k < count; k++) {
-            *ignored++ = entities[k].entity;
-        }
-    }
-    instance->answers[query->answer] = answer_to(action, 0, (sw_span){0});
-    return SW_OK;
-}
-
-sw_result swi_script_prepare(sw_scene_instance *instance)
-{
-    const sw_scene *scene = instance->scene;
-    instance->answers =
-        swi_arena_allocate(&instance->arena, scene->answer_count, sizeof *instance->answers);
-    instance->query_buffers =
-        swi_arena_allocate(&instance->arena, scene->query_count, sizeof *instance->query_buffers);
-    if (!instance->answers || !instance->query_buffers) {
-        return SW_ERR_MEMORY;
-    }
-    for (uint32_t i = 0; i < scene->action_count; i++) {
-        if (scene->actions[i].query) {
-            SWI_TRY(prepare_query(instance, &scene->actions[i]));
-        }
-    }
-    return SW_OK;
-}
-
-static sw_result find_overlaps(sw_scene_instance *instance, const swi_scene_query *query,
-                               const sw_query_filter *filter, uint32_t *count)
-{
-    swi_query_buffers *buffers = &instance->query_buffers[query->index];
-    while (true) {
-        SWI_TRY(sw_physics_query_overlap(instance->ecs, &query->geometry, query->ray.origin, filter,
-                                         SW_BUFFER(buffers->hits, buffers->capacity), count));
-        if (*count <= buffers->capacity) {
-            return SW_OK;
-        }
-        // The arena keeps the old buffer, to which an earlier answer may still point.
-        sw_entity_hit *hits =
-            swi_arena_allocate(&instance->arena, (size_t)*count * 2, sizeof *hits);
-        if (!hits) {
-            return SW_ERR_MEMORY;
-        }
-        buffers->hits = hits;
-        buffers->capacity = *count * 2;
-    }
-}
-
-static sw_result run_query(sw_scene_instance *instance, const swi_action *action, uint32_t step)
-{
-    const swi_scene_query *query = action->query;
-    swi_query_buffers *buffers = &instance->query_buffers[query->index];
-    sw_query_filter filter = query->filter;
-    filter.ignore = buffers->ignored;
-    uint32_t count = 0;
-    if (action->verb == SWI_DO_OVERLAP) {
-        SWI_TRY(find_overlaps(instance, query, &filter, &count));
-    } else if (action->verb == SWI_DO_RAY) {
-        SWI_TRY(sw_physics_query_ray(instance->ecs, query->ray, &filter, buffers->hits,
-                                     sizeof *buffers->hits));
-        count = buffers->hits->flags != 0;
-    } else {
-        SWI_TRY(sw_physics_query_cast(instance->ecs, &query->geometry, query->ray, &filter,
-                                      buffers->hits, sizeof *buffers->hits));
-        count = buffers->hits->flags != 0;
-    }
-    instance->answers[query->answer] = answer_to(action, step, SW_SPAN(buffers->hits, count));
-    return SW_OK;
-}
-
 static sw_result set_gravity(sw_world *world, sw_vec2 gravity)
 {
     sw_settings settings = sw_settings_default(1);
@@ -242,8 +147,16 @@ static void change_velocity(sw_velocity *velocity, const swi_action *action)
 /// `joint` is NULL once it has broken.
 static void change_joint(sw_joint *joint, const swi_action *action)
 {
-    if (joint) {
-        joint->target = action->has_vector ? action->vector : joint->target;
+    if (!joint) {
+        return;
+    }
+    if (action->verb == SWI_DO_TARGET) {
+        joint->target = action->vector;
+    } else if (action->verb == SWI_DO_SPRING_TARGET) {
+        joint->spring_target = action->number;
+    } else {
+        joint->motor_velocity = action->has_vector ? action->vector : joint->motor_velocity;
+        joint->max_torque = action->has_max_torque ? action->max_torque : joint->max_torque;
         joint->motor_speed = action->has_number ? action->number : joint->motor_speed;
         joint->max_force = action->has_max_force ? action->max_force : joint->max_force;
     }
@@ -308,7 +221,10 @@ static sw_result act_on(sw_scene_instance *instance, const swi_action *action,
     case SWI_DO_IMPULSE:
         return sw_physics_apply_impulse(ecs, entity, action->vector,
                                         action->has_point ? &action->point : NULL);
+    case SWI_DO_SLEEP:
+        return sw_physics_sleep(ecs, entity);
     case SWI_DO_MOTOR:
+    case SWI_DO_SPRING_TARGET:
     case SWI_DO_TARGET:
         change_joint(sw_ecs_edit(ecs, entity, SW_JOINT), action);
         return sw_physics_import(ecs);
@@ -326,15 +242,26 @@ static sw_result act_on(sw_scene_instance *instance, const swi_action *action,
     }
 }
 
+static sw_result act_on_world(sw_scene_instance *instance, const swi_action *action, uint32_t step)
+{
+    switch (action->verb) {
+    case SWI_DO_GRAVITY:
+        return set_gravity(sw_physics_world(instance->ecs), action->vector);
+    case SWI_DO_FOCUS:
+        return set_focus(sw_physics_world(instance->ecs), action);
+    case SWI_DO_SHIFT_ORIGIN:
+        return sw_physics_shift_origin(instance->ecs, action->vector);
+    case SWI_DO_EXPLODE:
+        return swi_script_explode(instance, action, step);
+    default:
+        return swi_script_query(instance, action, step);
+    }
+}
+
 static sw_result act(sw_scene_instance *instance, const swi_action *action, uint32_t step)
 {
-    if (action->query) {
-        return run_query(instance, action, step);
-    }
     if (action->target.entry == SWI_NONE) {
-        sw_world *world = sw_physics_world(instance->ecs);
-        return action->verb == SWI_DO_GRAVITY ? set_gravity(world, action->vector)
-                                              : set_focus(world, action);
+        return act_on_world(instance, action, step);
     }
     uint32_t count;
     const sw_scene_entity *targets = swi_scene_resolve(instance, action->target, &count);
@@ -349,8 +276,25 @@ static sw_result act(sw_scene_instance *instance, const swi_action *action, uint
     return SW_OK;
 }
 
+/// Where the script's shifts before this step have put the origin. It is summed afresh, since the
+/// instance may keep nothing that a rollback would have to undo.
+static sw_vec2 origin_before(const sw_scene *scene, uint64_t step)
+{
+    double x = 0, y = 0;
+    for (uint32_t i = 0; scene->has_shifts && i < scene->action_count; i++) {
+        const swi_action *action = &scene->actions[i];
+        if (action->verb == SWI_DO_SHIFT_ORIGIN && action->step < step) {
+            uint64_t last = action->until < step ? action->until : step - 1;
+            uint64_t times = (last - action->step) / action->every + 1;
+            x += (double)times * action->vector.x;
+            y += (double)times * action->vector.y;
+        }
+    }
+    return sw_v2((float)x, (float)y);
+}
+
 /// Sends each copy straight at its goal, slowing in proportion to the distance once it is near.
-static void steer(sw_scene_instance *instance, uint32_t index)
+static void steer(sw_scene_instance *instance, uint32_t index, sw_vec2 origin)
 {
     const swi_scene_body *body = &instance->scene->bodies[index];
     const swi_spawned *spawned = &instance->spawned[index];
@@ -359,7 +303,8 @@ static void steer(sw_scene_instance *instance, uint32_t index)
         const sw_transform *transform = sw_ecs_get(instance->ecs, entity, SW_TRANSFORM);
         sw_velocity *velocity = transform ? sw_ecs_edit(instance->ecs, entity, SW_VELOCITY) : NULL;
         if (velocity) {
-            sw_vec2 to_goal = swg_sub(body->placements[i].goal, transform->position);
+            sw_vec2 to_goal =
+                swg_sub(swg_sub(body->placements[i].goal, origin), transform->position);
             float rate = body->steer_speed / swg_max(swg_length(to_goal), body->steer_slow_within);
             velocity->linear = swg_scale(to_goal, rate);
         }
@@ -387,9 +332,10 @@ sw_result swi_script_run(void *context, sw_ecs *ecs)
     const sw_scene *scene = instance->scene;
     const sw_time *time = sw_ecs_get(ecs, SW_SINGLETON, SW_TIME);
     uint64_t step = time->tick - instance->ticks_before;
+    sw_vec2 origin = origin_before(scene, step);
     for (uint32_t i = 0; i < scene->body_count; i++) {
         if (scene->bodies[i].steers) {
-            steer(instance, i);
+            steer(instance, i, origin);
         }
     }
 

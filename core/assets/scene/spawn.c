@@ -261,6 +261,9 @@ static sw_result set_up_world(sw_scene_instance *instance)
     }
     SWI_TRY(blame_key(scene, scene->physics_line, "physics",
                       sw_config_apply_layers(scene->config, world)));
+    if (scene->has_vetoes) {
+        SWI_TRY(sw_world_set_pre_solve(world, swi_scene_keeps_contact, NULL));
+    }
     sw_time *time = sw_ecs_edit(instance->ecs, SW_SINGLETON, SW_TIME);
     time->step = scene->info.step;
     instance->ticks_before = time->tick;
