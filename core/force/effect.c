@@ -14,6 +14,9 @@
 // In metres: the least distance over which the fading of buoyancy is measured.
 #define LEAST_PROBE 5e-6
 
+// In steps: a body leaves stiff water by about 1/SPLASH of its depth in each.
+#define SPLASH 4.0
+
 enum {
     MAX_HALVINGS = 40
 };
@@ -25,6 +28,7 @@ typedef struct problem {
     bool only_static;
     sw_aabb searched;
     sw_result result; ///< Of the visitors.
+    uint32_t fluid; ///< The body of the first zone that buoys it, or SWI_NONE.
     double gravity;   ///< Its size. It points down the frame.
     double gyration;  ///< The radius at which spin is taken as a speed; 0 if it cannot turn.
     /// In the frame, along each of SWI_AXES.
@@ -193,6 +197,13 @@ static void to_axes(const problem *at, dvec2 linear, double angular, double out[
     out[2] = angular * at->gyration;
 }
 
+static void zone_velocity(const problem *at, uint32_t zone, sw_vec2 flow, double out[SWI_AXES])
+{
+    sw_vec2 carried = swi_point_velocity(at->world, zone, to_float(at->immersion->origin));
+    to_axes(at, plus(to_double(flow), to_double(carried)),
+            swi_motion_at(at->world, zone)->angular_velocity, out);
+}
+
 // It acts at the middle of the part inside, and against the spin. The arm is taken from the middle
 // of the whole, so a body that is wholly inside only slows down, wherever its centre of mass is.
 //
@@ -207,10 +218,8 @@ static void add_drag(problem *at, const swi_zone_part *part, swi_moments inside,
     double y = lever(at, inside.y / inside.area - whole->y / whole->area);
     const double coupling[SWI_AXES][SWI_AXES] = {{1, 0, -y}, {0, 1, x}, {-y, x, 1 + x * x + y * y}};
 
-    sw_vec2 carried = swi_point_velocity(at->world, part->body, to_float(at->immersion->origin));
     double flow[SWI_AXES];
-    to_axes(at, plus(to_double(part->def->flow), to_double(carried)),
-            swi_motion_at(at->world, part->body)->angular_velocity, flow);
+    zone_velocity(at, part->body, part->def->flow, flow);
     for (int i = 0; i < SWI_AXES; i++) {
         for (int j = 0; j < SWI_AXES; j++) {
             at->acceleration[i] += rate * coupling[i][j] * (flow[j] - at->velocity[j]);
@@ -238,6 +247,9 @@ static swi_moments displace(problem *at, double lift, bool drags)
         swi_moments inside = swi_immersion_measure(at->immersion, &next, lift);
         double weight = (double)part->def->density * per_area;
         swi_moments_add(&sum, inside, weight);
+        if (drags && weight * inside.area > 0 && at->fluid == SWI_NONE) {
+            at->fluid = part->body;
+        }
         if (has_drag && inside.area > 0) {
             add_drag(at, part, inside, weight * inside.area);
         }
@@ -268,6 +280,28 @@ static swi_moments probe(problem *at, double load, double *lift)
     return there;
 }
 
+// Water that is stiff for the step is nearly a solid floor, on which a body would bounce for ever.
+// So the waterline also damps, by an amount that vanishes as the square of a soft stiffness.
+static void add_stiffness(problem *at, swi_moments lost, double scale)
+{
+    double roll = scale * lever(at, lost.x);
+    const double stiffness[SWI_AXES][SWI_AXES] = {
+        {0}, {0, scale * lost.area, roll}, {0, roll, scale * lever(at, lever(at, lost.xx))}};
+    double damping = 0;
+    double surface[SWI_AXES] = {0};
+    if (at->fluid != SWI_NONE) {
+        damping = SPLASH * lesser(stiffness[1][1] + stiffness[2][2], 1);
+        zone_velocity(at, at->fluid, sw_v2(0, 0), surface);
+    }
+    for (int i = 1; i < SWI_AXES; i++) {
+        for (int j = 1; j < SWI_AXES; j++) {
+            double sinking = (surface[j] - at->velocity[j]) / (double)at->subject->dt;
+            at->acceleration[i] += damping * stiffness[i][j] * sinking;
+            at->fading[i][j] += (1 + damping) * stiffness[i][j];
+        }
+    }
+}
+
 static sw_result add_buoyancy(problem *at, swi_moments displaced, double load)
 {
     const sw_world *world = at->world;
@@ -290,11 +324,7 @@ static sw_result add_buoyancy(problem *at, swi_moments displaced, double load)
     swi_moments lost = displaced;
     swi_moments_add(&lost, probe(at, load, &lift), -1);
     if (lost.area * lift > 0) {
-        double scale = dt * dt * gravity / lift;
-        at->fading[1][1] += scale * lost.area;
-        at->fading[1][2] += scale * lever(at, lost.x);
-        at->fading[2][1] += scale * lever(at, lost.x);
-        at->fading[2][2] += scale * lever(at, lever(at, lost.xx));
+        add_stiffness(at, lost, dt * dt * gravity / lift);
     }
     return SW_OK;
 }
@@ -346,7 +376,7 @@ sw_result swi_find_zone_effect(const sw_world *world, const swi_subject *subject
                                swi_immersion *room, swi_zone_effect *out)
 {
     double mass = subject->mass.mass, inertia = subject->mass.inertia;
-    problem at = {world, subject, room, only_static, .gyration = sqrt(inertia / mass)};
+    problem at = {world, subject, room, only_static, .fluid = SWI_NONE, .gyration = sqrt(inertia / mass)};
     *out = (swi_zone_effect){0};
     room->world = world;
     SWI_TRY(find_parts(&at, swi_subject_bounds(world, subject)));

@@ -116,12 +116,12 @@ START_TEST(slow_sinking_and_slow_drifting_never_sleep)
 {
     sw_world *world = make_world(providers[_i], -10);
     add_zone(world, 0, 0, sw_box(10, 10), .density = 0.5f, .drag = 1000);
-    add_zone(world, 50, -5, sw_box(20, 10), .density = 4, .drag = 3, .flow.x = 0.008f);
+    add_zone(world, 50, -5, sw_box(20, 10), .density = 4, .drag = 3, .flow.x = 0.02f);
     sw_body_id stone = add_body(world, SW_BODY_DYNAMIC, 0, 0, sw_circle(0.3f));
     sw_body_id raft = add_raft(world, 50, 0.2f);
     ck_assert_int_eq(run_ticks(world, 300, SW_EVENT_SLEEP), 0);
     ck_assert_float_eq_tol(state_of(world, stone).velocity.y, -0.005f, 1e-4f);
-    ck_assert_float_eq_tol(state_of(world, raft).velocity.x, 0.008f, 2e-4f);
+    ck_assert_float_eq_tol(state_of(world, raft).velocity.x, 0.02f, 2e-4f);
     sw_world_destroy(world);
 }
 END_TEST
