@@ -3,6 +3,7 @@
 
 #include "contact/pairs.h"
 #include "continuous/continuous.h"
+#include "force/zones.h"
 #include "query/statics.h"
 #include "step/wedged.h"
 #include "world/body.h"
@@ -126,7 +127,7 @@ static void describe_body(sw_world *world, uint32_t id, uint32_t fields, sw_prov
     out->mass = mass->mass;
     out->inertia = mass->inertia / (world->meter * world->meter);
     out->center = swi_to_meters(world, mass->center);
-    out->gravity_scale = motion->flags & SW_BODY_OWN_GRAVITY ? 0 : record->gravity_scale;
+    out->gravity_scale = swi_provider_gravity_scale(world, id);
     out->linear_damping = record->linear_damping;
     out->angular_damping = record->angular_damping;
     out->sleep_speed =

@@ -77,6 +77,7 @@ static inline void swi_count_shape(swi_tables *tables, uint32_t flags, bool adde
     uint32_t change = added ? 1 : (uint32_t)-1;
     tables->trigger_count += flags & SW_SHAPE_TRIGGER ? change : 0;
     tables->pre_solve_count += flags & SW_SHAPE_PRE_SOLVE ? change : 0;
+    tables->platform_count += flags & SW_SHAPE_PLATFORM ? change : 0;
 }
 
 /// These make a record in a slot whose generation is set, as when a save is loaded.

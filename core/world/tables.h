@@ -94,6 +94,10 @@ static inline uint32_t swi_pre_solve_count(const sw_world *world)
 {
     return world->tables.pre_solve_count;
 }
+static inline uint32_t swi_platform_count(const sw_world *world)
+{
+    return world->tables.platform_count;
+}
 static inline uint32_t swi_own_force_count(const sw_world *world)
 {
     return world->tables.own_force_count;

@@ -50,6 +50,7 @@ typedef struct swi_tables {
     uint32_t bullet_count;              ///< Bodies that swi_is_bullet() is true of.
     uint32_t trigger_count;             ///< Shapes that are triggers, tile kinds included.
     uint32_t pre_solve_count;           ///< Shapes with SW_SHAPE_PRE_SOLVE.
+    uint32_t platform_count;            ///< Shapes with SW_SHAPE_PLATFORM.
 } swi_tables;
 
 typedef struct swi_joints {

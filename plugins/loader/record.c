@@ -11,11 +11,13 @@
     }
 
 enum {
-    NAME_MAX_LENGTH = 63,
-    JOINT_CAPABILITIES = SW_CAP_DISTANCE_JOINT | SW_CAP_REVOLUTE_JOINT | SW_CAP_PRISMATIC_JOINT |
-                         SW_CAP_WHEEL_JOINT | SW_CAP_WELD_JOINT | SW_CAP_TARGET_JOINT |
-                         SW_CAP_MOTOR_JOINT,
+    NAME_MAX_LENGTH = 63
 };
+
+#define JOINT_CAPABILITIES                                                                         \
+    (SW_CAP_DISTANCE_JOINT | SW_CAP_REVOLUTE_JOINT | SW_CAP_PRISMATIC_JOINT | SW_CAP_WHEEL_JOINT | \
+     SW_CAP_WELD_JOINT | SW_CAP_TARGET_JOINT | SW_CAP_MOTOR_JOINT | SW_CAP_WINCH |                 \
+     SW_CAP_SPRING_TARGET | SW_CAP_WORLD_JOINT)
 
 typedef void slot_fn(void);
 
