@@ -87,6 +87,9 @@ static bool is_accepted(const sw_backend *backend, cpArbiter *arbiter)
 // Chipmunk would multiply the two, and bounce at any speed.
 static cpFloat restitution_of(const sw_backend *backend, const cpArbiter *arbiter)
 {
+    if (arbiter->a->e + arbiter->b->e == 0) {
+        return 0;
+    }
     cpFloat restitution =
         swg_pair_restitution((float)arbiter->a->e, shape_of(arbiter->a)->restitution_combine,
                              (float)arbiter->b->e, shape_of(arbiter->b)->restitution_combine);
