@@ -79,6 +79,8 @@ static uint64_t needed_with(uint64_t claim)
         return SW_CAP_DISTANCE_JOINT;
     case SW_CAP_SPRING_TARGET:
         return SW_CAP_PRISMATIC_JOINT;
+    case SW_CAP_WORLD_JOINT:
+        return SW_CAP_REVOLUTE_JOINT | SW_CAP_WHEEL_JOINT;
     default:
         return 0;
     }

@@ -1,6 +1,7 @@
 // Joints to the world itself, which the core makes for a body with a locked axis.
 #include "scene.h"
 
+#define LOCKS (SW_CAP_WORLD_JOINT | SW_CAP_REVOLUTE_JOINT | SW_CAP_WHEEL_JOINT)
 #define LOCK_BOTH (SW_BODY_LOCK_X | SW_BODY_LOCK_Y)
 
 static void locked_body_falls_only_along_its_free_axis(scene *s)
@@ -107,16 +108,14 @@ static void world_does_not_join_its_bodies_in_sleep(scene *s)
 }
 
 static const scene_case cases[] = {
-    CASE(locked_body_falls_only_along_its_free_axis, SW_CAP_WORLD_JOINT),
-    CASE(lock_has_no_end_and_holds_far_from_the_origin, SW_CAP_WORLD_JOINT),
-    CASE(lock_holds_the_centre_of_mass_and_lets_the_body_turn,
-         SW_CAP_WORLD_JOINT | SW_CAP_ROTATION),
-    CASE(blow_off_centre_turns_a_pinned_body, SW_CAP_WORLD_JOINT | SW_CAP_ROTATION),
-    CASE(locked_body_bears_a_load_and_carries_it_along, SW_CAP_WORLD_JOINT),
-    CASE(lock_holds_a_slippery_ball_on_a_slope,
-         SW_CAP_WORLD_JOINT | SW_CAP_ROTATION | SW_CAP_CIRCLE),
-    CASE(lock_follows_a_teleport_and_can_be_changed, SW_CAP_WORLD_JOINT),
-    CASE(world_does_not_join_its_bodies_in_sleep, SW_CAP_WORLD_JOINT | SW_CAP_SLEEP),
+    CASE(locked_body_falls_only_along_its_free_axis, LOCKS),
+    CASE(lock_has_no_end_and_holds_far_from_the_origin, LOCKS),
+    CASE(lock_holds_the_centre_of_mass_and_lets_the_body_turn, LOCKS | SW_CAP_ROTATION),
+    CASE(blow_off_centre_turns_a_pinned_body, LOCKS | SW_CAP_ROTATION),
+    CASE(locked_body_bears_a_load_and_carries_it_along, LOCKS),
+    CASE(lock_holds_a_slippery_ball_on_a_slope, LOCKS | SW_CAP_ROTATION | SW_CAP_CIRCLE),
+    CASE(lock_follows_a_teleport_and_can_be_changed, LOCKS),
+    CASE(world_does_not_join_its_bodies_in_sleep, LOCKS | SW_CAP_SLEEP),
 };
 
 const topic lock_topic = {"locks", cases, SWI_LENGTH(cases)};
