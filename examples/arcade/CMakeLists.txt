@@ -1,0 +1,18 @@
+add_executable(arcade main.c parts.c slingshot.c pinball.c hills.c)
+swivel_source_settings(arcade)
+target_link_libraries(arcade PRIVATE example_common m)
+add_dependencies(arcade swivel_providers)
+if(TARGET swivel_window)
+    target_sources(arcade PRIVATE show.c)
+    target_link_libraries(arcade PRIVATE swivel_window)
+    target_compile_definitions(arcade PRIVATE HAS_WINDOW)
+endif()
+
+get_property(providers GLOBAL PROPERTY SWIVEL_PROVIDERS)
+foreach(provider IN LISTS providers)
+    foreach(game slingshot pinball hills)
+        add_test(NAME arcade_${game}_${provider}
+            COMMAND arcade --game ${game} --provider ${provider} --headless)
+        set_tests_properties(arcade_${game}_${provider} PROPERTIES ENVIRONMENT SWIVEL_VALIDATE=1)
+    endforeach()
+endforeach()

@@ -1,0 +1,103 @@
+// Locked axes, and the joint behind them, which the game must never see.
+#include "bodies.h"
+
+#include <math.h>
+
+static sw_body_id add_locked(sw_world *world, float x, float y, uint32_t flags)
+{
+    return add_body_with(world, SW_BODY_DYNAMIC, x, y, sw_box(1, 1), .body.flags = flags);
+}
+
+START_TEST(lock_is_no_joint_of_the_games)
+{
+    sw_world *world = make_world(providers[_i], -10);
+    sw_body_id body = add_locked(world, 0, 0, SW_BODY_LOCK_Y);
+    uint32_t count = 9;
+    assert_ok(sw_world_list_joints(world, (sw_buffer){0}, &count));
+    ck_assert_uint_eq(count, 0);
+    assert_ok(sw_body_list_joints(world, body, (sw_buffer){0}, &count));
+    ck_assert_uint_eq(count, 0);
+    ck_assert_uint_eq(profile_of(world).joints, 0);
+    const sw_joint_id first_slot = {1 << 24};
+    assert_refused(sw_joint_destroy(world, first_slot), SW_ERR_HANDLE, "joint handle");
+    run_ticks(world, 30, 0);
+    ck_assert_float_eq_tol(position_of(world, body).y, 0, 0.001f);
+    assert_ok(sw_body_destroy(world, body));
+    run_ticks(world, 1, 0);
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(lock_drops_its_part_of_a_velocity_or_impulse)
+{
+    sw_world *world = make_world(providers[_i], 0);
+    sw_body_id body = add_locked(world, 0, 0, SW_BODY_LOCK_X);
+    assert_ok(sw_body_set_velocity(world, body, sw_v2(5, 1)));
+    assert_ok(sw_body_apply_impulse(world, body, sw_v2(7, 1), NULL));
+    ck_assert(state_of(world, body).velocity.x == 0 && state_of(world, body).velocity.y == 2);
+    run_ticks(world, 60, 0);
+    ck_assert_float_eq_tol(position_of(world, body).x, 0, 0.001f);
+    ck_assert_float_eq_tol(position_of(world, body).y, 2, 0.001f);
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(lock_holds_where_the_body_was_last_put)
+{
+    sw_world *world = make_world(providers[_i], -10);
+    sw_body_id body = add_locked(world, 0, 0, 0);
+    run_ticks(world, 30, 0);
+    float height = position_of(world, body).y;
+    change_body(world, body, .flags = SW_BODY_LOCK_Y);
+    run_ticks(world, 30, 0);
+    ck_assert_float_eq_tol(position_of(world, body).y, height, 0.001f);
+
+    assert_ok(sw_body_teleport(world, body, sw_v2(3, 7), 0));
+    run_ticks(world, 30, 0);
+    ck_assert_float_eq_tol(position_of(world, body).y, 7, 0.001f);
+    assert_ok(sw_world_switch(world, next_provider(_i)));
+    assert_ok(sw_world_shift_origin(world, sw_v2(0, 4)));
+    run_ticks(world, 30, 0);
+    ck_assert_float_eq_tol(position_of(world, body).y, 3, 0.001f);
+
+    change_body(world, body, .flags = 0);
+    run_ticks(world, 30, 0);
+    ck_assert_float_lt(position_of(world, body).y, 2);
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(body_with_both_locks_turns_about_a_centre_that_moves)
+{
+    sw_world *world = make_world(providers[_i], -10);
+    sw_body_id body = add_locked(world, 2, 1, SW_BODY_LOCK_X | SW_BODY_LOCK_Y);
+    run_ticks(world, 5, 0);
+    add_shape(world, body, WITH(sw_box(1, 1), .offset.x = 2));
+    assert_ok(sw_body_set_angular_velocity(world, body, 2));
+    run_ticks(world, 60, 0);
+    sw_vec2 center = sw_body_world_point(world, body, state_of(world, body).center);
+    ck_assert_float_lt(sw_v2_distance(center, sw_v2(3, 1)), 0.002f);
+    ck_assert_float_eq_tol(state_of(world, body).angular_velocity, 2, 0.01f);
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(inertia_of_zero_is_refused_with_the_cure)
+{
+    sw_world *world = make_world(providers[_i], 0);
+    sw_body_id body;
+    sw_body_def def = WITH(sw_body_def_default(), .inertia = 0);
+    assert_refused(sw_body_create(world, &def, &body), SW_ERR_INVALID, "FIXED_ROTATION");
+    sw_world_destroy(world);
+}
+END_TEST
+
+void add_lock_tests(Suite *suite)
+{
+    TCase *tcase = add_case(suite, "locks");
+    add_provider_test(tcase, lock_is_no_joint_of_the_games);
+    add_provider_test(tcase, lock_drops_its_part_of_a_velocity_or_impulse);
+    add_provider_test(tcase, lock_holds_where_the_body_was_last_put);
+    add_provider_test(tcase, body_with_both_locks_turns_about_a_centre_that_moves);
+    add_provider_test(tcase, inertia_of_zero_is_refused_with_the_cure);
+}
