@@ -1,66 +1,36 @@
 // Describes a world as figures. Shapes come from the core's own records, so every provider
 // gives the same picture.
 #include "contact/pairs.h"
-#include "schema/joint_traits.h"
+#include "debug/marks.h"
+#include "force/zones.h"
 #include "tilemap/tilemap.h"
 #include "world/call.h"
 #include "world/piece.h"
 #include "world/shape.h"
 
-#include <swivel/debug.h>
-
 #include <float.h>
 
 #define NORMAL_LENGTH 0.25f ///< In metres: of a contact's normal.
-#define AXIS_LENGTH 0.5f    ///< In metres: of a joint's axis, each way, if it has no limits.
 #define EXTENT_MARGIN 2.0f ///< In metres: how far past the last body planes and the grid are drawn.
 #define MOST_GRID_LINES 1024.0f ///< On each axis; more could not be told apart.
 
 #define GRID_COLOR 0x2C3644
 #define AABB_COLOR 0xC678DD
-#define JOINT_COLOR 0x56D6E0
 #define CONTACT_COLOR 0xFF5C5C
 
 static const uint32_t look_colors[] = {
     [SW_LOOK_STATIC] = 0x7FC98A,   [SW_LOOK_KINEMATIC] = 0x6FA8FF, [SW_LOOK_DYNAMIC] = 0xFFB45E,
     [SW_LOOK_SLEEPING] = 0x8F98A8, [SW_LOOK_CHARACTER] = 0xFF8AD0, [SW_LOOK_TRIGGER] = 0xF2E65C,
-    [SW_LOOK_ONE_WAY] = 0x4FD6B8,
+    [SW_LOOK_ONE_WAY] = 0x4FD6B8,  [SW_LOOK_ZONE] = 0x3FA9E8,
 };
 
-typedef struct painter {
-    const sw_world *world;
-    sw_debug_draw def;
-    sw_aabb view;             ///< What lies outside this is left out.
-    sw_aabb extent;           ///< The finite box in which planes, tiles and the grid are drawn.
-    swi_float_mode host_mode; ///< The caller's, in which its `draw` runs.
-} painter;
-
-static void emit(const painter *paint, sw_figure figure, uint32_t kind, const sw_vec2 *points,
-                 uint32_t count)
-{
-    figure.kind = kind;
-    figure.points = points;
-    figure.point_count = count;
-    swi_float_mode_leave(paint->host_mode);
-    paint->def.draw(paint->def.context, &figure);
-    swi_float_mode_enter();
-}
-
-static void emit_line(const painter *paint, sw_figure figure, sw_vec2 a, sw_vec2 b)
-{
-    emit(paint, figure, SW_FIGURE_LINE, (const sw_vec2[]){a, b}, 2);
-}
-
-static sw_figure plain_figure(uint32_t part, uint32_t color)
-{
-    return (sw_figure){.pose = swg_pose_at(sw_v2(0, 0)), .part = part, .color = color};
-}
-
-// A plane or ring has no end, and a tile kind's cells belong to its map.
+// A plane or ring has no end, a tile kind's cells belong to its map, and a disabled shape is
+// nowhere.
 static bool has_own_bounds(const sw_world *world, uint32_t shape)
 {
     uint32_t type = swi_shape_at(world, shape)->type;
-    return type != SW_GEOMETRY_PLANE && type != SW_GEOMETRY_RING && type != SW_GEOMETRY_TILES;
+    return type != SW_GEOMETRY_PLANE && type != SW_GEOMETRY_RING && type != SW_GEOMETRY_TILES &&
+           !swi_is_shape_disabled(world, shape);
 }
 
 // ---- Shapes and tiles ----
@@ -69,7 +39,7 @@ static uint32_t look_of(const sw_world *world, const swi_shape *shape)
 {
     uint32_t flags = swi_motion_at(world, shape->body)->flags;
     if (shape->flags & SW_SHAPE_TRIGGER) {
-        return SW_LOOK_TRIGGER;
+        return swi_zone_of(world, shape->body) ? SW_LOOK_ZONE : SW_LOOK_TRIGGER;
     }
     if (flags & SWI_BODY_DYNAMIC) {
         return flags & SWI_BODY_ASLEEP ? SW_LOOK_SLEEPING : SW_LOOK_DYNAMIC;
@@ -121,6 +91,29 @@ static uint32_t figure_kind(const sw_primitive *primitive)
     }
 }
 
+// An arc round each corner, and a line along each side. They are lines so that a game which knows
+// no radius on a polygon shows the true outline too.
+static void draw_rounding(const painter *paint, sw_figure figure, const sw_primitive *polygon)
+{
+    enum {
+        LAST = SW_PRIMITIVE_MAX_POINTS - 1
+    };
+    figure.radius = 0;
+    for (uint32_t i = 0; i < polygon->count; i++) {
+        sw_vec2 from = polygon->normals[(i + polygon->count - 1) % polygon->count];
+        sw_vec2 to = polygon->normals[i];
+        float turn = swg_atan2(fabsf(swg_cross(from, to)), swg_dot(from, to));
+        sw_vec2 arc[LAST + 1];
+        for (int k = 0; k <= LAST; k++) {
+            sw_vec2 normal = k == LAST ? to : swg_rotate(swg_rot(turn * (float)k / LAST), from);
+            arc[k] = swg_add_scaled(polygon->points[i], normal, polygon->radius);
+        }
+        emit(paint, figure, SW_FIGURE_LINE, arc, LAST + 1);
+        emit_line(paint, figure, arc[LAST],
+                  swg_add_scaled(polygon->points[(i + 1) % polygon->count], to, polygon->radius));
+    }
+}
+
 static void draw_shapes(painter *paint, uint32_t body)
 {
     const sw_world *world = paint->world;
@@ -138,6 +131,9 @@ static void draw_shapes(painter *paint, uint32_t body)
                 draw_plane(paint, figure, &primitive);
             } else {
                 emit(paint, figure, figure_kind(&primitive), primitive.points, primitive.count);
+            }
+            if (swg_is_polygon(&primitive) && primitive.radius > 0) {
+                draw_rounding(paint, figure, &primitive);
             }
         }
     }
@@ -173,50 +169,7 @@ static void draw_aabbs(painter *paint, uint32_t body)
     }
 }
 
-// ---- Joints, contacts and the grid ----
-
-static void draw_joint(const painter *paint, const swi_joint *joint)
-{
-    const sw_world *world = paint->world;
-    uint32_t a = joint->tie.bodies[0];
-    uint32_t b = joint->tie.bodies[1];
-    if (!swi_is_enabled(world, b) || (a != SWI_NONE && !swi_is_enabled(world, a))) {
-        return;
-    }
-    sw_pose pose_a = a == SWI_NONE ? swg_pose_at(joint->target) : swi_body_pose(world, a);
-    sw_pose pose_b = swi_body_pose(world, b);
-    sw_vec2 anchor_a = a == SWI_NONE ? joint->target : swg_to_world(pose_a, joint->anchor_a);
-    sw_vec2 anchor_b = swg_to_world(pose_b, joint->anchor_b);
-    // A static body's origin may be anywhere, so no line leads to it.
-    sw_vec2 start = a == SWI_NONE || swi_is_static(world, a) ? anchor_a : pose_a.position;
-    sw_vec2 end = swi_is_static(world, b) ? anchor_b : pose_b.position;
-    sw_aabb bounds =
-        swg_aabb_union(swg_aabb_between(start, end), swg_aabb_between(anchor_a, anchor_b));
-    if (!swg_aabb_overlap(swg_aabb_grow(bounds, AXIS_LENGTH * world->meter), paint->view)) {
-        return;
-    }
-    sw_figure figure = plain_figure(SW_DRAW_JOINTS, JOINT_COLOR);
-    figure.body = swi_body_id(world, b);
-    emit(paint, figure, SW_FIGURE_LINE, (const sw_vec2[]){start, anchor_a, anchor_b, end}, 4);
-    if (swi_joint_traits_of(joint->type)->gap == SWI_GAP_ALONG_AXIS) {
-        sw_vec2 axis = swg_rotate(pose_a.rotation, swg_normalize(joint->axis));
-        bool limited = joint->flags & SW_JOINT_LIMIT;
-        float half = AXIS_LENGTH * world->meter;
-        emit_line(paint, figure, swg_add_scaled(anchor_a, axis, limited ? joint->lower : -half),
-                  swg_add_scaled(anchor_a, axis, limited ? joint->upper : half));
-    }
-    emit(paint, figure, SW_FIGURE_POINT, &anchor_a, 1);
-    emit(paint, figure, SW_FIGURE_POINT, &anchor_b, 1);
-}
-
-static void draw_joints(const painter *paint)
-{
-    for (uint32_t i = 0; i < swi_joint_slot_count(paint->world); i++) {
-        if (swi_joint_at(paint->world, i)->flags & SWI_ALIVE) {
-            draw_joint(paint, swi_joint_at(paint->world, i));
-        }
-    }
-}
+// ---- Contacts and the grid ----
 
 static void draw_contact(void *context, const sw_event *contact)
 {
@@ -355,9 +308,11 @@ static void paint_parts(painter *paint)
     draw_bodies(paint, SW_DRAW_SHAPES, draw_shapes);
     draw_bodies(paint, SW_DRAW_AABBS, draw_aabbs);
     if (paint->def.parts & SW_DRAW_JOINTS) {
-        draw_joints(paint);
+        swi_draw_joints(paint);
     }
     draw_bodies(paint, SW_DRAW_CONTACTS, draw_contacts);
+    draw_bodies(paint, SW_DRAW_MASSES, swi_draw_mass);
+    draw_bodies(paint, SW_DRAW_AREAS, swi_draw_zone);
 }
 
 sw_result sw_world_draw(const sw_world *world, const sw_debug_draw *draw)

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#define AREA_COLOR 0xB8E986
+
 enum {
     MIN_AREA_POINTS = 3
 };
@@ -344,4 +346,53 @@ sw_result swi_update_areas(swi_physics *physics)
     }
     swi_bits_clear(changed);
     return SW_OK;
+}
+
+// ---- Debug drawing ----
+
+static void draw_figure(const sw_debug_draw *draw, uint32_t kind, sw_vec2 a, sw_vec2 b,
+                        float radius)
+{
+    bool shows_all = swg_is_zero(draw->view.min) && swg_is_zero(draw->view.max);
+    if (shows_all || swg_aabb_overlap(swg_aabb_grow(swg_aabb_between(a, b), radius), draw->view)) {
+        draw->draw(draw->context, &(sw_figure){.pose = swg_pose_at(sw_v2(0, 0)),
+                                               .points = (const sw_vec2[]){a, b},
+                                               .point_count = kind == SW_FIGURE_LINE ? 2 : 1,
+                                               .radius = radius,
+                                               .kind = kind,
+                                               .part = SW_DRAW_AREAS,
+                                               .look = SW_LOOK_AREA,
+                                               .color = AREA_COLOR});
+    }
+}
+
+// Side by side, since an area may be concave and have thousands of them.
+static void draw_area(const sw_ecs *ecs, const sw_debug_draw *draw, uint32_t slot)
+{
+    frame frame = frame_of(ecs, slot);
+    sw_span areas = swi_list_span(ecs, slot, SW_TRIGGER_AREA);
+    for (uint32_t i = 0; i < areas.count; i++) {
+        const sw_trigger_area *area = SW_AT(sw_trigger_area, areas, i);
+        for (uint32_t k = 0; is_polygon(area) && k < area->point_count; k++) {
+            draw_figure(draw, SW_FIGURE_LINE, corner(&frame, area, k),
+                        corner(&frame, area, (k + 1) % area->point_count), 0);
+        }
+    }
+}
+
+void swi_draw_areas(const sw_ecs *ecs, const sw_debug_draw *draw)
+{
+    SWI_EACH_BIT (&swi_column_of(ecs, SW_TRIGGER_AREA)->present, slot) {
+        if (takes_part(ecs, slot, SW_TRIGGER_AREA)) {
+            draw_area(ecs, draw, slot);
+        }
+    }
+    SWI_EACH_BIT (&swi_column_of(ecs, SW_ACTIVATOR)->present, slot) {
+        if (takes_part(ecs, slot, SW_ACTIVATOR)) {
+            const sw_activator *activator = swi_ecs_value(ecs, slot, SW_ACTIVATOR);
+            sw_vec2 point = transform_of(ecs, slot).position;
+            draw_figure(draw, activator->radius > 0 ? SW_FIGURE_CIRCLE : SW_FIGURE_POINT, point,
+                        point, activator->radius);
+        }
+    }
 }

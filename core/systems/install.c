@@ -64,13 +64,17 @@ static sw_result interpolate(void *context, sw_ecs *ecs)
 
 static sw_result debug_draw(void *context, sw_ecs *ecs)
 {
-    (void)ecs;
     swi_physics *physics = context;
-    if (!physics->draw.draw) {
+    sw_debug_draw draw = physics->draw;
+    if (!draw.draw) {
         return SW_OK;
     }
     SWI_TRY(swi_import(physics));
-    return sw_world_draw(physics->world, &physics->draw);
+    SWI_TRY(sw_world_draw(physics->world, &draw));
+    if (draw.parts & SW_DRAW_AREAS) {
+        swi_draw_areas(ecs, &draw);
+    }
+    return SW_OK;
 }
 
 static sw_result add_systems(swi_physics *physics)

@@ -203,6 +203,9 @@ sw_result swi_check_area(swi_physics *physics, uint32_t slot);
 /// Adds the areas' enters and exits to the events.
 sw_result swi_update_areas(swi_physics *physics);
 
+/// Hands the trigger areas and activators in view to the debug drawing.
+void swi_draw_areas(const sw_ecs *ecs, const sw_debug_draw *draw);
+
 // interpolation.c
 
 /// Puts the simulated poses back in the transforms, and then the interpolated ones again. `context`

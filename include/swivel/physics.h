@@ -40,7 +40,8 @@ SW_API sw_world *sw_physics_world(const sw_ecs *ecs);
 /// As sw_world_switch(), after importing what was written. [writes]
 SW_API sw_result sw_physics_switch(sw_ecs *ecs, const char *provider);
 
-/// Has the Render phase call sw_world_draw() with a copy of `draw`; NULL stops it. [writes]
+/// Has the Render phase call sw_world_draw() with a copy of `draw`, and then draw the trigger areas
+/// and activators. NULL stops it. [writes]
 SW_API sw_result sw_physics_set_debug_draw(sw_ecs *ecs, const sw_debug_draw *draw);
 
 // ---- Components ----

@@ -4,7 +4,8 @@
 #include <math.h>
 
 #define PI 3.14159265f
-#define MAX_ARC 64 // Sides of half a circle.
+#define MAX_ARC 64   // Sides of half a circle.
+#define CORNER_ARC 7 // Sides of a rounded corner, as in the outline that debug drawing gives it.
 #define MAX_CORNERS (2 * (MAX_ARC + 1))
 #define TINY_RADIUS 1.5f // Pixels: a circle this small is drawn as a square.
 
@@ -186,6 +187,23 @@ void window_polygon(window *win, const sw_vec2 *points, uint32_t count, uint32_t
         corners[i] = window_to_pixels(win, points[i]);
     }
     fill(win, corners, count, color);
+}
+
+void window_rounded_polygon(window *win, const sw_vec2 *points, uint32_t count, float radius,
+                            uint32_t color)
+{
+    sw_vec2 outline[MAX_CORNERS];
+    uint32_t used = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        sw_vec2 from = normal_of(points[(i + count - 1) % count], points[i]);
+        sw_vec2 to = normal_of(points[i], points[(i + 1) % count]);
+        float turn = atan2f(fabsf(from.x * to.y - from.y * to.x), from.x * to.x + from.y * to.y);
+        for (int k = 0; k <= CORNER_ARC; k++) {
+            sw_pose spoke = {points[i], sw_rot_from_angle(turn * (float)k / CORNER_ARC)};
+            outline[used++] = to_world(spoke, sw_v2(radius * from.x, radius * from.y));
+        }
+    }
+    window_polygon(win, outline, used, color);
 }
 
 void window_circle(window *win, sw_vec2 center, float radius, uint32_t color)

@@ -40,6 +40,11 @@ static void draw_polygon(window *win, const sw_figure *figure, uint32_t fill)
     for (uint32_t i = 0; i < count; i++) {
         corners[i] = to_world(figure->pose, figure->points[i]);
     }
+    if (figure->radius > 0) {
+        // Its outline comes as lines.
+        window_rounded_polygon(win, corners, count, figure->radius, fill);
+        return;
+    }
     if (figure->look != SW_LOOK_NONE) {
         window_polygon(win, corners, count, fill);
     }
@@ -69,7 +74,9 @@ static void draw_round(window *win, const sw_figure *figure, uint32_t fill)
 static void draw_figure(void *context, const sw_figure *figure)
 {
     window *win = context;
-    uint32_t fill = window_fade(figure->color, figure->look == SW_LOOK_TRIGGER ? 0.12f : 0.3f);
+    bool is_passable = figure->look == SW_LOOK_TRIGGER || figure->look == SW_LOOK_ZONE ||
+                       figure->look == SW_LOOK_AREA;
+    uint32_t fill = window_fade(figure->color, is_passable ? 0.12f : 0.3f);
     switch (figure->kind) {
     case SW_FIGURE_POINT:
         window_circle(win, to_world(figure->pose, figure->points[0]), POINT_SIZE / win->scale.x,

@@ -49,7 +49,8 @@ window *window_open(const char *title, int width, int height)
     SDL_SetWindowMinimumSize(win->handle, 320, 240);
     SDL_SetRenderDrawBlendMode(win->renderer, SDL_BLENDMODE_BLEND);
     win->size = sw_v2((float)width, (float)height);
-    win->options.parts = SW_DRAW_SHAPES | SW_DRAW_TILES | SW_DRAW_JOINTS | SW_DRAW_CONTACTS;
+    win->options.parts =
+        SW_DRAW_SHAPES | SW_DRAW_TILES | SW_DRAW_JOINTS | SW_DRAW_CONTACTS | SW_DRAW_AREAS;
     return win;
 }
 
@@ -85,7 +86,7 @@ static int key_of(SDL_Keycode code)
     case SDLK_KP_MINUS:
         return '-';
     default:
-        if (code >= SDLK_F1 && code <= SDLK_F8) {
+        if (code >= SDLK_F1 && code <= SDLK_F10) {
             return KEY_F1 + (code - SDLK_F1);
         }
         return code > 0 && code < KEY_LEFT ? code : 0;
@@ -131,7 +132,8 @@ static void take_event(window *win, const SDL_Event *event)
 static void take_overlay_keys(window *win)
 {
     static const uint32_t parts[] = {SW_DRAW_SHAPES, SW_DRAW_TILES, SW_DRAW_CONTACTS,
-                                     SW_DRAW_JOINTS, SW_DRAW_AABBS, SW_DRAW_GRID};
+                                     SW_DRAW_JOINTS, SW_DRAW_AABBS, SW_DRAW_GRID,
+                                     SW_DRAW_MASSES, SW_DRAW_AREAS};
     window_options *options = &win->options;
     options->debug ^= win->pressed[KEY_F1];
     options->profile ^= win->pressed[KEY_F2];

@@ -51,6 +51,8 @@ enum {
     KEY_F6,
     KEY_F7,
     KEY_F8,
+    KEY_F9,
+    KEY_F10,
     MOUSE_LEFT,
     MOUSE_MIDDLE,
     MOUSE_RIGHT,
@@ -136,8 +138,8 @@ void window_text_centered(window *win, sw_vec2 at, int size, uint32_t color, con
 
 // ---- Worlds ----
 
-/// F1 switches the debug overlay, and F2 the profile. F3 to F8 switch the overlay's parts: shapes,
-/// tiles, contacts, joints, AABBs and grid cells.
+/// F1 switches the debug overlay, and F2 the profile. F3 to F10 switch the overlay's parts: shapes,
+/// tiles, contacts, joints, AABBs, grid cells, centres of mass and areas.
 #define WINDOW_OVERLAY_KEYS "F1 debug  F2 profile"
 
 /// What those keys have chosen.
