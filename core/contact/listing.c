@@ -5,21 +5,11 @@
 #include "contact/table.h"
 #include "query/shortlist.h"
 
-#include <string.h>
-
-static bool key_precedes(const void *a, const void *b)
-{
-    uint64_t first, second;
-    memcpy(&first, a, sizeof first);
-    memcpy(&second, b, sizeof second);
-    return first < second;
-}
-
 // The buffer first holds the pairs' keys. Each is then replaced by its event.
 uint32_t swi_list_contacts(const sw_world *world, uint32_t body, sw_buffer out)
 {
     uint64_t key;
-    swi_shortlist keys = {out, sizeof key, key_precedes, 0, 0};
+    swi_shortlist keys = swi_shortlist_of_keys(out);
     SWI_EACH_PAIR (world, body, pair) {
         if (swi_pair_at(world, pair)->flags & SWI_PAIR_ENTERED) {
             key = swi_pair_sort_key(swi_pair_at(world, pair));

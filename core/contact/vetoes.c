@@ -93,7 +93,7 @@ static sw_event event_of(const sw_world *world, uint32_t kind, const swi_encount
 {
     const swi_contact *contact = &encounter->contact;
     sw_event event = swi_contact_event(world, kind, contact);
-    event.fraction = encounter->fraction;
+    event.fraction = kind == SW_EVENT_VETO ? encounter->fraction : 0;
     if (swi_is_tile_kind(world, contact->shape_a) || swi_is_tile_kind(world, contact->shape_b)) {
         event.flags = SW_EVENT_HAS_CELL;
         event.cell = encounter->cell;

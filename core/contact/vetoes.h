@@ -1,5 +1,5 @@
 // The game's say in contacts: asking its pre-solve callback, and the vetoes that outlast a step.
-// continuous/encounters.h finds what to ask about, and contact/verdicts.h holds the answers.
+// continuous/forecast.h finds what to ask about, and verdicts.h holds the answers.
 #ifndef SWI_VETOES_H
 #define SWI_VETOES_H
 

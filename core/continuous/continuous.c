@@ -3,6 +3,7 @@
 #include "contact/vetoes.h"
 #include "continuous/bullets.h"
 #include "continuous/encounters.h"
+#include "continuous/forecast.h"
 #include "continuous/guard.h"
 #include "query/index.h"
 #include "world/body.h"

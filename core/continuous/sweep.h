@@ -25,6 +25,13 @@ float swi_swing_of(const sw_primitive *primitive, const swg_sweep *sweep);
 /// The path that the last step gave a body. It stands still if that step did not move it.
 swg_sweep swi_step_sweep(const sw_world *world, uint32_t body);
 
+/// The path of a body that stays where it is.
+static inline swg_sweep swi_still_sweep(const sw_world *world, uint32_t body)
+{
+    sw_pose pose = swi_body_pose(world, body);
+    return (swg_sweep){pose, pose, {0, 0}};
+}
+
 static inline sw_vec2 swi_sweep_travel(const swg_sweep *sweep)
 {
     return swg_sub(swg_to_world(sweep->to, sweep->center),

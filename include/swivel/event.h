@@ -38,7 +38,8 @@ typedef struct sw_event {
     sw_shape_id shape_a, shape_b;
     sw_joint_id joint;
     uint64_t body_data_a, body_data_b, shape_data_a, shape_data_b, joint_data; ///< User data.
-    /// The rest is for collision enter and stay, hit and veto. Exits and triggers have the cell.
+    /// The rest is for collision enter and stay, hit and veto. A trigger enter has the point and
+    /// the normal. Exits and triggers have the cell.
     sw_vec2 point;
     sw_vec2 normal;            ///< From A to B.
     sw_vec2 relative_velocity; ///< B's less A's at the point; for enter and hit, before the impact.
@@ -81,8 +82,9 @@ SW_API sw_result sw_listener_destroy(sw_world *world, sw_listener_id listener);
 SW_API sw_result sw_body_list_contacts(const sw_world *world, sw_body_id body, sw_buffer out,
                                        uint32_t *count);
 
-/// The same for trigger overlaps, as events of kind SW_EVENT_TRIGGER_STAY: what is in the body's
-/// triggers, and the triggers that it is in. A is the trigger. [reads]
+/// The same for the trigger overlaps that the last step left, as events of kind
+/// SW_EVENT_TRIGGER_STAY: what is in the body's triggers, and the triggers that it is in. A is
+/// always the trigger. [reads]
 SW_API sw_result sw_body_list_overlaps(const sw_world *world, sw_body_id body, sw_buffer out,
                                        uint32_t *count);
 

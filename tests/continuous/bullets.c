@@ -301,6 +301,69 @@ START_TEST(bullet_lands_on_a_rising_one_way_platform)
 }
 END_TEST
 
+START_TEST(bullet_follows_the_rules_for_combining_materials)
+{
+    sw_world *world = make_world(providers[_i], 0);
+    add_body_with(world, SW_BODY_STATIC, 0, -0.5f, sw_box(100, 1), .shape.material.friction = 0.2f,
+                  .shape.material.restitution = 0.5f, .shape.friction_combine = SW_COMBINE_AVERAGE,
+                  .shape.restitution_combine = SW_COMBINE_MULTIPLY);
+    sw_body_id bullet = add_bullet(world, 0, 0.5f, 0.05f, sw_v2(50, -50));
+    set_restitution(world, bullet, 0.8f);
+    run_ticks(world, 1, 0);
+    // It rebounds at 0.4 of 50 m/s, and friction takes 0.1 of that change of 70 m/s.
+    ck_assert_float_eq_tol(state_of(world, bullet).velocity.y, 20, 0.01f);
+    ck_assert_float_eq_tol(state_of(world, bullet).velocity.x, 43, 0.01f);
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(bullet_moves_a_locked_body_only_along_its_free_axis)
+{
+    const struct {
+        uint32_t locks;
+        sw_vec2 bullet, struck;
+    } cases[] = {
+        // They meet at 45 degrees, so along the normal the struck ball seems twice as heavy.
+        {SW_BODY_LOCK_X, {20, -40}, {0, 40}},
+        {SW_BODY_LOCK_Y, {20, -40}, {40, 0}},
+        {SW_BODY_LOCK_X | SW_BODY_LOCK_Y, {0, -60}, {0, 0}},
+    };
+    for (int i = 0; i < 6; i++) {
+        sw_world *world = make_world(providers[_i], 0);
+        sw_body_id struck = add_bullet(world, 0, 0, 0.25f, sw_v2(0, 0));
+        change_body(world, struck, .flags = cases[i / 2].locks | (i % 2 ? SW_BODY_BULLET : 0));
+        sw_body_id bullet = add_bullet(world, -0.9f, -0.5f * sinf(PI / 4), 0.25f, sw_v2(60, 0));
+        set_restitution(world, bullet, 1);
+        run_ticks(world, 1, 0);
+        sw_body_state a = state_of(world, bullet), b = state_of(world, struck);
+        ck_assert_float_eq_tol(a.velocity.x, cases[i / 2].bullet.x, 0.1f);
+        ck_assert_float_eq_tol(a.velocity.y, cases[i / 2].bullet.y, 0.1f);
+        ck_assert_float_eq_tol(b.velocity.x, cases[i / 2].struck.x, 0.1f);
+        ck_assert_float_eq_tol(b.velocity.y, cases[i / 2].struck.y, 0.1f);
+        ck_assert(cases[i / 2].locks & SW_BODY_LOCK_X ? b.pose.position.x == 0
+                                                      : b.pose.position.y == 0);
+        sw_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(locked_bullet_rebounds_from_a_slope_along_its_line)
+{
+    sw_world *world = make_world(providers[_i], 0);
+    add_body_with(world, SW_BODY_STATIC, 0, 0, sw_box(20, 0.05f), .body.angle = 0.6f);
+    sw_body_id bullet = add_bullet(world, 0, 0.6f, 0.05f, sw_v2(0, -60));
+    change_body(world, bullet, .flags |= SW_BODY_LOCK_X);
+    set_restitution(world, bullet, 1);
+    run_ticks(world, 1, 0);
+    sw_body_state end = state_of(world, bullet);
+    ck_assert_float_eq_tol(end.velocity.y, 60, 0.01f);
+    ck_assert_float_eq(end.pose.position.x, 0);
+    // It touches at a height of 0.075 / cos(0.6), with the rest of its metre still to go.
+    ck_assert_float_eq_tol(end.pose.position.y, 0.4f + 2 * 0.0909f, 0.01f);
+    sw_world_destroy(world);
+}
+END_TEST
+
 void add_bullet_tests(Suite *suite)
 {
     TCase *random = add_case(suite, "meetings");
@@ -314,6 +377,9 @@ void add_bullet_tests(Suite *suite)
     add_provider_test(bullets, bouncing_bullet_gains_no_height);
     add_provider_test(bullets, bullet_keeps_time_between_two_walls);
     add_provider_test(bullets, bullet_takes_friction_and_surface_speed_from_what_it_strikes);
+    add_provider_test(bullets, bullet_follows_the_rules_for_combining_materials);
+    add_provider_test(bullets, bullet_moves_a_locked_body_only_along_its_free_axis);
+    add_provider_test(bullets, locked_bullet_rebounds_from_a_slope_along_its_line);
     add_provider_test(bullets, fast_wheel_throws_a_bullet_the_way_that_it_turns);
     add_provider_test(bullets, bullet_trips_a_trigger_that_it_bounces_back_out_of);
     add_provider_test(bullets, bullet_lands_on_a_rising_one_way_platform);

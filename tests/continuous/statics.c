@@ -146,6 +146,94 @@ START_TEST(nothing_thrown_or_spun_leaves_a_closed_room)
 }
 END_TEST
 
+// Rounded bodies, blades, and bodies whose centre of mass is far outside them.
+static void vary_bodies(room *r)
+{
+    for (int i = 0; i < BODIES; i++) {
+        sw_vec2 center = polar(random_scale(&r->seed, 0.01f, 0.5f) * r->half, (float)i);
+        change_body(r->world, r->bodies[i], .flags |= i % 2 ? SW_BODY_FAST_ROTATION : 0,
+                    .flags |= i % 3 ? SW_BODY_OWN_CENTER : 0, .center = center);
+        if (random_below(&r->seed, 2)) {
+            float size = random_scale(&r->seed, 0.02f, 0.1f) * r->half;
+            change_shape(r->world, first_shape(r->world, r->bodies[i]),
+                         .geometry = sw_rounded_box(size, size / 2,
+                                                    size * random_scale(&r->seed, 0.05f, 1)));
+        }
+    }
+}
+
+START_TEST(no_blade_or_lopsided_body_leaves_a_closed_room)
+{
+    for (uint32_t seed = 0; seed < seed_count(20); seed++) {
+        room r = random_room(providers[_i], seed);
+        vary_bodies(&r);
+        for (int tick = 0; tick < 60; tick++) {
+            for (int i = 0; tick % 10 == 0 && i < BODIES; i++) {
+                float speed = random_scale(&r.seed, 0.1f, 100) * r.meter;
+                change_body(r.world, r.bodies[i],
+                            .velocity = polar(speed, random_in(&r.seed, -PI, PI)),
+                            .angular_velocity = random_in(&r.seed, -1, 1) * (i % 2 ? 500 : 20));
+            }
+            step_and_expect_all_inside(&r, seed, tick);
+        }
+        sw_world_destroy(r.world);
+    }
+}
+END_TEST
+
+// Its pose after a step is often clear of the floor that its tip went through on the way.
+START_TEST(blade_strikes_a_floor_within_its_reach_and_no_other)
+{
+    const float spins[] = {120, -188.5f, 250, 377};
+    for (int i = 0; i < 8; i++) {
+        bool reaches = i % 2;
+        sw_world *world = make_world(providers[_i], 0);
+        add_floor(world, 20);
+        sw_body_id blade = add_body_with(world, SW_BODY_DYNAMIC, 0, reaches ? 0.4f : 0.53f,
+                                         sw_box(1, 0.1f), .body.flags = SW_BODY_FAST_ROTATION,
+                                         .body.angular_velocity = spins[i / 2]);
+        ck_assert_int_eq(run_ticks(world, 3, SW_EVENT_COLLISION_ENTER) > 0, reaches);
+        sw_body_state end = state_of(world, blade);
+        ck_assert(reaches ? end.velocity.y > 1 : end.pose.position.y == 0.53f);
+        sw_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(locked_body_stops_at_a_slope_without_leaving_its_line)
+{
+    for (int i = 0; i < 4; i++) {
+        sw_world *world = make_world(providers[_i], -10);
+        add_body_with(world, SW_BODY_STATIC, 0, 0, sw_box(20, 0.05f), .body.angle = 0.6f);
+        sw_body_id body = add_body_with(
+            world, SW_BODY_DYNAMIC, 0, 3, i / 2 ? sw_circle(0.1f) : sw_box(0.2f, 0.2f),
+            .body.velocity.y = -100, .body.flags = SW_BODY_LOCK_X | (i % 2 ? SW_BODY_BULLET : 0));
+        for (int tick = 0; tick < 30; tick++) {
+            run_ticks(world, 1, 0);
+            ck_assert_float_gt(position_of(world, body).y, 0);
+            // The provider holds a lock as it does a joint.
+            ck_assert_float_eq_tol(position_of(world, body).x, 0, 0.05f);
+        }
+        sw_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(floor_holds_after_a_shift_of_the_origin)
+{
+    sw_world *world = make_world(providers[_i], 0);
+    add_body(world, SW_BODY_STATIC, 0, 0, sw_segment(sw_v2(-5, 0), sw_v2(5, 0)));
+    sw_body_id ball = add_body(world, SW_BODY_DYNAMIC, 0, 1, sw_circle(0.1f));
+    run_ticks(world, 5, 0);
+    // The floor is now in the middle of what was free space.
+    assert_ok(sw_world_shift_origin(world, sw_v2(0, -10)));
+    change_body(world, ball, .velocity.y = -100);
+    run_ticks(world, 5, 0);
+    ck_assert_float_gt(position_of(world, ball).y, 10);
+    sw_world_destroy(world);
+}
+END_TEST
+
 // The press crosses the whole room and goes out through the far wall.
 START_TEST(nothing_is_pressed_out_of_a_closed_room)
 {
@@ -361,6 +449,7 @@ void add_static_tests(Suite *suite)
 {
     TCase *rooms = add_case(suite, "rooms");
     add_provider_test(rooms, nothing_thrown_or_spun_leaves_a_closed_room);
+    add_provider_test(rooms, no_blade_or_lopsided_body_leaves_a_closed_room);
     add_provider_test(rooms, nothing_is_pressed_out_of_a_closed_room);
     add_provider_test(rooms, nothing_creeps_out_of_a_ring);
     TCase *statics = add_case(suite, "statics");
@@ -370,5 +459,8 @@ void add_static_tests(Suite *suite)
     add_provider_test(statics, body_that_starts_in_a_wall_comes_out);
     add_provider_test(statics, what_the_rules_let_through_still_passes);
     add_provider_test(statics, one_way_platform_holds_what_is_pressed_onto_it);
+    add_provider_test(statics, blade_strikes_a_floor_within_its_reach_and_no_other);
+    add_provider_test(statics, locked_body_stops_at_a_slope_without_leaving_its_line);
+    add_provider_test(statics, floor_holds_after_a_shift_of_the_origin);
     add_provider_test(statics, moved_list_has_the_corrected_pose);
 }

@@ -1,1 +1,1 @@
-swivel_add_test(veto main.c glass.c state.c)
+swivel_add_test(veto main.c glass.c random.c state.c)

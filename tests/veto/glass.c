@@ -48,6 +48,21 @@ START_TEST(each_pane_crossed_in_one_step_has_its_event)
 }
 END_TEST
 
+START_TEST(veto_says_when_in_a_long_step_it_came_and_moves_with_the_origin)
+{
+    game it;
+    start_game(&it, make_world(providers[_i], 0));
+    add_pane(it.world, SW_BODY_STATIC, 0);
+    add_bird(it.world, -3.3f, 10, 0);
+    assert_ok(sw_world_step(it.world, 0.45f));
+    ck_assert_int_eq(it.vetoes, 1);
+    ck_assert_float_eq_tol(it.last_veto.fraction, 0.3f / 0.45f, 0.005f);
+    assert_ok(sw_world_shift_origin(it.world, sw_v2(100, 0)));
+    ck_assert_float_eq_tol(SW_AT(sw_event, sw_world_events(it.world), 0)->point.x, -100.05f, 0.01f);
+    sw_world_destroy(it.world);
+}
+END_TEST
+
 START_TEST(slow_bird_bounces_as_if_there_were_no_callback)
 {
     for (int i = 0; i < 2; i++) {
@@ -370,6 +385,7 @@ void add_glass_tests(Suite *suite)
     TCase *glass = add_case(suite, "glass");
     add_provider_test(glass, fast_bird_shatters_glass_and_flies_on_slower);
     add_provider_test(glass, each_pane_crossed_in_one_step_has_its_event);
+    add_provider_test(glass, veto_says_when_in_a_long_step_it_came_and_moves_with_the_origin);
     add_provider_test(glass, slow_bird_bounces_as_if_there_were_no_callback);
     add_provider_test(glass, veto_lasts_until_the_shapes_have_parted);
     add_provider_test(glass, resting_pair_is_asked_until_it_sleeps_and_falls_once_vetoed);

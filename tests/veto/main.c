@@ -63,6 +63,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("veto");
     add_glass_tests(suite);
+    add_random_tests(suite);
     add_state_tests(suite);
     return suite;
 }

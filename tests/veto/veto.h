@@ -9,6 +9,7 @@
 #define BREAKING_SPEED 8.0f
 
 void add_glass_tests(Suite *suite);
+void add_random_tests(Suite *suite);
 void add_state_tests(Suite *suite);
 
 /// A game in which glass gives way to what meets it faster than `breaking_speed`.
