@@ -59,7 +59,9 @@ static float overshoot(const search *s, const sw_primitive *mover, sw_pose pose,
 static void sweep_to_depth(search *s, const sw_primitive *mover, const swi_found *part,
                            const swg_sweep *fixed, float limit, float rest)
 {
-    float slop = swi_sweep_slop(s->world, s->inner_radius);
+    // A search goes a share of the slop deeper when it starts out parting. That must not take the
+    // small circle's centre across a wall that has no thickness.
+    float slop = swi_sweep_slop(s->world, mover == &s->core ? 2 * s->core.radius : s->inner_radius);
     swg_hit hit = {0};
     bool is_hit = swg_time_of_impact(part->primitive, fixed, mover, &s->sweep, -limit, slop, &hit);
     bool is_ring = part->primitive->kind == SW_PRIMITIVE_RING;
