@@ -2,6 +2,8 @@
 #include "character/character.h"
 #include "character/move.h"
 #include "contact/pairs.h"
+#include "query/nearby.h"
+#include "query/plan.h"
 #include "schema/fields.h"
 #include "world/call.h"
 #include "world/push.h"
@@ -156,6 +158,67 @@ sw_result sw_character_move(sw_world *world, sw_body_id body, sw_vec2 displaceme
                             sw_character_state *out, size_t out_size)
 {
     SWI_RETURN_CALL(world, move_character(world, body, displacement, out, out_size));
+}
+
+static sw_result list_hits(const sw_world *world, sw_body_id id, sw_buffer out, uint32_t *count)
+{
+    swi_character *character;
+    SWI_TRY(swi_check_buffer(out, SWI_HIT_V1, count));
+    *count = 0;
+    SWI_TRY(find_character(world, id, &character));
+    for (uint32_t i = 0; i < character->listed_count; i++) {
+        const swi_listed_hit *listed = &character->listed[i];
+        if (swi_shape_ref_body(world, listed->shape) != SWI_NONE) {
+            sw_hit hit = {
+                .point = listed->point, .normal = listed->normal, .distance = listed->distance};
+            swi_hit_identify_shape(world, listed->shape.index, listed->cell, &hit);
+            swi_buffer_write(out, (*count)++, &hit, sizeof hit);
+        }
+    }
+    return SW_OK;
+}
+
+sw_result sw_character_list_hits(const sw_world *world, sw_body_id body, sw_buffer out,
+                                 uint32_t *count)
+{
+    SWI_RETURN_CALL(world, list_hits(world, body, out, count));
+}
+
+typedef struct fitting {
+    swi_walker walker;
+    bool fits;
+} fitting;
+
+static sw_result try_outline(void *context, const swg_plan *plan)
+{
+    fitting *trial = context;
+    trial->fits = swi_mover_fits(trial->walker.mover, plan);
+    return SW_OK;
+}
+
+static sw_result check_fit(const sw_world *world, sw_body_id id, const sw_geometry *geometry,
+                           bool *out)
+{
+    swi_character *character;
+    SWI_TRY(find_character(world, id, &character));
+    SWI_TRY(swi_check_pointer("geometry", geometry));
+    SWI_TRY(swi_check_pointer("out", out));
+    if (geometry->type >= SW_GEOMETRY_SEGMENT && geometry->type <= SW_GEOMETRY_RING) {
+        return sw_fail(SW_ERR_INVALID,
+                       "a segment, chain, loop, plane or ring cannot be a character's outline; "
+                       "use a circle, box, capsule or polygon");
+    }
+    fitting trial;
+    swi_walker_begin(&trial.walker, world, character);
+    SWI_TRY(swi_with_plan(world, geometry, try_outline, &trial));
+    *out = trial.fits;
+    return SW_OK;
+}
+
+sw_result sw_character_fits(const sw_world *world, sw_body_id body, const sw_geometry *geometry,
+                            bool *out)
+{
+    SWI_RETURN_CALL(world, check_fit(world, body, geometry, out));
 }
 
 sw_result swi_characters_replay(sw_world *world, uint32_t op, swi_reader *reader)

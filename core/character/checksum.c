@@ -15,7 +15,7 @@ uint64_t swi_character_hash(const swi_character *character)
     for (uint32_t i = 0; i < character->hit_count; i++) {
         hash = swi_mix_words(hash, &character->hits[i], sizeof(swi_move_hit));
     }
-    return hash;
+    return swi_mix_words(hash, character->listed, character->listed_count * sizeof(swi_listed_hit));
 }
 
 // Characters take their turns in the order of the table, so that order counts.

@@ -155,8 +155,8 @@ bool swi_mover_depenetrate(const swi_mover *mover, bool placed, sw_vec2 *positio
     if (overlaps.count == 0) {
         return true;
     }
-    // In skins, for a gap a little narrower than the outline. Under 1, they keep the core clear.
-    static const float squeezes[] = {0, 0.45f, 0.9f};
+    // In skins, for a gap a little narrower than the outline.
+    static const float squeezes[] = {0, SWI_TIGHTEST_SQUEEZE / 2, SWI_TIGHTEST_SQUEEZE};
     const swi_obstacle *deepest = &overlaps.items[0];
     for (size_t i = 0; i < SWI_LENGTH(squeezes); i++) {
         if (push_out(mover, deepest, squeezes[i] * mover->skin, position)) {

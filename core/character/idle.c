@@ -2,6 +2,7 @@
 
 #include "base/mix.h"
 #include "character/checksum.h"
+#include "character/platform.h"
 #include "character/walker.h"
 #include "contact/checksum.h"
 #include "contact/drops.h"
@@ -214,7 +215,9 @@ static bool forget_surroundings(swi_character *character)
 
 bool swi_character_is_idle(const sw_world *world, swi_character *character)
 {
-    if (character->status & BUSY) {
+    // Platforms are triggers, which neither make it dirty nor are in the hash.
+    if ((character->status & BUSY) ||
+        (swi_is_top_down(character) && swi_platform_changed(world, character))) {
         return forget_surroundings(character);
     }
     if (!(character->status & SWI_CHARACTER_DIRTY)) {

@@ -1,6 +1,7 @@
 // Move and slide, also called collide and slide (Fauerby, "Improved Collision detection and
 // Response", 2003): cast along the displacement, stop at the first hit, take out of the rest its
-// part along the hit's normal, and repeat. deflect() has the exceptions for slopes.
+// part along the hit's normal, and repeat. deflect() has the exceptions for slopes, and a rise may
+// sidestep a ceiling's corner instead.
 //
 // A whole move is:
 // 1. Slide.
@@ -12,6 +13,7 @@
 #include "character/move.h"
 
 #include "character/crush.h"
+#include "character/nudge.h"
 #include "contact/pairs.h"
 #include "world/body.h"
 
@@ -45,11 +47,32 @@ static bool is_remembered(const swi_character *character, const swi_obstacle *hi
     return false;
 }
 
+// Keeps the first hit on each surface for the game. Once the list is full, each replaces the last,
+// so that what ended the move is there.
+static void list_hit(swi_walker *walker, const swi_obstacle *hit)
+{
+    swi_character *character = &walker->character;
+    for (uint32_t i = 0; i < character->listed_count; i++) {
+        const swi_listed_hit *known = &character->listed[i];
+        if (known->shape.index == hit->shape && known->cell.column == hit->cell.column &&
+            known->cell.row == hit->cell.row && swi_face_same_way(known->normal, hit->normal)) {
+            return;
+        }
+    }
+    character->listed_count += character->listed_count < SWI_MAX_LISTED_HITS;
+    character->listed[character->listed_count - 1] =
+        (swi_listed_hit){swi_shape_ref_to(walker->mover.world, hit->shape), hit->cell, hit->point,
+                         hit->normal, swg_length(swg_sub(walker->position, walker->start))};
+}
+
 // Keeps the first hit on each surface, for the next step.
 static void remember_hit(swi_walker *walker, const swi_obstacle *hit)
 {
     const sw_world *world = walker->mover.world;
     swi_character *character = &walker->character;
+    if (walker->lists_hits) {
+        list_hit(walker, hit);
+    }
     if (character->hit_count < SWI_MAX_MOVE_HITS && !is_remembered(character, hit)) {
         character->hits[character->hit_count++] = (swi_move_hit){
             swi_shape_ref_to(world, hit->own_shape), swi_shape_ref_to(world, hit->shape),
@@ -160,6 +183,19 @@ static bool advance_past_corners(swi_walker *walker, sw_vec2 translation, swi_ob
     return true;
 }
 
+// Whether the walker got round a ceiling's corner, in which case it has not hit it. That takes a
+// little of `*wanted`, which is what was left of the move at the hit.
+static bool pass_ceiling(swi_walker *walker, const swi_obstacle *hit, sw_vec2 *wanted)
+{
+    float lift = swi_rise(walker, *wanted);
+    if (!walker->may_pass_ceiling || lift < 0 || !swi_nudge_past_ceiling(walker, hit, &lift)) {
+        return false;
+    }
+    *wanted = swg_add_scaled(*wanted, walker->mover.up, -lift);
+    walker->may_pass_ceiling = false;
+    return true;
+}
+
 // Slides until the move ends, or until it has climbed a slope for a level distance of `stride`.
 // Returns what is left of `wanted`.
 static sw_vec2 slide_once(swi_walker *walker, sw_vec2 wanted, float stride, slide_result *result)
@@ -170,10 +206,18 @@ static sw_vec2 slide_once(swi_walker *walker, sw_vec2 wanted, float stride, slid
     swi_obstacle hit;
     sw_vec2 spent;
     for (int surface = 0; advance_past_corners(walker, translation, &hit, &spent); surface++) {
+        sw_vec2 level = swi_level_part(walker, wanted);
+        wanted = swg_scale(wanted, 1 - share * hit.distance / swg_length(translation));
+        wanted = swg_sub(wanted, spent);
+        if (pass_ceiling(walker, &hit, &wanted)) {
+            translation = wanted;
+            share = 1;
+            continue;
+        }
         bool on_step_edge =
             !swi_is_walkable(walker, hit.normal) &&
             swi_is_low_edge(walker, &hit, walker->position, walker->character.def.step_offset);
-        bool climbing = on_step_edge && swg_dot(swi_level_part(walker, wanted), hit.normal) < 0;
+        bool climbing = on_step_edge && swg_dot(level, hit.normal) < 0;
         bool is_ground = swi_is_walkable(walker, hit.normal) || (on_step_edge && !climbing);
         report_hit(walker, &hit, is_ground);
         result->met_ground |= is_ground;
@@ -181,14 +225,12 @@ static sw_vec2 slide_once(swi_walker *walker, sw_vec2 wanted, float stride, slid
             result->met_wall = true;
             result->wall = hit;
         }
-        wanted = swg_scale(wanted, 1 - share * hit.distance / swg_length(translation));
-        wanted = swg_sub(wanted, spent);
         translation = deflect(walker, wanted, hit.normal, is_ground);
         // In a corner, sliding along one surface leads into the other, or back the way it came.
         bool cornered = hit.distance <= walker->mover.tolerance &&
                         swg_dot(swg_normalize(translation), last_normal) < -PARALLEL_SINE;
         bool backward = !is_ground && swg_dot(translation, wanted) < 0 && surface > 0;
-        if (surface == MAX_SURFACES || cornered || backward ||
+        if (surface >= MAX_SURFACES || cornered || backward ||
             (climbing && swi_rise(walker, wanted) <= 0)) {
             return sw_v2(0, 0);
         }
@@ -221,7 +263,7 @@ static slide_result slide(swi_walker *walker, sw_vec2 wanted)
     return result;
 }
 
-// ---- Steps and corners ----
+// ---- Steps ----
 
 // Casts up by the step offset, slides `across`, and casts down. It must make progress, and end on
 // ground no higher than the offset above `base`. Otherwise the walker is put back.
@@ -278,48 +320,6 @@ static void climb_steps(swi_walker *walker, sw_vec2 goal, slide_result *result)
     }
 }
 
-// How far along `side` the walker must go to pass `wall`; or 0 if that is too far, or blocked.
-static float nudge_distance(const swi_walker *walker, const swi_obstacle *wall, sw_vec2 heading,
-                            sw_vec2 side)
-{
-    const swi_mover *mover = &walker->mover;
-    float distance = swi_obstacle_extent(mover, wall, walker->position, side);
-    distance += swi_mover_extent(mover, swg_neg(side));
-    if (distance <= 0 || distance > walker->character.def.corner_nudge + mover->tolerance) {
-        return 0;
-    }
-    sw_vec2 beside = swg_add_scaled(walker->position, side, distance);
-    float front = swi_mover_extent(mover, heading);
-    float past = swg_dot(swg_sub(wall->point, walker->position), heading) - front;
-    past = swg_max(past, 0) + 2 * mover->skin;
-    swi_obstacle hit;
-    bool blocked = swi_mover_sweep(mover, walker->position, side, distance - mover->skin, &hit) ||
-                   swi_mover_sweep(mover, beside, heading, past, &hit);
-    return blocked ? 0 : distance;
-}
-
-// Spends what is left of the move on a sidestep, so a nudge is never faster than a walk.
-static void nudge_past_corner(swi_walker *walker, const swi_obstacle *wall, sw_vec2 start)
-{
-    sw_vec2 heading = swg_normalize(walker->displacement);
-    float left = swg_length(walker->displacement) - swg_length(swg_sub(walker->position, start));
-    if (left <= walker->mover.tolerance || swg_dot(heading, wall->normal) > -SWI_DIAGONAL_COSINE) {
-        return;
-    }
-    sw_vec2 side = swg_perp(heading);
-    float distance = nudge_distance(walker, wall, heading, side);
-    float other = nudge_distance(walker, wall, heading, swg_neg(side));
-    if (other > 0 && (distance == 0 || other < distance)) {
-        distance = other;
-        side = swg_neg(side);
-    }
-    if (distance > 0) {
-        swi_obstacle hit;
-        swi_walker_advance(walker, swg_scale(side, swg_min(distance, left)), &hit);
-        swi_walker_advance(walker, swg_scale(heading, swg_max(0, left - distance)), &hit);
-    }
-}
-
 // ---- Whole moves ----
 
 // By default, the most that walkable ground can fall away over the move.
@@ -345,11 +345,13 @@ static void walk(swi_walker *walker, sw_vec2 displacement)
     bool leaving =
         rise > least && (!was_grounded || swg_dot(displacement, character->ground.normal) > least);
 
+    walker->start = start;
     walker->displacement = displacement;
+    walker->may_pass_ceiling = leaving;
     slide_result result = slide(walker, displacement);
     leaving &= !result.met_ground;
     if (walker->top_down && result.met_wall && character->def.corner_nudge > 0) {
-        nudge_past_corner(walker, &result.wall, start);
+        swi_nudge_past_corner(walker, &result.wall);
     } else if (!walker->top_down && !leaving && character->def.step_offset > 0) {
         climb_steps(walker, swg_add(start, displacement), &result);
     }
@@ -439,6 +441,8 @@ void swi_walker_move(swi_walker *walker, sw_vec2 displacement)
     }
     character->flags &= SW_CHARACTER_GROUNDED;
     character->side_normal = sw_v2(0, 0);
+    character->listed_count = 0;
+    walker->lists_hits = true;
     walk(walker, displacement);
     if (!(character->flags & SW_CHARACTER_SIDES)) {
         character->side_normal = sw_v2(0, 0);

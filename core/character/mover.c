@@ -97,7 +97,7 @@ static bool inset_polygon(const sw_primitive *polygon, float depth, sw_vec2 *out
 // Turns a piece into its core. Returns the skin that came off, which is less on a small piece.
 static float strip_skin(sw_primitive *primitive, float skin)
 {
-    if (!swg_is_polygon(primitive)) {
+    if (!swg_is_polygon(primitive) || (1 - MIN_CORE_RADIUS) * primitive->radius >= skin) {
         skin = swg_min(skin, (1 - MIN_CORE_RADIUS) * primitive->radius);
         primitive->radius -= skin;
         return skin;
@@ -144,14 +144,37 @@ float swi_mover_reach(const swi_mover *mover)
     return SWI_SLOP * mover->world->meter + mover->tolerance;
 }
 
+typedef struct extent_search {
+    sw_vec2 direction;
+    float extent;
+} extent_search;
+
+static bool extend(void *context, const sw_primitive *primitive)
+{
+    extent_search *search = context;
+    search->extent = swg_max(search->extent, extent_of(primitive, search->direction));
+    return true;
+}
+
 float swi_mover_extent(const swi_mover *mover, sw_vec2 direction)
 {
-    sw_vec2 local = swg_unrotate(swi_body_pose(mover->world, mover->body).rotation, direction);
-    float extent = -FLT_MAX;
-    for (outline_part part = BEFORE_FIRST_PART; next_part(mover, &part);) {
-        extent = swg_max(extent, extent_of(&part.primitive, local));
+    sw_rot rotation = swi_body_pose(mover->world, mover->body).rotation;
+    extent_search search = {swg_unrotate(rotation, direction), -FLT_MAX};
+    if (mover->trial) {
+        swg_plan_emit(mover->trial, extend, &search);
+    } else {
+        for (outline_part part = BEFORE_FIRST_PART; next_part(mover, &part);) {
+            extend(&search, &part.primitive);
+        }
     }
-    return extent == -FLT_MAX ? 0 : extent;
+    return search.extent == -FLT_MAX ? 0 : search.extent;
+}
+
+sw_vec2 swi_mover_middle(const swi_mover *mover)
+{
+    sw_vec2 x = {1, 0}, y = {0, 1};
+    return sw_v2((swi_mover_extent(mover, x) - swi_mover_extent(mover, swg_neg(x))) / 2,
+                 (swi_mover_extent(mover, y) - swi_mover_extent(mover, swg_neg(y))) / 2);
 }
 
 float swi_mover_width(const swi_mover *mover, sw_vec2 direction)
@@ -185,7 +208,8 @@ sw_vec2 swi_obstacle_face(const swi_mover *mover, const swi_obstacle *touch, sw_
     sw_vec2 best = touch->normal;
     float best_facing = -INFINITY;
     sw_vec2 point = swg_to_local(pose, touch->point);
-    for (uint32_t i = 0; swg_is_polygon(obstacle) && i < obstacle->count; i++) {
+    for (uint32_t i = 0; swg_is_polygon(obstacle) && obstacle->radius == 0 && i < obstacle->count;
+         i++) {
         float height = swg_dot(swg_sub(point, obstacle->points[i]), obstacle->normals[i]);
         sw_vec2 face = swg_rotate(pose.rotation, obstacle->normals[i]);
         if (height > -mover->skin && swg_dot(face, toward) > best_facing) {
@@ -349,6 +373,37 @@ void swi_mover_collide(const swi_mover *mover, sw_vec2 position, float reach, sw
         swi_visit_box(mover->world, swg_aabb_grow(bounds, query.skin + reach), collide_with,
                       &query);
     }
+}
+
+// The query's `middle` is that of the present outline throughout. A chain just overhead stops the
+// mover that is under it, even if most of the trial would be above.
+static bool has_room_for(void *context, const sw_primitive *primitive)
+{
+    core_query *query = context;
+    const sw_world *world = query->mover->world;
+    query->core.primitive = *primitive;
+    query->skin = strip_skin(&query->core.primitive, query->mover->skin);
+    query->length = -SWI_TIGHTEST_SQUEEZE * query->skin - query->mover->tolerance;
+    SWI_EACH_SHAPE (world, query->mover->body, shape) {
+        if (swi_is_solid(world, shape)) {
+            query->core.shape = shape;
+            swi_visit_box(world, swg_bounds(primitive, query->pose), collide_with, query);
+        }
+    }
+    return query->found->count == 0;
+}
+
+bool swi_mover_fits(swi_mover mover, const swg_plan *trial)
+{
+    swi_obstacles found;
+    found.count = 0;
+    sw_pose pose = swi_body_pose(mover.world, mover.body);
+    core_query query = {.mover = &mover,
+                        .pose = pose,
+                        .middle = swg_add(pose.position, swi_mover_middle(&mover)),
+                        .found = &found};
+    mover.trial = trial;
+    return swg_plan_emit(trial, has_room_for, &query);
 }
 
 // ---- Sweeping ----

@@ -14,6 +14,9 @@ enum {
     SWI_MAX_OBSTACLES = 8
 };
 
+/// The share of its skin that a mover gives up in the narrowest gap. Under 1, the core is clear.
+#define SWI_TIGHTEST_SQUEEZE 0.9f
+
 /// Whether a mover passes through a body.
 typedef bool swi_passes_fn(const void *context, uint32_t body);
 
@@ -29,6 +32,7 @@ typedef struct swi_mover {
     bool ignores_initial_overlap; ///< Sweeps pass through what the core starts in.
     swi_passes_fn *passes;        ///< May be NULL.
     const void *context;
+    const swg_plan *trial; ///< While swi_mover_fits() runs: what stands in for the outline.
 } swi_mover;
 
 typedef struct swi_obstacle {
@@ -59,6 +63,9 @@ float swi_mover_extent(const swi_mover *mover, sw_vec2 direction);
 /// The size of the outline along a direction of length 1.
 float swi_mover_width(const swi_mover *mover, sw_vec2 direction);
 
+/// The middle of the box round the outline, from its origin.
+sw_vec2 swi_mover_middle(const swi_mover *mover);
+
 /// The outline's bounding box at `position`.
 sw_aabb swi_mover_bounds(const swi_mover *mover, sw_vec2 position);
 
@@ -71,6 +78,10 @@ bool swi_mover_sweep(const swi_mover *mover, sw_vec2 from, sw_vec2 direction, fl
 /// What lies within `reach` of the outline at `position`. A negative `reach` asks for overlaps at
 /// least that deep.
 void swi_mover_collide(const swi_mover *mover, sw_vec2 position, float reach, swi_obstacles *out);
+
+/// Whether the mover would have room where it is, were `trial` its outline. What stops any of its
+/// solid shapes counts.
+bool swi_mover_fits(swi_mover mover, const swg_plan *trial);
 
 /// A hit on a corner has a normal between those of two sides. This gives the normal of the side
 /// there that most faces `toward`. For a round obstacle it gives the hit's own normal.

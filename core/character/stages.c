@@ -106,7 +106,8 @@ static sw_result push(sw_world *world, const swi_character *character, const swi
 
 static bool weighs_on(const sw_world *world, const swi_character *character, uint32_t ground)
 {
-    return character->def.mass > 0 && ground != SWI_NONE && swi_is_dynamic(world, ground) &&
+    return character->def.mass > 0 && !swi_is_top_down(character) && ground != SWI_NONE &&
+           swi_is_dynamic(world, ground) &&
            !swg_is_zero(swg_normalize(gravity_on(world, character->body)));
 }
 
@@ -147,7 +148,7 @@ static void adjust_load(const sw_world *world, swi_character *character, uint32_
 
 // Where the ground point will be after the step. For dynamic ground that is a guess from its
 // velocity, without the downward part: if the ground stopped short, the character would press it
-// into whatever stopped it.
+// into whatever stopped it. Top-down, no way is down.
 static sw_vec2 ground_destination(const swi_walker *walker, uint32_t ground)
 {
     const sw_world *world = walker->mover.world;
@@ -157,7 +158,7 @@ static sw_vec2 ground_destination(const swi_walker *walker, uint32_t ground)
     }
     sw_vec2 point = swg_to_world(swi_body_pose(world, ground), anchor);
     sw_vec2 velocity = swi_point_velocity(world, ground, point);
-    float sinking = swg_min(0, swg_dot(velocity, walker->mover.up));
+    float sinking = walker->top_down ? 0 : swg_min(0, swg_dot(velocity, walker->mover.up));
     return swg_add_scaled(point, swg_add_scaled(velocity, walker->mover.up, -sinking), world->dt);
 }
 

@@ -7,7 +7,7 @@
 
 // The members from `status` to `load` are stored as they lie, and so is each hit.
 #define STATE_BYTES (offsetof(swi_character, sinking) - offsetof(swi_character, status))
-_Static_assert(STATE_BYTES == 72 && sizeof(swi_move_hit) == 40,
+_Static_assert(STATE_BYTES == 72 && sizeof(swi_move_hit) == 40 && sizeof(swi_listed_hit) == 36,
                "saves hold these as they lie; read new members by version");
 
 #define ALL_FLAGS (2U * SW_CHARACTER_STEPPED - 1)
@@ -36,6 +36,7 @@ static bool is_state_valid(const swi_character *character)
     return character->status <= SWI_CHARACTER_STATUS_MASK && character->flags <= ALL_FLAGS &&
            character->load >= 0 && character->load <= SWI_MAX_LOAD &&
            character->hit_count <= SWI_MAX_MOVE_HITS &&
+           character->listed_count <= SWI_MAX_LISTED_HITS &&
            (character->surface_count <= SWI_MAX_SURFACES || character->surface_count == SWI_NONE);
 }
 
@@ -76,6 +77,8 @@ static void write_characters(const sw_world *world, swi_writer *writer, bool exa
         swi_put_u64(writer, character->surroundings);
         swi_put_u32(writer, character->hit_count);
         swi_put_words(writer, character->hits, character->hit_count * sizeof(swi_move_hit));
+        swi_put_u32(writer, character->listed_count);
+        swi_put_words(writer, character->listed, character->listed_count * sizeof(swi_listed_hit));
         if (exact) {
             swi_put_u32(writer, character->surface_count);
             swi_put_words(writer, character->surfaces, surface_bytes(character));
@@ -105,6 +108,19 @@ static void read_state(swi_reader *reader, float meter, swi_character *character
     }
 }
 
+static void read_listed_hits(swi_reader *reader, float meter, swi_character *character)
+{
+    const float limit = MAX_COORDINATE * meter;
+    character->listed_count = swi_get_u32(reader);
+    swi_expect(reader, is_state_valid(character));
+    for (uint32_t i = 0; i < character->listed_count && !reader->failed; i++) {
+        swi_listed_hit *hit = &character->listed[i];
+        swi_get_words(reader, hit, sizeof *hit);
+        swi_expect(reader, swg_is_within(hit->point, limit) && fabsf(hit->distance) <= limit &&
+                               swg_is_within(hit->normal, MAX_NORMAL_COORDINATE));
+    }
+}
+
 static sw_result read_characters(sw_world *world, swi_reader *reader, bool exact)
 {
     uint32_t count = swi_get_count(reader, STATE_BYTES);
@@ -119,6 +135,9 @@ static sw_result read_characters(sw_world *world, swi_reader *reader, bool exact
         SWI_TRY(swi_character_add(world, body, &def));
         swi_character *character = swi_character_of(world, body);
         read_state(reader, world->meter, character);
+        if (reader->version >= 2) {
+            read_listed_hits(reader, world->meter, character);
+        }
         if (exact) {
             character->surface_count = swi_get_u32(reader);
             swi_expect(reader, is_state_valid(character));
@@ -132,8 +151,27 @@ static sw_result read_characters(sw_world *world, swi_reader *reader, bool exact
     return swi_reader_result(reader, "the characters");
 }
 
+// Positions are rounded anew, so an idle character must look at its surroundings again.
+static void shift(sw_world *world, sw_vec2 offset)
+{
+    for (uint32_t i = 0; i < swi_character_count(world); i++) {
+        swi_character *character = &world->characters->all.items[i];
+        if (character->ground.other.index != SWI_NONE) {
+            character->ground.point = swg_add(character->ground.point, offset);
+        }
+        for (uint32_t hit = 0; hit < character->hit_count; hit++) {
+            character->hits[hit].point = swg_add(character->hits[hit].point, offset);
+        }
+        for (uint32_t hit = 0; hit < character->listed_count; hit++) {
+            character->listed[hit].point = swg_add(character->listed[hit].point, offset);
+        }
+        character->status |= SWI_CHARACTER_DIRTY;
+    }
+}
+
 // It reuses no memory across a restore, so it needs no reset.
 const swi_module swi_characters_module = {.free = release,
                                           .write = write_characters,
                                           .read = read_characters,
-                                          .validate = validate_characters};
+                                          .validate = validate_characters,
+                                          .shift = shift};

@@ -4,6 +4,15 @@
 #include "character/character.h"
 #include "schema/fields.h"
 #include "world/body.h"
+#include "world/shape.h"
+
+swi_mover swi_character_mover(const sw_world *world, const swi_character *character)
+{
+    const sw_character_def *def = &character->def;
+    sw_vec2 up = swg_normalize(swg_is_zero(def->up) ? world->settings.up : def->up);
+    float skin = def->skin_width == SW_AUTO ? SWI_SLOP * world->meter : def->skin_width;
+    return swi_mover_make(world, character->body, up, skin);
+}
 
 sw_result swi_check_character_def(const sw_world *world, const sw_character_def *def)
 {
@@ -63,7 +72,7 @@ bool swi_character_stands_on(const sw_world *world, uint32_t body_a, uint32_t bo
 
 void swi_character_leave_ground(swi_character *character)
 {
-    character->ground = (swi_ground){.own = {SWI_NONE, 0}, .other = {SWI_NONE, 0}};
+    character->ground = SWI_NO_GROUND;
     character->flags &= ~(uint32_t)SW_CHARACTER_GROUNDED;
     character->load = 1;
 }
@@ -103,7 +112,7 @@ sw_span swi_character_bodies(const sw_world *world)
 
 uint32_t swi_shape_ref_body(const sw_world *world, swi_shape_ref ref)
 {
-    if (!swi_is_live_shape(world, ref.index)) {
+    if (!swi_is_live_shape(world, ref.index) || swi_is_shape_disabled(world, ref.index)) {
         return SWI_NONE;
     }
     const swi_shape *shape = swi_shape_at(world, ref.index);

@@ -2,6 +2,7 @@
 #ifndef SWI_CHARACTER_TABLE_H
 #define SWI_CHARACTER_TABLE_H
 
+#include "character/mover.h"
 #include "world/tables.h"
 
 #include <swivel/character.h>
@@ -15,6 +16,7 @@ enum {
 
 enum {
     SWI_MAX_MOVE_HITS = 6,
+    SWI_MAX_LISTED_HITS = 8,
     SWI_MAX_SURFACES = 6
 };
 
@@ -50,11 +52,21 @@ typedef struct swi_move_hit {
     sw_vec2 displacement; ///< Of the move, as the game asked for it.
 } swi_move_hit;
 
+/// Something that the game's last move ran into, for sw_character_list_hits(). It outlasts a step.
+typedef struct swi_listed_hit {
+    swi_shape_ref shape;
+    sw_cell cell;
+    sw_vec2 point, normal;
+    float distance;
+} swi_listed_hit;
+
 typedef struct swi_ground {
     swi_shape_ref own, other; ///< The other's index is SWI_NONE in the air.
     sw_vec2 point, normal;
     sw_vec2 anchor; ///< `point` in the ground's frame, which shows where the ground has taken it.
 } swi_ground;
+
+#define SWI_NO_GROUND ((swi_ground){.own = {SWI_NONE, 0}, .other = {SWI_NONE, 0}})
 
 /// Something that a character touched or ran into in the last step. Meeting it again is no hit.
 typedef struct swi_surface {
@@ -80,6 +92,8 @@ typedef struct swi_character {
     /// SWI_NONE while they are not known: after a teleport, or a load, since saves leave them out.
     uint32_t surface_count;
     swi_surface surfaces[SWI_MAX_SURFACES];
+    uint32_t listed_count;
+    swi_listed_hit listed[SWI_MAX_LISTED_HITS];
 } swi_character;
 
 struct swi_characters {
@@ -105,13 +119,18 @@ static inline swi_shape_ref swi_shape_ref_to(const sw_world *world, uint32_t sha
     return (swi_shape_ref){shape, swi_shape_at(world, shape)->generation};
 }
 
-/// The shape's body, or SWI_NONE if the shape is gone or the body is disabled.
+/// The shape's body, or SWI_NONE if the shape is gone, or it or the body is disabled.
 uint32_t swi_shape_ref_body(const sw_world *world, swi_shape_ref ref);
 
 /// The body that it stands on, or SWI_NONE.
 static inline uint32_t swi_ground_body(const sw_world *world, const swi_character *character)
 {
     return swi_shape_ref_body(world, character->ground.other);
+}
+
+static inline bool swi_is_top_down(const swi_character *character)
+{
+    return character->def.flags & SW_CHARACTER_TOP_DOWN;
 }
 
 /// Whether its casts pass through the body that pins it, which must be neither its ground nor a
@@ -128,6 +147,9 @@ static inline bool swi_character_pushes(const sw_world *world, const swi_charact
     return character->def.push_strength > 0 && body != SWI_NONE && swi_is_dynamic(world, body) &&
            body != swi_ground_body(world, character);
 }
+
+/// With its `up` and its skin resolved. It passes through nothing.
+swi_mover swi_character_mover(const sw_world *world, const swi_character *character);
 
 sw_result swi_check_character_def(const sw_world *world, const sw_character_def *def);
 

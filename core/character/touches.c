@@ -3,7 +3,7 @@
 // into a wall is a hit while standing on the same map, and pushing on against it is not.
 #include "character/touches.h"
 
-#include "character/walker.h"
+#include "character/nudge.h"
 #include "contact/pairs.h"
 #include "world/body.h"
 #include "world/ignores.h"
@@ -95,6 +95,12 @@ void swi_character_note_velocities(const sw_world *world, swi_character *charact
     }
 }
 
+// A top-down character on a platform is grounded too, but meets no ledges.
+static bool is_on_foot(const swi_walker *walker)
+{
+    return !walker->top_down && (walker->character.flags & SW_CHARACTER_GROUNDED);
+}
+
 // A ledge that the character has climbed was met from the side, but is ground now. So stairs raise
 // no hits.
 static listed_touch *list_hit(const swi_walker *walker, const swi_move_hit *hit, touch_list *list)
@@ -102,7 +108,7 @@ static listed_touch *list_hit(const swi_walker *walker, const swi_move_hit *hit,
     const swi_character *character = &walker->character;
     swi_contact contact = {hit->other.index, hit->own.index, hit->point, hit->normal,
                            .separation = 0};
-    if ((character->flags & SW_CHARACTER_GROUNDED) && !swi_is_walkable(walker, hit->normal) &&
+    if (is_on_foot(walker) && !swi_is_walkable(walker, hit->normal) &&
         swi_rise(walker, swg_sub(hit->point, character->ground.point)) <= walker->mover.tolerance &&
         !find_touch(list, &contact)) {
         contact.normal = walker->mover.up;
@@ -171,7 +177,8 @@ static bool is_new(const swi_walker *walker, const swi_contact *contact, swi_sur
 }
 
 // For something that a move has only come up to. It would not stop the next move if it is a corner
-// hidden in a flush floor or wall, or a ledge low enough to step onto.
+// hidden in a flush floor or wall, a ledge low enough to step onto, or a ceiling's corner that a
+// nudge will pass.
 static bool would_stop(const swi_walker *walker, const swi_contact *contact)
 {
     const swi_mover *mover = &walker->mover;
@@ -183,9 +190,10 @@ static bool would_stop(const swi_walker *walker, const swi_contact *contact)
     }
     float height = swi_obstacle_extent(mover, &hit, walker->position, mover->up) +
                    swi_mover_extent(mover, swg_neg(mover->up));
-    bool is_ledge = (character->flags & SW_CHARACTER_GROUNDED) &&
-                    !swi_is_walkable(walker, hit.normal) && height <= character->def.step_offset;
-    return swi_face_same_way(hit.normal, contact->normal) && !is_ledge;
+    bool is_ledge = is_on_foot(walker) && !swi_is_walkable(walker, hit.normal) &&
+                    height <= character->def.step_offset;
+    return swi_face_same_way(hit.normal, contact->normal) && !is_ledge &&
+           !swi_would_pass_ceiling(walker, &hit);
 }
 
 // Decides whether the touch may be a hit, and adds its surface to the character's.

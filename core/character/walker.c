@@ -1,5 +1,6 @@
 #include "character/walker.h"
 
+#include "character/platform.h"
 #include "world/push.h"
 #include "world/settings.h"
 
@@ -230,11 +231,24 @@ static void stand_on(swi_walker *walker, const swi_obstacle *hit)
     character->flags |= SW_CHARACTER_GROUNDED | SW_CHARACTER_BELOW;
 }
 
+static void stand_on_platform(swi_walker *walker)
+{
+    swi_character *character = &walker->character;
+    swi_ground ground = swi_find_platform(&walker->mover, walker->position, &character->ground);
+    swi_character_leave_ground(character);
+    character->ground = ground;
+    character->flags |= ground.other.index == SWI_NONE ? 0 : SW_CHARACTER_GROUNDED;
+}
+
 void swi_update_ground(swi_walker *walker, float drop)
 {
+    if (walker->top_down) {
+        stand_on_platform(walker);
+        return;
+    }
     const swi_mover *mover = &walker->mover;
     swi_obstacle hit;
-    if (walker->top_down || (walker->character.status & SWI_CHARACTER_LEAVING) ||
+    if ((walker->character.status & SWI_CHARACTER_LEAVING) ||
         !find_support(walker, swg_max(drop, swi_mover_reach(mover)), &hit)) {
         swi_character_leave_ground(&walker->character);
         return;
@@ -250,13 +264,11 @@ void swi_update_ground(swi_walker *walker, float drop)
 void swi_walker_begin(swi_walker *walker, const sw_world *world, const swi_character *character)
 {
     const sw_character_def *def = &character->def;
-    sw_vec2 up = swg_normalize(swg_is_zero(def->up) ? world->settings.up : def->up);
-    float skin = def->skin_width == SW_AUTO ? SWI_SLOP * world->meter : def->skin_width;
     *walker = (swi_walker){
         .character = *character,
-        .mover = swi_mover_make(world, character->body, up, skin),
+        .mover = swi_character_mover(world, character),
         .position = swi_body_pose(world, character->body).position,
-        .top_down = (def->flags & SW_CHARACTER_TOP_DOWN) != 0,
+        .top_down = swi_is_top_down(character),
         .min_ground_cosine =
             swg_max(swg_rot(def->slope_limit + SLOPE_TOLERANCE).c, SWI_WALL_COSINE),
         .ridden_body = SWI_NONE,

@@ -20,7 +20,9 @@ typedef struct swi_walker {
     swi_character character;
     swi_mover mover;
     sw_vec2 position;
-    sw_vec2 displacement; ///< Of the move in progress.
+    sw_vec2 start, displacement; ///< Of the move in progress.
+    bool lists_hits;             ///< The game asked for that move.
+    bool may_pass_ceiling;       ///< It may still nudge past a ceiling's corner in that move.
     bool top_down;
     float min_ground_cosine; ///< Walkable ground's normal has at least this along `up`.
     uint32_t ridden_body;    ///< While riding, the body that it rides; else SWI_NONE.

@@ -72,13 +72,9 @@ static sw_hit measure(const sw_world *world, uint32_t a, uint32_t b)
     } else if (nearest.separation < 0 && !(has_one_piece(world, a) && has_one_piece(world, b))) {
         measure_overlap(world, a, b, &hit);
     }
-    const swi_shape *shape = swi_shape_at(world, b);
-    swi_found part = {b, shape->body, shape->first_piece, {0, 0}, NULL};
-    if (swi_is_tile_kind(world, b)) {
-        part.piece = SWI_NONE;
-        part.cell = swi_tile_at_contact(world, b, hit.point, hit.normal);
-    }
-    swi_hit_identify(world, &part, &hit);
+    sw_cell cell = swi_is_tile_kind(world, b) ? swi_tile_at_contact(world, b, hit.point, hit.normal)
+                                              : (sw_cell){0, 0};
+    swi_hit_identify_shape(world, b, cell, &hit);
     return hit;
 }
 

@@ -10,6 +10,8 @@
 #include "tilemap/tilemap.h"
 #include "world/events.h"
 
+#include <swivel/query.h>
+
 /// Makes the index able to hold as many pieces and bodies as the tables have room for.
 sw_result swi_index_reserve(sw_world *world);
 
@@ -53,6 +55,28 @@ swi_found swi_found_piece(const sw_world *world, uint32_t piece, sw_primitive *r
 static inline sw_pose swi_found_pose(const sw_world *world, const swi_found *found)
 {
     return swi_body_pose(world, found->body);
+}
+
+/// Fills in what was hit: the handles, user data, flags and cell.
+static inline void swi_hit_identify(const sw_world *world, const swi_found *part, sw_hit *hit)
+{
+    const swi_shape *shape = swi_shape_at(world, part->shape);
+    hit->body = swi_body_id(world, part->body);
+    hit->shape = swi_shape_id(world, part->shape);
+    hit->body_data = swi_motion_at(world, part->body)->user_data;
+    hit->shape_data = shape->user_data;
+    hit->flags = SW_HIT_FOUND | (shape->flags & SW_SHAPE_TRIGGER ? SW_HIT_TRIGGER : 0U) |
+                 (part->piece == SWI_NONE ? SW_HIT_HAS_CELL : 0U);
+    hit->cell = part->cell;
+}
+
+/// The same for a whole shape. `cell` is zero unless that is a tile kind.
+static inline void swi_hit_identify_shape(const sw_world *world, uint32_t shape, sw_cell cell,
+                                          sw_hit *hit)
+{
+    uint32_t any_piece = swi_is_tile_kind(world, shape) ? SWI_NONE : 0;
+    swi_found part = {shape, swi_shape_at(world, shape)->body, any_piece, cell, NULL};
+    swi_hit_identify(world, &part, hit);
 }
 
 /// Where two shapes of enabled bodies are nearest or deepest, if that is within `reach`, which may

@@ -7,8 +7,6 @@
 
 #include "query/nearby.h"
 
-#include <swivel/query.h>
-
 /// How far from the origin a query may start, in metres.
 #define SWI_QUERY_BOUNDS 1e9f
 
@@ -46,19 +44,6 @@ static inline bool swi_search_admits(const swi_search *search, const swi_found *
     return (shape->filter.layers & search->filter.mask) &&
            (!(shape->flags & SW_SHAPE_TRIGGER) || (search->filter.flags & SW_QUERY_TRIGGERS)) &&
            (search->filter.ignore.count == 0 || !swi_search_ignores(search, part->body));
-}
-
-/// Fills in what was hit: the handles, user data, flags and cell.
-static inline void swi_hit_identify(const sw_world *world, const swi_found *part, sw_hit *hit)
-{
-    const swi_shape *shape = swi_shape_at(world, part->shape);
-    hit->body = swi_body_id(world, part->body);
-    hit->shape = swi_shape_id(world, part->shape);
-    hit->body_data = swi_motion_at(world, part->body)->user_data;
-    hit->shape_data = shape->user_data;
-    hit->flags = SW_HIT_FOUND | (shape->flags & SW_SHAPE_TRIGGER ? SW_HIT_TRIGGER : 0U) |
-                 (part->piece == SWI_NONE ? SW_HIT_HAS_CELL : 0U);
-    hit->cell = part->cell;
 }
 
 /// Applies the filter and the test, and fills all of `*hit`.

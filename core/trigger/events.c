@@ -189,7 +189,6 @@ static void raise_arrivals(sw_world *world, uint32_t first)
         swi_arrival *arrival = &state->arrivals.items[(uint32_t)keys[i]];
         raise_arrival(world, &arrival->overlap, arrival->entry);
     }
-    state->enter_count = count;
 }
 
 // Room is reserved. The `forced` exits go in front of the events that the step has raised so far.
@@ -246,7 +245,6 @@ sw_result swi_triggers_after_step(sw_world *world, sw_span characters)
         return result;
     }
     swi_groups_clear(&state->by_shape);
-    state->enter_count = 0;
     state->pass += state->pass == UINT32_MAX ? 2 : 1;
     if (result == SW_OK) {
         result = run_pass(world, characters);
@@ -259,19 +257,6 @@ sw_result swi_triggers_after_step(sw_world *world, sw_span characters)
     state->arrivals.count = 0;
     state->is_current = result == SW_OK;
     return result;
-}
-
-void swi_triggers_after_part(sw_world *world, uint32_t part, uint32_t parts)
-{
-    uint32_t left = swi_trigger_count(world) > 0 ? world->triggers->enter_count : 0;
-    for (uint32_t i = world->events.count; left > 0;) {
-        assert(i > 0);
-        sw_event *event = &world->events.items[--i];
-        if (event->kind == SW_EVENT_TRIGGER_ENTER) {
-            event->fraction = ((float)part + event->fraction) / (float)parts;
-            left--;
-        }
-    }
 }
 
 // ---- Between steps ----

@@ -115,8 +115,6 @@ typedef struct swi_triggers {
     /// Between two steps: the overlaps of the bodies that are losing shapes. See events.c.
     swi_groups by_shape;
 
-    uint32_t enter_count; ///< Raised by the last pass.
-
     // Used within one pass.
     sw_result result; ///< Of the visitors, which can only return whether to go on.
     swi_ids dirty_bodies;

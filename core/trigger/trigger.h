@@ -9,10 +9,6 @@
 /// characters' bodies, which get stay events even while they stand still.
 sw_result swi_triggers_after_step(sw_world *world, sw_span characters);
 
-/// Call this after each part of a long step. It makes the fractions of that part's enters those of
-/// the whole step.
-void swi_triggers_after_part(sw_world *world, uint32_t part, uint32_t parts);
-
 /// At most how many exits swi_triggers_forget() would raise for this whole body.
 uint32_t swi_triggers_exit_count(const sw_world *world, uint32_t body);
 

@@ -8,7 +8,8 @@
 SW_BEGIN_DECLS
 
 enum {
-    SW_CHARACTER_TOP_DOWN = 1 << 0 ///< No ground, slope, step or snap: every surface is a side.
+    /// No slope, step or snap: every surface is a side. Its only ground is an SW_SHAPE_PLATFORM.
+    SW_CHARACTER_TOP_DOWN = 1 << 0
 };
 
 /// Start from sw_character_def_default().
@@ -73,7 +74,7 @@ typedef struct sw_character_state {
     sw_vec2 position;
     sw_vec2 motion; ///< What the last move made of its displacement. Riding is not in it.
     sw_vec2 ground_point;
-    sw_vec2 ground_normal;   ///< Out of the ground.
+    sw_vec2 ground_normal;   ///< Out of the ground. Top-down it is zero.
     sw_vec2 ground_velocity; ///< At that point, with a conveyor's speed: what a jump inherits.
     sw_vec2 side_normal;     ///< With SW_CHARACTER_SIDES: out of the last wall met.
     uint32_t reserved;
@@ -88,12 +89,13 @@ SW_API sw_result sw_character_move(sw_world *world, sw_body_id body, sw_vec2 dis
 SW_API sw_result sw_character_get_state(const sw_world *world, sw_body_id body,
                                         sw_character_state *out, size_t out_size);
 
-/// Fills `out` with an sw_hit for each thing that the last move ran into, in that order. [reads]
+/// Fills `out` with an sw_hit for each thing that the last move ran into, in that order. There
+/// are at most 8. `distance` is from where the move began to where the character then was. [reads]
 SW_API sw_result sw_character_list_hits(const sw_world *world, sw_body_id body, sw_buffer out,
                                         uint32_t *count);
 
 /// Whether the character would be clear of all that stops it, were `geometry` its outline: "is
-/// there room to stand up?". [reads]
+/// there room to stand up?". The geometry is in the body's frame, as a shape's is. [reads]
 SW_API sw_result sw_character_fits(const sw_world *world, sw_body_id body,
                                    const sw_geometry *geometry, bool *out);
 

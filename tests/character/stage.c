@@ -110,6 +110,7 @@ sw_body_id add_hero(stage *s, float x, float y)
     sw_character_def def = s->def;
     def.step_offset *= m;
     def.corner_nudge *= m;
+    def.ceiling_nudge *= m;
     def.push_strength *= m;
     def.ground_snap *= def.ground_snap == SW_AUTO ? 1 : m;
     def.up.y *= s->y_sign;
@@ -166,6 +167,9 @@ Suite *test_suite(void)
     add_riding_tests(suite);
     add_hitting_tests(suite);
     add_crushing_tests(suite);
+    add_headroom_tests(suite);
+    add_listing_tests(suite);
+    add_platform_tests(suite);
     add_call_tests(suite);
     add_wandering_tests(suite);
     return suite;

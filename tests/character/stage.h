@@ -84,6 +84,9 @@ void add_walking_tests(Suite *suite);
 void add_riding_tests(Suite *suite);
 void add_hitting_tests(Suite *suite);
 void add_crushing_tests(Suite *suite);
+void add_headroom_tests(Suite *suite);
+void add_listing_tests(Suite *suite);
+void add_platform_tests(Suite *suite);
 void add_call_tests(Suite *suite);
 void add_wandering_tests(Suite *suite);
 
