@@ -284,7 +284,6 @@ void chipmunk_init_rolling(sw_backend *backend);
 void chipmunk_free_rolling(sw_backend *backend);
 
 // sleep.c
-extern const sw_sleep_extension chipmunk_sleep;
 typedef struct waking {
     int islands, awake_bodies;
 } waking;

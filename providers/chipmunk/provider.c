@@ -115,12 +115,33 @@ static size_t get_native(sw_backend *backend, uint32_t kind, uint32_t id, void *
     }
 }
 
+// The next step does the rest; see sleep.c.
+static sw_result put_to_sleep(sw_backend *backend, sw_span bodies)
+{
+    if (SWI_RESERVE(&backend->base.heap, backend->visited, backend->body_count) != SW_OK) {
+        return swp_no_memory(backend->base.host);
+    }
+    // The batch may wake some of them.
+    chipmunk_apply_batch(backend);
+    for (uint32_t i = 0; i < bodies.count; i++) {
+        body *record = body_at(backend, *SW_AT(uint32_t, bodies, i));
+        assert(record->type == SW_BODY_DYNAMIC);
+        if (!is_sleeping(&record->native)) {
+            record->native.v = cpvzero;
+            record->native.w = 0;
+            record->drowsy = backend->any_drowsy = true;
+        }
+    }
+    return SW_OK;
+}
+
 static const void *get_extension(const char *id)
 {
     static const sw_profile_extension profile = {sizeof profile, 0, read_profile};
     static const sw_native_extension native = {sizeof native, 0, get_native};
+    static const sw_sleep_extension sleep = {sizeof sleep, 0, put_to_sleep};
     if (strcmp(id, SW_SLEEP_ID) == 0) {
-        return &chipmunk_sleep;
+        return &sleep;
     }
     return swp_find_extension(id, &chipmunk_joints, &profile, &native);
 }

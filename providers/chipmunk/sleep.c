@@ -253,27 +253,3 @@ void chipmunk_settle_drowsy_bodies(sw_backend *backend, int awake_before)
     }
     backend->any_drowsy = false;
 }
-
-static sw_result put_to_sleep(sw_backend *backend, sw_span bodies)
-{
-    if (SWI_RESERVE(&backend->base.heap, backend->visited, backend->body_count) != SW_OK) {
-        return swp_no_memory(backend->base.host);
-    }
-    // The batch may wake some of them.
-    chipmunk_apply_batch(backend);
-    for (uint32_t i = 0; i < bodies.count; i++) {
-        body *record = body_at(backend, *SW_AT(uint32_t, bodies, i));
-        assert(record->type == SW_BODY_DYNAMIC);
-        if (!is_sleeping(&record->native)) {
-            record->native.v = cpvzero;
-            record->native.w = 0;
-            record->drowsy = backend->any_drowsy = true;
-        }
-    }
-    return SW_OK;
-}
-
-const sw_sleep_extension chipmunk_sleep = {
-    .struct_size = sizeof(sw_sleep_extension),
-    .put_to_sleep = put_to_sleep,
-};
