@@ -7,6 +7,7 @@
 #include "tilemap/tilemap.h"
 #include "world/call.h"
 #include "world/radius.h"
+#include "world/reshape.h"
 
 static sw_result read_def(const sw_world *world, const sw_shape_def *given, sw_shape_def *def)
 {
@@ -121,6 +122,11 @@ static sw_result set(sw_world *world, sw_shape_id id, const sw_shape_def *given)
     if (pairs_restart) {
         SWI_TRY(swi_reserve_exits(world, swi_shape_at(world, shape)->body));
     }
+    if (swi_may_reshape(world, shape, &def)) {
+        // With its geometry in place, the rest of the change cannot fail.
+        SWI_TRY(swi_reshape(world, shape, &def.geometry, swi_wake_in_box));
+        def.geometry = swi_shape_geometry(world, shape);
+    }
     SWI_TRY(swi_shape_change(world, shape, &def));
 
     if (pairs_restart) {
@@ -157,7 +163,11 @@ static sw_result set_filter(sw_world *world, sw_shape_id id, sw_filter filter)
     if (swi_is_tile_kind(world, shape)) {
         swi_tile_kind_changed(world, shape);
     }
-    record(world, SWI_OP_SHAPE_SET, SW_PORTABLE(id), shape);
+    swi_writer *calls = swi_record_on(world, SWI_OP_SHAPE_FILTER, id.bits);
+    if (calls) {
+        swi_put_u64(calls, filter.layers);
+        swi_put_u64(calls, filter.mask);
+    }
     return SW_OK;
 }
 
@@ -171,7 +181,10 @@ static sw_result set_user_data(sw_world *world, sw_shape_id id, uint64_t user_da
     uint32_t shape;
     SWI_TRY(swi_find_shape(world, id, &shape));
     swi_shape_store_user_data(world, shape, user_data);
-    record(world, SWI_OP_SHAPE_SET, SW_PORTABLE(id), shape);
+    swi_writer *calls = swi_record_on(world, SWI_OP_SHAPE_USER_DATA, id.bits);
+    if (calls) {
+        swi_put_u64(calls, user_data);
+    }
     return SW_OK;
 }
 

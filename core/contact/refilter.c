@@ -170,6 +170,36 @@ void swi_refilter_bodies(sw_world *world, uint32_t a, uint32_t b, uint32_t old)
     }
 }
 
+typedef struct waker {
+    sw_world *world;
+    uint32_t shape;
+    sw_primitive region;
+    sw_pose pose;
+} waker;
+
+static bool wake_if_in_region(void *context, const swi_found *found)
+{
+    const waker *at = context;
+    sw_world *world = at->world;
+    if (swi_is_asleep(world, found->body) && !swi_is_trigger(world, found->shape) &&
+        swi_shapes_meet(world, at->shape, found->shape) &&
+        swg_distance(&at->region, at->pose, found->primitive, swi_found_pose(world, found))
+                .distance <= 0) {
+        swi_body_wake(world, found->body);
+    }
+    return true;
+}
+
+void swi_wake_in_box(sw_world *world, uint32_t shape, sw_aabb box)
+{
+    uint32_t body = swi_shape_at(world, shape)->body;
+    if (swi_sleeper_count(world) > 0 && swi_is_solid(world, shape) && swi_is_enabled(world, body)) {
+        waker at = {world, shape, swg_box_primitive(swg_aabb_grow(box, SWI_PARTED * world->meter)),
+                    swi_body_pose(world, body)};
+        swi_visit_box(world, swg_bounds(&at.region, at.pose), wake_if_in_region, &at);
+    }
+}
+
 static bool has_solid(const sw_world *world, uint32_t body)
 {
     SWI_EACH_SHAPE (world, body, shape) {

@@ -18,6 +18,10 @@ uint32_t swi_ignore_state(const sw_world *world, uint32_t a, uint32_t b);
 /// Call this after a change to an ignore or a joint, with swi_ignore_state() from before it.
 void swi_refilter_bodies(sw_world *world, uint32_t a, uint32_t b, uint32_t old);
 
+/// The shape has changed within `box`, which is in its body's frame. Wakes the sleepers there that
+/// it may meet.
+void swi_wake_in_box(sw_world *world, uint32_t shape, sw_aabb box);
+
 /// After a step: ends each SW_IGNORE_UNTIL_SEPARATED whose bodies no longer overlap.
 void swi_end_separated(sw_world *world);
 

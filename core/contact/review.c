@@ -6,6 +6,7 @@
 #include "contact/table.h"
 #include "world/body.h"
 #include "world/ignores.h"
+#include "world/shape.h"
 
 uint32_t swi_touching_pair_count(const sw_world *world)
 {
@@ -152,39 +153,105 @@ static bool is_forbidden(const sw_world *world, const swi_pair *pair, const swi_
     return !can_collide || !swi_shapes_meet(world, touch->shapes[0], touch->shapes[1]);
 }
 
-static void review_pair(sw_world *world, uint32_t id, bool teleported)
+// An edit of a long shape has woken what is near the change. But a convex piece may reach far
+// beyond that, and what sleeps on its other end still has the same surface under it.
+static bool is_only_patched(const sw_world *world, const swi_pair *pair, const swi_touch *touch)
+{
+    int side = swi_piece_is_obsolete(world, touch->pieces[1]);
+    return !swi_piece_is_obsolete(world, touch->pieces[!side]) &&
+           swi_is_reshapable(world, touch->shapes[side]) &&
+           !swi_is_dynamic(world, pair->tie.bodies[side]) &&
+           (swi_capabilities(world) & SW_CAP_SLEEP_CONTROL);
+}
+
+static bool is_kept_asleep(const sw_world *world, uint32_t body)
+{
+    return swi_motion_at(world, body)->flags & SWI_BODY_SLEEP_UNSENT;
+}
+
+// Returns whether that is new. The dirty set is the queue of keep_islands_asleep().
+static bool keep_asleep(sw_world *world, uint32_t body)
+{
+    if (body == SWI_NONE || !swi_is_asleep(world, body) || !swi_is_enabled(world, body) ||
+        is_kept_asleep(world, body)) {
+        return false;
+    }
+    swi_body_keep_asleep(world, body);
+    swi_dirty_body(world, body, 0);
+    return true;
+}
+
+// An engine wakes a whole island when one body loses a contact, so all of it must be put back.
+static void keep_islands_asleep(sw_world *world)
+{
+    const swi_ids *bodies = swi_dirty_ids(world, SWI_BODIES_TO_SEND);
+    for (bool has_spread = true; has_spread;) {
+        has_spread = false;
+        for (uint32_t i = 0; i < bodies->count; i++) {
+            uint32_t body = bodies->items[i];
+            if (!is_kept_asleep(world, body)) {
+                continue;
+            }
+            SWI_EACH_PAIR (world, body, pair) {
+                has_spread |=
+                    keep_asleep(world, swi_tie_other(&swi_pair_at(world, pair)->tie, body));
+            }
+            SWI_EACH_JOINT (world, body, joint) {
+                has_spread |=
+                    keep_asleep(world, swi_tie_other(&swi_joint_at(world, joint)->tie, body));
+            }
+        }
+    }
+}
+
+// Returns whether it has kept a body asleep.
+static bool review_pair(sw_world *world, uint32_t id, bool teleported)
 {
     swi_pairs *table = world->pairs;
-    bool changed = false;
+    const swi_pair *pair = swi_pair_at(world, id);
+    bool changed = false, wakes = false;
     for (uint32_t t = table->pairs.items[id].first_touch, next; t != SWI_NONE; t = next) {
         swi_touch *touch = &table->touches.items[t];
         next = touch->link.next;
         bool lost = swi_touch_is_obsolete(world, touch);
         bool confirmed = touch->flags & SWI_TOUCH_CONFIRMED;
-        if (is_forbidden(world, &table->pairs.items[id], touch) ||
+        bool forbidden = is_forbidden(world, pair, touch);
+        wakes |= lost && !is_only_patched(world, pair, touch);
+        if (forbidden ||
             (lost ? !confirmed : teleported && confirmed && swi_has_sunk_through(world, touch))) {
             swi_touch_remove(table, id, t);
             changed = true;
+            wakes |= forbidden || !lost;
         } else if (lost) {
             swi_touch_carry(table, id, t);
             changed = true;
         }
     }
-    if (changed) {
-        wake_pair(world, id);
-        exit_unless_touching(world, id);
+    if (!changed) {
+        return false;
     }
+    if (wakes) {
+        wake_pair(world, id);
+    }
+    bool has_kept = !wakes && (keep_asleep(world, pair->tie.bodies[0]) ||
+                               keep_asleep(world, pair->tie.bodies[1]));
+    exit_unless_touching(world, id);
+    return has_kept;
 }
 
 void swi_pairs_review(sw_world *world, uint32_t body, uint32_t changes)
 {
+    bool has_kept = false;
     for (uint32_t id = swi_body_at(world, body)->first_pair, next; id != SWI_NONE; id = next) {
         next = swi_tie_next(&swi_pair_at(world, id)->tie, body);
         if (changes & SWI_DIRTY_WAKE_NEIGHBORS) {
             wake_pair(world, id);
         }
         if (changes & (SWI_DIRTY_LOST_PIECES | SWI_DIRTY_FILTER | SWI_DIRTY_TELEPORTED)) {
-            review_pair(world, id, changes & SWI_DIRTY_TELEPORTED);
+            has_kept |= review_pair(world, id, changes & SWI_DIRTY_TELEPORTED);
         }
+    }
+    if (has_kept) {
+        keep_islands_asleep(world);
     }
 }

@@ -64,9 +64,21 @@ static dvec2 scaled(const source *in, dvec2 v)
     return (dvec2){v.x * (double)in->geometry->scale.x, v.y * (double)in->geometry->scale.y};
 }
 
+static dvec2 transformed(dvec2 rotation, sw_vec2 offset, sw_vec2 scale, dvec2 point)
+{
+    point = plus(to_double(offset), rotated(rotation, point));
+    return (dvec2){point.x * (double)scale.x, point.y * (double)scale.y};
+}
+
 static dvec2 placed(const source *in, dvec2 point)
 {
-    return scaled(in, plus(to_double(in->geometry->offset), rotated(in->rotation, point)));
+    return transformed(in->rotation, in->geometry->offset, in->geometry->scale, point);
+}
+
+sw_vec2 swg_place(const swg_placement *placement, sw_vec2 point)
+{
+    return to_float(transformed(to_complex(placement->rotation), placement->offset,
+                                placement->scale, to_double(point)));
 }
 
 static bool is_finite(sw_vec2 v)
@@ -96,9 +108,16 @@ static sw_result check_reach(const source *in, dvec2 point, double radius)
 }
 
 // How far a rounded polygon reaches beyond its corners, at most.
-static double scaled_growth(const source *in)
+static double scaled_growth(const sw_geometry *geometry)
 {
-    return (double)swg_growth(in->geometry) * (double)swg_max_norm(in->geometry->scale);
+    return (double)swg_growth(geometry) * (double)swg_max_norm(geometry->scale);
+}
+
+bool swg_is_in_reach(const sw_geometry *geometry, sw_vec2 corner, float meter)
+{
+    // A margin covers the rounding of the corner to floats.
+    return is_finite(corner) &&
+           (double)swg_max_norm(corner) + scaled_growth(geometry) < (MAX_REACH - 1) * (double)meter;
 }
 
 static sw_result check_size(const source *in, const char *measure, double size)
@@ -163,12 +182,17 @@ static sw_result check_points(const source *in, uint32_t least, uint32_t most)
             return refuse(in, SW_ERR_INVALID, "point %u of a %s is (%g, %g); it must be finite",
                           (unsigned)i, name_of(in), (double)point.x, (double)point.y);
         }
-        SWI_TRY(check_reach(in, placed(in, to_double(point)), scaled_growth(in)));
+        SWI_TRY(check_reach(in, placed(in, to_double(point)), scaled_growth(in->geometry)));
     }
     return SW_OK;
 }
 
 // ---- Outlines ----
+
+double swg_collinear_tolerance(float meter, float reach)
+{
+    return COLLINEAR_TOLERANCE * (double)meter + SWG_FLOAT_SPACING * (double)reach;
+}
 
 // Cleans and splits the `count` corners that are in the scratch space.
 static sw_result plan_outline(const source *in, uint32_t count, swg_plan *plan)
@@ -179,8 +203,7 @@ static sw_result plan_outline(const source *in, uint32_t count, swg_plan *plan)
     for (uint32_t i = 0; i < count; i++) {
         reach = swg_max(reach, swg_max_norm(corners[i].point));
     }
-    count = swg_outline_clean(corners, count,
-                              COLLINEAR_TOLERANCE * in->meter + SWG_FLOAT_SPACING * (double)reach);
+    count = swg_outline_clean(corners, count, swg_collinear_tolerance((float)in->meter, reach));
     if (count < 3 || swg_outline_is_thinner(corners, count, MIN_SIZE * in->meter)) {
         return refuse(in, SW_ERR_INVALID,
                       "a %s is thinner than the least size of %g units (1 mm); give it some area, "
@@ -217,7 +240,7 @@ static sw_result plan_box(const source *in, swg_plan *plan)
     swg_corner *corners = plan->scratch;
     for (uint32_t i = 0; i < 4; i++) {
         dvec2 point = placed(in, (dvec2){signs[i].x * size.x, signs[i].y * size.y});
-        SWI_TRY(check_reach(in, point, scaled_growth(in)));
+        SWI_TRY(check_reach(in, point, scaled_growth(in->geometry)));
         corners[i].point = to_float(point);
     }
 
@@ -233,24 +256,24 @@ static sw_result plan_box(const source *in, swg_plan *plan)
 
 // ---- Round shapes ----
 
-static double least_scale(const source *in)
+static double least_scale(const sw_geometry *geometry)
 {
-    return (double)swg_min(fabsf(in->geometry->scale.x), fabsf(in->geometry->scale.y));
+    return (double)swg_min(fabsf(geometry->scale.x), fabsf(geometry->scale.y));
 }
 
-static bool is_scale_uniform(const source *in)
+bool swg_is_scale_uniform(const sw_geometry *geometry)
 {
-    return least_scale(in) >=
-           (1 - UNIFORM_SCALE_TOLERANCE) * (double)swg_max_norm(in->geometry->scale);
+    return least_scale(geometry) >=
+           (1 - UNIFORM_SCALE_TOLERANCE) * (double)swg_max_norm(geometry->scale);
 }
 
 // With n points to a circle of radius r, a side lies r·(1 - cos(pi/n)), or about r·pi²/2n², inside
 // it. So a tolerance e needs n = pi·√(r / 2e). That is rounded to a multiple of 4, which gives a
 // circle a corner on each axis, so that it keeps its width and height.
-static uint32_t curve_points(const source *in)
+static uint32_t curve_points(const sw_geometry *geometry, double meter)
 {
-    double largest = (double)in->geometry->radius * (double)swg_max_norm(in->geometry->scale);
-    double wanted = (double)SWG_PI * sqrt(largest / (2 * CURVE_TOLERANCE * in->meter));
+    double largest = (double)geometry->radius * (double)swg_max_norm(geometry->scale);
+    double wanted = (double)SWG_PI * sqrt(largest / (2 * CURVE_TOLERANCE * meter));
     return 4 *
            (uint32_t)((lesser(greater(wanted, MIN_CURVE_POINTS), SWG_MAX_CURVE_POINTS) + 3) / 4);
 }
@@ -260,7 +283,7 @@ static uint32_t curve_points(const source *in)
 static sw_result plan_curve(const source *in, dvec2 a, dvec2 b, swg_plan *plan)
 {
     double radius = (double)in->geometry->radius;
-    uint32_t half = curve_points(in) / 2;
+    uint32_t half = curve_points(in->geometry, in->meter) / 2;
     dvec2 start = side_normal(rotated(in->rotation, a), rotated(in->rotation, b));
 
     swg_corner *corners = plan->scratch;
@@ -285,12 +308,12 @@ static sw_result plan_round(const source *in, dvec2 a, dvec2 b, swg_plan *plan)
 {
     double radius = (double)in->geometry->radius * (double)swg_max_norm(in->geometry->scale);
     SWI_TRY(check_size(in, "diameter (twice the radius)",
-                       2 * (double)in->geometry->radius * least_scale(in)));
+                       2 * (double)in->geometry->radius * least_scale(in->geometry)));
     dvec2 from = placed(in, a);
     dvec2 to = placed(in, b);
     SWI_TRY(check_reach(in, from, radius));
     SWI_TRY(check_reach(in, to, radius));
-    if (!is_scale_uniform(in)) {
+    if (!swg_is_scale_uniform(in->geometry)) {
         return plan_curve(in, a, b, plan);
     }
     if (norm(minus(to_double(to_float(to)), to_double(to_float(from)))) >= MIN_SIZE * in->meter) {
@@ -347,10 +370,25 @@ static sw_result plan_hull(const source *in, swg_plan *plan)
     return plan_round(in, furthest_from(geometry, end), end, plan);
 }
 
-// Stands between the pieces of a rounded type's core and the caller. Growing each piece grows their
-// union, so the pieces overlap, and together have exactly the shape's outline.
+bool swg_emit_rounded(const sw_geometry *geometry, float meter, const sw_primitive *core,
+                      swg_emit_fn *emit, void *context)
+{
+    if (swg_growth(geometry) == 0) {
+        return emit(context, core);
+    }
+    if (!swg_is_scale_uniform(geometry)) {
+        sw_vec2 radii = sw_v2(fabsf(geometry->scale.x), fabsf(geometry->scale.y));
+        return swg_emit_grown(core, swg_scale(radii, geometry->radius),
+                              curve_points(geometry, (double)meter), emit, context);
+    }
+    sw_primitive rounded = *core;
+    rounded.kind = SW_PRIMITIVE_POLYGON;
+    rounded.radius = (float)scaled_growth(geometry);
+    return emit(context, &rounded);
+}
+
 typedef struct grower {
-    source in;
+    const swg_plan *plan;
     swg_emit_fn *emit;
     void *context;
 } grower;
@@ -358,16 +396,7 @@ typedef struct grower {
 static bool emit_grown(void *context, const sw_primitive *core)
 {
     const grower *to = context;
-    const sw_geometry *geometry = to->in.geometry;
-    if (!is_scale_uniform(&to->in)) {
-        sw_vec2 radii = sw_v2(fabsf(geometry->scale.x), fabsf(geometry->scale.y));
-        return swg_emit_grown(core, swg_scale(radii, geometry->radius), curve_points(&to->in),
-                              to->emit, to->context);
-    }
-    sw_primitive rounded = *core;
-    rounded.kind = SW_PRIMITIVE_POLYGON;
-    rounded.radius = (float)scaled_growth(&to->in);
-    return to->emit(to->context, &rounded);
+    return swg_emit_rounded(to->plan->geometry, to->plan->meter, core, to->emit, to->context);
 }
 
 // ---- Surfaces ----
@@ -393,7 +422,7 @@ static sw_result plan_plane(const source *in, swg_plan *plan)
 
 static sw_result plan_ring(const source *in, swg_plan *plan)
 {
-    if (!is_scale_uniform(in)) {
+    if (!swg_is_scale_uniform(in->geometry)) {
         return refuse(in, SW_ERR_INVALID,
                       "a ring's scale is (%g, %g); scale it evenly, or use a loop for an oval",
                       (double)in->geometry->scale.x, (double)in->geometry->scale.y);
@@ -555,7 +584,7 @@ static bool emit_core(const swg_plan *plan, swg_emit_fn *emit, void *context)
     if (plan->count == 0) {
         return emit(context, &plan->single);
     }
-    if (plan->geometry->type == SW_GEOMETRY_CHAIN || plan->geometry->type == SW_GEOMETRY_LOOP) {
+    if (swg_is_chain(plan->geometry->type)) {
         return emit_chain(plan, emit, context);
     }
     return swg_outline_emit(plan->scratch, plan->count, emit, context);
@@ -566,7 +595,7 @@ bool swg_plan_emit(const swg_plan *plan, swg_emit_fn *emit, void *context)
     if (!plan->is_grown) {
         return emit_core(plan, emit, context);
     }
-    grower to = {source_of(plan->geometry, plan->meter, NULL), emit, context};
+    grower to = {plan, emit, context};
     return emit_core(plan, emit_grown, &to);
 }
 

@@ -44,6 +44,11 @@ static inline bool swg_has_corners(uint32_t type)
            type == SW_GEOMETRY_HULL;
 }
 
+static inline bool swg_is_chain(uint32_t type)
+{
+    return type == SW_GEOMETRY_CHAIN || type == SW_GEOMETRY_LOOP;
+}
+
 /// The radius of a rounded box, rounded polygon or hull, before scaling. 0 for the other types.
 static inline float swg_growth(const sw_geometry *geometry)
 {
@@ -86,6 +91,32 @@ sw_result swg_plan_make(const sw_geometry *geometry, float meter, void *scratch,
 
 /// False if `emit` stopped it.
 bool swg_plan_emit(const swg_plan *plan, swg_emit_fn *emit, void *context);
+
+/// For a caller that splits a part of a polygon itself, and must get the same corners and pieces.
+typedef struct swg_placement {
+    sw_rot rotation;
+    sw_vec2 offset, scale;
+} swg_placement;
+
+static inline swg_placement swg_placement_of(const sw_geometry *geometry)
+{
+    return (swg_placement){swg_rot(geometry->rotation), geometry->offset, geometry->scale};
+}
+
+sw_vec2 swg_place(const swg_placement *placement, sw_vec2 point);
+
+/// Whether a placed corner is near enough to its body.
+bool swg_is_in_reach(const sw_geometry *geometry, sw_vec2 corner, float meter);
+
+/// How near to a line a corner is dropped, in a polygon that reaches this far along either axis.
+double swg_collinear_tolerance(float meter, float reach);
+
+bool swg_is_scale_uniform(const sw_geometry *geometry);
+
+/// Emits one piece of a polygon, grown by the geometry's swg_growth(). Growing each piece grows
+/// their union, so the results overlap, and together have exactly the shape's outline.
+bool swg_emit_rounded(const sw_geometry *geometry, float meter, const sw_primitive *core,
+                      swg_emit_fn *emit, void *context);
 
 static inline bool swg_is_unbounded(uint32_t kind)
 {

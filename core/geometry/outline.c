@@ -58,7 +58,7 @@ static void make_winding_positive(swg_corner *corners, uint32_t count)
     }
 }
 
-uint32_t swg_outline_clean(swg_corner *corners, uint32_t count, double tolerance)
+uint32_t swg_path_clean(swg_corner *corners, uint32_t count, double tolerance)
 {
     // The corners kept so far are a stack: dropping one may make the one before it collinear too.
     uint32_t end = 0;
@@ -70,7 +70,12 @@ uint32_t swg_outline_clean(swg_corner *corners, uint32_t count, double tolerance
         }
         corners[end++].point = point;
     }
+    return end;
+}
 
+uint32_t swg_outline_clean(swg_corner *corners, uint32_t count, double tolerance)
+{
+    uint32_t end = swg_path_clean(corners, count, tolerance);
     // Then across the join of last and first.
     uint32_t first = 0;
     while (end - first >= 3) {

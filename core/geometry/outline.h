@@ -20,6 +20,9 @@ typedef struct swg_corner {
 /// run toward positive angles. Returns how many are left.
 uint32_t swg_outline_clean(swg_corner *corners, uint32_t count, double tolerance);
 
+/// Drops the same points from an open path, but never its ends.
+uint32_t swg_path_clean(swg_corner *corners, uint32_t count, double tolerance);
+
 /// Whether all of it fits in a strip of this width that runs along one of its sides.
 bool swg_outline_is_thinner(const swg_corner *corners, uint32_t count, double width);
 

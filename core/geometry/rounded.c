@@ -111,9 +111,9 @@ static void add_corner(tracer *outline, dvec2 at, dvec2 in, dvec2 out)
     double along = radius * -cross(u, v) / greater(1 + dot(u, v), SWG_FLOAT_SPACING);
     dvec2 end = times(u, radius);
     dvec2 start = times(v, radius);
-    add_part(&outline->sum, at, triangle(add_scaled(end, in, -lesser(along / norm(in), 1)), end));
+    add_part(&outline->sum, at, triangle(end, add_scaled(end, in, -lesser(along / norm(in), 1))));
     add_part(&outline->sum, at,
-             triangle(start, add_scaled(start, out, lesser(along / norm(out), 1))));
+             triangle(add_scaled(start, out, lesser(along / norm(out), 1)), start));
 }
 
 static void add_side(tracer *outline, dvec2 to)

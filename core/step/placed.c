@@ -195,7 +195,8 @@ static void wake_under(sw_world *world, uint32_t id, void *context)
 {
     (void)context;
     const swi_piece *piece = swi_piece_at(world, id);
-    if (!swi_is_dynamic(world, piece->body) && is_solid(world, id)) {
+    bool has_woken = (piece->flags & SWI_PIECE_PATCH) && !swi_was_teleported(world, piece->body);
+    if (!swi_is_dynamic(world, piece->body) && is_solid(world, id) && !has_woken) {
         placed_piece placed = {
             .world = world, .shape = piece->shape, .pose = swi_body_pose(world, piece->body)};
         swi_piece_primitive(world, id, &placed.primitive);

@@ -84,7 +84,8 @@ static bool note_if_touched(void *context, uint32_t piece)
 {
     waker *w = context;
     w->piece = swi_piece_at(w->world, piece);
-    if (!swi_is_asleep(w->world, w->piece->body)) {
+    uint32_t flags = swi_motion_at(w->world, w->piece->body)->flags;
+    if ((flags & (SWI_BODY_ASLEEP | SWI_BODY_SLEEP_HELD)) != SWI_BODY_ASLEEP) {
         return true;
     }
     swi_piece_primitive(w->world, piece, &w->primitive);
@@ -126,10 +127,19 @@ static sw_result list_awake_bodies(sw_world *world)
 {
     swi_tilemaps *all = world->tilemaps;
     uint32_t awake = world->awake.count;
-    SWI_TRY(SWI_RESERVE(SWI_HEAP(world), all->awake_bodies, (size_t)awake + all->keys.count));
+    uint32_t unsent = swi_unsent_sleep_count(world);
+    SWI_TRY(
+        SWI_RESERVE(SWI_HEAP(world), all->awake_bodies, (size_t)awake + unsent + all->keys.count));
     all->awake_bodies.count = 0;
     for (uint32_t i = 0; i < awake; i++) {
         swi_add_awake_body(world, world->awake.items[i]);
+    }
+    // A body that was just put to sleep needs ground too, for when something strikes it.
+    for (uint32_t body = 0; unsent > 0; body++) {
+        if (swi_motion_at(world, body)->flags & SWI_BODY_SLEEP_UNSENT) {
+            swi_add_awake_body(world, body);
+            unsent--;
+        }
     }
     sort_keys(all);
     for (uint32_t i = 0; i < all->keys.count; i++) {

@@ -191,6 +191,7 @@ uint32_t swi_piece_add(sw_world *world, uint32_t shape, const sw_primitive *prim
 void swi_piece_recreate(sw_world *world, uint32_t id)
 {
     swi_piece *piece = swi_edit_piece(world, id);
+    piece->flags &= ~(uint32_t)SWI_PIECE_PATCH;
     if (piece->flags & SWI_SENT) {
         piece->flags |= SWI_OBSOLETE;
         swi_dirty_body(world, piece->body, SWI_DIRTY_LOST_PIECES);

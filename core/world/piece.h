@@ -8,7 +8,7 @@
 /// two points for each corner, and an edge two.
 sw_result swi_pieces_reserve(sw_world *world, size_t pieces, size_t points);
 
-/// `roles` are SWI_PIECE_QUERIED and SWI_PIECE_SIMULATED. Room is reserved.
+/// `roles` are SWI_PIECE_QUERIED, SWI_PIECE_SIMULATED and SWI_PIECE_PATCH. Room is reserved.
 uint32_t swi_piece_add(sw_world *world, uint32_t shape, const sw_primitive *primitive,
                        uint32_t roles);
 

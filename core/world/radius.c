@@ -23,6 +23,7 @@ sw_result swi_check_radius(const sw_world *world, const sw_geometry *geometry)
         return SW_OK;
     }
     return sw_fail(SW_ERR_INVALID,
-                   "a %s's radius is %g, but it cannot have one; set it to 0, or use %s", name,
-                   (double)geometry->radius, round_type_for(geometry->type));
+                   "a %s's radius is %g, but only a circle, capsule or ring, a hull or a rounded "
+                   "type has one; set it to 0, or use %s",
+                   name, (double)geometry->radius, round_type_for(geometry->type));
 }

@@ -29,8 +29,7 @@ sw_result swi_check_shape_def(const sw_world *world, const sw_shape_def *def)
 
 sw_result swi_check_shape_suits(uint32_t geometry_type, uint32_t body_type)
 {
-    bool is_chain = geometry_type == SW_GEOMETRY_CHAIN || geometry_type == SW_GEOMETRY_LOOP;
-    if (is_chain && body_type == SW_BODY_DYNAMIC) {
+    if (swg_is_chain(geometry_type) && body_type == SW_BODY_DYNAMIC) {
         return sw_fail(SW_ERR_INVALID, "a dynamic body cannot have a chain, which has no inside; "
                                        "use a polygon, or a static or kinematic body");
     }
@@ -52,6 +51,16 @@ sw_result swi_decompose(sw_world *world, const sw_geometry *geometry, swg_emit_f
         swg_decompose(geometry, world->meter, world->scratch.items, emit, context, &problem);
     return result == SW_OK || result == SW_ERR_MEMORY ? result
                                                       : sw_fail(result, "%s", problem.text);
+}
+
+sw_result swi_stage_points(sw_world *world, sw_geometry *geometry)
+{
+    if (geometry->point_count > 0) {
+        SWI_TRY(SWI_RESERVE(SWI_HEAP(world), world->tables.staged_points, geometry->point_count));
+        geometry->points = memcpy(world->tables.staged_points.items, geometry->points,
+                                  geometry->point_count * sizeof(sw_vec2));
+    }
+    return SW_OK;
 }
 
 // A shape is built in two passes, so that a failure leaves nothing behind. The first checks the
@@ -99,14 +108,8 @@ static sw_result make_plan(sw_world *world, uint32_t body, const sw_shape_def *d
         plan->pieces = plan->points = 0;
     }
 
-    // The caller's points may be the world's own, which reserving can move.
-    uint32_t count = plan->geometry.point_count;
-    if (count > 0) {
-        SWI_TRY(SWI_RESERVE(SWI_HEAP(world), world->tables.staged_points, count));
-        plan->geometry.points = memcpy(world->tables.staged_points.items, def->geometry.points,
-                                       count * sizeof(sw_vec2));
-    }
-    return swi_pieces_reserve(world, plan->pieces, plan->points + count);
+    SWI_TRY(swi_stage_points(world, &plan->geometry));
+    return swi_pieces_reserve(world, plan->pieces, plan->points + plan->geometry.point_count);
 }
 
 typedef struct builder {
@@ -165,7 +168,7 @@ static void remove_pieces(sw_world *world, uint32_t id)
     world->tables.dead_points += swi_shape_at(world, id)->points.count;
 }
 
-static void dirty_mass(sw_world *world, uint32_t body)
+void swi_dirty_mass(sw_world *world, uint32_t body)
 {
     if (swi_is_dynamic(world, body)) {
         swi_edit_motion(world, body)->flags |= SWI_BODY_MASS_DIRTY;
@@ -209,7 +212,7 @@ static void fill(sw_world *world, uint32_t id, uint32_t body, const sw_shape_def
     }
     swi_dirty_shape_overlaps(world, id);
     if (swi_is_solid(world, id)) {
-        dirty_mass(world, body);
+        swi_dirty_mass(world, body);
     }
 }
 
@@ -246,7 +249,7 @@ void swi_shape_remove(sw_world *world, uint32_t id)
     swi_list_remove(links_of(world), &swi_edit_body(world, shape->body)->first_shape, id);
     swi_count_shape(&world->tables, shape->flags, false);
     if (swi_is_solid(world, id)) {
-        dirty_mass(world, shape->body);
+        swi_dirty_mass(world, shape->body);
     }
     shape->flags = 0;
     swi_free_id(&world->tables.shape_ids, id, &shape->link.next, &shape->generation);
@@ -264,15 +267,21 @@ sw_shape_def swi_shape_def(const sw_world *world, uint32_t id)
     return def;
 }
 
+bool swi_same_but_for_points(const sw_geometry *stored, const sw_geometry *given)
+{
+    return stored->type == given->type && stored->radius == given->radius &&
+           swg_equal(stored->a, given->a) && swg_equal(stored->b, given->b) &&
+           swg_equal(stored->offset, given->offset) && stored->rotation == given->rotation &&
+           swg_equal(stored->scale, given->scale);
+}
+
 static bool same_geometry(const sw_geometry *stored, const sw_geometry *given)
 {
-    bool same = stored->type == given->type && stored->radius == given->radius &&
-                swg_equal(stored->a, given->a) && swg_equal(stored->b, given->b) &&
-                swg_equal(stored->offset, given->offset) && stored->rotation == given->rotation &&
-                swg_equal(stored->scale, given->scale);
+    bool same = swi_same_but_for_points(stored, given);
     if (same && stored->point_count > 0) {
         same = stored->point_count == given->point_count && given->points;
-        for (uint32_t i = 0; same && i < stored->point_count; i++) {
+        for (uint32_t i = 0; same && stored->points != given->points && i < stored->point_count;
+             i++) {
             same = swg_equal(stored->points[i], given->points[i]);
         }
     }
@@ -320,10 +329,15 @@ sw_result swi_shape_change(sw_world *world, uint32_t id, const sw_shape_def *def
                (((old.flags ^ def->flags) & SW_SHAPE_DISABLED) ||
                 (trigger_changed && (def->flags & SW_SHAPE_DISABLED)));
     bool was_solid = swi_is_solid(world, id);
-    uint64_t old_hash = swi_digest_term(world, swi_shape_hash, id);
+    swi_record_hash_fn *hash = rebuilt ? swi_shape_hash : swi_shape_traits_hash;
+    uint64_t old_hash = swi_digest_term(world, hash, id);
     if (rebuilt) {
         plan plan;
         SWI_TRY(make_plan(world, body, def, &plan));
+        // Losing its pieces does not wake what rests on such a shape; see contact/review.c.
+        if (swi_is_reshapable(world, id)) {
+            swi_dirty_body(world, body, SWI_DIRTY_WAKE_NEIGHBORS);
+        }
         remove_pieces(world, id);
         build(world, id, &plan);
     } else if (trigger_changed && !(def->flags & SW_SHAPE_TRIGGER)) {
@@ -332,7 +346,7 @@ sw_result swi_shape_change(sw_world *world, uint32_t id, const sw_shape_def *def
     }
 
     uint32_t changes = store(world, swi_edit_shape(world, id), def);
-    swi_digest_replace(world, old_hash, swi_digest_term(world, swi_shape_hash, id));
+    swi_digest_replace(world, old_hash, swi_digest_term(world, hash, id));
     // A shape that comes or goes wakes only what it touches, as when it is created or destroyed.
     if ((changes & (SWI_UPDATES | SWI_RECREATES)) &&
         (swi_is_tile_kind(world, id) || !((old.flags | def->flags) & SW_SHAPE_DISABLED))) {
@@ -341,16 +355,16 @@ sw_result swi_shape_change(sw_world *world, uint32_t id, const sw_shape_def *def
     swi_dirty_shape_overlaps(world, id);
     if (was_solid != swi_is_solid(world, id) ||
         (was_solid && (rebuilt || (changes & SWI_REWEIGHS)))) {
-        dirty_mass(world, body);
+        swi_dirty_mass(world, body);
     }
     return SW_OK;
 }
 
 void swi_shape_store_filter(sw_world *world, uint32_t shape, sw_filter filter)
 {
-    uint64_t old_hash = swi_digest_term(world, swi_shape_hash, shape);
+    uint64_t old_hash = swi_digest_term(world, swi_shape_traits_hash, shape);
     swi_edit_shape(world, shape)->filter = filter;
-    swi_digest_replace(world, old_hash, swi_digest_term(world, swi_shape_hash, shape));
+    swi_digest_replace(world, old_hash, swi_digest_term(world, swi_shape_traits_hash, shape));
 }
 
 void swi_shape_store_user_data(sw_world *world, uint32_t shape, uint64_t user_data)

@@ -7,10 +7,8 @@
 /// 0 for the types that have no points, whatever the field holds.
 static inline uint32_t swi_geometry_point_count(const sw_geometry *geometry)
 {
-    uint32_t type = geometry->type;
-    bool has_points =
-        swg_has_corners(type) || type == SW_GEOMETRY_CHAIN || type == SW_GEOMETRY_LOOP;
-    return has_points ? geometry->point_count : 0;
+    return swg_has_corners(geometry->type) || swg_is_chain(geometry->type) ? geometry->point_count
+                                                                           : 0;
 }
 
 /// A disabled shape has no pieces, and a disabled tile kind loses its own in the next step.
@@ -24,6 +22,26 @@ static inline bool swi_is_solid(const sw_world *world, uint32_t shape)
 {
     return !(swi_shape_at(world, shape)->flags & (SW_SHAPE_TRIGGER | SW_SHAPE_DISABLED));
 }
+
+enum {
+    SWI_LEAST_RESHAPED = 16 ///< Points. A shorter shape is as quickly built again.
+};
+
+/// Whether the shape is of a type and a length whose points are edited in place, by reshape.h.
+static inline bool swi_is_reshapable(const sw_world *world, uint32_t id)
+{
+    const swi_shape *shape = swi_shape_at(world, id);
+    return shape->points.count >= SWI_LEAST_RESHAPED && shape->type != SW_GEOMETRY_HULL;
+}
+
+bool swi_same_but_for_points(const sw_geometry *stored, const sw_geometry *given);
+
+/// Makes the geometry refer to a copy of its points. They may be the world's own, which reserving
+/// room for more can move.
+sw_result swi_stage_points(sw_world *world, sw_geometry *geometry);
+
+/// The body's solid shapes have changed.
+void swi_dirty_mass(sw_world *world, uint32_t body);
 
 /// Checks all but the geometry.
 sw_result swi_check_shape_def(const sw_world *world, const sw_shape_def *def);

@@ -96,6 +96,9 @@ static sw_result validate_shape(const sw_world *world, uint32_t id, uint32_t bod
     SWI_TRY(swi_require(world, SWI_SHAPE_NEEDS(shape), "this shape"));
     SWI_VALIDATE(id,
                  !swg_has_corners(shape->type) || shape->points.count <= SWG_MAX_POLYGON_POINTS);
+    SWI_VALIDATE(id,
+                 swg_has_corners(shape->type) ||
+                     shape->points.count <= (swg_is_chain(shape->type) ? SWG_MAX_CHAIN_POINTS : 0));
     SWI_VALIDATE(id, !swi_is_shape_disabled(world, id) || swi_is_tile_kind(world, id) ||
                          shape->first_piece == SWI_NONE);
     SWI_VALIDATE(id, swi_list_is_valid(SWI_MEMBERS(swi_piece, world->tables.pieces, link),
@@ -107,6 +110,17 @@ static sw_result validate_shape(const sw_world *world, uint32_t id, uint32_t bod
     return SW_OK;
 }
 
+static bool are_sleep_flags_valid(const sw_world *world, uint32_t body)
+{
+    uint32_t flags = swi_motion_at(world, body)->flags;
+    if (flags & SWI_BODY_SLEEP_UNSENT) {
+        return swi_is_asleep(world, body) && swi_is_enabled(world, body) &&
+               (swi_capabilities(world) & SW_CAP_SLEEP_CONTROL);
+    }
+    return !(flags & SWI_BODY_SLEEP_HELD) &&
+           (!(flags & SWI_BODY_PUT_ASLEEP) || swi_is_asleep(world, body));
+}
+
 static sw_result validate_body(const sw_world *world, uint32_t id, census *found)
 {
     const swi_motion *motion = swi_motion_at(world, id);
@@ -116,6 +130,7 @@ static sw_result validate_body(const sw_world *world, uint32_t id, census *found
     SWI_VALIDATE(id,
                  is_dynamic ? !(motion->flags & SWI_BODY_KINEMATIC) : !swi_is_asleep(world, id));
     SWI_VALIDATE(id, swi_is_enabled(world, id) || !is_held(motion->flags));
+    SWI_VALIDATE(id, are_sleep_flags_valid(world, id));
     SWI_VALIDATE(id, swi_is_pose(world, motion->pose) && swi_is_pose(world, motion->previous) &&
                          fabsf(body->angle) <= 2 * SWI_MAX_ANGLE);
     SWI_VALIDATE(id, swg_is_within(motion->velocity, SWI_DIVERGED_SPEED * world->meter) &&
@@ -189,6 +204,7 @@ sw_result swi_validate_tables(const sw_world *world)
     SWI_VALIDATE(0, counted.bullet_count == tables->bullet_count);
     SWI_VALIDATE(0, counted.sleeper_count == tables->sleeper_count);
     SWI_VALIDATE(0, counted.own_force_count == tables->own_force_count);
+    SWI_VALIDATE(0, counted.unsent_sleep_count == tables->unsent_sleep_count);
     SWI_VALIDATE(0, counted.stay_count == tables->stay_count);
     SWI_VALIDATE(0, counted.trigger_count == tables->trigger_count);
     SWI_VALIDATE(0, counted.pre_solve_count == tables->pre_solve_count);
