@@ -130,8 +130,7 @@ static void describe_body(sw_world *world, uint32_t id, uint32_t fields, sw_prov
     out->gravity_scale = swi_provider_gravity_scale(world, id);
     out->linear_damping = record->linear_damping;
     out->angular_damping = record->angular_damping;
-    out->sleep_speed =
-        record->sleep_speed == SW_AUTO ? SW_AUTO : record->sleep_speed / world->meter;
+    out->sleep_speed = record->sleep_speed > 0 ? record->sleep_speed / world->meter : SW_AUTO;
 }
 
 static sw_result send_bodies(sw_world *world)

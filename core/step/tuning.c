@@ -144,7 +144,7 @@ static float spring_give(const sw_world *world, uint32_t id)
 static float hertz_of(const sw_world *world, uint32_t id)
 {
     const swi_joint *joint = swi_joint_at(world, id);
-    if (joint->stiffness == SW_AUTO || !swi_joint_has_spring(joint)) {
+    if (joint->stiffness <= 0 || !swi_joint_has_spring(joint)) {
         return joint->hertz;
     }
     float hertz = sqrtf(joint->stiffness * spring_give(world, id)) / (2 * SWG_PI);

@@ -37,12 +37,8 @@ static sw_result check_needs(const sw_world *world, const sw_body_def *def)
     if (def->flags & SW_BODY_FAST_ROTATION) {
         SWI_TRY(swi_require(world, SW_CAP_FAST_ROTATION, "SW_BODY_FAST_ROTATION"));
     }
-    if ((def->flags & SW_BODY_START_ASLEEP) || def->sleep_speed != SW_AUTO) {
+    if ((def->flags & SW_BODY_START_ASLEEP) || def->sleep_speed > 0) {
         SWI_TRY(swi_require(world, SW_CAP_SLEEP_CONTROL, "starting asleep, or a sleep_speed,"));
-    }
-    if (def->inertia == 0) {
-        return sw_fail(SW_ERR_INVALID, "inertia is 0; it must be positive, or SW_AUTO. For a body "
-                                       "that cannot turn, use SW_BODY_FIXED_ROTATION");
     }
     return SW_OK;
 }

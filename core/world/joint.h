@@ -98,7 +98,7 @@ static inline bool swi_joint_is_tuned(const swi_joint *joint)
 {
     return swi_joint_has_limited_motor(joint) || swi_joint_is_winch(joint) ||
            (swi_joint_has_spring(joint) &&
-            (joint->stiffness != SW_AUTO || joint->type == SW_JOINT_MOTOR_JOINT));
+            (joint->stiffness > 0 || joint->type == SW_JOINT_MOTOR_JOINT));
 }
 
 static inline bool swi_joint_is_breakable(const swi_joint *joint)

@@ -42,10 +42,11 @@ typedef struct sw_body_def {
     float linear_damping, angular_damping; ///< Speed decays as exp(-damping·t).
     uint32_t reserved;
     sw_vec2 center; ///< Of mass, in the body's frame; with SW_BODY_OWN_CENTER.
-    /// About the centre of mass, in kg·units². Default SW_AUTO: that of its shapes about their own
-    /// centre.
+    /// About the centre of mass, in kg·units². SW_AUTO, the default, or 0: that of its shapes about
+    /// their own centre.
     float inertia;
-    float sleep_speed;      ///< Below this it counts as resting. Default SW_AUTO: the provider's.
+    /// Below this it counts as resting. SW_AUTO, the default, or 0: the provider's own.
+    float sleep_speed;
     sw_vec2 constant_force; ///< At the centre of mass, in every step in which it is awake.
     float constant_torque;
     uint32_t reserved2;

@@ -55,8 +55,8 @@ typedef struct sw_joint_def {
     float damping_ratio;             ///< Default 0.7.
     float break_force, break_torque; ///< Above either the joint is destroyed; default infinite.
     float spring_target; ///< The angle or travel at which a spring rests, if it has no `length`.
-    /// A spring's force for each unit of travel, or its torque for each radian. Default SW_AUTO:
-    /// `hertz` sets it.
+    /// A spring's force for each unit of travel, or its torque for each radian. SW_AUTO, the
+    /// default, or 0: `hertz` sets it.
     float stiffness;
     sw_vec2 motor_velocity; ///< A motor joint's, in A's frame.
     float max_torque;       ///< A motor joint's; default infinite.

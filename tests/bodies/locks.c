@@ -82,16 +82,6 @@ START_TEST(body_with_both_locks_turns_about_a_centre_that_moves)
 }
 END_TEST
 
-START_TEST(inertia_of_zero_is_refused_with_the_cure)
-{
-    sw_world *world = make_world(providers[_i], 0);
-    sw_body_id body;
-    sw_body_def def = WITH(sw_body_def_default(), .inertia = 0);
-    assert_refused(sw_body_create(world, &def, &body), SW_ERR_INVALID, "FIXED_ROTATION");
-    sw_world_destroy(world);
-}
-END_TEST
-
 void add_lock_tests(Suite *suite)
 {
     TCase *tcase = add_case(suite, "locks");
@@ -99,5 +89,4 @@ void add_lock_tests(Suite *suite)
     add_provider_test(tcase, lock_drops_its_part_of_a_velocity_or_impulse);
     add_provider_test(tcase, lock_holds_where_the_body_was_last_put);
     add_provider_test(tcase, body_with_both_locks_turns_about_a_centre_that_moves);
-    add_provider_test(tcase, inertia_of_zero_is_refused_with_the_cure);
 }

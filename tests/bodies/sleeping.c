@@ -120,6 +120,20 @@ START_TEST(nothing_sleeps_where_sleep_is_off)
 }
 END_TEST
 
+// As in a component that older source fills in member by member.
+START_TEST(inertia_and_sleep_speed_of_zero_mean_the_usual)
+{
+    sw_world *world = make_world(providers[_i], -10);
+    add_floor(world, 10);
+    sw_body_id body = add_body_with(world, SW_BODY_DYNAMIC, 0, 0.5f, sw_box(1, 1),
+                                    .body.inertia = 0, .body.sleep_speed = 0);
+    run_ticks(world, 90, 0);
+    ck_assert_float_eq_tol(state_of(world, body).inertia, 1.0f / 6, 1e-6f);
+    ck_assert(!state_of(world, body).awake);
+    sw_world_destroy(world);
+}
+END_TEST
+
 START_TEST(snapshot_holds_a_sleep_that_the_provider_has_not_heard_of)
 {
     sw_world *world = make_world("grid", -10);
@@ -146,5 +160,6 @@ void add_sleeping_tests(Suite *suite)
     add_provider_test(tcase, body_put_to_sleep_in_the_air_stays_there_on_every_provider);
     add_provider_test(tcase, later_call_that_moves_the_body_undoes_the_sleep);
     add_provider_test(tcase, nothing_sleeps_where_sleep_is_off);
+    add_provider_test(tcase, inertia_and_sleep_speed_of_zero_mean_the_usual);
     tcase_add_test(tcase, snapshot_holds_a_sleep_that_the_provider_has_not_heard_of);
 }
