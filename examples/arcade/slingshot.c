@@ -16,7 +16,7 @@
 #define WATER_LEVEL (-0.3f)
 
 enum {
-    BIRDS = 5,
+    BIRDS = 6,
     MAX_BLOCKS = 48,
     MAX_PUFFS = 8,
     PUFF_TICKS = 30,
@@ -90,7 +90,7 @@ typedef struct slingshot {
     block blocks[MAX_BLOCKS];
     puff puffs[MAX_PUFFS];
     uint32_t puff_count;
-    sw_body_id bird;
+    sw_body_id pond, bird;
     bool is_pulled, is_flying;
     sw_pose preview[PREVIEW_STEPS];
     uint32_t preview_count;
@@ -133,8 +133,9 @@ static sw_result add_block(slingshot *self, uint32_t index)
     return add_body(self->world, body, shape, &it->body);
 }
 
-static sw_result add_land(sw_world *world)
+static sw_result add_land(slingshot *self)
 {
+    sw_world *world = self->world;
     // With Y up, ground runs from right to left.
     static const sw_vec2 ground[] = {{80, 30}, {46, 3},    {42, 0}, {40.5f, 0}, {39, -3},
                                      {32, -3}, {30.5f, 0}, {-6, 0}, {-10, 3},   {-40, 30}};
@@ -148,12 +149,11 @@ static sw_result add_land(sw_world *world)
                  NULL));
     sw_shape_def water = painted(sw_polygon(pond, 4), 0x603C9BE8);
     water.flags = SW_SHAPE_TRIGGER;
-    sw_body_id body;
-    TRY(add_body(world, body_at(SW_BODY_STATIC, 0, 0), water, &body));
+    TRY(add_body(world, body_at(SW_BODY_STATIC, 0, 0), water, &self->pond));
     sw_zone_def zone = sw_zone_def_default();
     zone.density = 130;
     zone.drag = 4;
-    return sw_zone_set(world, body, &zone);
+    return sw_zone_set(world, self->pond, &zone);
 }
 
 // It is kinematic while the player aims.
@@ -183,7 +183,8 @@ static sw_result build(void *state, sw_world *world)
     for (uint32_t i = 0; i < sizeof level / sizeof *level; i++) {
         TRY(add_block(self, i));
     }
-    TRY(add_land(world));
+    self->blocks[RAFT].health = INFINITY;
+    TRY(add_land(self));
     TRY(sw_world_set_pre_solve(world, glass_holds, NULL));
     return load_bird(self);
 }
@@ -236,11 +237,29 @@ static sw_result break_block(slingshot *self, block *it)
     return it->made_of == BOMB ? explode(self, at) : SW_OK;
 }
 
+// Pigs cannot swim for long.
+static sw_result drown_pigs(slingshot *self)
+{
+    sw_event wet[MAX_BLOCKS];
+    uint32_t count;
+    TRY(sw_body_list_overlaps(self->world, self->pond, SW_BUFFER(wet, MAX_BLOCKS), &count));
+    for (uint32_t i = 0; i < count && i < MAX_BLOCKS; i++) {
+        uint64_t data = wet[i].body_data_b;
+        hurt(self, data, data > 0 && self->blocks[data - 1].made_of == PIG ? 2 * TICK : 0);
+    }
+    return SW_OK;
+}
+
 static sw_result take_events(slingshot *self)
 {
     sw_span events = sw_world_events(self->world);
     for (uint32_t i = 0; i < events.count; i++) {
         const sw_event *event = SW_AT(sw_event, events, i);
+        // What is still rolling about may cut the previewed flight short.
+        if (event->kind == SW_EVENT_COLLISION_ENTER &&
+            (event->body_a.bits == self->bird.bits || event->body_b.bits == self->bird.bits)) {
+            self->preview_count = 0;
+        }
         if (event->kind == SW_EVENT_VETO) {
             TRY(shatter(self, event));
         } else if (event->kind == SW_EVENT_HIT) {
@@ -323,6 +342,7 @@ static sw_result tick(void *state, const input *keys)
     TRY(sw_world_step(self->world, TICK));
     self->ticks++;
     self->turn_ticks++;
+    TRY(drown_pigs(self));
     TRY(take_events(self));
     return self->is_flying && self->bird.bits ? follow_bird(self) : SW_OK;
 }
@@ -356,7 +376,8 @@ static input bot(void *state)
         return (input){0};
     }
     if (!self->is_pulled) {
-        self->bot_pull = best_pull(self, state_of(self->world, pig->body).pose.position);
+        sw_vec2 target = state_of(self->world, pig->body).pose.position;
+        self->bot_pull = best_pull(self, beside(target, 0, PIG_RADIUS));
         self->turn_ticks = pulls_at;
     }
     return (input){.action = self->turn_ticks < lets_go_at,

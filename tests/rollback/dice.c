@@ -66,7 +66,9 @@ sw_vec2 roll_place(dice *it)
 sw_geometry roll_convex(dice *it)
 {
     float size = roll_length(it, 0.125f, 0.5f), other = roll_length(it, 0.125f, 1);
-    switch (roll(it, 3)) {
+    switch (roll(it, 4)) {
+    case 3:
+        return sw_rounded_box(size, other, size / 2);
     case 0:
         return sw_circle(size);
     case 1:
@@ -92,6 +94,10 @@ sw_geometry roll_geometry(dice *it, uint32_t body_type)
     static const uint32_t choices[] = {
         [SW_BODY_STATIC] = 14, [SW_BODY_KINEMATIC] = 12, [SW_BODY_DYNAMIC] = 10};
     switch (roll(it, choices[body_type])) {
+    case 5:
+        return sw_hull(roll_hook(it), MOST_POINTS, it->game.meter / 16);
+    case 6:
+        return sw_rounded_polygon(roll_hook(it), MOST_POINTS, it->game.meter / 8);
     case 7:
         return sw_polygon(roll_hook(it), 3);
     case 8:
@@ -140,13 +146,19 @@ static uint32_t roll_flags(dice *it, uint32_t count, uint32_t odds)
 sw_shape_def roll_shape(dice *it, uint32_t body_type)
 {
     sw_shape_def def = sw_shape_def_default(roll_geometry(it, body_type));
-    if (def.geometry.type < SW_GEOMETRY_PLANE && one_in(it, 4)) {
+    bool is_bounded =
+        def.geometry.type != SW_GEOMETRY_PLANE && def.geometry.type != SW_GEOMETRY_RING;
+    if (is_bounded && one_in(it, 4)) {
         def.geometry.offset = roll_vector(it, 0.5f);
         def.geometry.rotation = roll_between(it, -1, 1);
         def.geometry.scale.x = one_in(it, 2) ? -1.5f : 1;
     }
     def.user_data = roll(it, 100);
-    def.flags = roll_flags(it, 4, 6);
+    def.flags = roll_flags(it, 7, 6) & ~(uint32_t)(one_in(it, 3) ? 0 : SW_SHAPE_DISABLED);
+    def.group = one_in(it, 4) ? (int32_t)roll(it, 4) - 2 : 0;
+    def.rolling_resistance = one_in(it, 4) ? roll_between(it, 0, 0.5f) : 0;
+    def.friction_combine = one_in(it, 4) ? roll(it, SW_COMBINE_MAX + 1) : SW_COMBINE_DEFAULT;
+    def.restitution_combine = one_in(it, 4) ? roll(it, SW_COMBINE_MAX + 1) : SW_COMBINE_DEFAULT;
     def.filter = roll_filter(it);
     def.material = roll_material(it);
     def.one_way_up = one_in(it, 4) ? roll_vector(it, 1) : sw_v2(0, 0);
@@ -159,7 +171,7 @@ sw_body_def roll_body(dice *it)
     sw_body_def def = sw_body_def_default();
     def.type = one_in(it, 3) ? roll(it, 2) : SW_BODY_DYNAMIC;
     def.user_data = roll(it, 100);
-    def.flags = roll_flags(it, 6, 10);
+    def.flags = roll_flags(it, 11, 10);
     def.flags |= it->game.is_shooter && one_in(it, 2) ? SW_BODY_BULLET : 0;
     def.position = roll_place(it);
     def.angle = one_in(it, 2) ? roll_between(it, -7, 7) : 0;
@@ -176,6 +188,11 @@ sw_body_def roll_body(dice *it)
     def.gravity = roll_vector(it, 10);
     def.linear_damping = roll_between(it, 0, 2);
     def.angular_damping = roll_between(it, 0, 8);
+    def.center = roll_vector(it, 0.5f);
+    def.inertia = one_in(it, 8) ? it->game.meter * roll_length(it, 0.25f, 2) : SW_AUTO;
+    def.sleep_speed = one_in(it, 8) ? roll_length(it, 0, 0.5f) : SW_AUTO;
+    def.constant_force = one_in(it, 8) ? roll_vector(it, 4) : sw_v2(0, 0);
+    def.constant_torque = one_in(it, 16) ? it->game.meter * roll_length(it, -1, 1) : 0;
     return def;
 }
 
@@ -189,6 +206,7 @@ sw_character_def roll_character(dice *it)
     def.skin_width = one_in(it, 4) ? roll_length(it, 0, 1) / 16 : SW_AUTO;
     def.ground_snap = one_in(it, 3) ? roll_length(it, 0, 0.5f) : SW_AUTO;
     def.corner_nudge = roll_length(it, 0, 0.25f);
+    def.ceiling_nudge = roll_length(it, 0, 0.25f);
     def.push_strength = one_in(it, 2) ? roll_length(it, 0, 100) : 0;
     def.mass = one_in(it, 2) ? roll_between(it, 0, 20) : 0;
     return def;
@@ -212,19 +230,20 @@ float roll_dt(dice *it)
 sw_joint_def roll_joint(dice *it)
 {
     static const uint32_t parts[] = {
-        [SW_JOINT_DISTANCE] = SW_JOINT_LIMIT | SW_JOINT_SPRING,
+        [SW_JOINT_DISTANCE] = SW_JOINT_LIMIT | SW_JOINT_MOTOR | SW_JOINT_SPRING,
         [SW_JOINT_REVOLUTE] = SW_JOINT_LIMIT | SW_JOINT_MOTOR | SW_JOINT_SPRING,
         [SW_JOINT_PRISMATIC] = SW_JOINT_LIMIT | SW_JOINT_MOTOR | SW_JOINT_SPRING,
         [SW_JOINT_WHEEL] = SW_JOINT_LIMIT | SW_JOINT_MOTOR | SW_JOINT_SPRING,
-        [SW_JOINT_WELD] = 0,
+        [SW_JOINT_WELD] = SW_JOINT_SPRING,
         [SW_JOINT_TARGET] = 0,
+        [SW_JOINT_MOTOR_JOINT] = SW_JOINT_SPRING,
     };
-    sw_joint_def def = sw_joint_def_default(roll(it, SW_JOINT_TARGET + 1));
+    sw_joint_def def = sw_joint_def_default(roll(it, SW_JOINT_MOTOR_JOINT + 1));
     float meter = it->game.meter, limit_unit = def.type == SW_JOINT_REVOLUTE ? 1 : meter;
     def.user_data = roll(it, 100);
     def.flags = roll_flags(it, 4, 2) & (parts[def.type] | SW_JOINT_COLLIDE_CONNECTED);
     def.anchor_a = roll_vector(it, 0.5f);
-    def.anchor_b = roll_vector(it, 0.5f);
+    def.anchor_b = def.type == SW_JOINT_MOTOR_JOINT ? sw_v2(0, 0) : roll_vector(it, 0.5f);
     def.axis = sw_v2(1, roll_between(it, -2, 2));
     def.target = roll_place(it);
     def.lower = def.type == SW_JOINT_DISTANCE ? 0 : limit_unit * roll_between(it, -1, 0);
@@ -232,7 +251,24 @@ sw_joint_def roll_joint(dice *it)
     def.motor_speed = roll_between(it, -3, 3) * (def.type == SW_JOINT_PRISMATIC ? meter : 1);
     def.max_force = one_in(it, 4) ? INFINITY : roll_length(it, 0, 50);
     def.hertz = roll_between(it, 1, 10);
+    def.stiffness = one_in(it, 3) ? roll_between(it, 0, 200) : SW_AUTO;
+    bool has_target = def.type != SW_JOINT_DISTANCE && def.type != SW_JOINT_TARGET;
+    def.spring_target = has_target ? roll_between(it, -1, 1) : 0;
+    def.motor_velocity = roll_vector(it, 2);
+    def.max_torque = one_in(it, 4) ? INFINITY : meter * roll_length(it, 0, 10);
     def.break_force = one_in(it, 2) ? roll_length(it, 1, 100) : INFINITY;
     def.break_torque = one_in(it, 4) ? meter * roll_length(it, 1, 20) : INFINITY;
+    return def;
+}
+
+sw_zone_def roll_zone(dice *it)
+{
+    sw_zone_def def = sw_zone_def_default();
+    def.flags = one_in(it, 3) ? SW_ZONE_OWN_GRAVITY : 0;
+    def.gravity = roll_vector(it, 10);
+    def.flow = roll_vector(it, 3);
+    def.drag = roll_between(it, 0, 6);
+    def.density = one_in(it, 2) ? roll_between(it, 0, 8) : 0;
+    def.priority = roll(it, 2);
     return def;
 }

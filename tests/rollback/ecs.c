@@ -31,16 +31,29 @@ static sw_entity pick_with(const sw_ecs *ecs, dice *it, sw_component component)
 static sw_collider roll_collider(dice *it)
 {
     sw_shape_def def = roll_shape(it, SW_BODY_DYNAMIC);
-    return (sw_collider){def.geometry,   def.user_data,        def.filter, def.material,
-                         def.one_way_up, def.trigger_interval, def.flags};
+    return (sw_collider){def.geometry,
+                         def.user_data,
+                         def.filter,
+                         def.material,
+                         def.one_way_up,
+                         def.trigger_interval,
+                         def.flags,
+                         def.group,
+                         def.rolling_resistance,
+                         def.friction_combine,
+                         def.restitution_combine};
 }
 
 static sw_rigid_body roll_rigid_body(dice *it)
 {
     sw_body_def def = roll_body(it);
     uint32_t flags = def.flags & ~(uint32_t)(SW_BODY_DISABLED | SW_BODY_OWN_GRAVITY);
-    return (sw_rigid_body){
-        def.type, flags, def.mass, def.gravity_scale, def.linear_damping, def.angular_damping};
+    return (sw_rigid_body){def.type,           flags,
+                           def.mass,           def.gravity_scale,
+                           def.linear_damping, def.angular_damping,
+                           def.center,         def.inertia,
+                           def.sleep_speed,    def.constant_force,
+                           def.constant_torque};
 }
 
 static sw_character_controller roll_controller(dice *it)
@@ -48,7 +61,7 @@ static sw_character_controller roll_controller(dice *it)
     sw_character_def def = roll_character(it);
     return (sw_character_controller){
         def.flags,       def.up,           def.slope_limit,   def.step_offset, def.skin_width,
-        def.ground_snap, def.corner_nudge, def.push_strength, def.mass};
+        def.ground_snap, def.corner_nudge, def.push_strength, def.mass,        def.ceiling_nudge};
 }
 
 static sw_entity spawn_somewhere(sw_ecs *ecs, dice *it)

@@ -112,6 +112,8 @@ static sw_result set_body(sw_world *world, dice *it)
     case 2:
         def.mass = other.mass;
         def.linear_damping = other.linear_damping;
+        def.center = other.center;
+        def.constant_force = other.constant_force;
         break;
     case 3:
         // Off and on again before a step.
@@ -120,7 +122,7 @@ static sw_result set_body(sw_world *world, dice *it)
         def.flags &= ~(uint32_t)SW_BODY_DISABLED;
         break;
     default:
-        def.flags ^= 1U << roll(it, 6);
+        def.flags ^= 1U << roll(it, 11);
     }
     return sw_body_set(world, body, &def);
 }
@@ -149,7 +151,7 @@ static sw_result push(sw_world *world, dice *it)
     sw_vec2 vector = roll_vector(it, 8), place = roll_place(it);
     const sw_vec2 *point = one_in(it, 2) ? &place : NULL;
     float twist = roll_between(it, -2, 2) * it->game.meter * it->game.meter;
-    switch (roll(it, 9)) {
+    switch (roll(it, 11)) {
     case 0:
         return sw_body_apply_force(world, body, vector, point);
     case 1:
@@ -166,6 +168,12 @@ static sw_result push(sw_world *world, dice *it)
         return sw_body_set_angular_velocity(world, body, roll_between(it, -60, 60));
     case 7:
         return sw_body_move_to(world, body, place, roll_between(it, -1, 1));
+    case 8:
+        return sw_body_sleep(world, body);
+    case 9: {
+        const sw_body_velocity entry = {body, vector, roll_between(it, -4, 4), 0};
+        return sw_world_set_velocities(world, SW_SPAN(&entry, 1));
+    }
     default:
         return sw_body_wake(world, body);
     }
@@ -202,16 +210,21 @@ static sw_result set_shape(sw_world *world, dice *it)
     sw_shape_id shape = pick_shape(world, it);
     sw_shape_def other = roll_shape(it, SW_BODY_KINEMATIC), def = other;
     TRY(sw_shape_get(world, shape, &def));
-    uint32_t flag = 1U << roll(it, 4);
+    uint32_t flag = 1U << roll(it, 7);
     switch (roll(it, 7)) {
     case 0:
         def.geometry = other.geometry;
         break;
     case 1:
         def.material = other.material;
+        def.rolling_resistance = other.rolling_resistance;
         break;
     case 2:
+        if (one_in(it, 2)) {
+            return sw_shape_set_filter(world, shape, other.filter);
+        }
         def.filter = other.filter;
+        def.group = other.group;
         break;
     case 3:
         def.one_way_up = other.one_way_up;
@@ -265,6 +278,7 @@ static sw_result set_or_destroy_joint(sw_world *world, dice *it)
     default:
         def.motor_speed = other.motor_speed;
         def.target = other.target;
+        def.stiffness = other.stiffness;
     }
     return sw_joint_set(world, joint, &def);
 }
@@ -429,6 +443,55 @@ static sw_result set_detail(sw_world *world, dice *it)
     return sw_world_set_detail(world, &detail);
 }
 
+// ---- Forces, and the origin ----
+
+static bool has_trigger(const sw_world *world, sw_body_id body)
+{
+    sw_shape_id shapes[4];
+    uint32_t count;
+    must(sw_body_list_shapes(world, body, SW_BUFFER(shapes, 4), &count));
+    for (uint32_t i = 0; i < count && i < 4; i++) {
+        if (shape_def_of(world, shapes[i]).flags & SW_SHAPE_TRIGGER) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static sw_result edit_zone(sw_world *world, dice *it)
+{
+    sw_body_id body = pick_where(world, it, has_trigger);
+    sw_zone_def def = roll_zone(it);
+    return one_in(it, 4) ? sw_zone_remove(world, body) : sw_zone_set(world, body, &def);
+}
+
+static sw_result explode(sw_world *world, dice *it)
+{
+    sw_explosion blast = sw_explosion_default(roll_place(it), it->game.meter, 0);
+    blast.impulse = it->game.meter * roll_between(it, -2, 6);
+    blast.falloff = it->game.meter * roll_between(it, 0, 3);
+    blast.shields = roll(it, 4);
+    return sw_world_explode(world, &blast, (sw_buffer){0}, NULL);
+}
+
+// Only a little, so that new bodies still land on the scenery.
+static sw_result shift_origin(sw_world *world, dice *it)
+{
+    return sw_world_shift_origin(world, roll_vector(it, 0.25f));
+}
+
+// It goes only by what it is given, as rollback needs.
+static bool keeps_contact(void *context, const sw_event *contact)
+{
+    (void)context;
+    return contact->speed <= 0 || (contact->shape_data_a + contact->shape_data_b) % 3 == 0;
+}
+
+void judge_contacts(sw_world *world)
+{
+    must(sw_world_set_pre_solve(world, keeps_contact, NULL));
+}
+
 // ---- Whole games ----
 
 typedef sw_result edit_fn(sw_world *world, dice *it);
@@ -436,21 +499,24 @@ typedef sw_result edit_fn(sw_world *world, dice *it);
 // An edit that is listed twice is twice as likely.
 sw_result edit_rules(sw_world *world, dice *it)
 {
-    static edit_fn *const edits[] = {set_ignored, set_ignored, set_layers, set_settings,
-                                     set_sources, set_detail,  edit_map,   edit_map,
-                                     edit_map,    drop_through};
+    static edit_fn *const edits[] = {set_ignored, set_ignored,  set_layers, set_settings,
+                                     set_sources, set_detail,   edit_map,   edit_map,
+                                     edit_map,    drop_through, explode};
     return edits[roll(it, sizeof edits / sizeof *edits)](world, it);
 }
 
 sw_result edit_world(sw_world *world, dice *it)
 {
     static edit_fn *const edits[] = {
-        create_body,     create_body,   create_body, destroy_body,   destroy_body,
-        set_body,        set_body,      teleport,    push,           push,
-        create_shape,    destroy_shape, set_shape,   set_shape,      create_joint,
-        edit_rules,      edit_rules,    edit_rules,  edit_rules,     set_or_destroy_joint,
-        set_shape,       teleport,      push,        edit_character, edit_character,
-        create_character};
+        create_body,      create_body,   create_body, destroy_body,   destroy_body,
+        set_body,         set_body,      teleport,    push,           push,
+        create_shape,     destroy_shape, set_shape,   set_shape,      create_joint,
+        edit_rules,       edit_rules,    edit_rules,  edit_rules,     set_or_destroy_joint,
+        set_shape,        teleport,      push,        edit_character, edit_character,
+        create_character, edit_zone};
+    if (one_in(it, 50)) {
+        return shift_origin(world, it);
+    }
     if (one_in(it, 50)) {
         // A switch is a save and a load.
         return one_in(it, 2) ? create_map(world, it) : sw_world_switch(world, "grid");

@@ -30,6 +30,16 @@ static uint64_t fold_event(uint64_t hash, sw_event event)
     return FOLD(hash, event);
 }
 
+static uint64_t fold_hits(uint64_t hash, sw_hit *hits, uint32_t count)
+{
+    for (uint32_t i = 0; i < count && i < MOST_RESULTS; i++) {
+        UNTAG(hits[i].body);
+        UNTAG(hits[i].shape);
+        hash = FOLD(hash, hits[i]);
+    }
+    return FOLD(hash, count);
+}
+
 // ---- State ----
 
 static uint64_t fold_body(uint64_t hash, const sw_world *world, sw_body_id body)
@@ -51,6 +61,11 @@ static uint64_t fold_contacts(uint64_t hash, const sw_world *world, sw_body_id b
     for (uint32_t i = 0; i < count && i < MOST_RESULTS; i++) {
         hash = fold_event(hash, contacts[i]);
     }
+    hash = FOLD(hash, count);
+    must(sw_body_list_overlaps(world, body, SW_BUFFER(contacts, MOST_RESULTS), &count));
+    for (uint32_t i = 0; i < count && i < MOST_RESULTS; i++) {
+        hash = fold_event(hash, contacts[i]);
+    }
     return FOLD(hash, count);
 }
 
@@ -61,6 +76,10 @@ static uint64_t fold_character(uint64_t hash, const sw_world *world, sw_body_id 
         must(sw_character_get_state(world, body, &state, sizeof state));
         UNTAG(state.ground_body);
         UNTAG(state.ground_shape);
+        sw_hit hits[MOST_RESULTS];
+        uint32_t count;
+        must(sw_character_list_hits(world, body, SW_BUFFER(hits, MOST_RESULTS), &count));
+        hash = fold_hits(hash, hits, count);
     }
     return FOLD(hash, state);
 }
@@ -176,20 +195,10 @@ const char *report_difference(const sw_world *a, const sw_world *b)
 
 // ---- Queries ----
 
-static uint64_t fold_hits(uint64_t hash, sw_hit *hits, uint32_t count)
-{
-    for (uint32_t i = 0; i < count && i < MOST_RESULTS; i++) {
-        UNTAG(hits[i].body);
-        UNTAG(hits[i].shape);
-        hash = FOLD(hash, hits[i]);
-    }
-    return FOLD(hash, count);
-}
-
 static uint64_t hash_queries(const sw_world *world, dice it)
 {
     sw_query_filter filter = sw_query_filter_default();
-    filter.flags = one_in(&it, 2) ? SW_QUERY_TRIGGERS : 0;
+    filter.flags = roll(&it, 8); // Any of the three.
     sw_vec2 from = roll_place(&it);
     sw_ray ray = sw_ray_make(from, roll_vector(&it, 1), 20 * it.game.meter);
     sw_geometry probe = roll_convex(&it);
@@ -203,6 +212,8 @@ static uint64_t hash_queries(const sw_world *world, dice it)
     must(sw_query_closest(world, from, INFINITY, &filter, &hits[2], sizeof *hits));
     uint64_t hash = fold_hits(1, hits, 3);
     must(sw_query_ray_all(world, ray, &filter, room, &count));
+    hash = fold_hits(hash, hits, count);
+    must(sw_query_cast_all(world, &probe, ray, &filter, room, &count));
     hash = fold_hits(hash, hits, count);
     must(sw_query_overlap(world, &probe, from, &filter, room, &count));
     hash = fold_hits(hash, hits, count);

@@ -59,6 +59,7 @@ sw_material roll_material(dice *it);
 sw_shape_def roll_shape(dice *it, uint32_t body_type);
 sw_body_def roll_body(dice *it);
 sw_character_def roll_character(dice *it);
+sw_zone_def roll_zone(dice *it);
 sw_vec2 roll_stride(dice *it);
 float roll_dt(dice *it);
 
@@ -80,6 +81,9 @@ uint32_t roll_edit_count(dice *it, uint32_t tick);
 /// Any edit; and one that leaves alone which bodies, shapes and joints exist.
 sw_result edit_world(sw_world *world, dice *it);
 sw_result edit_rules(sw_world *world, dice *it);
+
+/// Gives the world a pre-solve callback.
+void judge_contacts(sw_world *world);
 
 /// Moves some of the characters and platforms.
 void steer(sw_world *world, dice *it, uint32_t tick);

@@ -16,7 +16,9 @@ enum {
 
 static sw_world *make_empty_world(game game)
 {
-    return make_default_world(game.meter, .settings = settings_for(game));
+    sw_world *world = make_default_world(game.meter, .settings = settings_for(game));
+    judge_contacts(world);
+    return world;
 }
 
 static sw_world *start_game(game game)
