@@ -85,7 +85,6 @@ typedef struct id_entry {
     bool resting : 1; ///< A kinematic body with no velocity.
     bool fast_rotation : 1;
     bool is_bullet : 1;
-    bool was_turned : 1; ///< By spin.c in this step, so Box2D's event has the wrong pose.
 } id_entry;
 
 typedef SWI_ARRAY(id_entry) id_table;
@@ -248,7 +247,7 @@ void box2d3_settle_sleepers(sw_backend *backend);
 
 // spin.c
 /// In radians a step. A body that turns less is not listed in `spinners`.
-#define LEAST_LISTED_TURN 0.1f
+#define LEAST_LISTED_TURN 0.05f
 /// These two come just before and just after Box2D's step.
 void box2d3_hide_spins(sw_backend *backend);
 void box2d3_restore_spins(sw_backend *backend);

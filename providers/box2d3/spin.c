@@ -13,7 +13,7 @@
 
 // A disc's spin is hidden if it would seem to lift by more than this many metres, or this share of
 // its radius.
-#define MAX_LIFT 0.005f
+#define MAX_LIFT 0.001f
 #define MAX_LIFT_SHARE 0.05f
 
 // The share of the least such spin that Box2D still sees. It tells rolling resistance which way to
@@ -151,7 +151,6 @@ static void hide(sw_backend *backend, const body *record, const disc *round, flo
         return;
     }
     SWI_PUSH(backend->hidden_spins, was);
-    body_entry(backend, record)->was_turned = true;
     b2SurfaceMaterial belt = was.surface;
     belt.tangentSpeed -= was.spin * round->circle.radius;
     b2Shape_SetSurfaceMaterial(round->shape, belt);
@@ -210,12 +209,29 @@ static void restore(const sw_backend *backend, const hidden_spin *was)
     b2Body_SetTransform(was->body, b2Add(pose.p, shift), rotation);
 }
 
+// The step's report is made from these.
+static void correct_events(const sw_backend *backend)
+{
+    b2BodyEvents events = b2World_GetBodyEvents(backend->world);
+    for (int i = 0; i < events.moveCount; i++) {
+        b2BodyId handle = events.moveEvents[i].bodyId;
+        const id_entry *entry = find_entry(&backend->body_ids, handle.index1, handle.generation);
+        if (entry && entry->fast_rotation) {
+            events.moveEvents[i].transform = b2Body_GetTransform(handle);
+        }
+    }
+}
+
 void box2d3_restore_spins(sw_backend *backend)
 {
+    if (backend->hidden_spins.count == 0) {
+        return;
+    }
     for (uint32_t i = 0; i < backend->hidden_spins.count; i++) {
         restore(backend, &backend->hidden_spins.items[i]);
     }
     backend->hidden_spins.count = 0;
+    correct_events(backend);
     // In reverse, since a motor between two discs is listed twice.
     while (backend->slowed_motors.count > 0) {
         const slowed_motor *was = &backend->slowed_motors.items[--backend->slowed_motors.count];

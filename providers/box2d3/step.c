@@ -119,10 +119,6 @@ static void report_bodies(sw_backend *backend)
             spin = watch_spin(backend, entry, handle, spin);
         }
         b2Transform pose = event->transform;
-        if (entry->was_turned) {
-            backend->body_ids.items[handle.index1].was_turned = false;
-            pose = b2Body_GetTransform(handle);
-        }
         if (entry->is_bullet) {
             body_at(backend, entry->id)->start = pose.p;
         }

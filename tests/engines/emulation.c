@@ -1,6 +1,6 @@
 // What the two Box2Ds' providers add to their engines: winches, motor joints, spring targets,
-// rolling resistance, rounded corners and sleep on request. The conformance suite has the meaning
-// of each; these are the cases in which an engine's own behaviour would show through.
+// rolling resistance, rounded corners, sleep on request and fast wheels. The conformance suite has
+// the meaning of each; these are the cases in which an engine's own behaviour would show through.
 #include "engines.h"
 
 typedef struct setup {
@@ -385,6 +385,51 @@ START_TEST(rounded_boxes_stack_where_they_are_drawn)
 }
 END_TEST
 
+// ---- Fast wheels ----
+
+START_TEST(a_fast_car_rides_on_its_rims_at_its_motors_speed)
+{
+    sw_world *world = world_for(_i, -10);
+    add_track(world, 500, 1);
+    sw_body_id car =
+        add_body_with(world, SW_BODY_DYNAMIC, 0, 0.7f, sw_box(3, 0.4f), .body.mass = 200);
+    sw_body_id wheel = {0};
+    for (int side = -1; side <= 1; side += 2) {
+        wheel = add_body_with(world, SW_BODY_DYNAMIC, 1.2f * (float)side, 0.3f, sw_circle(0.3f),
+                              .body.mass = 15, .shape.material.friction = 1);
+        add_joint(world, SW_JOINT_WHEEL, car, wheel, .anchor_a = (sw_v2(1.2f * (float)side, -0.4f)),
+                  .axis = (sw_v2(0, 1)), .flags = SW_JOINT_SPRING | SW_JOINT_MOTOR, .hertz = 5,
+                  .motor_speed = -40 / 0.3f, .max_force = 180);
+    }
+    run_ticks(world, 720, 0);
+    ck_assert_float_eq_tol(state_of(world, car).velocity.x, 40, 0.4f);
+    ck_assert_float_eq_tol(position_of(world, wheel).y, 0.3f, 0.005f);
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(a_fast_disc_turns_and_slows_as_its_spin_says)
+{
+    sw_world *world = world_for(_i, 0);
+    sw_body_id free =
+        add_body_with(world, SW_BODY_DYNAMIC, 0, 0, WITH(sw_circle(0.3f), .offset.x = 1),
+                      .body.angular_velocity = 100);
+    sw_body_id damped = add_body_with(world, SW_BODY_DYNAMIC, 5, 0, sw_circle(0.3f),
+                                      .body.angular_velocity = 100, .body.angular_damping = 1.5f);
+    run_ticks(world, 2, 0);
+    float start = angle_of(world, free);
+    sw_vec2 center = sw_body_world_point(world, free, sw_v2(1, 0));
+    run_ticks(world, 120, 0);
+    ck_assert_float_eq_tol(sinf((angle_of(world, free) - start - 200) / 2), 0, 0.005f);
+    ck_assert_float_eq_tol(sw_body_world_point(world, free, sw_v2(1, 0)).x, center.x, 0.001f);
+    ck_assert_float_eq_tol(state_of(world, damped).angular_velocity, 100 * expf(-1.5f * 122 * TICK),
+                           0.01f);
+    run_ticks(world, 400, 0);
+    ck_assert(state_of(world, free).awake && !state_of(world, damped).awake);
+    sw_world_destroy(world);
+}
+END_TEST
+
 // ---- Sleep ----
 
 enum {
@@ -509,6 +554,8 @@ void add_emulation_cases(Suite *suite)
         a_rounded_corner_slides_round_the_corner_of_a_ledge,
         a_ball_rolls_round_a_rounded_corner,
         rounded_boxes_stack_where_they_are_drawn,
+        a_fast_car_rides_on_its_rims_at_its_motors_speed,
+        a_fast_disc_turns_and_slows_as_its_spin_says,
         a_stack_that_starts_asleep_wakes_all_at_once,
         only_what_an_awake_body_holds_stays_awake,
         an_island_sleeps_when_each_body_is_below_its_own_speed,

@@ -87,8 +87,9 @@ static sw_geometry geometry(trial *test, sw_vec2 *points)
 {
     float width = chance(test, 0.3f) ? 1 : amount(test, 1, 0.001f, 2000);
     float height = chance(test, 0.3f) ? 1 : amount(test, 1, 0.001f, 2000);
-    switch (pick(test, 7)) {
+    switch (pick(test, 9)) {
     case 0:
+    case 5:
         return sw_circle(width / 2);
     case 1:
         return sw_capsule(sw_v2(0, 0), sw_v2(width, 0), height / 2);
@@ -97,6 +98,8 @@ static sw_geometry geometry(trial *test, sw_vec2 *points)
     case 3:
     case 4:
         return sw_box(width, height);
+    case 6:
+        return sw_rounded_box(width, height, amount(test, 0.2f, 1e-6f, 100));
     default:
         return outline(test, sw_v2(width, height), points);
     }
@@ -114,6 +117,9 @@ static void add_random_shape(trial *test, sw_body_id body)
     def.material.restitution = fabsf(either_way(test, 0.5f, 1000));
     def.material.density = amount(test, 1, 1e-9f, 1e9f);
     def.material.surface_speed = chance(test, 0.1f) ? either_way(test, 1, 1e6f) : 0;
+    def.rolling_resistance = chance(test, 0.3f) ? amount(test, 0.1f, 1e-20f, 1000) : 0;
+    def.friction_combine = chance(test, 0.2f) ? pick(test, 5) : 0;
+    def.restitution_combine = chance(test, 0.2f) ? pick(test, 5) : 0;
     def.flags = chance(test, 0.1f) ? SW_SHAPE_ONE_WAY : 0;
     def.filter.mask = chance(test, 0.1f) ? SW_LAYER(1) : SW_ALL_LAYERS;
     sw_shape_create(test->world, body, &def, NULL);
@@ -123,6 +129,8 @@ static void vary_body(trial *test, sw_body_def *def)
 {
     def->type = chance(test, 0.7f) ? SW_BODY_DYNAMIC : pick(test, 2);
     def->flags = pick(test, 8) | (chance(test, 0.05f) ? SW_BODY_DISABLED : 0);
+    def->flags |= chance(test, 0.4f) ? pick(test, 16) * SW_BODY_LOCK_X : 0; // And the next three.
+    def->sleep_speed = chance(test, 0.7f) ? SW_AUTO : fabsf(either_way(test, 0.5f, 1000));
     def->flags &= chance(test, 0.5f) ? 0 : ~0U;
     def->mass = chance(test, 0.5f) ? SW_AUTO : amount(test, 1, 1e-6f, 1e12f);
     def->gravity_scale = chance(test, 0.8f) ? 1 : either_way(test, 1, 1000);
@@ -147,7 +155,7 @@ static void replace_body(trial *test, sw_body_id *body)
 
 static void vary_joint(trial *test, sw_joint_def *def)
 {
-    static const uint32_t parts[] = {5, 7, 7, 7, 0, 0};
+    static const uint32_t parts[] = {7, 7, 7, 7, 4, 0, 4};
     float widest = def->type == SW_JOINT_REVOLUTE ? 3.1f : 1000;
     def->flags = pick(test, 16) & (parts[def->type] | SW_JOINT_COLLIDE_CONNECTED);
     def->upper = fabsf(either_way(test, 1, widest));
@@ -157,6 +165,12 @@ static void vary_joint(trial *test, sw_joint_def *def)
     def->target = place(test);
     def->motor_speed = either_way(test, 2, 1e6f);
     def->max_force = chance(test, 0.2f) ? INFINITY : fabsf(either_way(test, 50, 1e15f));
+    bool has_target = def->type != SW_JOINT_DISTANCE && def->type != SW_JOINT_TARGET;
+    def->spring_target = has_target ? either_way(test, 1, widest) : 0;
+    if (def->type == SW_JOINT_MOTOR_JOINT) {
+        def->motor_velocity = vector(test, 2, 1e6f);
+        def->max_torque = chance(test, 0.2f) ? INFINITY : fabsf(either_way(test, 50, 1e15f));
+    }
     def->hertz = amount(test, 5, 1e-20f, 1000);
     def->damping_ratio = fabsf(either_way(test, 0.7f, 1000));
 }
@@ -164,7 +178,7 @@ static void vary_joint(trial *test, sw_joint_def *def)
 static void replace_joint(trial *test, sw_joint_id *joint)
 {
     sw_joint_destroy(test->world, *joint);
-    sw_joint_def def = sw_joint_def_default(pick(test, 6));
+    sw_joint_def def = sw_joint_def_default(pick(test, 7));
     def.body_a = test->bodies[pick(test, BODIES)];
     def.body_b = test->bodies[pick(test, BODIES)];
     def.anchor_a = vector(test, 0.5f, 2000);
@@ -192,7 +206,7 @@ static void disturb_body(trial *test, sw_body_id body)
     uint32_t count;
     sw_vec2 point = place(test);
     sw_vec2 push = vector(test, 5, 1e20f);
-    switch (pick(test, 9)) {
+    switch (pick(test, 10)) {
     case 0:
         sw_body_get(world, body, &def);
         vary_body(test, &def);
@@ -220,6 +234,9 @@ static void disturb_body(trial *test, sw_body_id body)
         break;
     case 7:
         sw_body_set_ignored(world, body, test->bodies[pick(test, BODIES)], pick(test, 3));
+        break;
+    case 8:
+        sw_body_sleep(world, body);
         break;
     default:
         add_random_shape(test, body);
