@@ -75,7 +75,7 @@ static void draw_text(const screen *self)
     window_text(win, sw_v2(14, 14), 2, TEXT_COLOR, "%s on %s%s\n%s", self->it->rules->name,
                 sw_world_provider(self->it->world), self->demo ? " (demo)" : "", self->seen.status);
     window_text(win, sw_v2(14, size.y - 29), 1, TEXT_COLOR,
-                "%s\n1 2 3 game  R restart  Tab next provider  D demo  " WINDOW_OVERLAY_KEYS
+                "%s\n1 2 3 game  R restart  P next provider  D demo  " WINDOW_OVERLAY_KEYS
                 "  Esc quit",
                 self->it->rules->keys);
     if (self->seen.banner) {
@@ -95,7 +95,7 @@ static sw_result take_commands(screen *self)
         }
     }
     self->demo ^= window_pressed(self->win, 'd');
-    if (window_pressed(self->win, KEY_TAB)) {
+    if (window_pressed(self->win, 'p')) {
         // An outside provider may lack what the game uses. The game then goes on where it is.
         (void)sw_world_switch(self->it->world, window_next_provider(provider, 0));
     }
