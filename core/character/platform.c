@@ -92,7 +92,7 @@ static bool try_platform(void *context, const swi_found *part)
 swi_ground swi_find_platform(const swi_mover *mover, sw_vec2 position, const swi_ground *before)
 {
     const sw_world *world = mover->world;
-    if (swi_trigger_count(world) == 0) {
+    if (swi_platform_count(world) == 0) {
         return SWI_NO_GROUND;
     }
     platform_search search = {mover, before, swg_add(position, swi_mover_middle(mover)),
@@ -111,7 +111,7 @@ swi_ground swi_find_platform(const swi_mover *mover, sw_vec2 position, const swi
 bool swi_platform_changed(const sw_world *world, const swi_character *character)
 {
     const swi_ground *ground = &character->ground;
-    if (swi_trigger_count(world) == 0) {
+    if (swi_platform_count(world) == 0) {
         return ground->other.index != SWI_NONE;
     }
     swi_mover mover = swi_character_mover(world, character);

@@ -66,7 +66,7 @@ static stage open_level(int variant, uint32_t *seed)
     s.def.slope_limit = random_in(seed, 10, 80) * DEGREES;
     s.def.step_offset = chance(seed, 0.5f) ? random_in(seed, 0, 0.7f) : 0;
     s.def.ground_snap = chance(seed, 0.5f) ? random_in(seed, 0, 0.5f) : SW_AUTO;
-    s.def.corner_nudge = random_in(seed, 0, 0.3f);
+    s.def.corner_nudge = s.def.ceiling_nudge = random_in(seed, 0, 0.3f);
     add_hero(&s, COLUMNS * CELL / 2, ROWS * CELL / 2 - hero_height(&s) / 2);
     return s;
 }

@@ -2,6 +2,7 @@
 #include "builder.h"
 
 #include <math.h>
+#include <pthread.h>
 
 void add_list_tests(Suite *suite);
 
@@ -157,6 +158,41 @@ START_TEST(a_list_by_body_is_the_whole_list_without_repeats)
     }
     ck_assert_uint_gt(most, 60);
     ck_assert_int_eq(heap.calls, calls);
+    sw_world_destroy(world);
+}
+END_TEST
+
+typedef struct asker {
+    const sw_world *world;
+    sw_hit answers[20][4];
+} asker;
+
+static void *ask_around(void *context)
+{
+    asker *own = context;
+    for (int i = 0; i < 20; i++) {
+        ask(own->world, i % 5, sw_v2(0.4f * (float)i - 4, 1), SW_QUERY_PER_BODY | SW_QUERY_DEPTH,
+            SW_BUFFER(own->answers[i], 4));
+    }
+    return NULL;
+}
+
+START_TEST(many_threads_get_the_same_lists)
+{
+    uint32_t seed = 4;
+    test_heap heap;
+    sw_world *world = make_jumble(&seed, &heap);
+    asker askers[4] = {{world}, {world}, {world}, {world}};
+    pthread_t threads[3];
+    for (int i = 0; i < 3; i++) {
+        ck_assert_int_eq(pthread_create(&threads[i], NULL, ask_around, &askers[i]), 0);
+    }
+    ask_around(&askers[3]);
+    for (int i = 0; i < 3; i++) {
+        pthread_join(threads[i], NULL);
+        ck_assert(memcmp(askers[i].answers, askers[3].answers, sizeof askers[i].answers) == 0);
+    }
+    ck_assert(askers[3].answers[10][3].flags);
     sw_world_destroy(world);
 }
 END_TEST
@@ -443,6 +479,7 @@ void add_list_tests(Suite *suite)
     TCase *tcase = add_case(suite, "lists");
     add_provider_test(tcase, a_blast_on_bitmap_terrain_finds_the_terrain_once);
     tcase_add_loop_test(tcase, a_list_by_body_is_the_whole_list_without_repeats, 0, 3);
+    tcase_add_test(tcase, many_threads_get_the_same_lists);
     add_provider_test(tcase, a_cast_lists_all_that_it_would_touch_nearest_first);
     tcase_add_test(tcase, a_cast_lists_each_cell_of_a_wall_and_none_of_its_floor);
     tcase_add_test(tcase, the_first_of_all_hits_is_the_hit_of_the_cast);

@@ -106,6 +106,26 @@ START_TEST(a_long_step_gives_fractions_of_all_of_it)
 }
 END_TEST
 
+// The exit waits for a sample in the third part, and is then put in front of the first part's
+// enter.
+START_TEST(a_late_exit_leaves_the_fractions_of_a_long_step_alone)
+{
+    sw_world *world = make_world(providers[_i], 0);
+    add_body_with(world, SW_BODY_STATIC, 0, 9, sw_box(1, 1), .shape.flags = SW_SHAPE_TRIGGER,
+                  .shape.trigger_interval = 0.25f);
+    sw_body_id visitor = add_shot(world, 0, 9, 0);
+    add_shape(world, visitor, sw_circle(0.1f), .geometry.offset.x = 5);
+    run_ticks(world, 1, 0);
+    assert_ok(sw_shape_destroy(world, first_shape(world, visitor)));
+    sw_body_id gate = add_trigger(world, 50.6f, 0, sw_box(100, 1));
+    add_shot(world, 0, 0, 20);
+    events found = step_for(world, 0.5f, SW_EVENT_TRIGGER_ENTER | SW_EVENT_TRIGGER_EXIT);
+    ck_assert_uint_eq(found.count, 2);
+    expect_enter(found.at[1], gate, 0.05f, sw_v2(0.6f, 0), LEFT, ROUNDING);
+    sw_world_destroy(world);
+}
+END_TEST
+
 START_TEST(a_moving_trigger_is_met_where_it_was_then)
 {
     sw_world *world = make_world(providers[_i], 0);
@@ -253,6 +273,7 @@ void add_entry_tests(Suite *suite)
     add_provider_test(tcase, enters_come_in_the_order_in_which_they_happened);
     add_provider_test(tcase, a_photo_finish_goes_by_time_and_a_tie_by_id);
     add_provider_test(tcase, a_long_step_gives_fractions_of_all_of_it);
+    add_provider_test(tcase, a_late_exit_leaves_the_fractions_of_a_long_step_alone);
     add_provider_test(tcase, a_moving_trigger_is_met_where_it_was_then);
     add_provider_test(tcase, a_blade_that_swings_in_is_timed_by_its_turn);
     add_provider_test(tcase, a_pool_of_tiles_is_entered_at_its_edge);

@@ -131,6 +131,48 @@ static void character_snaps_to_a_descent(scene *s)
     expect_near(s, "the height", position(s, hero).y, 0.8f - (position(s, hero).x - 1.3f), 0.02f);
 }
 
+static void character_lists_its_hits_and_knows_its_headroom(scene *s)
+{
+    add_floor(s);
+    sw_body_id roof = WALL(s, .at = {0, 2.5f});
+    sw_body_id hero = add_character(s, 0, 0.8f, sw_character_def_default());
+    sw_geometry tall = moved(sw_box(0.6f, 2.4f), 0, 0.4f);
+    bool fits;
+    MUST(sw_character_fits(s->world, hero, &tall, &fits));
+    expect(s, !fits, "no room under the roof");
+
+    walk(s, hero, 0, 1, 1);
+    sw_hit hit;
+    uint32_t count;
+    MUST(sw_character_list_hits(s->world, hero, SW_BUFFER(&hit, 1), &count));
+    expect(s, count == 1 && hit.body.bits == roof.bits, "one hit, on the roof");
+    walk(s, hero, 0.1f, -0.1f, 10);
+    MUST(sw_character_fits(s->world, hero, &tall, &fits));
+    expect(s, fits, "room beside the roof");
+}
+
+static void jump_is_nudged_past_a_ceiling_corner(scene *s)
+{
+    WALL(s, .at = {0.7f, 2.5f});
+    sw_character_def def = sw_character_def_default();
+    def.ceiling_nudge = 0.15f;
+    sw_body_id hero = add_character(s, 0, 0.8f, def);
+    walk(s, hero, 0, 0.07f, 30);
+    expect_at(s, hero, -0.1f, 2.9f, SKIN);
+}
+
+static void platform_carries_a_top_down_character(scene *s)
+{
+    start(s, 0);
+    sw_body_id raft = MOVER(s, .velocity = {2, 1}, .shape = sw_box(4, 4),
+                            .shape_flags = SW_SHAPE_TRIGGER | SW_SHAPE_PLATFORM);
+    sw_character_def def = sw_character_def_default();
+    def.flags = SW_CHARACTER_TOP_DOWN;
+    sw_body_id hero = add_character(s, 0, 0, def);
+    expect(s, walk(s, hero, 0.01f, 0, 60).ground_body.bits == raft.bits, "it to stand on the raft");
+    expect_at(s, hero, 2.6f, 1, SKIN);
+}
+
 static void conveyor_carries_a_character(scene *s)
 {
     FLOOR(s, .surface_speed = -2);
@@ -146,6 +188,9 @@ static const scene_case cases[] = {
     CASE(crate_blocks_a_character_unless_it_pushes, 0),
     CASE(character_carries_what_rests_on_it, 0),
     CASE(top_down_character_fits_a_corridor_of_its_width, 0),
+    CASE(character_lists_its_hits_and_knows_its_headroom, 0),
+    CASE(jump_is_nudged_past_a_ceiling_corner, 0),
+    CASE(platform_carries_a_top_down_character, 0),
     CASE(slope_limit_is_inclusive, SW_CAP_CAPSULE | SW_CAP_POLYGON),
     CASE(character_snaps_to_a_descent, SW_CAP_POLYGON),
     CASE(conveyor_carries_a_character, SW_CAP_SURFACE_SPEED),

@@ -79,6 +79,35 @@ static void any_shape_can_be_cast_on_any_provider(scene *s)
     expect_count(s, "overlaps where only the bounding boxes do", count, 0);
 }
 
+static void lists_and_distances_follow_a_moving_body(scene *s)
+{
+    start(s, 0);
+    sw_body_id post = WALL(s, .at = {9, 0});
+    sw_body_id cart = CRATE(s, .velocity = {2, 0});
+    add_shape(s, cart, SPEC(.shape = moved(sw_box(1, 1), 2, 0)));
+    run(s, 60);
+
+    sw_geometry ball = sw_circle(0.5f);
+    sw_ray path = sw_ray_make(sw_v2(0, 0), sw_v2(1, 0), 20);
+    sw_query_filter filter = sw_query_filter_default();
+    sw_hit hits[3];
+    uint32_t count;
+    MUST(sw_query_cast_all(s->world, &ball, path, &filter, SW_BUFFER(hits, 3), &count));
+    expect_count(s, "shapes on the path", count, 3);
+    filter.flags = SW_QUERY_PER_BODY | SW_QUERY_DEPTH;
+    MUST(sw_query_cast_all(s->world, &ball, path, &filter, SW_BUFFER(hits, 3), &count));
+    expect_count(s, "bodies on the path", count, 2);
+    expect_near(s, "the distance to the second", hits[1].distance, 8, 0.001f);
+
+    MUST(sw_query_overlap(s->world, &ball, sw_v2(2, 0.8f), &filter, SW_BUFFER(hits, 3), &count));
+    expect_count(s, "overlaps", count, 1);
+    expect_near(s, "the depth", -hits[0].distance, 0.2f, 0.001f);
+    expect_vec(s, "the way out", hits[0].normal, 0, 1, 0.001f);
+
+    MUST(sw_query_distance(s->world, hits[0].shape, shape_of(s, post), hits, sizeof *hits));
+    expect_near(s, "the gap", hits[0].distance, 6, 0.002f);
+}
+
 static uint64_t run_heap(scene *s, bool asking)
 {
     start(s, GRAVITY);
@@ -107,6 +136,7 @@ static const scene_case cases[] = {
     CASE(ray_skips_the_shape_it_starts_in, 0),
     CASE(filter_picks_layers_triggers_and_bodies, 0),
     CASE(any_shape_can_be_cast_on_any_provider, 0),
+    CASE(lists_and_distances_follow_a_moving_body, 0),
     CASE(queries_never_alter_the_simulation, 0),
 };
 

@@ -39,6 +39,36 @@ static void fast_body_trips_a_thin_trigger(scene *s)
     expect_events(s, SW_EVENT_TRIGGER_ENTER, wide, ANY, 0);
 }
 
+static void enters_say_when_and_where_in_that_order(scene *s)
+{
+    start(s, 0);
+    sw_body_id second = ZONE(s, .at = {1.05f, 0}, .shape = sw_box(0.1f, 2));
+    sw_body_id first = ZONE(s, .at = {0.45f, 0}, .shape = sw_box(0.1f, 2));
+    sw_body_id pellet = CRATE(s, .velocity = {90, 0}, .shape = sw_box(0.2f, 0.2f));
+    run(s, 1);
+    expect_near(s, "the first time",
+                expect_event_in(s, SW_EVENT_TRIGGER_ENTER, first, pellet, 1, 1).fraction, 0.2f,
+                0.002f);
+    sw_event later = expect_event_in(s, SW_EVENT_TRIGGER_ENTER, second, pellet, 1, 1);
+    expect_near(s, "the second time", later.fraction, 0.6f, 0.002f);
+    expect_vec(s, "the second place", later.point, 1, 0, 0.002f);
+    expect(s, s->log.items[0].event.body_a.bits == first.bits, "the earlier enter to come first");
+}
+
+static void trigger_lists_what_is_in_it(scene *s)
+{
+    add_floor(s);
+    sw_body_id zone = ZONE(s, .at = {0, 1}, .shape = sw_box(4, 2));
+    sw_body_id crate = CRATE(s, .at = {0, 3});
+    CRATE(s, .at = {5, 3});
+    run(s, 180);
+    sw_event inside;
+    uint32_t count;
+    MUST(sw_body_list_overlaps(s->world, zone, SW_BUFFER(&inside, 1), &count));
+    expect_count(s, "bodies inside", count, 1);
+    expect(s, inside.body_b.bits == crate.bits, "the crate that fell in");
+}
+
 static void teleport_across_a_trigger_trips_nothing(scene *s)
 {
     start(s, 0);
@@ -77,6 +107,8 @@ static const scene_case cases[] = {
     CASE(trigger_reports_a_passing_body_and_does_not_slow_it, 0),
     CASE(triggers_see_kinematic_and_static_bodies, 0),
     CASE(fast_body_trips_a_thin_trigger, 0),
+    CASE(enters_say_when_and_where_in_that_order, 0),
+    CASE(trigger_lists_what_is_in_it, 0),
     CASE(teleport_across_a_trigger_trips_nothing, 0),
     CASE(trigger_on_a_body_adds_no_mass_and_stops_nothing, 0),
     CASE(solid_shape_can_become_a_trigger, 0),
