@@ -126,7 +126,7 @@ const field fields[] = {
     {FIELD(body.center), .value = {0.1875f, -0.3125f}, METERS(-BOUNDS, BOUNDS),
      WITH(body.flags, SW_BODY_OWN_CENTER), ECS(rigid_body.center),
      .json = "'centerOfMass': [0.1875, -0.3125]"},
-    {FIELD(body.inertia), .value = {6.5f}, RANGE(FLT_TRUE_MIN, 1e30f), .automatic = true,
+    {FIELD(body.inertia), .value = {6.5f}, RANGE(0, 1e30f), .automatic = true,
      ECS(rigid_body.inertia), .json = "'inertia': 6.5"},
     {FIELD(body.sleep_speed), .value = {0.21875f}, METERS(0, 1e6f), .automatic = true,
      ECS(rigid_body.sleep_speed), .json = "'sleepSpeed': 0.21875"},
