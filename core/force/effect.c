@@ -28,7 +28,7 @@ typedef struct problem {
     bool only_static;
     sw_aabb searched;
     sw_result result; ///< Of the visitors.
-    uint32_t fluid; ///< The body of the first zone that buoys it, or SWI_NONE.
+    uint32_t fluid;   ///< The body of the first zone that buoys it, or SWI_NONE.
     double gravity;   ///< Its size. It points down the frame.
     double gyration;  ///< The radius at which spin is taken as a speed; 0 if it cannot turn.
     /// In the frame, along each of SWI_AXES.
@@ -376,7 +376,8 @@ sw_result swi_find_zone_effect(const sw_world *world, const swi_subject *subject
                                swi_immersion *room, swi_zone_effect *out)
 {
     double mass = subject->mass.mass, inertia = subject->mass.inertia;
-    problem at = {world, subject, room, only_static, .fluid = SWI_NONE, .gyration = sqrt(inertia / mass)};
+    problem at = {world,       subject,           room,
+                  only_static, .fluid = SWI_NONE, .gyration = sqrt(inertia / mass)};
     *out = (swi_zone_effect){0};
     room->world = world;
     SWI_TRY(find_parts(&at, swi_subject_bounds(world, subject)));

@@ -8,19 +8,20 @@
 // and leaves the body about a/w² from where it will come to rest. Three accelerations give a'', and
 // so that distance, a²/|a''|. It is endless for a steady pull, and tiny for noise.
 //
-// Drag takes the acceleration away from a body that still has far to go, such as a stone in honey
-// or a leaf on a slow river. So in a zone with drag a steady velocity counts too, and leaves v²/|a|
-// to go. A body in a moving zone is always restless.
+// Drag, or a motor, takes the acceleration away from a body that still has far to go: a stone in
+// honey, a leaf on a slow river, the load on a slow winch. For those a steady velocity counts too,
+// and leaves v²/|a| to go. A body in a moving zone is always restless.
 #include "step/restless.h"
 
 #include "force/zones.h"
 #include "world/body.h"
 #include "world/id_pool.h"
+#include "world/joint.h"
 
 #define SLOW 0.25f                // In m/s. No provider takes a faster body to be at rest.
 #define LEAST_ACCELERATION 0.002f // In m/s². Below this a body moves a millimetre in a second.
 #define LEAST_DISTANCE SWI_PARTED // A body with less far to go may as well sleep where it is.
-#define LEAST_DRIFT 0.002f        // In m/s.
+#define LEAST_DRIFT 0.001f        // In m/s.
 // The share of itself by which an acceleration may change over the samples. Noise seldom passes
 // this and the test of distance together.
 #define MOST_CHANGE 0.5f
@@ -62,11 +63,26 @@ static bool is_drifting(const swi_samples *now)
     return now->count == 3 && speed > LEAST_DRIFT && speed * speed > SWI_SLOP * a;
 }
 
+static bool has_running_motor(const sw_world *world, uint32_t body)
+{
+    SWI_EACH_JOINT (world, body, id) {
+        const swi_joint *joint = swi_joint_at(world, id);
+        bool is_motor_joint = joint->type == SW_JOINT_MOTOR_JOINT;
+        bool is_on = is_motor_joint || (joint->flags & SW_JOINT_MOTOR);
+        if (is_on && !(joint->flags & SWI_JOINT_STALLED) &&
+            (joint->motor_speed != 0 || (is_motor_joint && !swg_is_zero(joint->motor_velocity)))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_carried(const sw_world *world, const swi_samples *now)
 {
     uint32_t exposure = swi_exposure(world, now->body);
     return (exposure & SWI_EXPOSED_TO_MOTION) ||
-           ((exposure & SWI_EXPOSED_TO_DRAG) && is_drifting(now));
+           (((exposure & SWI_EXPOSED_TO_DRAG) || has_running_motor(world, now->body)) &&
+            is_drifting(now));
 }
 
 // Returns false if the body is not slow.
@@ -104,7 +120,7 @@ static sw_result sample(sw_world *world, float interval, bool may_sleep)
 {
     swi_restless *state = &world->restless;
     const uint32_t had = state->samples.count;
-    const bool has_zones = swi_has_zones(world);
+    const bool may_be_carried = swi_has_zones(world) || swi_joint_count(world) > 0;
     if (had > 0) {
         SWI_TRY(SWI_RESERVE(SWI_HEAP(world), state->places, swi_body_slot_count(world)));
     }
@@ -125,7 +141,7 @@ static sw_result sample(sw_world *world, float interval, bool may_sleep)
         uint32_t place = had > 0 ? places[all[i].body] : 0;
         bool is_restless = add_sample(&all[i], place ? &all[place - 1] : NULL, interval);
         swi_body_set_restless(world, all[i].body,
-                              is_restless || (has_zones && is_carried(world, &all[i])));
+                              is_restless || (may_be_carried && is_carried(world, &all[i])));
         if (place) {
             places[all[i].body] = 0;
         }

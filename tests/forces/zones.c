@@ -31,6 +31,21 @@ START_TEST(constant_force_acts_in_every_step_and_lets_a_body_sleep)
 }
 END_TEST
 
+START_TEST(slow_motor_keeps_its_load_awake_until_it_is_blocked)
+{
+    sw_world *world = make_world(providers[_i], -10);
+    sw_body_id ceiling = add_body(world, SW_BODY_STATIC, 0, 1.09f, sw_box(4, 1));
+    sw_body_id load = add_body(world, SW_BODY_DYNAMIC, 0, 0, sw_box(1, 1));
+    add_joint(world, SW_JOINT_PRISMATIC, ceiling, load, .axis = sw_v2(0, 1), .anchor_a.y = -1.09f,
+              .flags = SW_JOINT_MOTOR | SW_JOINT_COLLIDE_CONNECTED, .motor_speed = 0.03f,
+              .max_force = 30);
+    ck_assert_int_eq(run_ticks(world, 120, SW_EVENT_SLEEP), 0);
+    ck_assert_float_eq_tol(position_of(world, load).y, 0.06f, 0.005f);
+    ck_assert_int_eq(run_ticks(world, 180, SW_EVENT_SLEEP), 1);
+    sw_world_destroy(world);
+}
+END_TEST
+
 START_TEST(highest_priority_gives_the_gravity_as_filters_and_bodies_allow)
 {
     sw_world *world = make_world(providers[_i], -10);
@@ -209,6 +224,12 @@ START_TEST(zones_roll_back_and_replay_exactly)
         play_turn(world, turn);
         play_turn(other, turn);
         ck_assert_msg(sw_world_checksum(world) == sw_world_checksum(other), "turn %u", turn);
+        blob ours = take_snapshot(world), theirs = take_snapshot(other);
+        sw_difference found;
+        must(sw_diff(ours.data, ours.size, theirs.data, theirs.size, &found, sizeof found));
+        ck_assert_msg(found.kind == SW_DIFF_NONE, "%s", found.text);
+        free(ours.data);
+        free(theirs.data);
     }
     must(sw_world_record(world, NULL));
     sw_replay *replay;
@@ -296,6 +317,7 @@ void add_zone_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "zones");
     add_provider_test(tests, constant_force_acts_in_every_step_and_lets_a_body_sleep);
+    add_provider_test(tests, slow_motor_keeps_its_load_awake_until_it_is_blocked);
     add_provider_test(tests, highest_priority_gives_the_gravity_as_filters_and_bodies_allow);
     add_provider_test(tests, sleeper_that_a_contact_wakes_keeps_its_zones_gravity);
     add_provider_test(tests, any_change_to_a_zone_wakes_its_sleepers_and_no_others);
