@@ -25,9 +25,21 @@ void collision_rules_read_joints(collision_rules *it, const joint_list *joints)
     }
 }
 
+void collision_rules_read_vetoes(collision_rules *it)
+{
+    sw_span events = sw_world_events(it->world);
+    for (uint32_t i = 0; i < events.count; i++) {
+        const sw_event *event = SW_AT(sw_event, events, i);
+        if (event->kind == SW_EVENT_VETO) {
+            number_id(&it->vetoed, pair_id(event->body_a, event->body_b));
+        }
+    }
+}
+
 bool bodies_collide(const collision_rules *it, sw_body_id a, sw_body_id b)
 {
     return swi_map_get(&it->joined, pair_id(a, b)) == SWI_NONE &&
+           swi_map_get(&it->vetoed, pair_id(a, b)) == SWI_NONE &&
            sw_body_ignored(it->world, a, b) == SW_IGNORE_NEVER;
 }
 
@@ -45,6 +57,9 @@ static bool layers_collide(const sw_world *world, sw_filter a, sw_filter b)
 
 bool shapes_collide(const collision_rules *it, const sw_shape_def *a, const sw_shape_def *b)
 {
-    return !((a->flags | b->flags) & (SW_SHAPE_TRIGGER | SW_SHAPE_ONE_WAY)) &&
-           layers_collide(it->world, a->filter, b->filter);
+    if ((a->flags | b->flags) & (SW_SHAPE_TRIGGER | SW_SHAPE_ONE_WAY | SW_SHAPE_DISABLED)) {
+        return false;
+    }
+    bool is_one_group = a->group != 0 && a->group == b->group;
+    return is_one_group ? a->group > 0 : layers_collide(it->world, a->filter, b->filter);
 }

@@ -2,7 +2,7 @@
 
 // As in swivel/debug.h.
 const FIGURE = { POLYGON: 2, CIRCLE: 3, CAPSULE: 4, RING: 5 };
-const LOOK = { STATIC: 1, SLEEPING: 4, TRIGGER: 6, ONE_WAY: 7 };
+const LOOK = { STATIC: 1, SLEEPING: 4, TRIGGER: 6, ONE_WAY: 7, ZONE: 8 };
 const TURN = 2 * Math.PI;
 
 class ByteReader {
@@ -41,11 +41,13 @@ function outlineOf(kind, radius, points) {
   const [[x, y]] = points;
   if (kind === FIGURE.CIRCLE || kind === FIGURE.RING) {
     path.arc(x, y, radius, 0, TURN);
-  } else if (kind === FIGURE.CAPSULE) {
-    const [endX, endY] = points[1];
-    const heading = Math.atan2(endY - y, endX - x);
-    path.arc(x, y, radius, heading + TURN / 4, heading - TURN / 4);
-    path.arc(endX, endY, radius, heading - TURN / 4, heading + TURN / 4);
+  } else if (kind === FIGURE.CAPSULE || (kind === FIGURE.POLYGON && radius > 0)) {
+    // An arc about each corner, from the normal of the side before it to that of the side after.
+    const normal = ([fromX, fromY], [toX, toY]) => Math.atan2(fromX - toX, toY - fromY);
+    points.forEach((corner, i) => {
+      const next = points[(i + 1) % points.length];
+      path.arc(...corner, radius, normal(points.at(i - 1), corner), normal(corner, next));
+    });
     path.closePath();
   } else {
     points.forEach((point) => path.lineTo(...point));
@@ -66,7 +68,7 @@ function readFigure(bytes) {
     // Colour is for telling providers apart, so plain scenery is grey.
     color: look === LOOK.STATIC ? "#76849a" : color,
     isAsleep: look === LOOK.SLEEPING,
-    isScenery: look === LOOK.STATIC || look === LOOK.TRIGGER || look === LOOK.ONE_WAY,
+    isScenery: [LOOK.STATIC, LOOK.TRIGGER, LOOK.ONE_WAY, LOOK.ZONE].includes(look),
     isFilled: kind === FIGURE.POLYGON || kind === FIGURE.CIRCLE || kind === FIGURE.CAPSULE,
     path: outlineOf(kind, radius, points),
   };

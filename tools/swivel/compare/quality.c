@@ -144,6 +144,19 @@ static void follow_rest(const quality_monitor *it, watched_body *watched, sw_vec
     watched->has_strayed |= distance_between(watched->rest_position, to) > REST_METERS * it->meter;
 }
 
+/// In the body's frame. A centre of mass that the game gave may lie outside the body's shapes, and
+/// so under the ground that it rests on.
+static sw_vec2 middle_of(const quality_monitor *it, sw_body_id body, const sw_body_state *state)
+{
+    sw_body_def def = sw_body_def_default();
+    sw_aabb box;
+    if (sw_body_get(it->world, body, &def) != SW_OK || !(def.flags & SW_BODY_OWN_CENTER) ||
+        sw_body_get_bounds(it->world, body, &box) != SW_OK) {
+        return state->center;
+    }
+    return swg_to_local(state->pose, swg_lerp(box.min, box.max, 0.5f));
+}
+
 static void watch_body(quality_monitor *it, const sw_moved_body *moved, bool is_resting_time)
 {
     sw_body_state state;
@@ -155,8 +168,9 @@ static void watch_body(quality_monitor *it, const sw_moved_body *moved, bool is_
     if (number == it->bodies.count) {
         APPEND(it->bodies, (watched_body){.body = moved->body});
     }
-    sw_vec2 from = place_point(moved->previous, state.center);
-    sw_vec2 to = place_point(moved->pose, state.center);
+    sw_vec2 middle = middle_of(it, moved->body, &state);
+    sw_vec2 from = place_point(moved->previous, middle);
+    sw_vec2 to = place_point(moved->pose, middle);
     follow_center(it, &it->bodies.items[number], from, to);
     if (is_resting_time) {
         follow_rest(it, &it->bodies.items[number], from, to);
@@ -168,6 +182,7 @@ void quality_step(quality_monitor *it, uint32_t step)
 {
     FILL(it->joints, sw_world_list_joints, it->world);
     collision_rules_read_joints(&it->rules, &it->joints);
+    collision_rules_read_vetoes(&it->rules);
     depth_probe_next_step(it->depth_probe);
     for (size_t i = 0; i < it->joints.count; i++) {
         sw_joint_state state;
@@ -211,6 +226,7 @@ quality quality_close(quality_monitor *it)
     FREE(it->bodies);
     depth_probe_close(it->depth_probe);
     swi_map_free(command_heap(), &it->rules.joined);
+    swi_map_free(command_heap(), &it->rules.vetoed);
     FREE(it->shapes);
     FREE(it->joints);
     free(it);

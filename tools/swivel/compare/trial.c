@@ -114,7 +114,10 @@ static sw_result nudge(sw_world *world, body_list *bodies, float meter)
         sw_rot way = sw_rot_from_angle((float)(mix_hash(1, i) % 6283) / 1000);
         float length = (float)NUDGE_METERS * meter;
         sw_vec2 position = {def.position.x + way.c * length, def.position.y + way.s * length};
-        if (def.type == SW_BODY_DYNAMIC && !(def.flags & SW_BODY_DISABLED)) {
+        // A teleport would wake a body that the scene starts asleep.
+        sw_body_state state;
+        SWI_TRY(sw_body_get_state(world, bodies->items[i], &state, sizeof state));
+        if (def.type == SW_BODY_DYNAMIC && state.awake) {
             SWI_TRY(sw_body_teleport(world, bodies->items[i], position, def.angle));
         }
     }

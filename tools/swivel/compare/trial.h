@@ -13,8 +13,8 @@ typedef enum trial_kind {
     TRIAL_OPEN, ///< Only loads the file.
     TRIAL_TIME,
     TRIAL_WATCH,
-    TRIAL_NUDGED, ///< As watched, but every dynamic body is moved NUDGE_METERS after the first
-                  ///< step.
+    TRIAL_NUDGED, ///< As watched, but every awake dynamic body is moved NUDGE_METERS after the
+                  ///< first step.
 } trial_kind;
 
 #define NUDGE_METERS 1e-4
@@ -42,7 +42,7 @@ typedef struct quality {
 } quality;
 
 enum {
-    EVENT_KIND_COUNT = 11
+    EVENT_KIND_COUNT = 12
 };
 
 /// Plain data, since it crosses a pipe.
