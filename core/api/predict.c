@@ -1,13 +1,13 @@
 // Previewing a throw. Providers integrate differently, so the only way to match every one is to ask
 // it: a copy of the body flies alone in a scratch world with the same provider and settings. The
 // real world is only read, for the zones on the way and for the first touch.
+#include "api/scratch.h"
 #include "force/zones.h"
 #include "query/search.h"
-#include "state/contents.h"
-#include "step/host.h"
 #include "step/step.h"
 #include "world/call.h"
 #include "world/ignores.h"
+#include "world/push.h"
 #include "world/settings.h"
 #include "world/shape.h"
 
@@ -30,36 +30,13 @@ typedef struct preview {
 
 // ---- The scratch world ----
 
-// Unlike sw_world_create(), this takes no serial number, starts no recording and has no threads.
 static sw_result open_scratch(preview *at)
 {
     const sw_world *world = at->world;
-    sw_world *scratch = at->scratch = swi_allocate(SWI_HEAP(world), sizeof *world);
-    if (!scratch) {
-        return SW_ERR_MEMORY;
-    }
-    scratch->owner = (swi_owner){.heap = world->owner.heap,
-                                 .lenient = true,
-                                 .tables_grew = swi_index_reserve,
-                                 .provider = world->owner.provider};
-    swi_contents_reset(scratch);
     sw_settings settings = world->settings;
     settings.flags &= ~(uint32_t)SW_WORLD_SLEEP;
-    swi_settings_init(scratch, &settings);
-    SWI_TRY(swi_set_sources(scratch, SW_SPAN(world->sources.items, world->sources.count)));
-    SWI_TRY(swi_host_create(scratch, &(sw_world_def){0}));
-    return swi_backend_open(scratch);
-}
-
-static void close_scratch(preview *at)
-{
-    if (at->scratch) {
-        swi_backend_close(at->scratch);
-        swi_host_free(at->scratch);
-        swi_contents_free(at->scratch);
-        swi_release(SWI_HEAP(at->world), at->scratch, sizeof *at->scratch);
-    }
-    swi_immersion_free(SWI_HEAP(at->world), &at->room);
+    SWI_TRY(swi_scratch_open(SWI_HEAP(world), &world->owner.provider, &settings, &at->scratch));
+    return swi_set_sources(at->scratch, SW_SPAN(world->sources.items, world->sources.count));
 }
 
 static sw_result copy_body(preview *at, sw_vec2 velocity)
@@ -83,7 +60,7 @@ static sw_result copy_body(preview *at, sw_vec2 velocity)
     return SW_OK;
 }
 
-// In a zone the copy is weightless, and the zone's effect is all that acts on it.
+// In a zone, its effect is all that acts on the copy.
 static sw_result apply_zones(preview *at, float dt)
 {
     const swi_motion *motion = swi_motion_at(at->scratch, COPY);
@@ -100,16 +77,18 @@ static sw_result apply_zones(preview *at, float dt)
     };
     swi_zone_effect effect;
     SWI_TRY(swi_find_zone_effect(at->world, &subject, false, &at->room, &effect));
-    if (effect.exposure || at->is_in_zone) {
-        sw_body_def def = at->def;
-        if (effect.exposure) {
-            def.flags |= SW_BODY_OWN_GRAVITY;
-            def.gravity = sw_v2(0, 0);
-            def.constant_force = effect.force;
-            def.constant_torque = effect.torque;
-        }
-        swi_body_change(at->scratch, COPY, &def);
+    sw_body_def def = at->def;
+    if (effect.exposure) {
+        // As in the real world, the provider stops giving gravity a step after the body enters.
+        bool is_weightless = at->is_in_zone || (def.flags & SW_BODY_OWN_GRAVITY);
+        def.flags &= ~(uint32_t)SW_BODY_OWN_GRAVITY;
+        def.gravity_scale = is_weightless ? 0 : def.gravity_scale;
+        sw_vec2 gravity = swg_scale(at->world->settings.gravity, -def.gravity_scale);
+        def.constant_force = swg_add_scaled(effect.force, gravity, subject.mass.mass);
+        def.constant_torque = effect.torque;
     }
+    swi_body_change(at->scratch, COPY, &def);
+    at->scratch->sources.count = effect.exposure ? 0 : at->world->sources.count;
     at->is_in_zone = effect.exposure != 0;
     return SW_OK;
 }
@@ -255,7 +234,8 @@ static sw_result predict(const sw_world *world, sw_body_id id, sw_vec2 velocity,
                        "body %u is a tile map, which cannot be dynamic; preview another", at.body);
     }
     sw_result result = fly(&at, velocity, dt, out, count);
-    close_scratch(&at);
+    swi_scratch_close(at.scratch);
+    swi_immersion_free(SWI_HEAP(world), &at.room);
     *hit = at.hit;
     return result;
 }

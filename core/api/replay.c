@@ -1,4 +1,6 @@
 // Playing a recording.
+#include "api/replay.h"
+
 #include "api/replay_call.h"
 #include "platform/platform.h"
 #include "state/envelope.h"
@@ -6,25 +8,13 @@
 #include "state/state.h"
 #include "world/call.h"
 
-#include <swivel/state.h>
-
 #include <string.h>
-
-struct sw_replay {
-    sw_world *world;
-    sw_allocator heap;
-    swi_bytes file;
-    size_t at; ///< The next block.
-    swi_points points;
-    sw_replay_info info;
-    bool broken; ///< A step failed part-way, so later calls would not mean the same.
-};
 
 static sw_result next_block(const sw_replay *replay, size_t *at, swi_reader *block, float *dt)
 {
     size_t size = 0;
-    SWI_TRY(swi_envelope_read(&swi_recording_format, replay->file.items + *at,
-                              replay->file.count - *at, block, &size));
+    SWI_TRY(swi_envelope_read(&swi_recording_format, replay->bytes + *at, replay->size - *at, block,
+                              &size));
     *at += size;
     *dt = swi_get_f32(block);
     return SW_OK;
@@ -56,7 +46,7 @@ static int32_t compare_revisions(const sw_replay *replay, uint32_t recorded)
     return (theirs > ours) - (theirs < ours);
 }
 
-static sw_result start(sw_replay *replay)
+sw_result swi_replay_start(sw_replay *replay)
 {
     swi_reader block;
     float dt;
@@ -67,14 +57,17 @@ static sw_result start(sw_replay *replay)
     SWI_TRY(swi_reader_result(&block, "first bytes"));
     SWI_TRY(swi_replay_call(replay->world, SWI_OP_STATE, &block, &replay->points));
     // The first release wrote no revision. The reader then gives 0, which is older than any.
-    replay->info.revision_order = compare_revisions(replay, swi_get_u32(&block));
+    replay->revision = swi_get_u32(&block);
+    replay->info.revision_order = compare_revisions(replay, replay->revision);
     return SW_OK;
 }
 
 static sw_result open_file(sw_replay *replay, const char *path)
 {
     SWI_TRY(swi_file_read(&replay->heap, path, SWI_LARGEST_FILE, &replay->file));
-    sw_result result = start(replay);
+    replay->bytes = replay->file.items;
+    replay->size = replay->file.count;
+    sw_result result = swi_replay_start(replay);
     return result == SW_OK ? SW_OK : sw_fail(result, "%s: %s", path, sw_last_error());
 }
 
@@ -99,39 +92,50 @@ sw_result sw_replay_open(sw_world *world, const char *path, sw_replay **out)
     return result;
 }
 
-static sw_result play_calls(sw_replay *replay, swi_reader *block)
+sw_result swi_replay_begin_step(sw_replay *replay)
 {
-    for (uint32_t op; (op = swi_get_u32(block)) != SWI_OP_STEP;) {
-        sw_result result = swi_replay_call(replay->world, op, block, &replay->points);
-        SWI_TRY(swi_reader_result(block, "calls"));
-        // On another provider the world has gone its own way, and a call may no longer apply.
-        if (result == SW_ERR_HANDLE || result == SW_ERR_INVALID) {
-            replay->info.refused++;
-        } else {
-            SWI_TRY(result);
-        }
+    return next_block(replay, &replay->at, &replay->block, &replay->info.dt);
+}
+
+sw_result swi_replay_next_call(sw_replay *replay, uint32_t *op)
+{
+    sw_result result = SW_OK;
+    *op = swi_get_u32(&replay->block);
+    if (*op != SWI_OP_STEP) {
+        // The program that made these calls may have had a lenient world.
+        swi_owner *owner = &replay->world->owner;
+        bool was_lenient = owner->lenient;
+        owner->lenient = true;
+        result = swi_replay_call(replay->world, *op, &replay->block, &replay->points);
+        owner->lenient = was_lenient;
     }
-    return swi_reader_result(block, "calls");
+    SWI_TRY(swi_reader_result(&replay->block, "calls"));
+    // On another provider the world has gone its own way, and a call may no longer apply.
+    bool is_refused = result == SW_ERR_HANDLE || result == SW_ERR_INVALID;
+    replay->info.refused += is_refused;
+    return is_refused ? SW_OK : result;
+}
+
+sw_result swi_replay_end_step(sw_replay *replay)
+{
+    SWI_TRY(sw_world_step(replay->world, replay->info.dt));
+    replay->info.played++;
+    replay->checksum = swi_get_u64(&replay->block);
+    if (replay->info.revision_order == 0 && !replay->info.diverged_at &&
+        replay->checksum != swi_checksum(replay->world)) {
+        replay->info.diverged_at = replay->info.played;
+    }
+    return SW_OK;
 }
 
 static sw_result play_step(sw_replay *replay)
 {
-    swi_reader block;
-    SWI_TRY(next_block(replay, &replay->at, &block, &replay->info.dt));
-    // The program that made these calls may have had a lenient world.
-    swi_owner *owner = &replay->world->owner;
-    bool was_lenient = owner->lenient;
-    owner->lenient = true;
-    sw_result result = play_calls(replay, &block);
-    owner->lenient = was_lenient;
-    SWI_TRY(result);
-    SWI_TRY(sw_world_step(replay->world, replay->info.dt));
-    replay->info.played++;
-    if (replay->info.revision_order == 0 && !replay->info.diverged_at &&
-        swi_get_u64(&block) != swi_checksum(replay->world)) {
-        replay->info.diverged_at = replay->info.played;
-    }
-    return SW_OK;
+    SWI_TRY(swi_replay_begin_step(replay));
+    uint32_t op;
+    do {
+        SWI_TRY(swi_replay_next_call(replay, &op));
+    } while (op != SWI_OP_STEP);
+    return swi_replay_end_step(replay);
 }
 
 sw_result sw_replay_step(sw_replay *replay)

@@ -1,4 +1,5 @@
-// A world as a whole: checksums, snapshots, saves, switching provider, and recordings.
+// A world as a whole: checksums, snapshots, saves, switching provider, recordings, and how two
+// of those differ.
 #ifndef SWIVEL_STATE_H
 #define SWIVEL_STATE_H
 
@@ -75,6 +76,34 @@ SW_API sw_result sw_replay_get_info(const sw_replay *replay, sw_replay_info *out
 
 /// NULL is allowed. [writes]
 SW_API void sw_replay_close(sw_replay *replay);
+
+enum {
+    SW_DIFF_NONE = 0,
+    SW_DIFF_STATE = 1,   ///< Two snapshots or saves differ, or the starts of two recordings.
+    SW_DIFF_CALLS = 2,   ///< The games made different calls, which gave different states.
+    SW_DIFF_RESULTS = 3, ///< The same calls gave different checksums.
+    SW_DIFF_LENGTH = 4,  ///< One recording goes on after the other has ended.
+};
+
+/// The first difference between A and B. Text that does not apply is empty.
+typedef struct sw_difference {
+    uint32_t kind; ///< An SW_DIFF_ value.
+    uint32_t reserved;
+    /// In recordings, counted from 1, and 0 for their start. Otherwise the steps that A has taken.
+    uint64_t step;
+    sw_body_id body; ///< In its SW_PORTABLE() form, if the object is a body or belongs to one.
+    char object[64]; ///< Such as "shape 7 of body 3"; or a part of the state that has no fields.
+    char field[64];  ///< As in the object's definition, such as "friction".
+    char values[2][64];
+    char calls[2][64]; ///< With SW_DIFF_CALLS, such as "sw_body_apply_impulse on body 3".
+    char text[768];    ///< All of this in a few sentences, with what to try next.
+} sw_difference;
+
+/// Finds where two peers parted. Takes two snapshots, of worlds or of ECSs, two saves, or two
+/// recordings, which it plays. Their providers must be installed. User data is not compared.
+/// [any-thread]
+SW_API sw_result sw_diff(const void *a, size_t a_size, const void *b, size_t b_size,
+                         sw_difference *out, size_t out_size);
 
 SW_END_DECLS
 #endif

@@ -1,4 +1,4 @@
-"""Tests `swivel providers`, `run` and `compare` from outside. The environment gives the paths."""
+"""Tests `swivel providers`, `run`, `diff` and `compare` from outside. The environment gives the paths."""
 
 import base64
 import csv
@@ -288,6 +288,37 @@ class Trust(CommandTest):
         self.assertIn('did you mean "picasso"?', done.stderr)
 
 
+class Diff(CommandTest):
+    def record(self, name: str, scene: Json) -> str:
+        self.swivel("run", self.write("scene.json", scene), SWIVEL_RECORD=name)
+        return name
+
+    def test_it_names_the_step_call_and_field_and_exits_as_diff_does(self) -> None:
+        def pushed(impulse: float) -> Json:
+            return {**DROP, "actions": [{"step": 70, "do": "impulse", "body": "crate", "value": [impulse, 0]}]}
+
+        one, same, other = (self.record(name, pushed(it)) for name, it in [("a", 1), ("b", 1), ("c", 2)])
+        self.assertEqual(self.swivel("diff", one, same).stdout, "The recordings agree for 90 steps.\n")
+        self.assertEqual(self.json_of("diff", one, same, "--json")["kind"], "none")
+        self.assertIn("differ in step 70", self.swivel("diff", one, other, status=1).stdout)
+        found = self.json_of("diff", "--json", one, other, status=1)
+        self.assertEqual([found[key] for key in ("kind", "step", "object", "field")],
+                         ["calls", 70, "body 1", "velocity"])
+        self.assertEqual([value[:3] for value in found["values"]], ["(1,", "(2,"])
+        self.assertEqual(found["calls"], ["sw_body_apply_impulse on body 1"] * 2)
+
+    def test_trouble_exits_2(self) -> None:
+        tape = self.record("tape", DROP)
+        (self.folder / "cut").write_bytes((self.folder / tape).read_bytes()[:-200])
+        (self.folder / "empty").touch()
+        for words, message in [([tape], "needs A B"), ([tape] * 3, "unexpected argument"),
+                               ([tape, "lost"], "lost: cannot be read"), ([".", tape], "cannot be read"),
+                               ([tape, "scene.json"], "B: this is not a snapshot"),
+                               (["empty", tape], "A: it is empty"), ([tape, "cut"], "B is cut short")]:
+            with self.subTest(words=words):
+                self.assert_refused(["diff", *words], message)
+
+
 class Compare(CommandTest):
     def rows(self, scene: Json, providers: str, *words: str, status: int = 0, **env: str) -> Json:
         report = self.json_of("compare", self.write("scene.json", scene), "--providers", providers,
@@ -355,6 +386,12 @@ class Compare(CommandTest):
             with self.subTest(solid=solid):
                 self.assertAlmostEqual(depth(solid), 100, delta=1)
                 self.assertEqual(depth(solid, mask=[]), 0)
+        for round_solid in [below(box=[9, 2], round=0.25, offset=[0, -1.25]),
+                            below(hull=[[-5, 0], [5, 0], [0, -1], [0, -3]])]:
+            self.assertAlmostEqual(depth(round_solid), 100, delta=1)
+        self.assertEqual(depth(below(segment=line, group=-1), group=-1), 0)
+        self.assertAlmostEqual(depth(below(segment=line, group=1), group=1, mask=[]), 100, delta=1)
+        self.assertEqual(depth(below(segment=line), disabled=True), 0)
         joined = {**below(segment=line), "joints": [{"type": "distance", "a": "it", "b": "ball"}]}
         for free in [below(chain={"points": line[::-1]}), below(segment=line, trigger=True), joined]:
             with self.subTest(free=free):
@@ -386,6 +423,14 @@ class Compare(CommandTest):
             bodies = [wall, shot(0), shot(3), shot(6, mask=[]), shot(30)]
             row, = self.rows({"steps": 6, "physics": physics, "bodies": bodies}, "grid")
             self.assertEqual(row["tunnelled"], expected)
+
+    def test_a_veto_and_a_low_centre_of_mass_are_no_faults(self) -> None:
+        glass = {"position": [0, 5], "shapes": [{"box": [0.2, 4], "vetoAbove": 2}]}
+        bird = {"type": "dynamic", "position": [-1, 5], "velocity": [10, 0], "shapes": [{"circle": 0.3}]}
+        toy = {**CRATE, "position": [-9, 1], "centerOfMass": [0, -0.8]}
+        row, = self.rows({"steps": 40, "physics": METRES, "bodies": [FLOOR, glass, bird, toy]}, "grid")
+        self.assertEqual((row["tunnelled"], row["events"]["veto"]), (0, 1))
+        self.assertLess(row["penetrationMm"], 20)
 
     def test_a_provider_that_fails_costs_only_its_row(self) -> None:
         for fault, status in [("crash", "crashed"), ("exit", "crashed"), ("crash-on-load", "crashed"),

@@ -110,11 +110,11 @@ word_list parse_arguments(invocation call, const char *about, const option *opti
             word = read_option(find_option(call.name, options, count, *word), word);
         }
     }
-    if (operands.count == 0 && call.operands[0] && call.operands[0] != '[') {
+    size_t most = (call.operands[0] ? 1U : 0U) + (strchr(call.operands, ' ') ? 1U : 0U);
+    if (operands.count < most && call.operands[0] != '[') {
         give_up(STATUS_USAGE, "%s needs %s; see swivel %s --help", call.name, call.operands,
                 call.name);
     }
-    size_t most = call.operands[0] ? 1 : 0;
     if (operands.count > most && !strstr(call.operands, "...")) {
         give_up(STATUS_USAGE, "unexpected argument \"%s\"; see swivel %s --help",
                 operands.items[most], call.name);

@@ -8,15 +8,15 @@
 
 enum {
     STATUS_DONE = 0,
-    STATUS_FAILED = 1, ///< A check or a provider failed.
+    STATUS_FAILED = 1, ///< A check or a provider failed, or two files differ.
     STATUS_USAGE = 2   ///< Bad input or usage.
 };
 
 /// A command, and the words that it was given.
 typedef struct invocation {
     const char *name;
-    /// As the help shows them: "" for none, "FILE" for one, "[FILE]" for one at most, and
-    /// "[FILE...]" for any number.
+    /// As the help shows them: "" for none, "FILE" for one, "A B" for two, "[FILE]" for one at
+    /// most, and "[FILE...]" for any number.
     const char *operands;
     char **words; ///< Those after its name, and then NULL.
 } invocation;
@@ -25,6 +25,7 @@ typedef struct invocation {
 int command_providers(invocation call);
 int command_run(invocation call);
 int command_compare(invocation call);
+int command_diff(invocation call);
 int command_check(invocation call);
 int command_map(invocation call);
 int command_view(invocation call);

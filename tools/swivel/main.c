@@ -9,6 +9,7 @@ static const struct command {
     {"providers", "", "list the providers found, and what each can do", command_providers},
     {"run", "SCENE", "run a scene or a recording on one provider", command_run},
     {"compare", "[FILE...]", "measure scenes or recordings on every provider", command_compare},
+    {"diff", "A B", "find where two snapshots, saves or recordings differ", command_diff},
     {"view", "[FILE]", "show providers side by side in a window", command_view},
     {"check", "PROVIDER", "run the conformance suite on a provider", command_check},
     {"map", "FILE", "show what a Tiled map holds, and its collision", command_map},
@@ -26,7 +27,8 @@ static void print_help(FILE *to)
         fprintf(to, "  %-20s %s\n", form, commands[i].summary);
     }
     fputs("\nswivel COMMAND --help gives a command's options, and swivel --version the version.\n"
-          "Exit status: 0 done, 1 a check or a provider failed, 2 bad input or usage.\n",
+          "Exit status: 0 done, 1 a check or a provider failed, or files differ, 2 bad input or "
+          "usage.\n",
           to);
 }
 
