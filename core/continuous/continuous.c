@@ -165,6 +165,7 @@ static void reset(sw_world *world, sw_world *old)
     if (world->continuous) {
         world->continuous->leeways.count = 0;
         world->continuous->rooms.has_last = false;
+        swi_forest_clear(&world->continuous->forecast.forest);
     }
 }
 

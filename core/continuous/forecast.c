@@ -207,7 +207,6 @@ static sw_result seek(sw_world *world, swi_forecast *forecast, uint32_t body)
 static sw_result list_seekers(sw_world *world, swi_forest *flagged)
 {
     SWI_TRY(swi_forest_reserve(SWI_HEAP(world), flagged, swi_body_capacity(world)));
-    swi_forest_clear(flagged);
     for (uint32_t body = 0; body < swi_body_slot_count(world); body++) {
         if (swi_is_enabled(world, body) && swi_is_awake(world, body) &&
             !swi_is_character(world, body)) {
@@ -216,6 +215,8 @@ static sw_result list_seekers(sw_world *world, swi_forest *flagged)
         if (is_seeker(world, body) && has_flagged_shape(world, body)) {
             swg_sweep path = expected_path(world, body);
             swi_forest_put(flagged, SWI_TREE_MOVABLE, body, swi_swept_box(world, body, &path));
+        } else {
+            swi_forest_remove(flagged, body);
         }
     }
     swi_forest_commit(flagged);

@@ -7,7 +7,8 @@
 #include "forest/forest.h"
 #include "world/world.h"
 
-/// Room to work in.
+/// Room to work in. The forest is kept from step to step, since moving its boxes is cheaper than
+/// building it.
 typedef struct swi_forecast {
     SWI_ARRAY(struct swi_foreseen) encounters;
     swi_forest forest; ///< Of the boxes round the expected paths of bodies with flagged shapes.

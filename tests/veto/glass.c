@@ -165,6 +165,24 @@ START_TEST(sleeper_that_a_blow_wakes_stays_on_its_glass)
 }
 END_TEST
 
+START_TEST(body_that_starts_asleep_is_asked_about_once)
+{
+    game it;
+    start_game(&it, make_world(providers[_i], -10));
+    add_glass_floor(it.world);
+    sw_body_id crate = add_body_with(it.world, SW_BODY_DYNAMIC, 0, 0.5f, sw_box(1, 1),
+                                     .body.flags = SW_BODY_START_ASLEEP);
+    play(&it, 10);
+    ck_assert_int_eq(it.questions, 1);
+    add_body_with(it.world, SW_BODY_DYNAMIC, 0, 1.5f, sw_box(1, 1), .body.velocity.y = -6);
+    for (int i = 0; i < 10; i++) {
+        play(&it, 1);
+        ck_assert_float_gt(position_of(it.world, crate).y, 0.47f);
+    }
+    sw_world_destroy(it.world);
+}
+END_TEST
+
 START_TEST(body_that_is_struck_into_glass_is_asked_about)
 {
     for (int i = 0; i < 4; i++) {
@@ -391,6 +409,7 @@ void add_glass_tests(Suite *suite)
     add_provider_test(glass, resting_pair_is_asked_until_it_sleeps_and_falls_once_vetoed);
     add_provider_test(glass, plank_that_swings_down_on_one_corner_breaks_the_glass);
     add_provider_test(glass, sleeper_that_a_blow_wakes_stays_on_its_glass);
+    add_provider_test(glass, body_that_starts_asleep_is_asked_about_once);
     add_provider_test(glass, body_that_is_struck_into_glass_is_asked_about);
     add_provider_test(glass, bird_that_rebounds_into_glass_is_asked_about);
     add_provider_test(glass, glass_behind_a_wall_has_no_event);
