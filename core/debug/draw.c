@@ -312,7 +312,9 @@ static void paint_parts(painter *paint)
     }
     draw_bodies(paint, SW_DRAW_CONTACTS, draw_contacts);
     draw_bodies(paint, SW_DRAW_MASSES, swi_draw_mass);
-    draw_bodies(paint, SW_DRAW_AREAS, swi_draw_zone);
+    if (swi_has_zones(paint->world)) {
+        draw_bodies(paint, SW_DRAW_AREAS, swi_draw_zone);
+    }
 }
 
 sw_result sw_world_draw(const sw_world *world, const sw_debug_draw *draw)
