@@ -207,15 +207,22 @@ static void zone_velocity(const problem *at, uint32_t zone, sw_vec2 flow, double
 // It acts at the middle of the part inside, and against the spin. The arm is taken from the middle
 // of the whole, so a body that is wholly inside only slows down, wherever its centre of mass is.
 //
-// A cork has little of itself in the water, but must move its own mass of water aside. So `share`
-// is the larger of the two measures.
+// A cork has little of itself in the water, but must move its own mass of water aside, and many
+// times that if it is pushed under. So its share is the larger of the two measures. Without that,
+// a beach ball would leave the bottom of a pool like a rocket.
 static void add_drag(problem *at, const swi_zone_part *part, swi_moments inside, double displaced)
 {
     const swi_moments *whole = &at->immersion->whole;
-    double share = lesser(greater(inside.area / whole->area, displaced), 1);
-    double rate = (double)part->def->drag * share;
+    double drag = part->def->drag;
+    double rate = drag * greater(inside.area / whole->area, displaced);
     double x = lever(at, inside.x / inside.area - whole->x / whole->area);
     double y = lever(at, inside.y / inside.area - whole->y / whole->area);
+    // A body that is held has a load that does not fade. More drag than one step can take would
+    // weaken that, and a sideways arm would turn some of it into thrust.
+    if (at->subject->is_held) {
+        rate = lesser(rate, greater(drag, 1 / (double)at->subject->dt));
+        y = 0;
+    }
     const double coupling[SWI_AXES][SWI_AXES] = {{1, 0, -y}, {0, 1, x}, {-y, x, 1 + x * x + y * y}};
 
     double flow[SWI_AXES];

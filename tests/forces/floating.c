@@ -92,6 +92,22 @@ START_TEST(light_bodies_come_to_rest_and_gain_no_energy)
 }
 END_TEST
 
+START_TEST(beach_ball_rises_no_faster_than_the_water_lets_it)
+{
+    sw_world *world = make_world(providers[_i], -10);
+    add_sea(world, .density = 500, .drag = 3);
+    sw_body_id ball = add_body(world, SW_BODY_DYNAMIC, 0, -5, sw_circle(0.3f));
+    run_ticks(world, 30, 0);
+    ck_assert_float_eq_tol(state_of(world, ball).velocity.y, 10 * (1 - 0.002f) / 3, 0.01f);
+    for (int tick = 0; tick < 400; tick++) {
+        run_ticks(world, 1, 0);
+        ck_assert_float_lt(position_of(world, ball).y, 1);
+    }
+    ck_assert(!state_of(world, ball).awake);
+    sw_world_destroy(world);
+}
+END_TEST
+
 START_TEST(drag_of_any_size_decays_speed_and_spin_exponentially)
 {
     const float drags[] = {0.1f, 3, 40, 1000};
@@ -200,6 +216,7 @@ void add_floating_tests(Suite *suite)
     add_provider_test(tests, raft_rights_itself_and_sleeps_in_water_of_any_geometry);
     add_provider_test(tests, tiles_hold_water_and_draining_wakes_only_what_floats_there);
     add_provider_test(tests, light_bodies_come_to_rest_and_gain_no_energy);
+    add_provider_test(tests, beach_ball_rises_no_faster_than_the_water_lets_it);
     add_provider_test(tests, drag_of_any_size_decays_speed_and_spin_exponentially);
     add_provider_test(tests, slow_sinking_and_slow_drifting_never_sleep);
     add_provider_test(tests, raft_carries_its_cargo_and_a_buoy_pulls_on_its_rope);
