@@ -11,6 +11,8 @@
 // threads. Pairs with static shapes are never dropped.
 #include "detail.h"
 
+#include "schema/tier.h"
+
 #include <string.h>
 
 enum {
@@ -61,26 +63,15 @@ static bool is_outside(const grid_detail *detail, sw_vec2 point)
            !swg_aabb_overlap(detail->region, (sw_aabb){point, point});
 }
 
-// A point is in a view cone of half-angle t if away·direction >= |away|·cos t.
 static uint32_t tier_of(const tier_context *tiers, sw_vec2 point)
 {
     const grid_detail *detail = &tiers->world->state.scalars.detail;
     if (is_outside(detail, point)) {
         return LEFT_OUT;
     }
-    for (uint32_t i = 0; i + 1 < detail->tier_count; i++) {
-        const sw_tier *tier = &detail->tiers[i];
-        for (uint32_t k = 0; k < detail->focus_count; k++) {
-            const sw_focus *focus = &detail->focuses[k];
-            sw_vec2 away = swg_sub(point, focus->position);
-            if (swg_dot(away, away) <= tier->distance * tier->distance &&
-                (tier->cone <= 0 || swg_is_zero(focus->direction) ||
-                 swg_dot(away, focus->direction) >= tiers->cosines[i] * swg_length(away))) {
-                return i;
-            }
-        }
-    }
-    return detail->tier_count ? detail->tier_count - 1 : FULL_DETAIL;
+    return detail->tier_count ? swi_tier_at(detail->tiers, tiers->cosines, detail->tier_count,
+                                            detail->focuses, detail->focus_count, point)
+                              : FULL_DETAIL;
 }
 
 static void assign_tiers_task(uint32_t begin, uint32_t end, uint32_t worker, void *context)

@@ -244,6 +244,15 @@ void grid_direct_start(const grid_world *world, uint32_t index)
     }
 }
 
+// A motor joint's force may point a little wrong when the rounds run out, but must not be too
+// great.
+static void cap_drives(const grid_world *world, grid_island *island)
+{
+    for (int i = 0; island->has_drives && i < MAX_ROUNDS && grid_cap_drives(world, island); i++) {
+        grid_lcp_solve(&island->lcp);
+    }
+}
+
 void grid_direct_solve(const grid_world *world, uint32_t index)
 {
     grid_island *island = &world->direct.islands.items[index];
@@ -275,6 +284,7 @@ void grid_direct_solve(const grid_world *world, uint32_t index)
             break;
         }
     }
+    cap_drives(world, island);
     island->substeps++;
     grid_keep_loans(world, island);
     store_results(world, island);
@@ -309,6 +319,7 @@ static void relax(const grid_world *world, grid_island *island)
         lcp->unconstrained[i][2] += own_share * (v->angle - lcp->velocities[i][2]);
     }
     grid_lcp_solve(lcp);
+    cap_drives(world, island);
     store_results(world, island);
 }
 

@@ -50,8 +50,11 @@ typedef struct grid_role {
         float rate; ///< The speed of a motor or a surface, or the bias rate of a spring.
         float mass; ///< What a sway needs.
     };
-    float slack;     ///< A gap or an error that rounding could have caused.
-    float skin;      ///< Of a contact: the last of a gap, which it closes gently.
+    float slack; ///< A gap or an error that rounding could have caused.
+    union {
+        float skin;  ///< Of a contact: the last of a gap, which it closes gently.
+        float bound; ///< Of a drive: on the length of its two impulses.
+    };
     float curvature; ///< What the bodies' turning adds to its mean speed in the substep.
     float drive;     ///< What a kinematic body adds to its speed.
     float *stored;   ///< Its contact's or joint's impulse; NULL for GRID_ROLE_SWAY.

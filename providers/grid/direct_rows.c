@@ -99,8 +99,10 @@ static void load_motor_joint(const grid_world *world, grid_island *island,
     double most =
         motor_bound(world, island, &rows[0], swg_length(def->motor_velocity), def->max_force);
     for (uint16_t i = 0; i < 2; i++) {
-        add_row(&writer, (grid_role){GRID_ROLE_DRIVE, i, 1, .stored = &joint->rigid[i]}, -most,
-                most);
+        add_row(
+            &writer,
+            (grid_role){GRID_ROLE_DRIVE, i, 1, .bound = (float)most, .stored = &joint->rigid[i]},
+            -most, most);
     }
     grid_role turn = {GRID_ROLE_MOTOR, 2, 1, .rate = def->motor_speed, .stored = &joint->rigid[2]};
     most = motor_bound(world, island, &rows[2], def->motor_speed, def->max_torque);
@@ -126,9 +128,9 @@ static void load_joint(const grid_world *world, const grid_island *island,
         add_row(&writer, spring, -INFINITY, INFINITY);
     }
     if (sim->flags & SW_JOINT_MOTOR) {
-        grid_role motor = {GRID_ROLE_MOTOR, GRID_MOTOR_ROW, 1, .rate = sim->motor_speed,
+        grid_role motor = {GRID_ROLE_MOTOR, GRID_MOTOR_ROW, 1, .rate = def->motor_speed,
                            .stored = &joint->motor};
-        double most = motor_bound(world, island, &sim->rows[GRID_MOTOR_ROW], sim->motor_speed,
+        double most = motor_bound(world, island, &sim->rows[GRID_MOTOR_ROW], def->motor_speed,
                                   def->max_force);
         add_row(&writer, motor, -most, most);
     }

@@ -40,6 +40,10 @@ void grid_steer_drives(const grid_world *world, grid_island *island);
 /// After a solve: the same for those that it got wrong. Returns whether there must be another.
 bool grid_correct_drives(const grid_world *world, grid_island *island);
 
+/// After the last solve: bounds the rows of each whose force is still too great, so that it keeps
+/// its direction. Returns whether there must be another.
+bool grid_cap_drives(const grid_world *world, const grid_island *island);
+
 // ---- direct_loans.c ----
 
 /// Sets each body's `needed` inertia, and each sway row's `mass`, to `share` times the geometric

@@ -178,21 +178,15 @@ static void prepare_frames(const grid_state *state, grid_joint_sim *sim,
     }
 }
 
-// Sets where the spring rests, and how fast the motor runs. The rows are placed first.
-static void prepare_aims(grid_joint_sim *sim, const sw_provider_joint *def, float dt)
+// Angles wrap, so a hinge takes the short way to its target, unless limits might bar that way.
+static float spring_rest(const grid_joint_sim *sim, const sw_provider_joint *def)
 {
-    sim->rest = def->spring_target;
-    sim->motor_speed = def->motor_speed;
     if (def->type == SW_JOINT_DISTANCE) {
-        // A winch stops short of no length at all, where it would have no direction.
-        float left = swg_max(sim->rows[GRID_FREE_ROW].position - GRID_LINEAR_SLOP, 0);
-        sim->rest = def->length;
-        sim->motor_speed = swg_max(def->motor_speed, -left / dt);
-    } else if (def->type == SW_JOINT_REVOLUTE && !(sim->flags & SW_JOINT_LIMIT) &&
-               fabsf(sim->rest - sim->angle) > SWG_PI) {
-        // Angles wrap, so a hinge that overshot a target near pi would otherwise go round again.
-        sim->rest = sim->angle + wrap_angle(sim->rest - sim->angle);
+        return def->length;
     }
+    float turn = def->spring_target - sim->angle;
+    bool wraps = def->type == SW_JOINT_REVOLUTE && !(sim->flags & SW_JOINT_LIMIT);
+    return wraps && fabsf(turn) > SWG_PI ? sim->angle + wrap_angle(turn) : def->spring_target;
 }
 
 // A sweep stops one body, and so would tear it from a rigid joint. Such a body therefore looks
@@ -220,16 +214,14 @@ void grid_prepare_joints(grid_world *world)
         sim->is_direct = world->graph.joint_edges.items[i].flags & GRID_CONTACT_DIRECT;
         sim->is_decoupled =
             (sim->flags & SW_JOINT_MOTOR) && sim->rigid_count == 2 && !sim->is_direct;
+        mark_bodies(&world->state, sim, def);
+        prepare_frames(&world->state, sim, def);
         if ((sim->flags & SW_JOINT_SPRING) || def->type == SW_JOINT_TARGET) {
             float hertz = swg_min(def->hertz, SPRING_CYCLES_PER_STEP / world->dt);
             sim->spring = grid_make_softness(hertz, def->damping_ratio, world->substep);
+            sim->rest = spring_rest(sim, def);
         }
-        mark_bodies(&world->state, sim, def);
-        prepare_frames(&world->state, sim, def);
         update_rows(sim, def, &world->graph.slots);
-        if (sim->flags) {
-            prepare_aims(sim, def, world->dt);
-        }
         float warm_start_ratio = world->tuning.warm_start_ratio;
         if (!sim->is_direct && joint->spins[0].mass + joint->spins[1].mass + joint->sway.mass > 0) {
             // Impulses that lent inertia bore would hurl bodies that no longer have it.
@@ -385,7 +377,7 @@ GRID_FORCE_INLINE void solve_joint(body_pair *pair, const grid_joint_sim *sim, g
                   sim->spring.mass_scale, -INFINITY, INFINITY, &joint->spring);
     }
     if (sim->flags & SW_JOINT_MOTOR) {
-        float bias = -sim->motor_speed;
+        float bias = -def->motor_speed;
         if (use_bias && def->type == SW_JOINT_DISTANCE) {
             bias += winch_curvature(pair, sim, h);
         }

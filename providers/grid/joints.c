@@ -52,15 +52,12 @@ static sw_result refuse_id(const grid_world *world)
                              "a joint does not match the restored snapshot");
 }
 
-// An older host's definition is shorter, and it expects a distance joint to ignore a motor.
+// An older host's definition is shorter.
 static sw_provider_joint read_def(const sw_provider_joint *given)
 {
     sw_provider_joint def = {0};
     memcpy(&def, given, grid_min(given->struct_size, sizeof def));
     def.struct_size = sizeof def;
-    if (def.type == SW_JOINT_DISTANCE && !GRID_HAS_FIELD(sw_provider_joint, given, spring_target)) {
-        def.flags &= ~(uint32_t)SW_JOINT_MOTOR;
-    }
     if (def.type == SW_JOINT_MOTOR_JOINT) {
         def.anchor_a = def.anchor_b = sw_v2(0, 0);
         def.axis = sw_v2(1, 0);

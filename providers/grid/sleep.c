@@ -23,7 +23,7 @@ static void add_to_awake(grid_state *state, uint32_t id)
 {
     grid_body *body = &state->bodies.items[id];
     assert((body->flags & GRID_BODY_ALIVE) && !(body->flags & GRID_BODY_AWAKE));
-    body->flags |= GRID_BODY_AWAKE;
+    body->flags = (body->flags | GRID_BODY_AWAKE) & ~(uint32_t)GRID_BODY_PUT_TO_SLEEP;
     body->sleep_time = 0;
     grid_cold_of(state, body)->awake_index = state->awake.count;
     SWI_PUSH(state->awake, id);
@@ -97,6 +97,39 @@ static sw_result add_parked_contacts(grid_world *world, const grid_body *body)
     return SW_OK;
 }
 
+typedef struct ground_search {
+    grid_world *world;
+    uint32_t shape;
+    sw_result result;
+} ground_search;
+
+static void add_unless_parked(void *context, uint32_t other)
+{
+    ground_search *search = context;
+    const grid_state *state = &search->world->state;
+    uint32_t low = grid_min(search->shape, other);
+    uint32_t high = search->shape ^ other ^ low;
+    uint32_t generations =
+        state->shapes.items[low].generation + state->shapes.items[high].generation;
+    if (search->result == SW_OK &&
+        grid_find_contact(&state->parked, low, high, generations) == SW_NO_ID) {
+        search->result = grid_add_contact(search->world, low, high);
+    }
+}
+
+// The ground under a body that was put to sleep may have come later, as a tile map's does.
+static sw_result add_new_ground(grid_world *world, const grid_body *body)
+{
+    const grid_state *state = &world->state;
+    ground_search search = {world, grid_cold_of(state, body)->first_shape, SW_OK};
+    for (; search.shape != SW_NO_ID; search.shape = state->shapes.items[search.shape].next) {
+        grid_tree_query(&state->trees[GRID_PROXY_STATIC],
+                        grid_leaf_box(state, &state->shapes.items[search.shape]), add_unless_parked,
+                        &search);
+    }
+    return search.result;
+}
+
 sw_result grid_plan_waking(grid_world *world)
 {
     const grid_state *state = &world->state;
@@ -126,6 +159,9 @@ sw_result grid_plan_waking(grid_world *world)
             &state->bodies.items[state->awake.items[state->awake.count + bodies_seen]];
         mark_joined_waking(world, body);
         SWI_TRY(add_parked_contacts(world, body));
+        if (body->flags & GRID_BODY_PUT_TO_SLEEP) {
+            SWI_TRY(add_new_ground(world, body));
+        }
     }
 }
 

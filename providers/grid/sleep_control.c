@@ -199,7 +199,8 @@ static void make_islands(grid_world *world)
         uint32_t id = world->graph.body_of.items[slot];
         grid_make_sleeper(state, id);
         grid_reset_loans(state, id);
-        state->bodies.items[id].flags &= ~(uint32_t)GRID_BODY_LATENESS;
+        uint32_t *flags = &state->bodies.items[id].flags;
+        *flags = (*flags | GRID_BODY_PUT_TO_SLEEP) & ~(uint32_t)GRID_BODY_LATENESS;
     }
     for (uint32_t i = 0; i < world->broad.pairs.count; i++) {
         sw_provider_pair pair = world->broad.pairs.items[i];

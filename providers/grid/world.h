@@ -90,8 +90,7 @@ typedef struct grid_joint_sim {
     sw_vec2 axis;
     float angle; ///< B's angle less A's, less the reference angle.
     grid_softness spring;
-    float rest;        ///< The free row's position at which the spring exerts no force.
-    float motor_speed; ///< The joint's own, unless that would take a winch past its end.
+    float rest; ///< The free row's position at which the spring exerts no force.
 
     // At the bodies' present poses.
     uint32_t rigid_count;

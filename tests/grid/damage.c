@@ -18,6 +18,7 @@ typedef struct rig {
     const IPhysicsProvider *table;
     const sw_snapshot_extension *snapshots;
     const sw_joints_extension *joints;
+    const sw_sleep_extension *sleep;
     sw_backend *backend;
     int refusals;
 } rig;
@@ -69,6 +70,7 @@ static void open_rig(rig *r, long fail_at)
                         pass_on,        no_time, all_collide, all_hold,           NULL};
     r->snapshots = r->table->get_extension(SW_SNAPSHOT_ID);
     r->joints = r->table->get_extension(SW_JOINTS_ID);
+    r->sleep = r->table->get_extension(SW_SLEEP_ID);
     INSIST(r, r->table->create_world(&r->host, options, &r->backend));
     sw_provider_settings settings = {
         sizeof settings, SW_WORLD_SLEEP | SW_WORLD_CONTINUOUS, {0, -10}, 4, 0.2f, 1, 400};
@@ -86,10 +88,19 @@ static void add_row(rig *r)
 {
     for (uint32_t id = 0; id < BODIES; id++) {
         sw_vec2 at = id == BODIES - 1 ? sw_v2(2, 4) : sw_v2((float)id, id ? 0.5f : -50);
-        sw_provider_body body = {sizeof body, id ? SW_BODY_DYNAMIC : SW_BODY_STATIC,
-                                 .pose = {at, {1, 0}}, .mass = id ? 1.0f : 0, .gravity_scale = 1};
-        sw_provider_shape shape = {sizeof shape, id, .material = {0.5f, 0, 1, 0},
-                                   .primitive = {SW_PRIMITIVE_CIRCLE, 1, .radius = 0.5f}};
+        sw_provider_body body = {sizeof body,
+                                 id ? SW_BODY_DYNAMIC : SW_BODY_STATIC,
+                                 .pose = {at, {1, 0}},
+                                 .mass = id ? 1.0f : 0,
+                                 .inertia = id % 2 ? 0.1f : 0,
+                                 .gravity_scale = 1,
+                                 .sleep_speed = id == 5 ? 0.1f : -1};
+        sw_provider_shape shape = {sizeof shape,
+                                   id,
+                                   .material = {0.5f, 0, 1, 0},
+                                   .primitive = {SW_PRIMITIVE_CIRCLE, 1, .radius = 0.5f},
+                                   .rolling_resistance = id == 7 ? 0.1f : 0,
+                                   .friction_combine = id == 4 ? SW_COMBINE_MIN : 0};
         if (id == 0) {
             shape.primitive =
                 (sw_primitive){SW_PRIMITIVE_PLANE, 1, 0, {{0, 50}}, {{0, 1}}, {{0, 0}}};
@@ -105,10 +116,20 @@ static void add_row(rig *r)
         sw_provider_joint joint = {sizeof joint, SW_JOINT_DISTANCE, 0, id + 1, id + 2, .length = 1};
         INSIST(r, r->joints->create_joint(r->backend, id, &joint));
     }
+    const sw_provider_joint drives[] = {
+        {sizeof *drives, SW_JOINT_MOTOR_JOINT, 0, 0, 1, .max_force = 1, .max_torque = 1},
+        {sizeof *drives, SW_JOINT_WHEEL, 0, SW_NO_ID, 2, .anchor_a = {2, 0.5f}, .axis = {0, 1}},
+        {sizeof *drives, SW_JOINT_DISTANCE, SW_JOINT_MOTOR, 4, 5, .max_force = 10},
+    };
+    for (uint32_t i = 0; i < 3; i++) {
+        INSIST(r, r->joints->create_joint(r->backend, 3 + i, &drives[i]));
+    }
     // Destroy one of each, so that every free list holds something.
     r->table->destroy_shape(r->backend, 9);
     r->table->destroy_body(r->backend, 9);
     r->joints->destroy_joint(r->backend, 1);
+    static const uint32_t sleepers[] = {10, 11, 12};
+    INSIST(r, r->sleep->put_to_sleep(r->backend, SW_SPAN(sleepers, 3)));
 }
 
 static uint32_t run_rig(rig *r, int ticks)
@@ -164,7 +185,10 @@ static bool survives_restore(rig *r, const char *bytes, size_t size)
     if (r->snapshots->restore(r->backend, bytes, size) != SW_OK) {
         return false;
     }
-    run_rig(r, 2);
+    run_rig(r, 1);
+    static const uint32_t sleepers[] = {1, 2, 3, BODIES - 1};
+    r->sleep->put_to_sleep(r->backend, SW_SPAN(sleepers, 4));
+    run_rig(r, 1);
     for (uint32_t id = 0; id < BODIES; id++) {
         r->table->destroy_body(r->backend, id);
     }
@@ -203,9 +227,47 @@ START_TEST(snapshot_with_any_word_damaged_is_refused_or_harmless)
 }
 END_TEST
 
+// Each definition ends where release 1.0's did, and what lies beyond it is not the plugin's to
+// read.
+START_TEST(fields_past_an_old_hosts_structs_are_not_read)
+{
+    static char snapshots[2][ROOM];
+    size_t size = 0;
+    for (int i = 0; i < 2; i++) {
+        float beyond = i ? 7 : 0;
+        rig r;
+        open_rig(&r, 0);
+        for (uint32_t id = 0; id < 2; id++) {
+            sw_provider_body body = {offsetof(sw_provider_body, sleep_speed), SW_BODY_DYNAMIC,
+                                     .pose = {{(float)id, 0}, {1, 0}}, .mass = 1,
+                                     .sleep_speed = beyond};
+            sw_provider_shape shape = {offsetof(sw_provider_shape, rolling_resistance), id,
+                                       .primitive = {SW_PRIMITIVE_CIRCLE, 1, .radius = 0.5f},
+                                       .rolling_resistance = beyond,
+                                       .friction_combine = (uint32_t)i};
+            ck_assert_int_eq(r.table->create_body(r.backend, id, &body), SW_OK);
+            ck_assert_int_eq(r.table->create_shape(r.backend, id, &shape), SW_OK);
+        }
+        sw_provider_joint joint = {offsetof(sw_provider_joint, spring_target),
+                                   SW_JOINT_REVOLUTE,
+                                   SW_JOINT_SPRING,
+                                   0,
+                                   1,
+                                   .hertz = 1,
+                                   .spring_target = beyond};
+        ck_assert_int_eq(r.joints->create_joint(r.backend, 0, &joint), SW_OK);
+        ck_assert_int_eq(r.joints->update_joint(r.backend, 0, &joint), SW_OK);
+        size = r.snapshots->save(r.backend, snapshots[i], ROOM);
+        close_rig(&r);
+    }
+    ck_assert_mem_eq(snapshots[0], snapshots[1], size);
+}
+END_TEST
+
 void add_damage_tests(Suite *suite)
 {
     TCase *tcase = add_case(suite, "damage");
     tcase_add_test(tcase, any_refused_allocation_changes_nothing);
+    tcase_add_test(tcase, fields_past_an_old_hosts_structs_are_not_read);
     tcase_add_loop_test(tcase, snapshot_with_any_word_damaged_is_refused_or_harmless, 0, 2);
 }

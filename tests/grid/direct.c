@@ -60,6 +60,8 @@ typedef struct machine {
     float masses[PARTS], inertias[PARTS];
     sw_joint_id joints[PARTS];
     int joint_count;
+    sw_joint_id brakes[PARTS]; ///< Motor joints.
+    int brake_count;
 } machine;
 
 static void add_part(machine *m, int index, uint32_t *seed)
@@ -125,6 +127,28 @@ static bool is_apart(const machine *m)
     return false;
 }
 
+// Gives a part something that can only take its energy away, or nothing.
+static void brake_part(machine *m, int index, sw_body_id level, uint32_t *seed)
+{
+    sw_body_id part = m->parts[index];
+    sw_body_id other = index > 0 && random_in(seed, 0, 1) < 0.5f ? m->parts[index - 1] : level;
+    float force = m->masses[index] * powf(1000, random_in(seed, -0.3f, 0.7f));
+    float choice = random_in(seed, 0, 1);
+    change_shape(m->world, first_shape(m->world, part),
+                 .rolling_resistance = random_in(seed, 0, 0.3f));
+    if (choice < 0.25f) {
+        m->brakes[m->brake_count++] = add_joint(
+            m->world, SW_JOINT_MOTOR_JOINT, other, part, .max_force = force,
+            .max_torque = force * random_in(seed, 0, 0.3f), .flags = SW_JOINT_COLLIDE_CONNECTED);
+    } else if (choice < 0.35f) {
+        add_joint(m->world, SW_JOINT_DISTANCE, other, part, .max_force = force,
+                  .flags = SW_JOINT_MOTOR | SW_JOINT_COLLIDE_CONNECTED);
+    } else if (choice < 0.4f) {
+        change_body(m->world, part, .flags |= choice < 0.375f ? SW_BODY_LOCK_X : SW_BODY_LOCK_Y);
+    }
+}
+
+// The second half of the seeds have brakes.
 START_TEST(random_machines_gain_no_energy_and_hold_together)
 {
     uint32_t seed = 7919U * (uint32_t)(_i + 1);
@@ -135,16 +159,25 @@ START_TEST(random_machines_gain_no_energy_and_hold_together)
         if (random_in(&seed, 0, 1) < (i % 6 ? 0.6f : 0.25f)) {
             join_part(&m, i, level, &seed);
         }
+        if (_i >= SEEDS) {
+            brake_part(&m, i, level, &seed);
+        }
     }
     double least = energy_of(&m);
     double gained = 0;
+    float overload = 0;
     int ticks_apart = 0;
     for (int tick = 0; tick < 180; tick++) {
         must(sw_world_step(m.world, TICK));
         least = fmin(least, energy_of(&m));
         gained = fmax(gained, energy_of(&m) - least);
         ticks_apart += is_apart(&m);
+        for (int i = 0; i < m.brake_count; i++) {
+            overload = fmaxf(overload, joint_state_of(m.world, m.brakes[i]).force /
+                                           joint_def_of(m.world, m.brakes[i]).max_force);
+        }
     }
+    ck_assert_float_lt(overload, 1.01f);
     // Parting an overlap lifts bodies a little.
     ck_assert_double_lt(gained, 0.02);
     // A blow that nothing foresaw opens a joint for a step or two.
@@ -490,7 +523,7 @@ END_TEST
 void add_direct_tests(Suite *suite)
 {
     TCase *tcase = add_case(suite, "direct");
-    tcase_add_loop_test(tcase, random_machines_gain_no_energy_and_hold_together, 0, SEEDS);
+    tcase_add_loop_test(tcase, random_machines_gain_no_energy_and_hold_together, 0, 2 * SEEDS);
     tcase_add_test(tcase, chain_that_strikes_a_wall_stays_whole);
     tcase_add_test(tcase, chain_holds_in_a_heap_that_is_too_large);
     tcase_add_test(tcase, thousands_of_spokes_hang_rigidly_from_one_hub);

@@ -11,9 +11,12 @@ void add_bounce_tests(Suite *suite);
 void add_damage_tests(Suite *suite);
 void add_detail_tests(Suite *suite);
 void add_direct_tests(Suite *suite);
+void add_drive_tests(Suite *suite);
 void add_hard_tests(Suite *suite);
 void add_hook_tests(Suite *suite);
 void add_memory_tests(Suite *suite);
+void add_rolling_tests(Suite *suite);
+void add_sleep_tests(Suite *suite);
 void add_solver_tests(Suite *suite);
 
 /// Every kind of shape and joint, bullets, a lift and a belt, round a heap of `heap` bodies.

@@ -6,6 +6,9 @@ Suite *test_suite(void)
     add_solver_tests(suite);
     add_direct_tests(suite);
     add_bounce_tests(suite);
+    add_drive_tests(suite);
+    add_rolling_tests(suite);
+    add_sleep_tests(suite);
     add_bits_tests(suite);
     add_detail_tests(suite);
     add_hook_tests(suite);

@@ -9,6 +9,7 @@ static sw_geometry any_geometry(int index)
     case 1:
         return sw_polygon(arrow, 4);
     case 2:
+        return sw_rounded_box(0.3f, 0.3f, 0.1f);
     case 3:
     case 4:
         return sw_box(0.5f, 0.5f);
@@ -51,6 +52,7 @@ static void add_joints(sw_world *world)
             def.lower = -0.3f;
             def.upper = 0.3f;
             def.motor_speed = 1;
+            def.spring_target = 0.1f;
         }
         build_joint(world, def);
     }
@@ -73,7 +75,28 @@ static void add_heavy_loads(sw_world *world)
         add_body(world, SW_BODY_DYNAMIC, -65 + 0.55f * (float)(i % 4) + 0.1f * (float)row,
                  0.25f + 0.5f * (float)row, any_geometry(i % 6));
     }
-    add_body_with(world, SW_BODY_DYNAMIC, -64, 1.8f, sw_box(3, 0.5f), .body.mass = 200);
+    add_body_with(world, SW_BODY_DYNAMIC, -64, 1.8f, sw_box(3, 0.5f), .body.mass = 200,
+                  .shape.rolling_resistance = 0.05f);
+}
+
+// A winch, a lock and motor joints in each solver, and a stack that starts asleep.
+static void add_drives(sw_world *world)
+{
+    sw_body_id post = add_body(world, SW_BODY_STATIC, 0, 0, NO_SHAPE);
+    for (int i = 0; i < 2; i++) {
+        float x = -75 + 4 * (float)i;
+        sw_body_id hook = add_body_with(world, SW_BODY_DYNAMIC, x, 5, sw_circle(0.2f),
+                                        .body.mass = 1, .body.flags = SW_BODY_LOCK_Y);
+        sw_body_id load = add_body_with(world, SW_BODY_DYNAMIC, x + 1, 2, sw_box(0.5f, 0.5f),
+                                        .body.mass = i ? 300 : 1);
+        add_joint(world, SW_JOINT_DISTANCE, hook, load, .flags = SW_JOINT_MOTOR,
+                  .motor_speed = -0.3f);
+        add_joint(world, SW_JOINT_MOTOR_JOINT, post, hook, .motor_velocity.x = 0.5f,
+                  .max_force = i ? 600 : 2, .max_torque = 1);
+        add_body_with(world, SW_BODY_DYNAMIC, -38.5f, 0.5f + (float)i, sw_box(1, 1),
+                      .body.flags = SW_BODY_START_ASLEEP, .body.sleep_speed = 0.1f);
+    }
+    add_body(world, SW_BODY_DYNAMIC, -38.4f, 6, sw_circle(0.3f));
 }
 
 sw_body_id add_everything(sw_world *world, int heap)
@@ -81,6 +104,7 @@ sw_body_id add_everything(sw_world *world, int heap)
     add_level(world);
     add_joints(world);
     add_heavy_loads(world);
+    add_drives(world);
     uint32_t seed = 7;
     int columns = 1 + (int)sqrtf(2 * (float)heap);
     for (int i = 0; i < heap; i++) {
@@ -90,7 +114,9 @@ sw_body_id add_everything(sw_world *world, int heap)
                       .body.linear_damping = i % 5 ? 0 : random_in(&seed, 0, 2),
                       .body.angular_damping = 1, .body.flags = i % 7 ? 0 : SW_BODY_FIXED_ROTATION,
                       .shape.material.friction = i % 3 ? 0.5f : 0,
-                      .shape.material.restitution = i % 11 ? 0 : 0.5f);
+                      .shape.material.restitution = i % 11 ? 0 : 0.5f,
+                      .shape.rolling_resistance = i % 4 == 1 ? 0.1f : 0,
+                      .shape.friction_combine = i % 13 ? SW_COMBINE_DEFAULT : SW_COMBINE_MAX);
     }
     add_body_with(world, SW_BODY_DYNAMIC, -3, 0.4f, sw_circle(0.05f), .body.flags = SW_BODY_BULLET,
                   .body.velocity.x = 90);
