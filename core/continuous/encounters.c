@@ -61,7 +61,8 @@ bool swi_strike_is_vetoed(sw_world *world, const swi_strike *strike, float time,
 typedef struct veto_search {
     const sw_world *world;
     const swi_encounter *vetoed;
-    swi_moving_part piece, other; ///< The first is of a dynamic body.
+    swi_moving_part piece; ///< Of a dynamic body.
+    swg_sweep other_path;
     uint32_t other_shape;
     float margin;
     swi_encounter
@@ -72,10 +73,10 @@ static bool try_vetoed_part(void *context, const swi_found *part)
 {
     veto_search *s = context;
     swi_encounter found;
-    s->other.part = part;
+    const swi_moving_part other = {part, s->other_path};
     if (part->shape == s->other_shape && part->cell.column == s->vetoed->cell.column &&
         part->cell.row == s->vetoed->cell.row &&
-        swi_parts_meet(s->world, &s->other, &s->piece, s->margin, &found) &&
+        swi_parts_meet(s->world, &other, &s->piece, s->margin, &found) &&
         found.fraction < s->first.fraction) {
         s->first = found;
     }
@@ -105,8 +106,13 @@ static bool shapes_meet(const sw_world *world, const swi_encounter *vetoed,
 {
     const uint32_t shapes[] = {vetoed->contact.shape_a, vetoed->contact.shape_b};
     int side = swi_is_dynamic(world, swi_shape_at(world, shapes[1])->body);
-    veto_search s = {world,         vetoed, {NULL, paths[side]}, {NULL, paths[!side]},
-                     shapes[!side], margin, .first.fraction = 2};
+    veto_search s = {world,
+                     vetoed,
+                     .piece.path = paths[side],
+                     .other_path = paths[!side],
+                     .other_shape = shapes[!side],
+                     .margin = margin,
+                     .first.fraction = 2};
     SWI_EACH_PIECE (world, shapes[side], piece) {
         sw_primitive primitive;
         swi_found part = swi_found_piece(world, piece, &primitive);

@@ -221,25 +221,29 @@ static sw_result step_once(sw_world *world, float dt, bool *stepped)
     return finish(world, &report, &clock);
 }
 
-// Turns the fractions of one part, whose events start at `first`, into those of the whole step.
-static void rescale_fractions(sw_world *world, uint32_t first, uint32_t part, uint32_t parts)
+// Turns the fractions of one part into those of the whole step. The first `done` events that have
+// one are of earlier parts; an index would not do, since exits may be put in front. Returns how
+// many there are now.
+static uint32_t rescale_fractions(sw_world *world, uint32_t done, uint32_t part, uint32_t parts)
 {
-    for (uint32_t i = first; i < world->events.count; i++) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < world->events.count; i++) {
         sw_event *event = &world->events.items[i];
-        if (event->kind & (SW_EVENT_TRIGGER_ENTER | SW_EVENT_VETO)) {
+        if ((event->kind & (SW_EVENT_TRIGGER_ENTER | SW_EVENT_VETO)) && count++ >= done) {
             event->fraction = ((float)part + event->fraction) / (float)parts;
         }
     }
+    return count;
 }
 
 static sw_result step_in_parts(sw_world *world, float dt, uint32_t parts, bool *stepped)
 {
     SWI_TRY(swi_parts_begin(world));
+    uint32_t rescaled = 0;
     for (uint32_t part = 0; part < parts; part++) {
-        uint32_t first_event = part > 0 ? world->events.count : 0;
         SWI_TRY(swi_parts_push(world, part, parts));
         SWI_TRY(step_once(world, dt / (float)parts, stepped));
-        rescale_fractions(world, first_event, part, parts);
+        rescaled = rescale_fractions(world, rescaled, part, parts);
         SWI_TRY(swi_parts_merge(world));
     }
     swi_parts_end(world);
