@@ -176,7 +176,7 @@ static bool meets_partway(const sw_backend *backend, const touch *known)
     if (is_sweeping(backend)) {
         return true;
     }
-    if (!is_later_substep(backend)) {
+    if (backend->part == 0) {
         return false;
     }
     return !known || !(known->reported || (known->change != SWI_NONE &&

@@ -208,6 +208,18 @@ template <typename Joint> static Joint *tune_travel(const joint &record)
     return tune_limit_and_motor<Joint>(record, origin);
 }
 
+// Box2D wakes the body for a new target, even one that has only moved with the world's origin. The
+// core wakes it for a real change.
+static void tune_mouse(b2MouseJoint *handle, const joint &record)
+{
+    bool was_awake = handle->GetBodyB()->IsAwake();
+    handle->SetTarget(to_b2(record.def.target));
+    handle->SetMaxForce(record.def.max_force);
+    if (!was_awake) {
+        handle->GetBodyB()->SetAwake(false);
+    }
+}
+
 static void tune(const joint &record)
 {
     float max_force = record.def.max_force;
@@ -232,8 +244,7 @@ static void tune(const joint &record)
         tune_travel<b2WheelJoint>(record)->SetMaxMotorTorque(max_force);
         break;
     case SW_JOINT_TARGET:
-        static_cast<b2MouseJoint *>(record.handle)->SetTarget(to_b2(record.def.target));
-        static_cast<b2MouseJoint *>(record.handle)->SetMaxForce(max_force);
+        tune_mouse(static_cast<b2MouseJoint *>(record.handle), record);
         break;
     default:
         break;

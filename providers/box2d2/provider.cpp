@@ -151,7 +151,7 @@ static constexpr IPhysicsProvider make_table()
                   "are inset by their skin, and a step is split when a body "
                   "could pass 2 m. " SWP_BUILD_NOTE;
     table.options = {options, OPTION_COUNT, sizeof *options};
-    table.revision = 2;
+    table.revision = 3;
     table.get_extension = get_extension;
     table.create_world = create_world;
     table.destroy_world = destroy_world;
