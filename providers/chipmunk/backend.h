@@ -166,6 +166,12 @@ static inline bool is_sleeping(const cpBody *native)
     return native->sleeping.root != NULL;
 }
 
+/// Whether turning leaves its outline where it is.
+static inline bool is_ball(const body *record)
+{
+    return (record->flags & SW_PROVIDER_FAST_ROTATION) && record->cornered_shapes == 0;
+}
+
 /// Has the next batch add, wake, park or unpark the body.
 static inline void chipmunk_queue(body *record)
 {
@@ -303,7 +309,8 @@ void chipmunk_time_rest(body *record);
 void chipmunk_integrate_velocity(cpBody *native, cpVect gravity, cpFloat damping, cpFloat dt);
 sw_result chipmunk_step(sw_backend *backend, float dt, sw_span forces, sw_provider_report *report);
 
-/// Moves the body back to the first impact along its last move, if there is one.
+/// Moves the body back to the first impact along its last move, if there is one. It may slide on
+/// from there.
 void chipmunk_sweep(body *record);
 
 #endif

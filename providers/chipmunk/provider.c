@@ -159,7 +159,7 @@ static const IPhysicsProvider provider = {
         "threshold, one-sided chains, rolling resistance, sleep speeds, and all of joints but "
         "pivots and rods; shapes wear a skin of half the slop. " SWP_BUILD_NOTE,
     .options = {options, OPTION_COUNT, sizeof *options},
-    .revision = 2,
+    .revision = 3,
     .get_extension = get_extension,
     .create_world = create_world,
     .destroy_world = destroy_world,

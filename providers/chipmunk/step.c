@@ -120,9 +120,7 @@ static cpFloat move(const sw_backend *backend, body *record)
     native->v_bias = cpvzero;
     native->w_bias = 0;
     cpFloat radius = record->outer_radius + cpfabs(native->cog.x) + cpfabs(native->cog.y);
-    // Turning does not move a ball's outline.
-    bool is_ball = (record->flags & SW_PROVIDER_FAST_ROTATION) && record->cornered_shapes == 0;
-    return cpvlength(shift) + (is_ball ? 0 : cpfabs(turn) * radius);
+    return cpvlength(shift) + (is_ball(record) ? 0 : cpfabs(turn) * radius);
 }
 
 // Moves and reports every awake body. One that goes more than half its inner radius in a step could

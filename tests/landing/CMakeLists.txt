@@ -1,0 +1,1 @@
+swivel_add_test(landing landing.c)
