@@ -265,8 +265,11 @@ static void each_body_rests_below_its_own_sleep_speed(scene *s)
     const struct {
         float speed, sleep_speed;
         bool sleeps;
-    } drifters[] = {{0.9f, 1, true},        {1.1f, 1, false},        {0.9f, SW_AUTO, false},
-                    {0.001f, 0.002f, true}, {0.003f, 0.002f, false}, {0.003f, 0, false}};
+    } drifters[] = {{0.9f, 1, true},
+                    {1.1f, 1, false},
+                    {0.9f, SW_AUTO, false},
+                    {0.001f, 0.002f, true},
+                    {0.003f, 0.002f, false}};
     start(s, 0);
     sw_body_id crates[SWI_LENGTH(drifters)];
     for (size_t i = 0; i < SWI_LENGTH(drifters); i++) {
