@@ -20,7 +20,7 @@
 
 static const char keys[] =
     "Space pause  . step  - + speed  R restart  N next scene  P next provider  "
-    "Drag move  Right-drag pan  Wheel zoom  F fit  F2 profile  F3-F8 parts";
+    "Drag move  Right-drag pan  Wheel zoom  F fit  F2 profile  F3-F10 parts";
 
 // With its title.
 static sw_aabb frame_of(const viewer *view, uint32_t index)
@@ -101,7 +101,13 @@ static void draw_pane(const viewer *view, uint32_t index)
         window_set_camera(view->win, &view->camera);
         sw_debug_draw draw = window_debug_draw(view->win);
         draw.parts = window_get_options(view->win)->parts;
-        sw_world_draw(world, &draw);
+        // Only the ECS knows the trigger areas. A frame of no time takes no tick, but it would
+        // resume one that has failed.
+        sw_ecs *ecs = pane->message[0] ? NULL : pane->run->ecs;
+        if (!ecs || sw_physics_set_debug_draw(ecs, &draw) != SW_OK ||
+            sw_ecs_frame(ecs, 0) != SW_OK) {
+            sw_world_draw(world, &draw);
+        }
         sw_vec2 held;
         if (view_grip_point(&view->grip, world, &held)) {
             window_line(view->win, held, view->grip.target, 2, TEXT_COLOR);
