@@ -12,12 +12,6 @@ static float spin_of(const sw_world *world, sw_body_id body)
     return state_of(world, body).angular_velocity;
 }
 
-// Box2D 3 lets a fast wheel sink, which shortens its radius; see docs/providers.md.
-static bool sinks_when_fast(const char *provider)
-{
-    return strcmp(provider, "box2d3") == 0;
-}
-
 // Friction at the rim keeps m·v·r + I·w, so a disc that slides comes to roll at two thirds.
 START_TEST(sliding_ball_comes_to_roll_at_two_thirds_of_its_speed)
 {
@@ -36,13 +30,8 @@ START_TEST(sliding_ball_comes_to_roll_at_two_thirds_of_its_speed)
         // An engine's skin or softness moves the point of contact by a millimetre or two.
         float wanted = speed * 2 / 3, within = _i == 0 ? 0.005f : 0.03f + 0.0015f / balls[i].radius;
         float got = state_of(world, ball).velocity.x;
-        if (sinks_when_fast(providers[_i])) {
-            ck_assert_float_gt(spin_of(world, ball) * radius / wanted, 1 - within);
-            ck_assert_float_gt(got / wanted, 0.7f);
-        } else {
-            ck_assert_float_eq_tol(spin_of(world, ball) * radius / wanted, 1, within);
-            ck_assert_float_eq_tol(got / wanted, 1, within);
-        }
+        ck_assert_float_eq_tol(spin_of(world, ball) * radius / wanted, 1, within);
+        ck_assert_float_eq_tol(got / wanted, 1, within);
         sw_world_destroy(world);
     }
 }
@@ -63,8 +52,7 @@ START_TEST(car_reaches_the_speed_of_its_motors)
                   .hertz = 8, .flags = SW_JOINT_MOTOR | (side > 0 ? 0 : SW_JOINT_SPRING));
     }
     run_ticks(world, 1200, 0);
-    float wanted = sinks_when_fast(providers[_i]) ? 42 : 45;
-    ck_assert_float_eq_tol(state_of(world, car).velocity.x, wanted, 1);
+    ck_assert_float_eq_tol(state_of(world, car).velocity.x, 45, 1);
     sw_world_destroy(world);
 }
 END_TEST
