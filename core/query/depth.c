@@ -20,6 +20,9 @@ enum {
     MAX_TURNS = 3        ///< Of the best one, toward the normal of the surface where it came out.
 };
 
+// In rounding distances: how far from a surface the space outside it is sampled.
+#define CLEARANCE 4
+
 // The context of a walk over pairs: a part of the solid, and a primitive of the volume.
 typedef struct pair_walk pair_walk;
 typedef void pair_fn(pair_walk *walk, const sw_primitive *primitive);
@@ -143,11 +146,15 @@ static bool is_edge_exposed(const pair_walk *walk, const sw_hit *hit)
            swg_dot(swg_sub(edge->ghosts[end], edge->points[end]), normal) <= rounding;
 }
 
+// Where two cells meet only at a corner, there is space to each side of it but none straight out.
 static bool is_part_exposed(const pair_walk *walk, sw_hit hit)
 {
-    return walk->part->primitive->kind == SW_PRIMITIVE_EDGE
-               ? is_edge_exposed(walk, &hit)
-               : swi_is_exposed(walk->search, walk->part, &hit);
+    if (walk->part->primitive->kind == SW_PRIMITIVE_EDGE) {
+        return is_edge_exposed(walk, &hit);
+    }
+    sw_vec2 outside = swg_add_scaled(hit.point, hit.normal, CLEARANCE * rounding_of(walk));
+    return !swi_is_within(walk->search, walk->part, outside, 0, true) &&
+           swi_is_exposed(walk->search, walk->part, &hit);
 }
 
 typedef struct sample {
@@ -170,7 +177,7 @@ static bool is_volume_exposed(const pair_walk *walk, const sw_hit *hit)
     }
     float rounding = rounding_of(walk);
     sample beyond = {walk->pose,
-                     swg_add_scaled(hit->point, hit->normal, hit->distance - 4 * rounding),
+                     swg_add_scaled(hit->point, hit->normal, hit->distance - CLEARANCE * rounding),
                      rounding};
     return emit_volume(walk->search->world, walk->volume, misses_sample, &beyond);
 }

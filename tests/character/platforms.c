@@ -186,6 +186,63 @@ START_TEST(a_ride_goes_on_across_a_load_a_switch_and_a_shift)
 }
 END_TEST
 
+// One tick of a game among drifting platforms. It moves or edits now and then, so that the hero
+// is often idle.
+static void play_tick(stage *s, const sw_body_id *rafts, uint32_t seed)
+{
+    seed *= 2654435761U;
+    sw_body_id raft = rafts[(int)random_in(&seed, 0, 4)];
+    float choice = random_in(&seed, 0, 1), x = random_in(&seed, -1, 1), y = random_in(&seed, -1, 1);
+    sw_vec2 home = place_of(s, raft), hero = place_of(s, s->hero);
+    if (choice < 0.15f) {
+        move(s, x / 2 - hero.x / 8, y / 2 - hero.y / 8);
+    } else if (choice < 0.3f) {
+        float pace = choice < 0.2f ? 3.0f : 0.0f;
+        set_velocity(s, raft, pace * (x - home.x), pace * (y - home.y));
+        must(sw_body_set_angular_velocity(s->world, raft, pace * x));
+    } else if (choice < 0.35f) {
+        change_shape(s->world, first_shape(s->world, raft), .flags ^= SW_SHAPE_PLATFORM);
+    }
+    blob before = take_snapshot(s->world);
+    run_ticks(s->world, 1, 0);
+    uint64_t checksum = sw_world_checksum(s->world);
+    must(sw_world_restore(s->world, before.data, before.size));
+    run_ticks(s->world, 1, 0);
+    ck_assert(sw_world_checksum(s->world) == checksum);
+    free(before.data);
+}
+
+START_TEST(it_stands_on_a_platform_exactly_when_one_is_under_it)
+{
+    stage s = open_top_down(0, 0, 0);
+    add_block(&s, SW_BODY_STATIC, 1, -1, 1.5f, 1);
+    sw_body_id rafts[4];
+    for (int i = 0; i < 4; i++) {
+        rafts[i] = add_platform(&s, SW_BODY_KINEMATIC, (float)i - 2, 0, 1.5f);
+    }
+    sw_query_filter filter = WITH(sw_query_filter_default(), .flags = SW_QUERY_TRIGGERS);
+    int rides = 0;
+    for (uint32_t tick = 0; tick < 400; tick++) {
+        play_tick(&s, rafts, tick + 1000 * (uint32_t)_i);
+        sw_hit hits[6];
+        uint32_t count;
+        must(sw_query_point(s.world, position_of(s.world, s.hero), &filter, SW_BUFFER(hits, 6),
+                            &count));
+        bool has_platform = false, is_on_one = false;
+        for (uint32_t i = 0; i < count; i++) {
+            if (shape_def_of(s.world, hits[i].shape).flags & SW_SHAPE_PLATFORM) {
+                has_platform = true;
+                is_on_one |= stands_on(&s, hits[i].body);
+            }
+        }
+        ck_assert_msg(has_platform ? is_on_one : stands_on(&s, NOTHING), "tick %u", tick);
+        rides += has_platform;
+    }
+    ck_assert(rides > 10 && rides < 400);
+    close_stage(&s);
+}
+END_TEST
+
 void add_platform_tests(Suite *suite)
 {
     TCase *tcase = add_case(suite, "platforms");
@@ -195,6 +252,7 @@ void add_platform_tests(Suite *suite)
     add_stage_test(tcase, a_drifting_raft_carries_it_and_feels_nothing);
     add_stage_test(tcase, an_idle_character_notices_every_change_underfoot);
     add_stage_test(tcase, of_two_platforms_it_takes_the_one_that_it_stepped_onto);
+    tcase_add_loop_test(tcase, it_stands_on_a_platform_exactly_when_one_is_under_it, 0, 4);
     add_stage_test(tcase, a_plain_trigger_and_a_side_view_carry_nothing);
     add_stage_test(tcase, a_wall_met_from_a_platform_is_a_hit_from_the_side);
     add_stage_test(tcase, a_ride_goes_on_across_a_load_a_switch_and_a_shift);

@@ -361,6 +361,61 @@ START_TEST(a_slanted_surface_gives_its_own_normal_to_what_is_buried)
 }
 END_TEST
 
+static uint32_t count_at(const sw_world *world, sw_hit hit, float height)
+{
+    sw_vec2 point = {hit.point.x + height * hit.normal.x, hit.point.y + height * hit.normal.y};
+    uint32_t count;
+    must(sw_query_point(world, point, NULL, (sw_buffer){0}, &count));
+    return count;
+}
+
+// Caves of cells, and a star that is sharp or rounded; each is turned.
+static sw_world *make_rough_solid(int form, uint32_t *seed)
+{
+    sw_world *world = make_world("grid", 0);
+    if (form == 0) {
+        sw_body_id map = add_map(world, sw_v2(0.25f, 0.25f), .body.angle = 0.3f);
+        for (int i = 0; i < 40; i++) {
+            sw_cell first = {(int)random_in(seed, -16, 12), (int)random_in(seed, -16, 12)};
+            fill_cells(world, map, first, 1 + (uint32_t)i % 7, 1 + (uint32_t)i % 5, 1);
+        }
+        return world;
+    }
+    sw_vec2 star[24];
+    for (int i = 0; i < 24; i++) {
+        float radius = random_in(seed, 1.5f, 4), angle = 0.26f * (float)i;
+        star[i] = sw_v2(radius * cosf(angle), radius * sinf(angle));
+    }
+    add_body_with(world, SW_BODY_STATIC, 0, 0,
+                  form == 1 ? sw_polygon(star, 24) : sw_rounded_polygon(star, 24, 0.1f),
+                  .body.angle = 0.3f);
+    return world;
+}
+
+START_TEST(every_contact_is_on_the_open_surface_of_a_rough_solid)
+{
+    uint32_t seed = 17 + (uint32_t)_i, total = 0;
+    sw_world *world = make_rough_solid(_i % 3, &seed);
+    for (int round = 0; round < 600; round++) {
+        float size = random_in(&seed, 0.05f, 0.8f);
+        sw_geometry outline =
+            round % 2 ? sw_circle(size) : WITH(sw_box(size, 0.6f), .rotation = (float)round);
+        float x = random_in(&seed, -4, 4), y = random_in(&seed, -4, 4);
+        hits found = overlap(world, outline, x, y, SW_QUERY_DEPTH);
+        for (uint32_t i = 0; i < found.count; i++, total++) {
+            sw_hit hit = found.at[i], nearest;
+            must(sw_query_closest(world, hit.point, 1, NULL, &nearest, sizeof nearest));
+            if (!nearest.flags || nearest.distance > 1e-3f || count_at(world, hit, 3e-4f) > 0) {
+                ck_abort_msg("round %d: (%g, %g) at (%g, %g), %g deep", round, hit.normal.x,
+                             hit.normal.y, hit.point.x, hit.point.y, -hit.distance);
+            }
+        }
+    }
+    ck_assert_uint_gt(total, 150);
+    sw_world_destroy(world);
+}
+END_TEST
+
 START_TEST(depth_changes_what_is_said_and_not_what_is_found)
 {
     uint32_t seed = 21;
@@ -490,6 +545,7 @@ void add_list_tests(Suite *suite)
     tcase_add_test(tcase, in_a_corner_each_cell_gives_its_own_surface);
     tcase_add_loop_test(tcase, a_buried_point_finds_the_nearest_surface, 0, 3);
     tcase_add_test(tcase, a_slanted_surface_gives_its_own_normal_to_what_is_buried);
+    tcase_add_loop_test(tcase, every_contact_is_on_the_open_surface_of_a_rough_solid, 0, 9);
     tcase_add_test(tcase, depth_changes_what_is_said_and_not_what_is_found);
     add_provider_test(tcase, two_shapes_have_a_distance_and_nearest_points);
     tcase_add_loop_test(tcase, the_distance_to_ground_is_the_same_whatever_it_is_made_of, 0, 4);

@@ -200,6 +200,37 @@ START_TEST(a_bullet_enters_after_its_bounce)
 }
 END_TEST
 
+// The oracle is a cast from where the shot starts, which knows nothing of steps.
+START_TEST(a_shot_enters_what_a_cast_along_its_path_hits)
+{
+    uint32_t seed = 5 + (uint32_t)_i, total = 0;
+    for (int round = 0; round < 30; round++) {
+        sw_world *world = make_world(providers[_i], 0);
+        for (int i = 0; i < 12; i++) {
+            float size = random_in(&seed, 0.02f, 0.3f), x = random_in(&seed, 0.6f, 9);
+            add_trigger(world, x, random_in(&seed, -0.4f, 0.4f),
+                        i % 2 ? sw_circle(size) : WITH(sw_box(size, 0.4f), .rotation = x));
+        }
+        sw_geometry ball = sw_circle(0.1f);
+        sw_query_filter filter = WITH(sw_query_filter_default(), .flags = SW_QUERY_TRIGGERS);
+        sw_hit hits[12];
+        uint32_t count;
+        must(sw_query_cast_all(world, &ball, sw_ray_make(sw_v2(0, 0), sw_v2(1, 0), 10), &filter,
+                               SW_BUFFER(hits, 12), &count));
+        float dt = random_in(&seed, 0.11f, 1);
+        add_shot(world, 0, 0, 10 / dt);
+        events found = step_for(world, dt, SW_EVENT_TRIGGER_ENTER);
+        ck_assert_uint_eq(found.count, count);
+        for (uint32_t i = 0; i < count; i++, total++) {
+            expect_enter(found.at[i], hits[i].body, hits[i].distance / 10, hits[i].point,
+                         hits[i].normal, ROUNDING);
+        }
+        sw_world_destroy(world);
+    }
+    ck_assert_uint_gt(total, 100);
+}
+END_TEST
+
 START_TEST(what_is_not_swept_in_has_no_normal)
 {
     sw_world *world = make_world(providers[_i], 0);
@@ -279,6 +310,7 @@ void add_entry_tests(Suite *suite)
     add_provider_test(tcase, a_pool_of_tiles_is_entered_at_its_edge);
     add_provider_test(tcase, a_character_enters_along_its_move);
     add_provider_test(tcase, a_bullet_enters_after_its_bounce);
+    add_provider_test(tcase, a_shot_enters_what_a_cast_along_its_path_hits);
     add_provider_test(tcase, what_is_not_swept_in_has_no_normal);
     add_provider_test(tcase, a_body_lists_what_is_in_its_triggers_and_what_it_is_in);
     add_provider_test(tcase, shifting_the_origin_raises_nothing_and_moves_the_triggers);
