@@ -16,11 +16,14 @@ static const char scene_text[] = JSON({
          "scatter": {"speed": 1}, "steer": {"goal": [0, 0], "speed": 1},
          "shapes": [{"polygon": [[0, 0], [1, 0], [0, 1]]}, {"capsule": {"a": [0, 0], "b": [1, 0], "radius": 0.1}}]},
         {"name": "hero", "position": [0, -5], "character": {"stepOffset": 0.1}, "shapes": [{"box": [1, 1]}]}],
+    "zones": [{"position": [0, -5], "shape": {"hull": [[0, 0], [9, 0], [0, 9]], "round": 1, "group": -1}, "drag": 1}],
     "tilemaps": [{"name": "m", "position": [0, 9], "cellSize": [1, 1], "rows": ["#x-", "###"], "markers": {"x": "spawn"}}],
     "joints": [{"name": "j", "type": "distance", "a": "a.0", "b": "a.1", "repeat": 3, "limit": [0, 99]}],
     "gravitySources": [{"radius": 1, "strength": 1}], "detail": {"tiers": [{"pairsPerBody": 4}]},
     "actions": [
         {"step": 1, "do": "overlap", "name": "all", "shape": {"circle": 500}, "ignore": ["a.3", "m"]},
+        {"step": 1, "do": "explode", "name": "blast", "position": [0, 0], "radius": 5, "impulse": 1, "shields": ["A"]},
+        {"step": 1, "do": "shiftOrigin", "value": [1, 2]},
         {"step": 1, "do": "filter", "body": "m", "layer": "A"},
         {"step": 1, "until": 2, "do": "move", "body": "hero", "value": [0.1, 0]},
         {"step": 1, "do": "destroy", "joint": "j.1"}]});
