@@ -19,8 +19,8 @@ message(STATUS "Swivel: provider box2d2 uses Box2D ${Box2D2_VERSION}")
 
 swivel_bundled_provider(box2d2
     backend.h drives.h inset.h replace.h touches.h
-    body.cpp contact.cpp grooves.cpp joint.cpp provider.cpp rolling.cpp rounded.cpp shape.cpp
-    sleep.cpp step.cpp)
+    body.cpp contact.cpp grooves.cpp joint.cpp provider.cpp reaction.cpp rolling.cpp rounded.cpp
+    shape.cpp sleep.cpp step.cpp)
 target_link_libraries(swivel_box2d2 PRIVATE swivel_engine_common box2d::box2d)
 set_target_properties(swivel_box2d2 PROPERTIES
     CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF)

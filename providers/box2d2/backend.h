@@ -178,6 +178,17 @@ inline joint &joint_at(const sw_backend *backend, uint32_t id)
     return backend->joints.items[id];
 }
 
+inline b2Body *body_a(const sw_backend *backend, const joint &record)
+{
+    return record.def.body_a == SW_NO_ID ? backend->ground
+                                         : body_at(backend, record.def.body_a).handle;
+}
+
+inline b2Body *body_b(const sw_backend *backend, const joint &record)
+{
+    return body_at(backend, record.def.body_b).handle;
+}
+
 inline b2Vec2 to_b2(sw_vec2 v)
 {
     return {v.x, v.y};
@@ -318,8 +329,12 @@ extern const sw_joints_extension joints_extension;
 void prepare_joints(sw_backend *backend, float dt);
 /// After each part of a step.
 void restore_world_joints(const sw_backend *backend);
+
+// reaction.cpp
+void note_step_length(const sw_backend *backend, joint &record);
 /// After each part of a step with real substeps.
 void average_reactions(sw_backend *backend);
+void read_reaction(const sw_backend *backend, uint32_t id, float *force, float *torque);
 
 // step.cpp
 sw_result step(sw_backend *backend, float dt, sw_span forces, sw_provider_report *report);
