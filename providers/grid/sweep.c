@@ -1,7 +1,8 @@
 // After the solver, each fast body is swept from its old pose to its new one, and stops at the
 // earliest time of impact, which the geometry library finds. Nothing is solved again, so the cost
 // is bounded and bodies can be swept in parallel. The next step's contact deals with the impact,
-// and the body then makes up the time that it lost, at its new velocity.
+// and the body then makes up the time that it lost, at its new velocity. A body with joints cannot
+// lag like that, or a wheel that grazed a bump would be torn off its car, so it slides on instead.
 //
 // Only static shapes are targets, since the core sweeps bullets. Box2D 3 has the same scheme, and
 // the same fallback to a small circle at the core of a shape. For times of impact, see Erin Catto,
@@ -16,15 +17,23 @@
 #define MAX_LATE_STEPS 2.0f
 
 enum {
-    BUSY_STRIPS = 8 ///< Strips with something to sweep that make a task worth starting.
+    BUSY_STRIPS = 8, ///< Strips with something to sweep that make a task worth starting.
+    MAX_SLIDES = 8,  ///< Each edge of a hollow in a chain may take one.
 };
+
+typedef struct impact {
+    float fraction; ///< Of the path; 1 if there is none.
+    uint32_t shape; ///< The body's.
+    sw_vec2 normal; ///< Out of the target.
+    float depth;    ///< How far inside the target it is by then.
+} impact;
 
 // The shape that is being swept, and the earliest impact so far of any shape of its body.
 typedef struct sweep_context {
     const grid_world *world;
     swg_sweep path;
     uint32_t shape;
-    float fraction;
+    impact first;
 } sweep_context;
 
 static float impact_depth(const grid_shape *shape)
@@ -73,7 +82,7 @@ static void try_target(void *context, uint32_t id)
     }
     swg_hit hit;
     if (!find_impact(state, shape, &s->path, target, body->pose, &hit) ||
-        !(hit.fraction < s->fraction)) {
+        !(hit.fraction < s->first.fraction)) {
         return;
     }
     if (((shape->flags | target->flags) & SW_SHAPE_ONE_WAY) &&
@@ -84,14 +93,18 @@ static void try_target(void *context, uint32_t id)
     float closing = -swg_dot(swg_sub(s->path.to.position, s->path.from.position), hit.normal);
     float depth = impact_depth(shape);
     bool bounces = grid_mix_of(shape, target).restitution > 0;
-    s->fraction = hit.fraction - (bounces && closing * hit.fraction > depth ? depth / closing : 0);
+    s->first = (impact){hit.fraction, s->shape, hit.normal, depth};
+    if (bounces && closing * hit.fraction > depth) {
+        s->first.fraction -= depth / closing;
+        s->first.depth = 0;
+    }
 }
 
-// Returns the fraction of its way to `to` at which a body stops, or 1.
-static float sweep_shapes(const grid_world *world, const grid_body *body, sw_pose to)
+// Finds the first impact of a body on its way to `to`.
+static impact sweep_shapes(const grid_world *world, const grid_body *body, sw_pose to)
 {
     const grid_state *state = &world->state;
-    sweep_context s = {world, {body->pose, to, body->center}, .fraction = 1};
+    sweep_context s = {world, {body->pose, to, body->center}, .first.fraction = 1};
     // A point at radius r that turns by an angle t strays r·(1 - cos(t/2)) from its chord. Up to
     // SW_MAX_TURN that is less than r·(1 - cos t)/2, which needs no half angle.
     float bulge = body->max_extent * (1 - swg_rot_between(body->pose.rotation, to.rotation).c) / 2;
@@ -103,7 +116,7 @@ static float sweep_shapes(const grid_world *world, const grid_body *body, sw_pos
                         &s);
         s.shape = shape->next;
     }
-    return s.fraction;
+    return s.first;
 }
 
 // The body's velocity once it is moved by `shift` from where the solver left it, so that it has the
@@ -118,19 +131,58 @@ static sw_vec2 velocity_after(const grid_world *world, const grid_body *body, sw
     return swg_add_scaled(body->velocity, down, copysignf(sqrtf(square), speed) - speed);
 }
 
+// ---- After an impact ----
+
+// What a body's joints leave it free to do when it is stopped.
+enum {
+    CATCHES_UP, ///< It can lag, and make up the time alone in the next step.
+    SLIDES,     ///< It must keep up with the bodies that it is joined to.
+    STAYS,      ///< It is also held to the world, and sliding would take it off its line.
+};
+
 // A motor joint keeps no position, and a wheel on the world lets its body go on in a straight line.
-// Any other joint would be torn.
-static bool can_move_alone(const grid_state *state, const grid_body *body)
+static uint32_t recourse_of(const grid_state *state, const grid_body *body)
 {
+    bool is_joined = false;
+    bool is_locked = false;
     for (uint32_t end = grid_cold_of(state, body)->first_joint; end != SW_NO_ID;) {
         const grid_joint *joint = &state->joints.items[end / 2];
-        if (joint->def.type != SW_JOINT_MOTOR_JOINT &&
-            !(joint->def.type == SW_JOINT_WHEEL && joint->def.body_a == SW_NO_ID)) {
-            return false;
-        }
+        uint32_t type = joint->def.type;
+        bool is_lock = joint->def.body_a == SW_NO_ID && type != SW_JOINT_TARGET;
+        is_locked |= is_lock;
+        is_joined |= type != SW_JOINT_MOTOR_JOINT && !(is_lock && type == SW_JOINT_WHEEL);
         end = joint->next[end % 2];
     }
-    return true;
+    return !is_joined ? CATCHES_UP : is_locked ? STAYS : SLIDES;
+}
+
+// How far along `normal` the shape's lowest point is, but for its radius, and from `base`.
+static float height_of(const sw_primitive *primitive, sw_pose pose, sw_vec2 base, sw_vec2 normal)
+{
+    pose.position = swg_sub(pose.position, base);
+    float height = INFINITY;
+    for (uint32_t i = 0; i < primitive->count; i++) {
+        height = swg_min(height, swg_dot(swg_to_world(pose, primitive->points[i]), normal));
+    }
+    return height;
+}
+
+// Pushes the end of the path back out of each surface that it meets, so that the body loses only
+// its motion into them. Returns the fraction of the new path at which it must still stop, or 1.
+static float slide(const grid_world *world, const grid_body *body, swg_sweep *path, impact first)
+{
+    for (uint32_t i = 0; first.fraction < 1 && i < MAX_SLIDES; i++) {
+        const grid_shape *shape = &world->state.shapes.items[first.shape];
+        sw_primitive storage;
+        const sw_primitive *primitive = grid_primitive(&world->state, shape, &storage);
+        sw_pose struck = swg_sweep_pose(path, first.fraction);
+        float overshoot = height_of(primitive, struck, struck.position, first.normal) -
+                          height_of(primitive, path->to, struck.position, first.normal);
+        path->to.position =
+            swg_add_scaled(path->to.position, first.normal, swg_max(overshoot, 0) + first.depth);
+        first = sweep_shapes(world, body, path->to);
+    }
+    return first.fraction;
 }
 
 static void sweep_body(const grid_world *world, grid_motion *motion)
@@ -139,11 +191,13 @@ static void sweep_body(const grid_world *world, grid_motion *motion)
     float late = (float)(body->flags & GRID_BODY_LATENESS) / (float)GRID_BODY_LATENESS_STEP;
     swg_sweep path = {body->pose, motion->pose, body->center};
     path.to.position = swg_add_scaled(path.to.position, body->velocity, late * world->dt);
-    float fraction = sweep_shapes(world, body, path.to);
+    impact first = sweep_shapes(world, body, path.to);
+    uint32_t recourse = first.fraction < 1 || late > 0 ? recourse_of(&world->state, body) : STAYS;
+    float fraction = recourse == SLIDES ? slide(world, body, &path, first) : first.fraction;
     sw_pose stop = fraction < 1 ? swg_sweep_pose(&path, fraction) : path.to;
 
     body->flags &= ~(uint32_t)GRID_BODY_LATENESS;
-    if ((fraction < 1 || late > 0) && can_move_alone(&world->state, body)) {
+    if (recourse == CATCHES_UP) {
         sw_vec2 shift =
             swg_sub(swg_to_world(stop, body->center), swg_to_world(motion->pose, body->center));
         body->velocity = motion->velocity = velocity_after(world, body, shift);

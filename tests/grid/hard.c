@@ -206,6 +206,77 @@ START_TEST(damped_speed_reaches_zero)
 }
 END_TEST
 
+// A road along X that dips into a hollow, in edges of `edge` metres.
+static void add_hollow_road(sw_world *world, float edge)
+{
+    enum {
+        MOST = 1501
+    };
+    static sw_vec2 points[MOST];
+    int count = 1 + (int)(300 / edge);
+    for (int i = 0; i < count; i++) {
+        float x = 290 - edge * (float)i;
+        points[i] = sw_v2(x, 0.0005f * x * x);
+    }
+    add_body(world, SW_BODY_STATIC, 0, 0, sw_chain(points, (uint32_t)count));
+}
+
+// Its wheels move several times their radius in a step, and land at a glancing angle.
+START_TEST(fast_car_lands_with_its_wheels_on)
+{
+    static const float edges[] = {0.2f, 1, 10};
+    float speed = 40 + 20 * (float)(_i / 3);
+    sw_world *world = make_world("grid", -10);
+    add_hollow_road(world, edges[_i % 3]);
+    sw_body_id car = add_body_with(world, SW_BODY_DYNAMIC, 0, 2, sw_box(3, 0.3f), .body.mass = 100,
+                                   .body.velocity.x = speed);
+    sw_joint_id axles[2];
+    for (int i = 0; i < 2; i++) {
+        sw_vec2 at = {i ? 1.2f : -1.2f, -0.7f};
+        sw_body_id wheel =
+            add_body_with(world, SW_BODY_DYNAMIC, at.x, 2 + at.y, sw_circle(0.3f), .body.mass = 25,
+                          .body.velocity.x = speed, .body.angular_velocity = -speed / 0.3f);
+        axles[i] = add_joint(world, SW_JOINT_WHEEL, car, wheel, .anchor_a = at, .axis.x = 0,
+                             .axis.y = 1, .flags = SW_JOINT_SPRING, .hertz = 6);
+    }
+    for (int tick = 0; tick < 150; tick++) {
+        run_ticks(world, 1, 0);
+        for (int i = 0; i < 2; i++) {
+            sw_joint_state axle = joint_state_of(world, axles[i]);
+            ck_assert_float_lt(axle.error, 0.01f);
+            ck_assert_float_gt(axle.anchor_b.y,
+                               0.0005f * axle.anchor_b.x * axle.anchor_b.x + 0.25f);
+        }
+    }
+    ck_assert_float_gt(sw_v2_length(state_of(world, car).velocity), 0.85f * speed);
+    sw_world_destroy(world);
+}
+END_TEST
+
+// Sliding out of one wall must not take it through the other.
+START_TEST(fast_jointed_pair_stays_inside_a_wedge_of_thin_walls)
+{
+    float slope = 0.1f + 0.3f * (float)_i;
+    sw_world *world = make_world("grid", 0);
+    add_body(world, SW_BODY_STATIC, 0, 0, sw_segment(sw_v2(-20, 20 * slope), sw_v2(0, 0)));
+    add_body(world, SW_BODY_STATIC, 0, 0, sw_segment(sw_v2(-20, -20 * slope), sw_v2(0, 0)));
+    sw_body_id pair[2];
+    for (int i = 0; i < 2; i++) {
+        pair[i] = add_body_with(world, SW_BODY_DYNAMIC, -10 - (float)i, 0.5f,
+                                i ? sw_box(0.2f, 0.2f) : sw_circle(0.1f), .body.velocity.x = 150);
+    }
+    add_joint(world, SW_JOINT_DISTANCE, pair[0], pair[1]);
+    for (int tick = 0; tick < 30; tick++) {
+        run_ticks(world, 1, 0);
+        for (int i = 0; i < 2; i++) {
+            sw_vec2 at = position_of(world, pair[i]);
+            ck_assert(at.x < -20 || fabsf(at.y) < -slope * at.x);
+        }
+    }
+    sw_world_destroy(world);
+}
+END_TEST
+
 void add_hard_tests(Suite *suite)
 {
     TCase *tcase = add_case(suite, "hard");
@@ -218,4 +289,6 @@ void add_hard_tests(Suite *suite)
     tcase_add_test(tcase, sleeping_heap_is_destroyed_at_once_and_its_ids_reused);
     tcase_add_test(tcase, extreme_masses_and_steps_stay_finite);
     tcase_add_test(tcase, damped_speed_reaches_zero);
+    tcase_add_loop_test(tcase, fast_car_lands_with_its_wheels_on, 0, 9);
+    tcase_add_loop_test(tcase, fast_jointed_pair_stays_inside_a_wedge_of_thin_walls, 0, 5);
 }
