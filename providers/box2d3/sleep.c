@@ -19,7 +19,10 @@ static void add_sleeper(sw_backend *backend, uint32_t id, bool is_asked)
 
 sw_result box2d3_put_to_sleep(sw_backend *backend, sw_span bodies)
 {
-    if (SWI_RESERVE(&backend->base.heap, backend->sleepers, backend->bodies.count) != SW_OK) {
+    // The report too, so that the step cannot fail before it has dealt with the sleepers.
+    const sw_allocator *heap = &backend->base.heap;
+    if (SWI_RESERVE(heap, backend->sleepers, backend->bodies.count) != SW_OK ||
+        SWI_RESERVE(heap, backend->base.moved, backend->bodies.count) != SW_OK) {
         return swp_no_memory(backend->base.host);
     }
     for (uint32_t i = 0; i < bodies.count; i++) {
