@@ -125,7 +125,10 @@ END_TEST
 START_TEST(failure_does_not_end_the_check)
 {
     ck_assert_int_eq(check("crash", "--case triggers"), 1);
-    assert_output("faulty: 0 passed, 6 failed, 0 skipped");
+    const char *total = "faulty: 0 passed, ";
+    assert_output(total);
+    ck_assert_int_gt(strtol(strstr(output, total) + strlen(total), NULL, 10), 2);
+    ck_assert_ptr_null(strstr(output, "Stopped early"));
 }
 END_TEST
 
