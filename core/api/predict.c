@@ -3,7 +3,7 @@
 // real world is only read, for the zones on the way and for the first touch.
 #include "api/scratch.h"
 #include "force/zones.h"
-#include "query/search.h"
+#include "query/nearby.h"
 #include "step/step.h"
 #include "world/call.h"
 #include "world/ignores.h"

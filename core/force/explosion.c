@@ -1,7 +1,7 @@
 // Explosions. Each body is struck once, at its nearest point that the blast can see.
 #include "force/zones.h"
 
-#include "query/search.h"
+#include "query/nearby.h"
 #include "schema/fields.h"
 #include "world/call.h"
 #include "world/push.h"
