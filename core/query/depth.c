@@ -233,9 +233,9 @@ static bool confirm_contact(const pair_walk *walk, const sw_primitive *primitive
 
 // The volume has gone `distance` along `direction`, and last came out of a part at `surface`.
 typedef struct escape {
+    sw_hit surface;
     sw_vec2 direction;
     float distance;
-    sw_hit surface;
     bool is_free;
 } escape;
 

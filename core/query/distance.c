@@ -35,7 +35,7 @@ static void measure_overlap(const sw_world *world, uint32_t a, uint32_t b, sw_hi
     bool is_swapped = swi_is_tile_kind(world, a) || has_one_piece(world, b);
     uint32_t volume = is_swapped ? b : a;
     depth_search search = {
-        .base = {world, {.flags = SW_QUERY_TRIGGERS, .mask = SW_ALL_LAYERS}},
+        .base = {.world = world, .filter = {.flags = SW_QUERY_TRIGGERS, .mask = SW_ALL_LAYERS}},
         .volume = {.shape = volume,
                    .pose = swi_body_pose(world, swi_shape_at(world, volume)->body),
                    .bounds = swi_shape_bounds(world, volume)},

@@ -182,7 +182,7 @@ START_TEST(many_threads_get_the_same_lists)
     uint32_t seed = 4;
     test_heap heap;
     sw_world *world = make_jumble(&seed, &heap);
-    asker askers[4] = {{world}, {world}, {world}, {world}};
+    asker askers[4] = {{.world = world}, {.world = world}, {.world = world}, {.world = world}};
     pthread_t threads[3];
     for (int i = 0; i < 3; i++) {
         ck_assert_int_eq(pthread_create(&threads[i], NULL, ask_around, &askers[i]), 0);
