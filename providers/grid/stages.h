@@ -57,7 +57,8 @@ bool grid_finalize_bodies(grid_world *world);
 // them.
 
 /// Moves the bodies marked in `world->fast` as far as they get. One that is stopped keeps its
-/// velocity, and the next step's contact deals with the impact. That step also makes up the time.
+/// velocity, and the next step's contact deals with the impact. That step also makes up the time,
+/// unless the body has joints and so has slid on.
 void grid_sweep_bodies(grid_world *world);
 
 #endif

@@ -225,7 +225,8 @@ static void add_hollow_road(sw_world *world, float edge)
 START_TEST(fast_car_lands_with_its_wheels_on)
 {
     static const float edges[] = {0.2f, 1, 10};
-    float speed = 40 + 20 * (float)(_i / 3);
+    static const float speeds[] = {40, 60, 80};
+    float speed = speeds[_i / 3];
     sw_world *world = make_world("grid", -10);
     add_hollow_road(world, edges[_i % 3]);
     sw_body_id car = add_body_with(world, SW_BODY_DYNAMIC, 0, 2, sw_box(3, 0.3f), .body.mass = 100,
