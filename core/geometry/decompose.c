@@ -203,20 +203,23 @@ static sw_result plan_outline(const source *in, uint32_t count, swg_plan *plan)
     for (uint32_t i = 0; i < count; i++) {
         reach = swg_max(reach, swg_max_norm(corners[i].point));
     }
-    count = swg_outline_clean(corners, count, swg_collinear_tolerance((float)in->meter, reach));
+    double tolerance = swg_collinear_tolerance((float)in->meter, reach);
+    bool has_spike = count >= SWG_LONG_OUTLINE && swg_outline_has_spike(corners, count, tolerance);
+    count = swg_outline_clean(corners, count, tolerance);
     if (count < 3 || swg_outline_is_thinner(corners, count, MIN_SIZE * in->meter)) {
         return refuse(in, SW_ERR_INVALID,
                       "a %s is thinner than the least size of %g units (1 mm); give it some area, "
                       "or use a segment",
                       name_of(in), STATED_MIN_SIZE * in->meter);
     }
-    sw_vec2 fault;
-    if (!swg_outline_split(corners, count, &fault)) {
+    swg_split split;
+    if (!swg_outline_split(corners, count, &split)) {
         return refuse(
             in, SW_ERR_INVALID,
             "a %s crosses itself near (%g, %g); list its points in order round its outline",
-            name_of(in), (double)fault.x, (double)fault.y);
+            name_of(in), (double)split.fault.x, (double)split.fault.y);
     }
+    plan->touches_itself = has_spike || split.touches_itself;
     plan->count = count;
     return SW_OK;
 }

@@ -33,6 +33,7 @@ static inline float swg_angle(sw_rot rotation)
 // ---- From a caller's geometry to primitives ----
 
 enum {
+    SWG_LONG_OUTLINE = 16, ///< Points. A shorter one is as quickly built again as edited.
     SWG_MAX_POLYGON_POINTS = 4096,
     SWG_MAX_CHAIN_POINTS = 1 << 20
 };
@@ -82,6 +83,7 @@ typedef struct swg_plan {
     void *scratch;
     uint32_t count; ///< Of an outline's corners, or a chain's distinct points; 0 for `single`.
     float meter;
+    bool touches_itself; ///< At a slit, say. Known only of a long outline.
     bool is_grown;       ///< What is planned is the core of a rounded type.
     sw_primitive single; ///< The only primitive. For a chain, its first, second and last points.
 } swg_plan;

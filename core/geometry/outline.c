@@ -93,6 +93,25 @@ uint32_t swg_outline_clean(swg_corner *corners, uint32_t count, double tolerance
     return end - first;
 }
 
+bool swg_outline_has_spike(const swg_corner *corners, uint32_t count, double tolerance)
+{
+    // It goes round twice, so that a spike at the start has a side before it too.
+    sw_vec2 before = corners[0].point, tip = before;
+    for (uint32_t i = 1; i < 2 * count; i++) {
+        sw_vec2 point = corners[i < count ? i : i - count].point;
+        sw_vec2 out = swg_sub(point, tip);
+        if ((double)swg_max_norm(out) > tolerance) {
+            if (swg_dot(swg_sub(tip, before), out) < 0 &&
+                is_collinear(before, tip, point, tolerance)) {
+                return true;
+            }
+            before = tip;
+            tip = point;
+        }
+    }
+    return false;
+}
+
 bool swg_outline_is_thinner(const swg_corner *corners, uint32_t count, double width)
 {
     for (uint32_t i = 0; i < count; i++) {
@@ -116,7 +135,7 @@ bool swg_outline_is_thinner(const swg_corner *corners, uint32_t count, double wi
 
 // Two sides cross if the ends of each lie strictly on opposite sides of the other. Sides that only
 // touch are allowed, as where a slit leads to a hole.
-static bool find_crossing(const swg_corner *corners, uint32_t count, sw_vec2 *fault)
+static bool find_crossing(const swg_corner *corners, uint32_t count, swg_split *out)
 {
     for (uint32_t i = 0; i + 2 < count; i++) {
         sw_vec2 a = corners[i].point;
@@ -130,10 +149,12 @@ static bool find_crossing(const swg_corner *corners, uint32_t count, sw_vec2 *fa
             }
             double of_c = orientation(a, b, c);
             double of_d = orientation(a, b, d);
-            if (of_c * of_d < 0 && orientation(c, d, a) * orientation(c, d, b) < 0) {
-                *fault = swg_lerp(c, d, (float)(of_c / (of_c - of_d)));
+            double of_ends = orientation(c, d, a) * orientation(c, d, b);
+            if (of_c * of_d < 0 && of_ends < 0) {
+                out->fault = swg_lerp(c, d, (float)(of_c / (of_c - of_d)));
                 return true;
             }
+            out->touches_itself |= of_c * of_d <= 0 && of_ends <= 0 && corners[j].next != i;
         }
     }
     return false;
@@ -370,7 +391,7 @@ static void join_last_two(swg_corner *corners, uint32_t tip)
     }
 }
 
-bool swg_outline_split(swg_corner *corners, uint32_t count, sw_vec2 *fault)
+bool swg_outline_split(swg_corner *corners, uint32_t count, swg_split *out)
 {
     assert(count >= 3 && count <= SWG_MAX_POLYGON_POINTS);
     for (uint32_t i = 0; i < count; i++) {
@@ -380,8 +401,8 @@ bool swg_outline_split(swg_corner *corners, uint32_t count, sw_vec2 *fault)
                                   .before = NO_CORNER,
                                   .after = NO_CORNER};
     }
-    *fault = corners[0].point;
-    if (find_crossing(corners, count, fault) || !turns_once(corners, count)) {
+    *out = (swg_split){corners[0].point, false};
+    if (find_crossing(corners, count, out) || !turns_once(corners, count)) {
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
@@ -392,7 +413,7 @@ bool swg_outline_split(swg_corner *corners, uint32_t count, sw_vec2 *fault)
     for (uint32_t left = count; left >= 3; left--) {
         uint32_t tip = choose_corner(corners, start, left);
         if (tip == NO_CORNER) {
-            *fault = corners[start].point;
+            out->fault = corners[start].point;
             return false;
         }
         start = corners[tip].next;

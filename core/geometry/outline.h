@@ -23,11 +23,19 @@ uint32_t swg_outline_clean(swg_corner *corners, uint32_t count, double tolerance
 /// Drops the same points from an open path, but never its ends.
 uint32_t swg_path_clean(swg_corner *corners, uint32_t count, double tolerance);
 
+/// Whether the outline, before it is cleaned, turns straight back on itself somewhere.
+bool swg_outline_has_spike(const swg_corner *corners, uint32_t count, double tolerance);
+
 /// Whether all of it fits in a strip of this width that runs along one of its sides.
 bool swg_outline_is_thinner(const swg_corner *corners, uint32_t count, double width);
 
-/// Splits a clean outline. If it crosses itself, returns false with a place near the fault.
-bool swg_outline_split(swg_corner *corners, uint32_t count, sw_vec2 *fault);
+typedef struct swg_split {
+    sw_vec2 fault;       ///< If it crosses itself, a place near that.
+    bool touches_itself; ///< A corner lies on a side that is not its own.
+} swg_split;
+
+/// Splits a clean outline. Returns false if it crosses itself.
+bool swg_outline_split(swg_corner *corners, uint32_t count, swg_split *out);
 
 /// Emits the pieces of a split outline, and returns false if stopped.
 bool swg_outline_emit(const swg_corner *corners, uint32_t count, swg_emit_fn *emit, void *context);

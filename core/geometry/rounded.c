@@ -42,9 +42,9 @@ bool swg_emit_grown(const sw_primitive *polygon, sw_vec2 radii, uint32_t curve_p
         }
     }
     // Radii that are lost in the rounding of its corners leave the polygon as it is.
-    sw_vec2 fault;
+    swg_split split;
     count = swg_outline_clean(corners, count, SWG_FLOAT_SPACING * (double)reach);
-    if (count < 3 || !swg_outline_split(corners, count, &fault)) {
+    if (count < 3 || !swg_outline_split(corners, count, &split)) {
         return emit(context, polygon);
     }
     return swg_outline_emit(corners, count, emit, context);

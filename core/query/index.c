@@ -239,6 +239,15 @@ static void reset(sw_world *world, sw_world *old)
     }
 }
 
+// The static pieces have moved without being teleported.
+static void shift(sw_world *world, sw_vec2 offset)
+{
+    (void)offset;
+    if (world->index) {
+        world->index->has_statics = false;
+    }
+}
+
 static void release(sw_world *world)
 {
     if (world->index) {
@@ -293,4 +302,5 @@ static sw_result validate_index(const sw_world *world)
     return SW_OK;
 }
 
-const swi_module swi_index_module = {.reset = reset, .free = release, .validate = validate_index};
+const swi_module swi_index_module = {
+    .reset = reset, .free = release, .validate = validate_index, .shift = shift};

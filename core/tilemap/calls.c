@@ -224,7 +224,7 @@ static sw_result set_cells(sw_world *world, sw_body_id id, sw_cell first, uint32
                        {first.column + (int32_t)columns - 1, first.row + (int32_t)rows - 1}};
     bool fills = false;
     SWI_TRY(check_kinds(map, block, kinds, &fills));
-    bool may_wake = fills && swi_sleeper_count(world) > 0;
+    bool may_wake = swi_sleeper_count(world) > 0;
     if (may_wake) {
         SWI_TRY(SWI_RESERVE_MORE(SWI_HEAP(world), map->wake_blocks, 1));
     }

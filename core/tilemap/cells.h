@@ -79,7 +79,7 @@ typedef struct swi_placement {
 typedef struct swi_tilemap {
     uint32_t body;
     swi_placement placement;
-    /// Cells filled while some body slept. The next step wakes the sleepers that they touch.
+    /// Cells changed while some body slept. The next step wakes the sleepers that they touch.
     SWI_ARRAY(swi_block) wake_blocks;
     bool wake_everywhere;
 

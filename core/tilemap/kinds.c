@@ -94,7 +94,7 @@ static sw_result add_parts(sw_world *world, swi_tilemap *map, const swi_kind *ki
                            "or a tile map, so use a box or a chain",
                            i, geometry.type);
         }
-        SWI_TRY(swi_decompose(world, &geometry, add_primitive, &into));
+        SWI_TRY(swi_decompose(world, &geometry, add_primitive, &into, NULL));
         SWI_TRY(check_size(map, kind));
     }
     return SW_OK;

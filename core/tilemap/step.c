@@ -88,6 +88,12 @@ static bool note_if_touched(void *context, uint32_t piece)
     if ((flags & (SWI_BODY_ASLEEP | SWI_BODY_SLEEP_HELD)) != SWI_BODY_ASLEEP) {
         return true;
     }
+    // One that the game put to sleep has no contact at the provider, whose loss would wake it.
+    if ((flags & SWI_BODY_PUT_ASLEEP) &&
+        swi_body_at(w->world, w->piece->body)->first_pair != SWI_NONE) {
+        w->result = push_key(w->world, w->piece->body);
+        return w->result == SW_OK;
+    }
     swi_piece_primitive(w->world, piece, &w->primitive);
     sw_aabb box = swg_aabb_grow(swi_piece_bounds(w->world, piece), SWI_SLOP * w->world->meter);
     swi_dbox local = swi_box_to_local(swi_tilemap_pose(w->world, w->map), box);

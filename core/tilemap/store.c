@@ -431,6 +431,19 @@ static sw_result read_tilemaps(sw_world *world, swi_reader *reader, bool exact)
     return result;
 }
 
+// A map that only moved with the origin wakes nothing.
+static void shift(sw_world *world, sw_vec2 offset)
+{
+    for (uint32_t i = 0; i < swi_tilemap_count(world); i++) {
+        swi_tilemap *map = &world->tilemaps->maps.items[i];
+        map->placement.pose.position = swg_add(map->placement.pose.position, offset);
+        swi_map_index_update(world, map);
+    }
+}
+
 // It has no reset: a world that is emptied frees its maps.
-const swi_module swi_tilemaps_module = {
-    .free = release, .write = write_maps, .read = read_tilemaps, .validate = validate_tilemaps};
+const swi_module swi_tilemaps_module = {.free = release,
+                                        .write = write_maps,
+                                        .read = read_tilemaps,
+                                        .validate = validate_tilemaps,
+                                        .shift = shift};

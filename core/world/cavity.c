@@ -363,8 +363,8 @@ static sw_result fill(cavity *work)
         SWI_TRY(trace_loop(work));
         swg_corner *corners = work->outline.items;
         uint32_t count = swg_outline_clean(corners, work->outline.count, 0);
-        sw_vec2 fault;
-        if (count < 3 || !swg_outline_split(corners, count, &fault)) {
+        swg_split split;
+        if (count < 3 || !swg_outline_split(corners, count, &split)) {
             return DOUBTFUL;
         }
         has_width =

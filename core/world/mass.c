@@ -94,8 +94,8 @@ static swi_mass compute_mass(const sw_world *world, uint32_t body)
         mass.center = record->given_center;
     }
     if (!(flags & SW_BODY_FIXED_ROTATION)) {
-        double inertia = record->given_inertia == SW_AUTO ? (double)mass.mass * gyration
-                                                          : (double)record->given_inertia;
+        double inertia = record->given_inertia > 0 ? (double)record->given_inertia
+                                                   : (double)mass.mass * gyration;
         double least = (double)mass.mass * (LEAST_GYRATION * square_meter);
         mass.inertia = (float)(inertia > least ? inertia : least);
     }

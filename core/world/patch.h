@@ -8,6 +8,7 @@ typedef struct swi_patch {
     sw_world *world;
     uint32_t shape;
     swi_splices splices;
+    bool touches_itself; ///< The new polygon does.
     swi_ids removed;
     SWI_ARRAY(sw_primitive) added;
 } swi_patch;

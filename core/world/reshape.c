@@ -26,7 +26,7 @@ bool swi_may_reshape(const sw_world *world, uint32_t shape, const sw_shape_def *
     uint32_t most = swg_is_chain(old.type) ? SWG_MAX_CHAIN_POINTS : SWG_MAX_POLYGON_POINTS;
     return swi_is_reshapable(world, shape) && !((flags | def->flags) & SW_SHAPE_DISABLED) &&
            !((flags ^ def->flags) & SW_SHAPE_TRIGGER) && swi_same_but_for_points(&old, new) &&
-           new->points &&new->point_count >= SWI_LEAST_RESHAPED &&new->point_count <= most;
+           new->points &&new->point_count >= SWG_LONG_OUTLINE &&new->point_count <= most;
 }
 
 // ---- Matching equal primitives ----
@@ -172,7 +172,8 @@ static sw_result patch_whole(planner *plan)
 {
     swi_patch *patch = &plan->patch;
     patch->added.count = patch->removed.count = 0;
-    SWI_TRY(swi_decompose(patch->world, patch->splices.geometries[SWI_NEW], swi_patch_add, patch));
+    SWI_TRY(swi_decompose(patch->world, patch->splices.geometries[SWI_NEW], swi_patch_add, patch,
+                          &patch->touches_itself));
     SWI_EACH_PIECE (patch->world, patch->shape, id) {
         SWI_TRY(SWI_APPEND(SWI_HEAP(patch->world), patch->removed, id));
     }
@@ -184,6 +185,9 @@ static sw_result patch_locally(planner *plan)
     const sw_geometry *geometry = plan->patch.splices.geometries[SWI_NEW];
     if (swg_is_chain(geometry->type)) {
         return patch_chain(plan);
+    }
+    if (swi_shape_at(plan->patch.world, plan->patch.shape)->flags & SWI_SHAPE_TOUCHES_ITSELF) {
+        return SW_ERR_INVALID;
     }
     // The pieces of a flattened curve have corners that the polygon lacks.
     if (swg_growth(geometry) < 0 || (swg_growth(geometry) > 0 && !swg_is_scale_uniform(geometry))) {
@@ -213,6 +217,7 @@ static void apply(const swi_patch *patch, const sw_geometry *geometry)
     sw_world *world = patch->world;
     uint64_t old_hash = swi_digest_term(world, swi_shape_hash, patch->shape);
     swi_shape *shape = swi_edit_shape(world, patch->shape);
+    swi_set_touches_itself(shape, patch->touches_itself);
     world->tables.dead_points += shape->points.count;
     shape->points = swi_points_add(world, geometry->points, geometry->point_count);
     swi_digest_replace(world, old_hash, swi_digest_term(world, swi_shape_hash, patch->shape));
@@ -247,7 +252,7 @@ static sw_result plan_and_apply(planner *plan, boxes *places)
             SWI_APPEND(SWI_HEAP(world), *places,
                        swg_aabb_grow(box, swg_growth(&geometry) * swg_max_norm(geometry.scale))));
     }
-    sw_result result = places->count > 0 ? patch_locally(plan) : SW_OK;
+    sw_result result = patch_locally(plan);
     SWI_TRY(result == SW_OK || result == SW_ERR_MEMORY ? result : patch_whole(plan));
     SWI_TRY(swi_stage_points(world, &geometry));
     SWI_TRY(reserve(patch, geometry.point_count));

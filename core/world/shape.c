@@ -42,15 +42,19 @@ sw_result swi_check_shape_suits(uint32_t geometry_type, uint32_t body_type)
 }
 
 sw_result swi_decompose(sw_world *world, const sw_geometry *geometry, swg_emit_fn *emit,
-                        void *context)
+                        void *context, bool *touches_itself)
 {
     SWI_TRY(SWI_RESERVE(SWI_HEAP(world), world->scratch, swg_scratch_size(geometry)));
     swg_problem problem;
-    problem.text[0] = 0;
-    sw_result result =
-        swg_decompose(geometry, world->meter, world->scratch.items, emit, context, &problem);
-    return result == SW_OK || result == SW_ERR_MEMORY ? result
-                                                      : sw_fail(result, "%s", problem.text);
+    swg_plan plan;
+    sw_result result = swg_plan_make(geometry, world->meter, world->scratch.items, &plan, &problem);
+    if (result != SW_OK) {
+        return sw_fail(result, "%s", problem.text);
+    }
+    if (touches_itself) {
+        *touches_itself = plan.touches_itself;
+    }
+    return swg_plan_emit(&plan, emit, context) ? SW_OK : SW_ERR_MEMORY;
 }
 
 sw_result swi_stage_points(sw_world *world, sw_geometry *geometry)
@@ -69,6 +73,7 @@ typedef struct plan {
     const sw_world *world;
     size_t pieces, points;
     uint64_t needs;
+    bool touches_itself;
     sw_primitive first;
     sw_geometry geometry;
 } plan;
@@ -93,6 +98,7 @@ static sw_result make_plan(sw_world *world, uint32_t body, const sw_shape_def *d
     plan->world = world;
     plan->pieces = plan->points = 0;
     plan->needs = 0;
+    plan->touches_itself = false;
     plan->geometry = def->geometry;
     plan->geometry.point_count = swi_geometry_point_count(&def->geometry);
     SWI_TRY(swi_check_shape_suits(def->geometry.type, swi_body_type(world, body)));
@@ -100,7 +106,7 @@ static sw_result make_plan(sw_world *world, uint32_t body, const sw_shape_def *d
         plan->geometry = sw_geometry_make(SW_GEOMETRY_TILES, 0, sw_v2(0, 0), sw_v2(0, 0), NULL, 0);
         return SW_OK;
     }
-    SWI_TRY(swi_decompose(world, &def->geometry, measure, plan));
+    SWI_TRY(swi_decompose(world, &def->geometry, measure, plan, &plan->touches_itself));
     if (!(def->flags & SW_SHAPE_TRIGGER)) {
         SWI_TRY(swi_require(world, plan->needs, "this shape's geometry"));
     }
@@ -142,6 +148,7 @@ static void build(sw_world *world, uint32_t id, const plan *plan)
 {
     swi_shape *shape = swi_edit_shape(world, id);
     const sw_geometry *geometry = &plan->geometry;
+    swi_set_touches_itself(shape, plan->touches_itself);
     shape->type = geometry->type;
     shape->radius = geometry->radius;
     shape->a = geometry->a;
@@ -156,7 +163,7 @@ static void build(sw_world *world, uint32_t id, const plan *plan)
         add_piece(&to, &plan->first);
     } else if (plan->pieces > 1) {
         // It cannot fail: the first pass checked the geometry and made the room.
-        (void)swi_decompose(world, geometry, add_piece, &to);
+        (void)swi_decompose(world, geometry, add_piece, &to, NULL);
     }
 }
 
@@ -187,7 +194,7 @@ static uint32_t store(sw_world *world, swi_shape *shape, const sw_shape_def *def
     uint32_t flipped = (shape->flags ^ def->flags) & SWI_PUBLIC_FLAGS;
     swi_count_shape(&world->tables, shape->flags, false);
     swi_count_shape(&world->tables, def->flags, true);
-    shape->flags = SWI_ALIVE | def->flags;
+    shape->flags = SWI_ALIVE | def->flags | (shape->flags & SWI_SHAPE_TOUCHES_ITSELF);
     return swi_schema_flag_changes(&swi_shape_schema, flipped) |
            swi_schema_copy(&swi_shape_schema, SWI_IN_RECORD, shape, SWI_IN_DEF, def);
 }
@@ -375,7 +382,7 @@ void swi_shape_store_user_data(sw_world *world, uint32_t shape, uint64_t user_da
 uint32_t swi_shape_exchange_flags(sw_world *world, uint32_t shape, uint32_t flags)
 {
     uint32_t old = swi_shape_at(world, shape)->flags & SWI_PUBLIC_FLAGS;
-    swi_edit_shape(world, shape)->flags = SWI_ALIVE | flags;
+    swi_edit_shape(world, shape)->flags ^= old ^ flags;
     return old;
 }
 

@@ -24,14 +24,22 @@ static inline bool swi_is_solid(const sw_world *world, uint32_t shape)
 }
 
 enum {
-    SWI_LEAST_RESHAPED = 16 ///< Points. A shorter shape is as quickly built again.
+    /// In a shape's flags. Whether such a polygon can be split depends on the order of its ears, so
+    /// only splitting all of it shows that a save of it will load.
+    SWI_SHAPE_TOUCHES_ITSELF = 1 << 15
 };
+
+static inline void swi_set_touches_itself(swi_shape *shape, bool touches)
+{
+    shape->flags = (shape->flags & ~(uint32_t)SWI_SHAPE_TOUCHES_ITSELF) |
+                   (touches ? SWI_SHAPE_TOUCHES_ITSELF : 0);
+}
 
 /// Whether the shape is of a type and a length whose points are edited in place, by reshape.h.
 static inline bool swi_is_reshapable(const sw_world *world, uint32_t id)
 {
     const swi_shape *shape = swi_shape_at(world, id);
-    return shape->points.count >= SWI_LEAST_RESHAPED && shape->type != SW_GEOMETRY_HULL;
+    return shape->points.count >= SWG_LONG_OUTLINE && shape->type != SW_GEOMETRY_HULL;
 }
 
 bool swi_same_but_for_points(const sw_geometry *stored, const sw_geometry *given);
@@ -46,9 +54,10 @@ void swi_dirty_mass(sw_world *world, uint32_t body);
 /// Checks all but the geometry.
 sw_result swi_check_shape_def(const sw_world *world, const sw_shape_def *def);
 
-/// Checks a geometry and emits its primitives, in the world's scratch space.
+/// Checks a geometry and emits its primitives, in the world's scratch space. `touches_itself` may
+/// be NULL.
 sw_result swi_decompose(sw_world *world, const sw_geometry *geometry, swg_emit_fn *emit,
-                        void *context);
+                        void *context, bool *touches_itself);
 
 /// Adds a shape with its pieces, or none for SW_GEOMETRY_TILES. All but the geometry is checked.
 sw_result swi_shape_add(sw_world *world, uint32_t body, const sw_shape_def *def, uint32_t *out);

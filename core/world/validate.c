@@ -88,8 +88,8 @@ static sw_result validate_piece(const sw_world *world, uint32_t id, uint32_t sha
 static sw_result validate_shape(const sw_world *world, uint32_t id, uint32_t body, census *found)
 {
     const swi_shape *shape = swi_shape_at(world, id);
-    SWI_VALIDATE(id, (shape->flags & ~swi_schema_known_flags(&swi_shape_schema)) == SWI_ALIVE &&
-                         shape->body == body);
+    uint32_t known = swi_schema_known_flags(&swi_shape_schema) | SWI_SHAPE_TOUCHES_ITSELF;
+    SWI_VALIDATE(id, (shape->flags & ~known) == SWI_ALIVE && shape->body == body);
     SWI_VALIDATE(id, shape->type <= SW_GEOMETRY_HULL && count_points(world, shape->points, found));
     SWI_TRY(swi_schema_check(&swi_shape_schema, SWI_IN_RECORD, shape, world->meter));
     SWI_TRY(swi_check_shape_suits(shape->type, swi_body_type(world, body)));
@@ -205,6 +205,7 @@ sw_result swi_validate_tables(const sw_world *world)
     SWI_VALIDATE(0, counted.sleeper_count == tables->sleeper_count);
     SWI_VALIDATE(0, counted.own_force_count == tables->own_force_count);
     SWI_VALIDATE(0, counted.unsent_sleep_count == tables->unsent_sleep_count);
+    SWI_VALIDATE(0, counted.platform_count == tables->platform_count);
     SWI_VALIDATE(0, counted.stay_count == tables->stay_count);
     SWI_VALIDATE(0, counted.trigger_count == tables->trigger_count);
     SWI_VALIDATE(0, counted.pre_solve_count == tables->pre_solve_count);

@@ -283,6 +283,33 @@ START_TEST(body_that_starts_asleep_on_tiles_has_ground_when_it_is_struck)
 }
 END_TEST
 
+START_TEST(body_that_starts_asleep_on_tiles_sleeps_through_a_shift_and_falls_when_they_go)
+{
+    for (int way = 0; way < 4; way++) {
+        sw_world *world = make_world(providers[_i], -10);
+        sw_shape_id floor = make_floor(world, TILED_FLOOR);
+        sw_body_id map = sw_shape_body(world, floor);
+        sw_body_id crate = add_body_with(world, SW_BODY_DYNAMIC, 0, 0.5f, sw_box(1, 1),
+                                         .body.flags = SW_BODY_START_ASLEEP);
+        run_ticks(world, 200, 0);
+        must(sw_world_shift_origin(world, sw_v2(64, 0)));
+        ck_assert_int_eq(run_ticks(world, 5, SW_EVENT_CHANGES), 0);
+        if (way == 0) {
+            fill_cells(world, map, (sw_cell){-1, -1}, 2, 1, 0);
+        } else if (way == 1) {
+            change_body(world, map, .position.y = -20);
+        } else if (way == 2) {
+            change_shape(world, floor, .filter.mask = 0);
+        } else {
+            change_shape(world, floor, .flags = SW_SHAPE_TRIGGER);
+        }
+        ck_assert_int_eq(run_ticks(world, 60, SW_EVENT_COLLISION_EXIT), 1);
+        ck_assert(has_fallen(world, crate));
+        sw_world_destroy(world);
+    }
+}
+END_TEST
+
 void add_rule_tests(Suite *suite)
 {
     TCase *tcase = add_case(suite, "rules");
@@ -299,4 +326,6 @@ void add_rule_tests(Suite *suite)
     tcase_add_loop_test(tcase, provider_without_the_capability_refuses_all_but_a_trigger, 0, 4);
     tcase_add_loop_test(tcase, short_setters_are_replayed, 0, 2);
     add_provider_test(tcase, body_that_starts_asleep_on_tiles_has_ground_when_it_is_struck);
+    add_provider_test(
+        tcase, body_that_starts_asleep_on_tiles_sleeps_through_a_shift_and_falls_when_they_go);
 }
