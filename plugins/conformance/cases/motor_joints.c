@@ -187,10 +187,10 @@ static void puck_sleeps_under_friction_and_wakes_when_driven(scene *s)
     run(s, 150);
     expect_event_in(s, SW_EVENT_SLEEP, puck, ANY, 85, 120);
     expect_near(s, "the angle, I·ω²/2τ", state(s, puck).angle, 1, 0.03f);
-    def.motor_velocity = sw_v2(0, 0.3f);
+    def.motor_velocity = sw_v2(0, 0.03f);
     MUST(sw_joint_set(s->world, joint, &def));
     run(s, 120);
-    expect_velocity(s, puck, 0, 0.3f, 0.001f);
+    expect_velocity(s, puck, 0, 0.03f, 0.001f);
 }
 
 static const scene_case cases[] = {

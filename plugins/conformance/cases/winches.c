@@ -148,15 +148,15 @@ static void load_that_is_reeled_right_in_stays_at_the_winch(scene *s)
     expect_at(s, load, 0, 0, 0.1f);
 }
 
-static void load_sleeps_on_a_stopped_winch_and_wakes_when_it_starts(scene *s)
+static void load_sleeps_on_a_stopped_winch_but_not_on_a_slow_one(scene *s)
 {
     sw_body_id load = CRATE(s, .at = {0, -4}, .mass = 2);
     sw_joint_id joint = join(s, winch(s, load, 0, 100));
     run(s, 120);
     expect_awake(s, load, false);
-    MUST(sw_joint_set_motor_speed(s->world, joint, -0.3f));
-    run(s, 120);
-    expect_at(s, load, 0, -3.4f, 0.01f);
+    MUST(sw_joint_set_motor_speed(s->world, joint, -0.03f));
+    run(s, 300);
+    expect_at(s, load, 0, -3.85f, 0.01f);
 }
 
 static const scene_case cases[] = {
@@ -171,7 +171,7 @@ static const scene_case cases[] = {
     CASE(winch_pulls_at_its_anchor, WINCH | SW_CAP_ROTATION),
     CASE(rod_becomes_a_winch_and_a_rod_again, WINCH),
     CASE(load_that_is_reeled_right_in_stays_at_the_winch, WINCH),
-    CASE(load_sleeps_on_a_stopped_winch_and_wakes_when_it_starts, WINCH | SW_CAP_SLEEP),
+    CASE(load_sleeps_on_a_stopped_winch_but_not_on_a_slow_one, WINCH | SW_CAP_SLEEP),
 };
 
 const topic winch_topic = {"winches", cases, SWI_LENGTH(cases)};
