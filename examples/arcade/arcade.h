@@ -58,8 +58,6 @@ enum {
     GAME_COUNT = 3
 };
 
-extern const game *const games[GAME_COUNT];
-
 typedef struct play {
     const game *rules;
     sw_world *world;
@@ -89,6 +87,6 @@ sw_result require(bool holds, const char *wanted);
 // ---- show.c ----
 
 /// Plays in a window until that is closed. With `demo`, the bot plays until a key is pressed.
-sw_result show(play *it, bool demo);
+sw_result show(play *it, const game *const games[GAME_COUNT], bool demo);
 
 #endif

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+static const game *const games[GAME_COUNT] = {&slingshot_game, &pinball_game, &hills_game};
+
 static const char usage[] =
     "usage: arcade [--game G] [--provider P] [--demo] [--headless]\n"
     "\n"
@@ -30,7 +32,7 @@ static sw_result run(play *it, bool headless, bool demo)
         return play_headless(it);
     }
 #ifdef HAS_WINDOW
-    return show(it, demo);
+    return show(it, games, demo);
 #else
     (void)demo;
     return sw_fail(SW_ERR_UNSUPPORTED, "built without SDL2, so only --headless works");

@@ -3,8 +3,6 @@
 
 #include <stdlib.h>
 
-const game *const games[GAME_COUNT] = {&slingshot_game, &pinball_game, &hills_game};
-
 sw_result play_start(play *it, const game *rules, const char *provider)
 {
     play_end(it);

@@ -8,6 +8,7 @@
 
 typedef struct screen {
     play *it;
+    const game *const *games;
     window *win;
     bool demo;
     double owed; ///< Seconds that have yet to be simulated.
@@ -89,9 +90,9 @@ static sw_result take_commands(screen *self)
 {
     const char *provider = sw_world_provider(self->it->world);
     for (int i = 0; i < GAME_COUNT; i++) {
-        bool restarts = window_pressed(self->win, 'r') && self->it->rules == games[i];
+        bool restarts = window_pressed(self->win, 'r') && self->it->rules == self->games[i];
         if (restarts || window_pressed(self->win, '1' + i)) {
-            TRY(play_start(self->it, games[i], provider));
+            TRY(play_start(self->it, self->games[i], provider));
         }
     }
     self->demo ^= window_pressed(self->win, 'd');
@@ -137,9 +138,10 @@ static sw_result run_frames(screen *self)
     return SW_OK;
 }
 
-sw_result show(play *it, bool demo)
+sw_result show(play *it, const game *const games[GAME_COUNT], bool demo)
 {
-    screen self = {.it = it, .win = window_open("Swivel arcade", 1120, 720), .demo = demo};
+    screen self = {
+        .it = it, .games = games, .win = window_open("Swivel arcade", 1120, 720), .demo = demo};
     if (!self.win) {
         return sw_fail(SW_ERR_STATE, "%s; try --headless", sw_last_error());
     }
