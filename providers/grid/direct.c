@@ -32,6 +32,16 @@ enum {
     MAX_FALLBACKS = 2, ///< Of those, the most that may need the slow method.
 };
 
+static void measure_arms(const grid_world *world, grid_member *joint)
+{
+    const grid_joint_sim *sim = &world->graph.joint_sims.items[joint->edge];
+    uint32_t type = grid_joint_of(world, joint)->def.type;
+    bool slides =
+        type == SW_JOINT_PRISMATIC || type == SW_JOINT_WHEEL || type == SW_JOINT_MOTOR_JOINT;
+    joint->arms[0] = swg_length(slides ? swg_add(sim->r_a, sim->anchor_offset) : sim->r_a);
+    joint->arms[1] = swg_length(sim->r_b);
+}
+
 static void load_bodies(const grid_world *world, grid_island *island)
 {
     grid_lcp *lcp = &island->lcp;
@@ -64,9 +74,10 @@ static void load_bodies(const grid_world *world, grid_island *island)
     island->radius = swg_max(swg_length(swg_sub(bounds.max, bounds.min)), GRID_LINEAR_SLOP);
     // A small body can be far from the anchor that it turns about.
     GRID_EACH_MEMBER (member, world, island->first_joint) {
+        measure_arms(world, member);
         for (int side = 0; side < 2; side++) {
             if (member->columns[side] < count) {
-                island->radius = grid_larger(island->radius, grid_joint_arm(world, member, side));
+                island->radius = grid_larger(island->radius, member->arms[side]);
             }
         }
     }

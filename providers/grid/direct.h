@@ -27,6 +27,7 @@ typedef struct grid_member {
     /// As a grid_lcp_row's `a` and `b`. Until the island is ordered, dynamic bodies' slots, or 0.
     uint32_t columns[2];
     uint32_t first_row, row_count;
+    float arms[2]; ///< Of a joint: how far from each body's centre of mass its force acts.
 } grid_member;
 
 enum {

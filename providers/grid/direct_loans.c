@@ -41,8 +41,7 @@ void grid_find_needs(const grid_world *world, const grid_island *island, double 
         }
         double pull = share * sqrt(x * x + y * y);
         for (int side = 0; side < 2; side++) {
-            island->bodies[member->columns[side]].needed +=
-                pull * grid_joint_arm(world, member, side);
+            island->bodies[member->columns[side]].needed += pull * member->arms[side];
         }
         if (sway != SWI_NONE) {
             float length = swg_max(sim->rows[GRID_FREE_ROW].position, GRID_LINEAR_SLOP);

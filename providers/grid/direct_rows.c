@@ -270,16 +270,6 @@ void grid_load_rows(const grid_world *world, grid_island *island)
 
 // ---- Following the bodies ----
 
-float grid_joint_arm(const grid_world *world, const grid_member *joint, int side)
-{
-    const grid_joint_sim *sim = &world->graph.joint_sims.items[joint->edge];
-    uint32_t type = grid_joint_of(world, joint)->def.type;
-    bool slides =
-        type == SW_JOINT_PRISMATIC || type == SW_JOINT_WHEEL || type == SW_JOINT_MOTOR_JOINT;
-    sw_vec2 r_a = slides ? swg_add(sim->r_a, sim->anchor_offset) : sim->r_a;
-    return swg_length(side ? sim->r_b : r_a);
-}
-
 static grid_row row_for(const grid_role *role, const grid_row *rows)
 {
     const grid_row *row = &rows[role->source];
@@ -311,11 +301,12 @@ void grid_place_rows(const grid_world *world, grid_island *island)
     GRID_EACH_MEMBER (member, world, island->first_joint) {
         grid_place_joint_rows(world, island, member);
     }
-    // As in the soft solver, a contact keeps its Jacobian through the step.
+    // As in the soft solver, a contact keeps its Jacobian through the step. Only its points
+    // have a position.
     const grid_twist *delta = world->graph.slots.delta;
     GRID_EACH_MEMBER (member, world, island->first_contact) {
         const grid_constraint *edge = &world->graph.constraints.items[member->edge];
-        for (uint32_t i = member->first_row; i < member->first_row + member->row_count; i++) {
+        for (uint32_t i = member->first_row; i < member->first_row + grid_point_count(edge); i++) {
             grid_row *row = &island->lcp.rows[i].jacobian;
             row->position =
                 grid_along_row(row, delta, edge->slot_a, edge->slot_b) - island->roles[i].origin;

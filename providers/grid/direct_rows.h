@@ -18,9 +18,6 @@ uint32_t grid_count_contact_rows(const grid_contacts *table, uint32_t index);
 /// Fills in an island's rows and roles, with their stored impulses.
 void grid_load_rows(const grid_world *world, grid_island *island);
 
-/// How far from a body's centre of mass a joint's force acts. Side 0 is A.
-float grid_joint_arm(const grid_world *world, const grid_member *joint, int side);
-
 /// Brings a joint's rows, or all the rows, to the bodies' present poses.
 void grid_place_joint_rows(const grid_world *world, grid_island *island, const grid_member *member);
 void grid_place_rows(const grid_world *world, grid_island *island);

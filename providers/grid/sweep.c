@@ -100,23 +100,22 @@ static void try_target(void *context, uint32_t id)
     }
 }
 
-// Finds the first impact of a body on its way to `to`.
-static impact sweep_shapes(const grid_world *world, const grid_body *body, sw_pose to)
+// Finds the first impact of a body on the path.
+GRID_FORCE_INLINE void sweep_shapes(sweep_context *s, const grid_body *body)
 {
-    const grid_state *state = &world->state;
-    sweep_context s = {world, {body->pose, to, body->center}, .first.fraction = 1};
+    const grid_state *state = &s->world->state;
+    sw_pose to = s->path.to;
     // A point at radius r that turns by an angle t strays r·(1 - cos(t/2)) from its chord. Up to
     // SW_MAX_TURN that is less than r·(1 - cos t)/2, which needs no half angle.
     float bulge = body->max_extent * (1 - swg_rot_between(body->pose.rotation, to.rotation).c) / 2;
-    for (s.shape = grid_cold_of(state, body)->first_shape; s.shape != SW_NO_ID;) {
-        const grid_shape *shape = &state->shapes.items[s.shape];
+    s->first.fraction = 1;
+    for (s->shape = grid_cold_of(state, body)->first_shape; s->shape != SW_NO_ID;) {
+        const grid_shape *shape = &state->shapes.items[s->shape];
         sw_aabb box =
             swg_aabb_union(grid_bounds(state, shape, body->pose), grid_bounds(state, shape, to));
-        grid_tree_query(&state->trees[GRID_PROXY_STATIC], swg_aabb_grow(box, bulge), try_target,
-                        &s);
-        s.shape = shape->next;
+        grid_tree_query(&state->trees[GRID_PROXY_STATIC], swg_aabb_grow(box, bulge), try_target, s);
+        s->shape = shape->next;
     }
-    return s.first;
 }
 
 // The body's velocity once it is moved by `shift` from where the solver left it, so that it has the
@@ -167,37 +166,43 @@ static float height_of(const sw_primitive *primitive, sw_pose pose, sw_vec2 base
     return height;
 }
 
-// Pushes the end of the path back out of each surface that it meets, so that the body loses only
-// its motion into them. Returns the fraction of the new path at which it must still stop, or 1.
-static float slide(const grid_world *world, const grid_body *body, swg_sweep *path, impact first)
+// Pushes the end of the path back out of the surface, so that it loses only its motion into that.
+static void slide(const grid_state *state, swg_sweep *path, impact first)
 {
-    for (uint32_t i = 0; first.fraction < 1 && i < MAX_SLIDES; i++) {
-        const grid_shape *shape = &world->state.shapes.items[first.shape];
-        sw_primitive storage;
-        const sw_primitive *primitive = grid_primitive(&world->state, shape, &storage);
-        sw_pose struck = swg_sweep_pose(path, first.fraction);
-        float overshoot = height_of(primitive, struck, struck.position, first.normal) -
-                          height_of(primitive, path->to, struck.position, first.normal);
-        path->to.position =
-            swg_add_scaled(path->to.position, first.normal, swg_max(overshoot, 0) + first.depth);
-        first = sweep_shapes(world, body, path->to);
+    sw_primitive storage;
+    const sw_primitive *primitive =
+        grid_primitive(state, &state->shapes.items[first.shape], &storage);
+    sw_pose struck = swg_sweep_pose(path, first.fraction);
+    float overshoot = height_of(primitive, struck, struck.position, first.normal) -
+                      height_of(primitive, path->to, struck.position, first.normal);
+    path->to.position =
+        swg_add_scaled(path->to.position, first.normal, swg_max(overshoot, 0) + first.depth);
+}
+
+// Slides along whatever the body strikes, until its path is clear.
+static void slide_clear(sweep_context *s, const grid_body *body)
+{
+    for (uint32_t i = 0; i < MAX_SLIDES && s->first.fraction < 1; i++) {
+        slide(&s->world->state, &s->path, s->first);
+        sweep_shapes(s, body);
     }
-    return first.fraction;
 }
 
 static void sweep_body(const grid_world *world, grid_motion *motion)
 {
     grid_body *body = &world->state.bodies.items[motion->body];
     float late = (float)(body->flags & GRID_BODY_LATENESS) / (float)GRID_BODY_LATENESS_STEP;
-    swg_sweep path = {body->pose, motion->pose, body->center};
-    path.to.position = swg_add_scaled(path.to.position, body->velocity, late * world->dt);
-    impact first = sweep_shapes(world, body, path.to);
-    uint32_t recourse = first.fraction < 1 || late > 0 ? recourse_of(&world->state, body) : STAYS;
-    float fraction = recourse == SLIDES ? slide(world, body, &path, first) : first.fraction;
-    sw_pose stop = fraction < 1 ? swg_sweep_pose(&path, fraction) : path.to;
+    sweep_context s = {world, .path = {body->pose, motion->pose, body->center}};
+    s.path.to.position = swg_add_scaled(s.path.to.position, body->velocity, late * world->dt);
+    sweep_shapes(&s, body);
+    if (s.first.fraction < 1 && recourse_of(&world->state, body) == SLIDES) {
+        slide_clear(&s, body);
+    }
+    float fraction = s.first.fraction;
+    sw_pose stop = fraction < 1 ? swg_sweep_pose(&s.path, fraction) : s.path.to;
 
     body->flags &= ~(uint32_t)GRID_BODY_LATENESS;
-    if (recourse == CATCHES_UP) {
+    if ((fraction < 1 || late > 0) && recourse_of(&world->state, body) == CATCHES_UP) {
         sw_vec2 shift =
             swg_sub(swg_to_world(stop, body->center), swg_to_world(motion->pose, body->center));
         body->velocity = motion->velocity = velocity_after(world, body, shift);
