@@ -20,6 +20,8 @@
 
 // In collinear tolerances: how near two sides may come before dropping a corner might cross them.
 #define CLEARANCE 4
+// Likewise, how far from its side a run of dropped corners may stray.
+#define MOST_DRIFT 100
 
 typedef struct edge {
     sw_vec2 from, to;
@@ -38,9 +40,15 @@ typedef struct cavity {
     SWI_ARRAY(swg_corner) outline;
 } cavity;
 
-static double height_over(sw_vec2 from, sw_vec2 to, sw_vec2 point)
+static inline double height_over(sw_vec2 from, sw_vec2 to, sw_vec2 point)
 {
     return cross(minus(to_double(to), to_double(from)), minus(to_double(point), to_double(from)));
+}
+
+static inline bool lies_on(sw_vec2 from, sw_vec2 to, sw_vec2 point)
+{
+    return height_over(from, to, point) == 0 &&
+           swg_aabb_overlap(swg_aabb_between(from, to), (sw_aabb){point, point});
 }
 
 // ---- The new points ----
@@ -184,14 +192,17 @@ static bool has_corner(const cavity *work, sw_vec2 point)
     return false;
 }
 
+static sw_result add_corner(cavity *work, sw_vec2 point)
+{
+    return has_corner(work, point) ? SW_OK : SWI_APPEND(work->heap, work->corners, point);
+}
+
 static sw_result take_piece(cavity *work, uint32_t id)
 {
     sw_primitive piece;
     swi_piece_primitive(work->patch->world, id, &piece);
     for (uint32_t i = 0; i < piece.count; i++) {
-        if (!has_corner(work, piece.points[i])) {
-            SWI_TRY(SWI_APPEND(work->heap, work->corners, piece.points[i]));
-        }
+        SWI_TRY(add_corner(work, piece.points[i]));
     }
     return SWI_APPEND(work->heap, work->patch->removed, id);
 }
@@ -248,13 +259,10 @@ static sw_result add_side(cavity *work, edge side)
 {
     while (!swg_equal(side.from, side.to)) {
         edge part = side;
-        sw_aabb box = swg_aabb_between(part.from, part.to);
         for (uint32_t i = 0; i < work->corners.count; i++) {
             sw_vec2 corner = work->corners.items[i];
-            if (swg_aabb_overlap(box, (sw_aabb){corner, corner}) && !swg_equal(corner, side.from) &&
-                height_over(side.from, side.to, corner) == 0) {
+            if (lies_on(part.from, part.to, corner) && !swg_equal(corner, part.from)) {
                 part.to = corner;
-                box = swg_aabb_between(part.from, part.to);
             }
         }
         SWI_TRY(add_edge(work, part));
@@ -290,17 +298,28 @@ static sw_result list_stretch(cavity *work, swi_splice splice, int side)
 }
 
 // Which old points were dropped as collinear depends on earlier edits, so the pieces are asked.
-static sw_result add_splice(cavity *work, swi_splice splice)
+static sw_result subtract_old_stretch(cavity *work, swi_splice splice)
 {
     SWI_TRY(list_stretch(work, splice, SWI_OLD));
-    sw_vec2 last = work->outline.items[0].point;
-    for (uint32_t i = 1; i < work->outline.count; i++) {
-        sw_vec2 point = work->outline.items[i].point;
-        if (has_corner(work, point)) {
-            SWI_TRY(add_side(work, (edge){point, last, true}));
-            last = point;
+    const swg_corner *path = work->outline.items;
+    double drift = MOST_DRIFT * work->tolerance;
+    for (uint32_t last = 0, i = 1; i < work->outline.count; i++) {
+        if (!has_corner(work, path[i].point)) {
+            continue;
         }
+        edge side = {path[i].point, path[last].point, true};
+        while (++last < i) {
+            if (!(squared_distance(side.from, side.to, path[last].point) <= drift * drift)) {
+                return DOUBTFUL;
+            }
+        }
+        SWI_TRY(add_side(work, side));
     }
+    return SW_OK;
+}
+
+static sw_result add_new_stretch(cavity *work, swi_splice splice)
+{
     SWI_TRY(list_stretch(work, splice, SWI_NEW));
     const swg_corner *path = work->outline.items;
     uint32_t count = swg_path_clean(work->outline.items, work->outline.count, work->tolerance);
@@ -364,7 +383,7 @@ static sw_result fill(cavity *work)
         swg_corner *corners = work->outline.items;
         uint32_t count = swg_outline_clean(corners, work->outline.count, 0);
         swg_split split;
-        if (count < 3 || !swg_outline_split(corners, count, &split)) {
+        if (count < 3 || !swg_outline_split(corners, count, &split) || split.touches_itself) {
             return DOUBTFUL;
         }
         has_width =
@@ -377,24 +396,49 @@ static sw_result fill(cavity *work)
     return has_width ? SW_OK : DOUBTFUL;
 }
 
-static bool is_corner(const void *context, sw_vec2 point, int32_t steps)
+// A splice may end at a corner of the cavity, or exactly on one of its sides.
+static bool is_on_cavity(const void *context, sw_vec2 point, int32_t steps)
 {
     (void)steps;
     const cavity *work = context;
-    return has_corner(work, swg_place(&work->placement, point));
+    point = swg_place(&work->placement, point);
+    for (uint32_t i = 0; i < work->patch->removed.count; i++) {
+        sw_primitive piece;
+        swi_piece_primitive(work->patch->world, work->patch->removed.items[i], &piece);
+        for (uint32_t k = 0; k < piece.count; k++) {
+            if (lies_on(piece.points[k], piece.points[(k + 1) % piece.count], point)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static sw_result anchor_splices(cavity *work)
+{
+    swi_splices *splices = &work->patch->splices;
+    if (!swi_splices_widen(splices, is_on_cavity, work)) {
+        return DOUBTFUL;
+    }
+    for (uint32_t i = 0; i < 2 * splices->all.count; i++) {
+        const swi_splice *splice = &splices->all.items[i / 2];
+        sw_vec2 end =
+            swi_spliced_point(splices, SWI_OLD, (i % 2 ? splice->last : splice->first)[SWI_OLD]);
+        SWI_TRY(add_corner(work, swg_place(&work->placement, end)));
+    }
+    return SW_OK;
 }
 
 static sw_result plan(cavity *work)
 {
-    swi_splices *splices = &work->patch->splices;
+    const swi_splices *splices = &work->patch->splices;
     SWI_TRY(measure(work));
     SWI_TRY(take_pieces(work));
-    if (!swi_splices_widen(splices, is_corner, work)) {
-        return DOUBTFUL;
-    }
+    SWI_TRY(anchor_splices(work));
     SWI_TRY(add_pieces(work));
     for (uint32_t i = 0; i < splices->all.count; i++) {
-        SWI_TRY(add_splice(work, splices->all.items[i]));
+        SWI_TRY(subtract_old_stretch(work, splices->all.items[i]));
+        SWI_TRY(add_new_stretch(work, splices->all.items[i]));
     }
     return fill(work);
 }

@@ -12,7 +12,25 @@ static uint32_t random_below(uint32_t *seed, uint32_t limit)
 // On a lattice, corners fall exactly on sides and on each other all the time.
 static sw_vec2 snapped(sw_vec2 point, bool lattice)
 {
-    return lattice ? sw_v2(roundf(point.x * 2) / 2, roundf(point.y * 2) / 2) : point;
+    return lattice ? sw_v2(roundf(point.x), roundf(point.y)) : point;
+}
+
+static void add_area(void *area, const sw_figure *figure)
+{
+    for (uint32_t i = 2; i < figure->point_count; i++) {
+        *(float *)area += sw_v2_cross(sw_v2_sub(figure->points[i - 1], figure->points[0]),
+                                      sw_v2_sub(figure->points[i], figure->points[0])) /
+                          2;
+    }
+}
+
+// Pieces that overlap would pass every query.
+static float area_of_pieces(const sw_world *world)
+{
+    float area = 0;
+    sw_debug_draw draw = sw_debug_draw_default(add_area, &area);
+    must(sw_world_draw(world, &draw));
+    return area;
 }
 
 static void make_blob(outline *line, uint32_t *seed, bool lattice)
@@ -21,7 +39,7 @@ static void make_blob(outline *line, uint32_t *seed, bool lattice)
     line->count = 60;
     for (uint32_t i = 0; i < line->count; i++) {
         float angle = way * 2 * PI * (float)i / (float)line->count;
-        float radius = random_in(seed, 14, 17);
+        float radius = random_in(seed, 19, 22);
         line->points[i] = snapped(sw_v2(radius * cosf(angle), radius * sinf(angle)), lattice);
     }
 }
@@ -83,12 +101,12 @@ static void try_random_edits(uint32_t type, uint32_t seed)
     bool lattice = seed % 2;
     seed *= 2654435761U;
     make_blob(&line, &seed, lattice);
-    sw_shape_def def = sw_shape_def_default(placed_at_random(geometry_of(&line, type), &seed));
+    sw_shape_def def = sw_shape_def_default(geometry_of(&line, type));
+    def.geometry = lattice ? def.geometry : placed_at_random(def.geometry, &seed);
     sw_world *edited = make_world("grid", 0), *fresh = make_world("grid", 0);
     sw_shape_id shape = first_shape(edited, add_body(edited, SW_BODY_STATIC, 0, 0, def.geometry));
     sw_body_id body = add_body_with(fresh, SW_BODY_STATIC, 0, 0, NO_SHAPE, .body.angle = 0);
     sw_shape_id made = build_shape(fresh, body, def);
-    int accepted = 0;
     for (int i = 0; i < 150; i++) {
         next = line;
         edit_at_random(&next, &seed, lattice, type != SW_GEOMETRY_CHAIN);
@@ -101,12 +119,13 @@ static void try_random_edits(uint32_t type, uint32_t seed)
             must(sw_shape_destroy(fresh, made));
             made = remade;
             line = next;
-            accepted++;
         }
         assert_same_answers(edited, fresh, &seed);
+        if (type == SW_GEOMETRY_POLYGON) {
+            ck_assert_float_eq_tol(area_of_pieces(edited), area_of_pieces(fresh), 0.01f);
+        }
         run_ticks(edited, i % 2, 0);
     }
-    ck_assert_int_gt(accepted, 10);
     sw_world_destroy(edited);
     sw_world_destroy(fresh);
 }
@@ -114,9 +133,32 @@ static void try_random_edits(uint32_t type, uint32_t seed)
 START_TEST(edited_shape_is_refused_and_answers_queries_as_a_fresh_one_is_and_does)
 {
     const char *more = getenv("SWIVEL_TEST_SEEDS");
-    for (long seed = 0; seed < (more ? strtol(more, NULL, 10) : 6); seed++) {
+    for (long seed = 0; seed < (more ? strtol(more, NULL, 10) : 12); seed++) {
         try_random_edits(types[_i], (uint32_t)seed);
     }
+}
+END_TEST
+
+// The wall is one piece, whose top runs under the corners of the battlements without sharing them.
+START_TEST(notch_between_battlements_does_not_fill_them_twice)
+{
+    static outline line = {2, {{0, -90}, {80, -90}}};
+    for (int i = 0; i < 8; i++) {
+        float x = 80 - 10 * (float)i;
+        const sw_vec2 stretch[] = {{x, 0},     {x - 2, 0},    {x - 4, 0}, {x - 6, 0},
+                                   {x - 8, 0}, {x - 8.5f, 1}, {x - 9, 0}};
+        splice(&line, line.count, 0, stretch, 7);
+    }
+    splice(&line, line.count, 0, &(sw_vec2){0, 0}, 1);
+    sw_world *world = make_world("grid", 0);
+    sw_body_id wall =
+        add_body(world, SW_BODY_STATIC, 0, 0, geometry_of(&line, SW_GEOMETRY_POLYGON));
+    for (int i = 0; i < 8; i++) {
+        line.points[4 + 7 * (i * 3 % 8)].y = -1;
+        change_shape(world, first_shape(world, wall), .geometry.points = line.points);
+        ck_assert_float_eq_tol(area_of_pieces(world), 7204 - 2 * (float)(i + 1), 0.01f);
+    }
+    sw_world_destroy(world);
 }
 END_TEST
 
@@ -189,6 +231,7 @@ void add_edit_tests(Suite *suite)
     TCase *tcase = add_case(suite, "edits");
     tcase_add_loop_test(
         tcase, edited_shape_is_refused_and_answers_queries_as_a_fresh_one_is_and_does, 0, 4);
+    tcase_add_test(tcase, notch_between_battlements_does_not_fill_them_twice);
     tcase_add_loop_test(tcase, edited_dynamic_polygon_has_the_mass_of_a_fresh_one, 0, 2);
     tcase_add_loop_test(tcase, bad_point_in_an_edit_is_named_and_changes_nothing, 0, 4);
     tcase_add_loop_test(tcase, edit_that_runs_out_of_memory_changes_nothing, 0, 4);
