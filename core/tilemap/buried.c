@@ -4,6 +4,7 @@
 // The nearest face is found by tracing square rings of cells outward from the body, until no cell
 // of the next ring could hold a nearer one. The body is then placed so that it just rests on that
 // face.
+#include "geometry/extent.h"
 #include "tilemap/chunks.h"
 #include "tilemap/outline.h"
 #include "world/piece.h"
@@ -26,6 +27,22 @@ typedef struct face_search {
     sw_vec2 a, b;   // That face, from `center`.
     sw_vec2 direction;
 } face_search;
+
+// In the body's frame. A centre of mass that the game gave says nothing of where the shapes are.
+static sw_vec2 middle_of(const sw_world *world, uint32_t body)
+{
+    if (swi_motion_at(world, body)->flags & SW_BODY_OWN_CENTER) {
+        SWI_EACH_SHAPE (world, body, shape) {
+            uint32_t piece = swi_shape_at(world, shape)->first_piece;
+            if (piece != SWI_NONE && !swi_is_trigger(world, shape)) {
+                sw_primitive primitive;
+                swi_piece_primitive(world, piece, &primitive);
+                return swg_inner_point(&primitive);
+            }
+        }
+    }
+    return swi_body_mass(world, body).center;
+}
 
 // Whether a part that stops the body holds `point`; if so, `*out` is that part in place.
 static bool is_solid_at(swi_tracer *tracer, dvec2 point, sw_primitive *out)
@@ -56,7 +73,7 @@ static bool is_solid_at(swi_tracer *tracer, dvec2 point, sw_primitive *out)
 static bool sinks_into(const sw_world *world, uint32_t body, const sw_primitive *tile, sw_pose pose)
 {
     float slop = SWI_SLOP * world->meter;
-    sw_vec2 center = swi_body_mass(world, body).center;
+    sw_vec2 center = middle_of(world, body);
     sw_primitive point = {.kind = SW_PRIMITIVE_CIRCLE, .count = 1, .points = {center}};
     sw_pose own = swi_body_pose(world, body);
     SWI_EACH_SHAPE (world, body, shape) {
@@ -80,7 +97,7 @@ static bool sinks_into(const sw_world *world, uint32_t body, const sw_primitive 
 static float extent_along(const sw_world *world, uint32_t body, sw_vec2 direction)
 {
     sw_vec2 along = swg_unrotate(swi_body_pose(world, body).rotation, direction);
-    sw_vec2 center = swi_body_mass(world, body).center;
+    sw_vec2 center = middle_of(world, body);
     float extent = 0;
     SWI_EACH_SHAPE (world, body, shape) {
         if (swi_is_trigger(world, shape)) {
@@ -187,7 +204,7 @@ static sw_vec2 shift_onto_face(face_search *search, sw_rot map_rotation)
 
 static bool way_out_of(const sw_world *world, const swi_tilemap *map, uint32_t body, sw_vec2 *shift)
 {
-    sw_vec2 center = swg_to_world(swi_body_pose(world, body), swi_body_mass(world, body).center);
+    sw_vec2 center = swg_to_world(swi_body_pose(world, body), middle_of(world, body));
     sw_pose pose = swi_tilemap_pose(world, map);
     face_search search = {.center = local_point(pose, center), .distance = SWG_ENDLESS};
     search.tracer = (swi_tracer){world, map, SWI_TRACE_FOR_BODY, body, keep_nearest, &search, {0}};
@@ -226,8 +243,7 @@ bool swi_tiles_way_out(const sw_world *world, uint32_t body, sw_vec2 *shift)
 {
     map_search search = {world, body, SWI_NONE, {0, 0}};
     if (swi_has_tilemaps(world)) {
-        sw_vec2 center =
-            swg_to_world(swi_body_pose(world, body), swi_body_mass(world, body).center);
+        sw_vec2 center = swg_to_world(swi_body_pose(world, body), middle_of(world, body));
         swi_forest_in_box(&world->tilemaps->index, 0, (sw_aabb){center, center}, try_map, &search);
     }
     *shift = search.shift;
