@@ -5,14 +5,16 @@
 typedef struct static_walk {
     const sw_world *world;
     sw_aabb box;
+    bool wants_triggers; ///< In place of solids.
     swi_found_fn *visit;
     void *context;
 } static_walk;
 
-static bool pass_if_solid(void *context, const swi_found *found)
+static bool pass_if_wanted(void *context, const swi_found *found)
 {
     const static_walk *walk = context;
-    return !swi_is_static(walk->world, found->body) || swi_is_trigger(walk->world, found->shape) ||
+    return !swi_is_static(walk->world, found->body) ||
+           swi_is_trigger(walk->world, found->shape) != walk->wants_triggers ||
            walk->visit(walk->context, found);
 }
 
@@ -27,14 +29,25 @@ static bool pass_piece(void *context, uint32_t piece)
     sw_primitive primitive;
     swi_found found = swi_found_piece(walk->world, piece, &primitive);
     sw_aabb bounds = swg_bounds(&primitive, swi_found_pose(walk->world, &found));
-    return !swg_aabb_overlap(bounds, walk->box) || pass_if_solid(context, &found);
+    return !swg_aabb_overlap(bounds, walk->box) || pass_if_wanted(context, &found);
+}
+
+static bool walk_statics(static_walk walk)
+{
+    const sw_world *world = walk.world;
+    assert(world->index->has_statics && world->owner.phase == SWI_STEPPING);
+    const uint32_t trees = 1U << SWI_TREE_STATIC | 1U << SWI_TREE_ENDLESS;
+    return swi_forest_trees_in_box(&world->index->forest, trees, walk.box, pass_piece, &walk) &&
+           swi_visit_tiles(world, walk.box, pass_if_wanted, &walk);
 }
 
 bool swi_visit_statics(const sw_world *world, sw_aabb box, swi_found_fn *visit, void *context)
 {
-    assert(world->index->has_statics && world->owner.phase == SWI_STEPPING);
-    static_walk walk = {world, box, visit, context};
-    const uint32_t trees = 1U << SWI_TREE_STATIC | 1U << SWI_TREE_ENDLESS;
-    return swi_forest_trees_in_box(&world->index->forest, trees, box, pass_piece, &walk) &&
-           swi_visit_tiles(world, box, pass_if_solid, &walk);
+    return walk_statics((static_walk){world, box, false, visit, context});
+}
+
+bool swi_visit_static_triggers(const sw_world *world, sw_aabb box, swi_found_fn *visit,
+                               void *context)
+{
+    return walk_statics((static_walk){world, box, true, visit, context});
 }

@@ -13,4 +13,8 @@ bool swi_index_update_statics(sw_world *world);
 /// it was stopped. Many threads may call it.
 bool swi_visit_statics(const sw_world *world, sw_aabb box, swi_found_fn *visit, void *context);
 
+/// The same for the parts of static triggers.
+bool swi_visit_static_triggers(const sw_world *world, sw_aabb box, swi_found_fn *visit,
+                               void *context);
+
 #endif
