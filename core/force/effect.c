@@ -14,7 +14,7 @@
 // In metres: the least distance over which the fading of buoyancy is measured.
 #define LEAST_PROBE 5e-6
 
-// In steps: a body leaves stiff water by about 1/SPLASH of its depth in each.
+// A body leaves stiff water by about 1/SPLASH of its depth in each step.
 #define SPLASH 4.0
 
 enum {
@@ -288,7 +288,8 @@ static swi_moments probe(problem *at, double load, double *lift)
 }
 
 // Water that is stiff for the step is nearly a solid floor, on which a body would bounce for ever.
-// So the waterline also damps, by an amount that vanishes as the square of a soft stiffness.
+// So the waterline also damps it. That goes as the square of the stiffness while the stiffness is
+// below 1, which leaves an ordinary raft to bob freely.
 static void add_stiffness(problem *at, swi_moments lost, double scale)
 {
     double roll = scale * lever(at, lost.x);
@@ -324,6 +325,7 @@ static sw_result add_buoyancy(problem *at, swi_moments displaced, double load)
     if (fabs(lift) > (double)(SWI_PARTED * world->meter)) {
         sw_vec2 shift = to_float(times(perp(at->immersion->axes), lift));
         SWI_TRY(find_parts(at, swg_aabb_union(at->searched, swg_aabb_shift(at->searched, shift))));
+        // The parts are new, so those that the body is in must be marked again.
         for (uint32_t next = 0; next < at->immersion->parts.count;) {
             swi_immersion_measure(at->immersion, &next, 0);
         }
