@@ -5,7 +5,8 @@
 
 #include "force/response.h"
 #include "force/state.h"
-#include "query/index.h"
+#include "query/nearby.h"
+#include "query/statics.h"
 #include "schema/fields.h"
 #include "world/piece.h"
 #include "world/push.h"
@@ -100,32 +101,14 @@ static bool add_part(void *context, const swi_found *found)
     return at->result == SW_OK;
 }
 
-// The static trees may still hold a piece that has gone, or whose id another now has.
-static bool add_static_piece(void *context, uint32_t piece)
-{
-    const problem *at = context;
-    const sw_world *world = at->world;
-    const swi_piece *record = swi_piece_at(world, piece);
-    if (!(record->flags & SWI_PIECE_QUERIED) || !swi_is_trigger(world, record->shape) ||
-        !swi_is_enabled(world, record->body) || !swi_is_static(world, record->body)) {
-        return true;
-    }
-    sw_primitive primitive;
-    swi_found found = swi_found_piece(world, piece, &primitive);
-    return !swg_aabb_overlap(swg_bounds(&primitive, swi_found_pose(world, &found)), at->searched) ||
-           add_part(context, &found);
-}
-
 static sw_result find_parts(problem *at, sw_aabb box)
 {
-    const uint32_t trees = 1U << SWI_TREE_STATIC | 1U << SWI_TREE_ENDLESS;
-    const swi_index *index = at->world->index;
     at->searched = box;
     at->immersion->parts.count = 0;
-    if (!at->only_static) {
+    if (at->only_static) {
+        swi_visit_static_triggers(at->world, box, add_part, at);
+    } else {
         swi_visit_box(at->world, box, add_part, at);
-    } else if (swi_forest_trees_in_box(&index->forest, trees, box, add_static_piece, at)) {
-        swi_visit_tiles(at->world, box, add_part, at);
     }
     swi_immersion_sort(at->immersion);
     return at->result;
