@@ -6,15 +6,10 @@
 #include "base/memory.h"
 #include "geometry/outline.h"
 #include "geometry/rounded.h"
+#include "geometry/source.h"
 #include "geometry/wrap.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 // In metres.
-#define STATED_MIN_SIZE 0.001 // The least size of a shape, as messages give it.
-#define MIN_SIZE 0.000999     // What is checked, so that exactly 1 mm passes after rounding.
-#define MAX_REACH 50000.0     // From the body. Floats are 4 mm apart there, which is near the slop.
 #define COLLINEAR_TOLERANCE 1e-5 // A corner this near to a line is dropped: 1% of the least size.
 #define CURVE_TOLERANCE 0.0025   // How far a polygon may lie inside its curve: half the slop.
 
@@ -22,170 +17,12 @@
 #define UNIFORM_SCALE_TOLERANCE 1e-6
 
 enum {
-    MIN_CURVE_POINTS = 16
+    MIN_CURVE_POINTS = 16,
+    MAX_CURVE_POINTS = 64
 };
 
-_Static_assert(SWG_SCRATCH_FOR(0) >= (SWG_MAX_CURVE_POINTS + 2) * sizeof(swg_corner), "curves fit");
+_Static_assert(SWG_SCRATCH_FOR(0) >= (MAX_CURVE_POINTS + 2) * sizeof(swg_corner), "curves fit");
 _Static_assert(SWG_SCRATCH_FOR(100) == 100 * sizeof(swg_corner), "corners fit");
-
-// A geometry, with what every step of reading it needs.
-typedef struct source {
-    const sw_geometry *geometry;
-    dvec2 rotation;
-    double meter;
-    swg_problem *problem;
-} source;
-
-static source source_of(const sw_geometry *geometry, float meter, swg_problem *problem)
-{
-    return (source){geometry, to_complex(swg_rot(geometry->rotation)), (double)meter, problem};
-}
-
-SW_PRINTF(3, 4) static sw_result refuse(const source *in, sw_result code, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(in->problem->text, sizeof in->problem->text, format, arguments);
-    va_end(arguments);
-    return code;
-}
-
-static const char *name_of(const source *in)
-{
-    static const char *const names[] = {
-        "circle", "box",  "capsule",  "polygon",     "segment",         "chain", "loop",
-        "plane",  "ring", "tile map", "rounded box", "rounded polygon", "hull"};
-    assert(in->geometry->type < SWI_LENGTH(names));
-    return names[in->geometry->type];
-}
-
-static dvec2 scaled(const source *in, dvec2 v)
-{
-    return (dvec2){v.x * (double)in->geometry->scale.x, v.y * (double)in->geometry->scale.y};
-}
-
-static dvec2 transformed(dvec2 rotation, sw_vec2 offset, sw_vec2 scale, dvec2 point)
-{
-    point = plus(to_double(offset), rotated(rotation, point));
-    return (dvec2){point.x * (double)scale.x, point.y * (double)scale.y};
-}
-
-static dvec2 placed(const source *in, dvec2 point)
-{
-    return transformed(in->rotation, in->geometry->offset, in->geometry->scale, point);
-}
-
-sw_vec2 swg_place(const swg_placement *placement, sw_vec2 point)
-{
-    return to_float(transformed(to_complex(placement->rotation), placement->offset,
-                                placement->scale, to_double(point)));
-}
-
-static bool is_finite(sw_vec2 v)
-{
-    return isfinite(v.x) && isfinite(v.y);
-}
-
-static sw_result check_finite(const source *in, const char *field, sw_vec2 value)
-{
-    if (is_finite(value)) {
-        return SW_OK;
-    }
-    return refuse(in, SW_ERR_INVALID, "a %s's %s is (%g, %g); it must be finite", name_of(in),
-                  field, (double)value.x, (double)value.y);
-}
-
-static sw_result check_reach(const source *in, dvec2 point, double radius)
-{
-    double reach = greater(fabs(point.x), fabs(point.y)) + radius;
-    if (reach <= MAX_REACH * in->meter) {
-        return SW_OK;
-    }
-    return refuse(in, SW_ERR_LIMIT,
-                  "a %s reaches %g units from its body, and the limit is %g (50 km); make it "
-                  "smaller, or check the world's units per metre",
-                  name_of(in), reach, MAX_REACH * in->meter);
-}
-
-// How far a rounded polygon reaches beyond its corners, at most.
-static double scaled_growth(const sw_geometry *geometry)
-{
-    return (double)swg_growth(geometry) * (double)swg_max_norm(geometry->scale);
-}
-
-bool swg_is_in_reach(const sw_geometry *geometry, sw_vec2 corner, float meter)
-{
-    // A margin covers the rounding of the corner to floats.
-    return is_finite(corner) &&
-           (double)swg_max_norm(corner) + scaled_growth(geometry) < (MAX_REACH - 1) * (double)meter;
-}
-
-static sw_result check_size(const source *in, const char *measure, double size)
-{
-    if (size >= MIN_SIZE * in->meter) {
-        return SW_OK;
-    }
-    return refuse(in, SW_ERR_INVALID,
-                  "a %s's %s is %g units, and the least is %g (1 mm); make it larger, or check the "
-                  "world's units per metre",
-                  name_of(in), measure, size, STATED_MIN_SIZE * in->meter);
-}
-
-static sw_result check_placement(const source *in)
-{
-    const sw_geometry *geometry = in->geometry;
-    if (geometry->type == SW_GEOMETRY_TILES || geometry->type > SW_GEOMETRY_HULL) {
-        return refuse(in, SW_ERR_INVALID,
-                      "geometry type %u cannot be given; make one with sw_circle(), sw_box() or "
-                      "their like, and tiles with a tile map",
-                      (unsigned)geometry->type);
-    }
-    SWI_TRY(check_finite(in, "offset", geometry->offset));
-    SWI_TRY(check_finite(in, "scale", geometry->scale));
-    SWI_TRY(check_finite(in, "size, normal or first end", geometry->a));
-    SWI_TRY(check_finite(in, "second end", geometry->b));
-    if (!isfinite(geometry->rotation) || !isfinite(geometry->radius)) {
-        bool is_rotation = !isfinite(geometry->rotation);
-        return refuse(in, SW_ERR_INVALID, "a %s's %s is %g; it must be finite", name_of(in),
-                      is_rotation ? "rotation" : "radius",
-                      (double)(is_rotation ? geometry->rotation : geometry->radius));
-    }
-    if (swg_growth(geometry) < 0) {
-        return refuse(in, SW_ERR_INVALID,
-                      "a %s's radius is %g; it must be 0 or more, and grows the shape outward",
-                      name_of(in), (double)geometry->radius);
-    }
-    if (geometry->scale.x == 0 || geometry->scale.y == 0) {
-        return refuse(in, SW_ERR_INVALID,
-                      "a %s's scale is (%g, %g); neither may be 0, and (1, 1) leaves it as it is",
-                      name_of(in), (double)geometry->scale.x, (double)geometry->scale.y);
-    }
-    return SW_OK;
-}
-
-static sw_result check_points(const source *in, uint32_t least, uint32_t most)
-{
-    const sw_geometry *geometry = in->geometry;
-    uint32_t count = geometry->point_count;
-    if (count > most) {
-        return refuse(in, SW_ERR_LIMIT,
-                      "a %s has %u points, and the limit is %u; split it into several shapes",
-                      name_of(in), (unsigned)count, (unsigned)most);
-    }
-    if (count < least || !geometry->points) {
-        return refuse(in, SW_ERR_INVALID, "a %s has %u points; give it at least %u", name_of(in),
-                      geometry->points ? (unsigned)count : 0U, (unsigned)least);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        sw_vec2 point = geometry->points[i];
-        if (!is_finite(point)) {
-            return refuse(in, SW_ERR_INVALID, "point %u of a %s is (%g, %g); it must be finite",
-                          (unsigned)i, name_of(in), (double)point.x, (double)point.y);
-        }
-        SWI_TRY(check_reach(in, placed(in, to_double(point)), scaled_growth(in->geometry)));
-    }
-    return SW_OK;
-}
 
 // ---- Outlines ----
 
@@ -207,17 +44,18 @@ static sw_result plan_outline(const source *in, uint32_t count, swg_plan *plan)
     bool has_spike = count >= SWG_LONG_OUTLINE && swg_outline_has_spike(corners, count, tolerance);
     count = swg_outline_clean(corners, count, tolerance);
     if (count < 3 || swg_outline_is_thinner(corners, count, MIN_SIZE * in->meter)) {
-        return refuse(in, SW_ERR_INVALID,
-                      "a %s is thinner than the least size of %g units (1 mm); give it some area, "
-                      "or use a segment",
-                      name_of(in), STATED_MIN_SIZE * in->meter);
+        return swg_refuse(
+            in, SW_ERR_INVALID,
+            "a %s is thinner than the least size of %g units (1 mm); give it some area, "
+            "or use a segment",
+            swg_name_of(in), STATED_MIN_SIZE * in->meter);
     }
     swg_split split;
     if (!swg_outline_split(corners, count, &split)) {
-        return refuse(
+        return swg_refuse(
             in, SW_ERR_INVALID,
             "a %s crosses itself near (%g, %g); list its points in order round its outline",
-            name_of(in), (double)split.fault.x, (double)split.fault.y);
+            swg_name_of(in), (double)split.fault.x, (double)split.fault.y);
     }
     plan->touches_itself = has_spike || split.touches_itself;
     plan->count = count;
@@ -226,7 +64,7 @@ static sw_result plan_outline(const source *in, uint32_t count, swg_plan *plan)
 
 static sw_result plan_polygon(const source *in, swg_plan *plan)
 {
-    SWI_TRY(check_points(in, 3, SWG_MAX_POLYGON_POINTS));
+    SWI_TRY(swg_check_points(in, 3, SWG_MAX_POLYGON_POINTS));
     swg_corner *corners = plan->scratch;
     for (uint32_t i = 0; i < in->geometry->point_count; i++) {
         corners[i].point = to_float(placed(in, to_double(in->geometry->points[i])));
@@ -238,12 +76,12 @@ static sw_result plan_box(const source *in, swg_plan *plan)
 {
     static const dvec2 signs[4] = {{-0.5, -0.5}, {0.5, -0.5}, {0.5, 0.5}, {-0.5, 0.5}};
     dvec2 size = to_double(in->geometry->a);
-    SWI_TRY(check_size(in, "width", size.x * norm(scaled(in, in->rotation))));
-    SWI_TRY(check_size(in, "height", size.y * norm(scaled(in, perp(in->rotation)))));
+    SWI_TRY(swg_check_size(in, "width", size.x * norm(scaled(in, in->rotation))));
+    SWI_TRY(swg_check_size(in, "height", size.y * norm(scaled(in, perp(in->rotation)))));
     swg_corner *corners = plan->scratch;
     for (uint32_t i = 0; i < 4; i++) {
         dvec2 point = placed(in, (dvec2){signs[i].x * size.x, signs[i].y * size.y});
-        SWI_TRY(check_reach(in, point, scaled_growth(in->geometry)));
+        SWI_TRY(swg_check_reach(in, point, scaled_growth(in->geometry)));
         corners[i].point = to_float(point);
     }
 
@@ -277,8 +115,7 @@ static uint32_t curve_points(const sw_geometry *geometry, double meter)
 {
     double largest = (double)geometry->radius * (double)swg_max_norm(geometry->scale);
     double wanted = (double)SWG_PI * sqrt(largest / (2 * CURVE_TOLERANCE * meter));
-    return 4 *
-           (uint32_t)((lesser(greater(wanted, MIN_CURVE_POINTS), SWG_MAX_CURVE_POINTS) + 3) / 4);
+    return 4 * (uint32_t)((lesser(greater(wanted, MIN_CURVE_POINTS), MAX_CURVE_POINTS) + 3) / 4);
 }
 
 // A circle or capsule that is scaled unevenly is no longer round, and becomes a polygon: two half
@@ -310,12 +147,12 @@ static sw_primitive capsule_primitive(dvec2 a, dvec2 b, double radius)
 static sw_result plan_round(const source *in, dvec2 a, dvec2 b, swg_plan *plan)
 {
     double radius = (double)in->geometry->radius * (double)swg_max_norm(in->geometry->scale);
-    SWI_TRY(check_size(in, "diameter (twice the radius)",
-                       2 * (double)in->geometry->radius * least_scale(in->geometry)));
+    SWI_TRY(swg_check_size(in, "diameter (twice the radius)",
+                           2 * (double)in->geometry->radius * least_scale(in->geometry)));
     dvec2 from = placed(in, a);
     dvec2 to = placed(in, b);
-    SWI_TRY(check_reach(in, from, radius));
-    SWI_TRY(check_reach(in, to, radius));
+    SWI_TRY(swg_check_reach(in, from, radius));
+    SWI_TRY(swg_check_reach(in, to, radius));
     if (!swg_is_scale_uniform(in->geometry)) {
         return plan_curve(in, a, b, plan);
     }
@@ -334,10 +171,11 @@ static sw_result plan_segment(const source *in, swg_plan *plan)
 {
     dvec2 a = placed(in, to_double(in->geometry->a));
     dvec2 b = placed(in, to_double(in->geometry->b));
-    SWI_TRY(check_reach(in, a, 0));
-    SWI_TRY(check_reach(in, b, 0));
+    SWI_TRY(swg_check_reach(in, a, 0));
+    SWI_TRY(swg_check_reach(in, b, 0));
     plan->single = capsule_primitive(a, b, 0);
-    return check_size(in, "length", norm(minus(to_double(to_float(b)), to_double(to_float(a)))));
+    return swg_check_size(in, "length",
+                          norm(minus(to_double(to_float(b)), to_double(to_float(a)))));
 }
 
 // ---- Hulls and rounded polygons ----
@@ -355,7 +193,7 @@ static dvec2 furthest_from(const sw_geometry *geometry, dvec2 from)
 static sw_result plan_hull(const source *in, swg_plan *plan)
 {
     const sw_geometry *geometry = in->geometry;
-    SWI_TRY(check_points(in, plan->is_grown ? 1 : 3, SWG_MAX_POLYGON_POINTS));
+    SWI_TRY(swg_check_points(in, plan->is_grown ? 1 : 3, SWG_MAX_POLYGON_POINTS));
     swg_corner *corners = plan->scratch;
     uint32_t first = swg_wrap_first(geometry->points, geometry->point_count);
     uint32_t count = 0;
@@ -373,6 +211,43 @@ static sw_result plan_hull(const source *in, swg_plan *plan)
     return plan_round(in, furthest_from(geometry, end), end, plan);
 }
 
+// The ellipse is a unit circle scaled by `radii`. This is the point of that circle at which the
+// ellipse has the given normal.
+static dvec2 circle_point(sw_vec2 radii, sw_vec2 normal)
+{
+    return unit((dvec2){(double)radii.x * (double)normal.x, (double)radii.y * (double)normal.y});
+}
+
+// Grows a convex polygon by an ellipse with these half axes, and emits the result as plain
+// polygons. A whole ellipse would get `turn_points`.
+static bool emit_flattened(const sw_primitive *polygon, sw_vec2 radii, uint32_t turn_points,
+                           swg_emit_fn *emit, void *context)
+{
+    // An arc has one point more than it has steps, and its steps are rounded up.
+    swg_corner corners[MAX_CURVE_POINTS + 2 * SW_PRIMITIVE_MAX_POINTS + 1];
+    uint32_t count = 0;
+    float reach = 0;
+    for (uint32_t i = 0; i < polygon->count; i++) {
+        dvec2 from = circle_point(radii, polygon->normals[(i > 0 ? i : polygon->count) - 1]);
+        double angle = fabs(swg_angle_between(from, circle_point(radii, polygon->normals[i])));
+        uint32_t steps = 1 + (uint32_t)(angle * turn_points / (2 * (double)SWG_PI));
+        for (uint32_t k = 0; k <= steps; k++) {
+            dvec2 out = rotated(to_complex(swg_rot((float)(angle * k / steps))), from);
+            out = (dvec2){out.x * (double)radii.x, out.y * (double)radii.y};
+            assert(count < sizeof corners / sizeof *corners);
+            corners[count].point = to_float(plus(to_double(polygon->points[i]), out));
+            reach = swg_max(reach, swg_max_norm(corners[count++].point));
+        }
+    }
+    // Radii that are lost in the rounding of its corners leave the polygon as it is.
+    swg_split split;
+    count = swg_outline_clean(corners, count, SWG_FLOAT_SPACING * (double)reach);
+    if (count < 3 || !swg_outline_split(corners, count, &split)) {
+        return emit(context, polygon);
+    }
+    return swg_outline_emit(corners, count, emit, context);
+}
+
 bool swg_emit_rounded(const sw_geometry *geometry, float meter, const sw_primitive *core,
                       swg_emit_fn *emit, void *context)
 {
@@ -381,7 +256,7 @@ bool swg_emit_rounded(const sw_geometry *geometry, float meter, const sw_primiti
     }
     if (!swg_is_scale_uniform(geometry)) {
         sw_vec2 radii = sw_v2(fabsf(geometry->scale.x), fabsf(geometry->scale.y));
-        return swg_emit_grown(core, swg_scale(radii, geometry->radius),
+        return emit_flattened(core, swg_scale(radii, geometry->radius),
                               curve_points(geometry, (double)meter), emit, context);
     }
     sw_primitive rounded = *core;
@@ -407,10 +282,11 @@ static bool emit_grown(void *context, const sw_primitive *core)
 static sw_result plan_plane(const source *in, swg_plan *plan)
 {
     if (swg_is_zero(in->geometry->a)) {
-        return refuse(in, SW_ERR_INVALID, "a plane's normal is (0, 0); point it to the free side");
+        return swg_refuse(in, SW_ERR_INVALID,
+                          "a plane's normal is (0, 0); point it to the free side");
     }
     dvec2 point = placed(in, (dvec2){0, 0});
-    SWI_TRY(check_reach(in, point, 0));
+    SWI_TRY(swg_check_reach(in, point, 0));
     // A normal transforms by the inverse transpose, which for a scale means dividing by it.
     dvec2 normal = rotated(in->rotation, to_double(in->geometry->a));
     dvec2 scale = to_double(in->geometry->scale);
@@ -426,9 +302,9 @@ static sw_result plan_plane(const source *in, swg_plan *plan)
 static sw_result plan_ring(const source *in, swg_plan *plan)
 {
     if (!swg_is_scale_uniform(in->geometry)) {
-        return refuse(in, SW_ERR_INVALID,
-                      "a ring's scale is (%g, %g); scale it evenly, or use a loop for an oval",
-                      (double)in->geometry->scale.x, (double)in->geometry->scale.y);
+        return swg_refuse(in, SW_ERR_INVALID,
+                          "a ring's scale is (%g, %g); scale it evenly, or use a loop for an oval",
+                          (double)in->geometry->scale.x, (double)in->geometry->scale.y);
     }
     SWI_TRY(plan_round(in, (dvec2){0, 0}, (dvec2){0, 0}, plan));
     plan->single.kind = SW_PRIMITIVE_RING;
@@ -481,7 +357,7 @@ static sw_result plan_chain(const source *in, swg_plan *plan)
 {
     bool is_loop = in->geometry->type == SW_GEOMETRY_LOOP;
     uint32_t least = is_loop ? 3 : 2;
-    SWI_TRY(check_points(in, least, SWG_MAX_CHAIN_POINTS));
+    SWI_TRY(swg_check_points(in, least, SWG_MAX_CHAIN_POINTS));
     chain_walk walk = start_walk(in);
     sw_vec2 *kept = plan->single.points;
     kept[0] = walk.point;
@@ -495,10 +371,11 @@ static sw_result plan_chain(const source *in, swg_plan *plan)
         }
     }
     if (plan->count < least) {
-        return refuse(in, SW_ERR_INVALID,
-                      "a %s needs %u points that are %g units (1 mm) apart; spread them out, or "
-                      "check the world's units per metre",
-                      name_of(in), (unsigned)least, STATED_MIN_SIZE * in->meter);
+        return swg_refuse(
+            in, SW_ERR_INVALID,
+            "a %s needs %u points that are %g units (1 mm) apart; spread them out, or "
+            "check the world's units per metre",
+            swg_name_of(in), (unsigned)least, STATED_MIN_SIZE * in->meter);
     }
     return SW_OK;
 }
@@ -554,7 +431,7 @@ sw_result swg_plan_make(const sw_geometry *geometry, float meter, void *scratch,
 {
     source in = source_of(geometry, meter, problem);
     *out = (swg_plan){.geometry = geometry, .scratch = scratch, .meter = meter};
-    SWI_TRY(check_placement(&in));
+    SWI_TRY(swg_check_placement(&in));
     out->is_grown = swg_growth(geometry) > 0;
     switch (geometry->type) {
     case SW_GEOMETRY_CIRCLE:

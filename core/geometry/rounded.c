@@ -1,56 +1,11 @@
-// A polygon grown by a radius is its core, a strip along each side, and a sector at each convex
-// corner. At a reflex corner the two strips overlap in a kite.
+// The mass of a polygon that is grown by a radius. It is its core, a strip along each side, and a
+// sector at each convex corner. At a reflex corner the two strips overlap in a kite.
 #include "geometry/rounded.h"
 
-#include "geometry/outline.h"
 #include "geometry/wrap.h"
 
 // In metres. Points this near are one corner, and the side between them has no direction to trust.
 #define SAME_CORNER 0.001
-
-static double angle_between(dvec2 from, dvec2 to)
-{
-    return (double)swg_atan2((float)cross(from, to), (float)dot(from, to));
-}
-
-// ---- Growing by an ellipse ----
-
-// The ellipse is a unit circle scaled by `radii`. This is the point of that circle at which the
-// ellipse has the given normal.
-static dvec2 circle_point(sw_vec2 radii, sw_vec2 normal)
-{
-    return unit((dvec2){(double)radii.x * (double)normal.x, (double)radii.y * (double)normal.y});
-}
-
-bool swg_emit_grown(const sw_primitive *polygon, sw_vec2 radii, uint32_t curve_points,
-                    swg_emit_fn *emit, void *context)
-{
-    // An arc has one point more than it has steps, and its steps are rounded up.
-    swg_corner corners[SWG_MAX_CURVE_POINTS + 2 * SW_PRIMITIVE_MAX_POINTS + 1];
-    uint32_t count = 0;
-    float reach = 0;
-    for (uint32_t i = 0; i < polygon->count; i++) {
-        dvec2 from = circle_point(radii, polygon->normals[(i > 0 ? i : polygon->count) - 1]);
-        double angle = fabs(angle_between(from, circle_point(radii, polygon->normals[i])));
-        uint32_t steps = 1 + (uint32_t)(angle * curve_points / (2 * (double)SWG_PI));
-        for (uint32_t k = 0; k <= steps; k++) {
-            dvec2 out = rotated(to_complex(swg_rot((float)(angle * k / steps))), from);
-            out = (dvec2){out.x * (double)radii.x, out.y * (double)radii.y};
-            assert(count < sizeof corners / sizeof *corners);
-            corners[count].point = to_float(plus(to_double(polygon->points[i]), out));
-            reach = swg_max(reach, swg_max_norm(corners[count++].point));
-        }
-    }
-    // Radii that are lost in the rounding of its corners leave the polygon as it is.
-    swg_split split;
-    count = swg_outline_clean(corners, count, SWG_FLOAT_SPACING * (double)reach);
-    if (count < 3 || !swg_outline_split(corners, count, &split)) {
-        return emit(context, polygon);
-    }
-    return swg_outline_emit(corners, count, emit, context);
-}
-
-// ---- Mass ----
 
 // The integrals of 1, of x and y, and of x² and y² over a region. The two axes are kept apart so
 // that each can be scaled afterwards.
@@ -80,7 +35,7 @@ static moments triangle(dvec2 u, dvec2 v)
 // ∫cos² = (θ + sin·cos) / 2.
 static moments sector(dvec2 u, dvec2 v, double radius)
 {
-    double angle = fabs(angle_between(u, v));
+    double angle = fabs(swg_angle_between(u, v));
     double squared = radius * radius;
     double skew = v.x * v.y - u.x * u.y;
     return (moments){squared * angle / 2,
@@ -208,8 +163,8 @@ swg_mass swg_rounded_mass(const sw_geometry *geometry, float meter)
                       .rotation = to_complex(swg_rot(geometry->rotation))};
     if (geometry->type == SW_GEOMETRY_ROUNDED_BOX) {
         sw_vec2 half = swg_scale(geometry->a, 0.5f);
-        sw_primitive box = swg_box_primitive((sw_aabb){swg_neg(half), half});
-        return hull_mass(outline, geometry, box.points, box.count);
+        const sw_vec2 corners[] = {swg_neg(half), {half.x, -half.y}, half, {-half.x, half.y}};
+        return hull_mass(outline, geometry, corners, 4);
     }
     if (geometry->point_count == 0) {
         return (swg_mass){0, {0, 0}, 0};

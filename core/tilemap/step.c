@@ -56,7 +56,7 @@ static void sort_keys(swi_tilemaps *all)
     }
 }
 
-// ---- Sleepers that new cells touch ----
+// ---- Sleepers that changed cells touch ----
 
 typedef struct waker {
     sw_world *world;

@@ -53,6 +53,16 @@ static inline bool lies_on(sw_vec2 from, sw_vec2 to, sw_vec2 point)
 
 // ---- The new points ----
 
+// Then it is quicker to split the whole.
+static bool is_mostly_new(const swi_splices *splices)
+{
+    int32_t sides = 0;
+    for (uint32_t i = 0; i < splices->all.count; i++) {
+        sides += splices->all.items[i].last[SWI_NEW] - splices->all.items[i].first[SWI_NEW];
+    }
+    return 2 * (uint32_t)sides > splices->geometries[SWI_NEW]->point_count;
+}
+
 static sw_result measure(cavity *work)
 {
     const swi_splices *splices = &work->patch->splices;
@@ -228,7 +238,7 @@ static sw_result take_pieces(cavity *work)
             }
         }
     }
-    // With most of the polygon in the cavity, it is quicker to split the whole.
+    // Summing edges takes quadratic time, so a vast cavity is left to the whole split too.
     return work->corners.count > SWG_MAX_POLYGON_POINTS / 4 ? DOUBTFUL : SW_OK;
 }
 
@@ -377,7 +387,7 @@ static bool add_grown(void *context, const sw_primitive *core)
 
 static sw_result fill(cavity *work)
 {
-    bool has_width = false;
+    bool has_width = work->patch->splices.all.count == 0;
     while (work->edges.count > 0) {
         SWI_TRY(trace_loop(work));
         swg_corner *corners = work->outline.items;
@@ -432,6 +442,9 @@ static sw_result anchor_splices(cavity *work)
 static sw_result plan(cavity *work)
 {
     const swi_splices *splices = &work->patch->splices;
+    if (is_mostly_new(splices)) {
+        return DOUBTFUL;
+    }
     SWI_TRY(measure(work));
     SWI_TRY(take_pieces(work));
     SWI_TRY(anchor_splices(work));

@@ -237,9 +237,9 @@ static void apply(const swi_patch *patch, const sw_geometry *geometry)
     }
 }
 
-// `places` are found first, since planning widens the splices and reserving moves the old points.
 typedef SWI_ARRAY(sw_aabb) boxes;
 
+// `places` are found first, since planning widens the splices and reserving moves the old points.
 static sw_result plan_and_apply(planner *plan, boxes *places)
 {
     swi_patch *patch = &plan->patch;

@@ -320,6 +320,17 @@ static void dirty_pieces(sw_world *world, uint32_t id, bool recreate)
     swi_body_wake(world, swi_shape_at(world, id)->body);
 }
 
+static void rebuild(sw_world *world, uint32_t id, const plan *plan)
+{
+    bool was_reshapable = swi_is_reshapable(world, id);
+    remove_pieces(world, id);
+    build(world, id, plan);
+    // What rests on such a shape does not wake when it loses its pieces; see contact/review.c.
+    if ((was_reshapable || swi_is_reshapable(world, id)) && swi_is_solid(world, id)) {
+        swi_dirty_body(world, swi_shape_at(world, id)->body, SWI_DIRTY_WAKE_NEIGHBORS);
+    }
+}
+
 sw_result swi_shape_change(sw_world *world, uint32_t id, const sw_shape_def *def)
 {
     sw_shape_def old = swi_shape_def(world, id);
@@ -341,12 +352,7 @@ sw_result swi_shape_change(sw_world *world, uint32_t id, const sw_shape_def *def
     if (rebuilt) {
         plan plan;
         SWI_TRY(make_plan(world, body, def, &plan));
-        // Losing its pieces does not wake what rests on such a shape; see contact/review.c.
-        if (swi_is_reshapable(world, id)) {
-            swi_dirty_body(world, body, SWI_DIRTY_WAKE_NEIGHBORS);
-        }
-        remove_pieces(world, id);
-        build(world, id, &plan);
+        rebuild(world, id, &plan);
     } else if (trigger_changed && !(def->flags & SW_SHAPE_TRIGGER)) {
         SWI_TRY(swi_require(world, pieces_needs(world, id, swi_capabilities(world)),
                             "this shape's geometry"));

@@ -76,7 +76,8 @@ static inline sw_geometry sw_rounded_polygon(const sw_vec2 *points, uint32_t cou
                             count);
 }
 
-/// The convex hull of points in any order, grown by `radius`, which may be 0.
+/// The convex hull of points in any order, grown by `radius`, which may be 0. With a radius, they
+/// may be one point or lie in a line.
 static inline sw_geometry sw_hull(const sw_vec2 *points, uint32_t count, float radius)
 {
     return sw_geometry_make(SW_GEOMETRY_HULL, radius, sw_v2(0, 0), sw_v2(0, 0), points, count);
@@ -198,10 +199,11 @@ SW_API sw_body_id sw_shape_body(const sw_world *world, sw_shape_id shape);
 /// until the next [writes] call; they may be passed to that call. [reads]
 SW_API sw_result sw_shape_get(const sw_world *world, sw_shape_id shape, sw_shape_def *out);
 
-/// Applies what differs from sw_shape_get(). Pairs that still touch raise no events. [writes]
+/// Applies what differs from sw_shape_get(). Pairs that still touch raise no events. New points
+/// for a long polygon or chain cost, and wake, only what is near the change. [writes]
 SW_API sw_result sw_shape_set(sw_world *world, sw_shape_id shape, const sw_shape_def *def);
 
-/// Short forms of sw_shape_set(). [writes]
+/// Short forms of sw_shape_set(), which do not read the geometry. [writes]
 SW_API sw_result sw_shape_set_filter(sw_world *world, sw_shape_id shape, sw_filter filter);
 SW_API sw_result sw_shape_set_user_data(sw_world *world, sw_shape_id shape, uint64_t user_data);
 

@@ -95,6 +95,25 @@ START_TEST(raised_ground_wakes_what_lies_on_it_and_lifts_it)
 }
 END_TEST
 
+START_TEST(short_polygon_that_becomes_long_drops_what_it_no_longer_holds)
+{
+    static outline line;
+    make_ground(&line, SW_GEOMETRY_POLYGON, 2, 0);
+    sw_world *world = make_world(providers[_i], -10);
+    sw_body_id ground =
+        add_body(world, SW_BODY_STATIC, 0, 0, geometry_of(&line, SW_GEOMETRY_POLYGON));
+    sw_body_id crate = drop_crate(world, 0);
+    run_ticks(world, 120, 0);
+    make_ground(&line, SW_GEOMETRY_POLYGON, 100, 0);
+    dig_crater(&line, 0, 3);
+    change_shape(world, first_shape(world, ground), .geometry.point_count = line.count,
+                 .geometry.points = line.points);
+    run_ticks(world, 45, 0);
+    ck_assert_float_lt(position_of(world, crate).y, -1);
+    sw_world_destroy(world);
+}
+END_TEST
+
 START_TEST(far_crater_leaves_a_rolling_ball_exactly_on_its_way)
 {
     sw_vec2 ends[2];
@@ -194,6 +213,7 @@ void add_terrain_tests(Suite *suite)
     TCase *tcase = add_case(suite, "terrain");
     add_provider_test(tcase, crater_wakes_only_what_is_near_it);
     add_provider_test(tcase, raised_ground_wakes_what_lies_on_it_and_lifts_it);
+    add_provider_test(tcase, short_polygon_that_becomes_long_drops_what_it_no_longer_holds);
     tcase_add_loop_test(tcase, far_crater_leaves_a_rolling_ball_exactly_on_its_way, 0, 4);
     tcase_add_test(tcase, hundreds_of_craters_leave_about_as_many_pieces_as_a_fresh_split);
     tcase_add_loop_test(tcase, craters_survive_rollback_exactly, 0, 4);

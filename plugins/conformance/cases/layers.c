@@ -167,6 +167,40 @@ static void triggers_obey_masks_and_the_matrix(scene *s)
     expect_events(s, SW_EVENT_TRIGGER_ENTER, ANY, ANY, 1);
 }
 
+static void groups_overrule_masks(scene *s)
+{
+    sw_body_id floor = add_floor(s);
+    sw_body_id held = CRATE(s, .at = {0, 0.5f}, .mask = 0);
+    sw_body_id dropped = CRATE(s, .at = {3, 0.5f});
+    SET_SHAPE(s, floor, group, 1);
+    SET_SHAPE(s, held, group, 1);
+    SET_SHAPE(s, dropped, group, -1);
+    run(s, 60);
+    expect_at(s, held, 0, 0.5f, CONTACT);
+    expect_at(s, dropped, 3, 0.5f, CONTACT);
+    SET_SHAPE(s, floor, group, -1);
+    run(s, 60);
+    expect_at(s, held, 0, -4.5f, FALL(1) + CONTACT);
+    expect_at(s, dropped, 3, -4.5f, FALL(1) + CONTACT);
+    expect_events(s, SW_EVENT_COLLISION_EXIT, floor, ANY, 2);
+}
+
+static void disabled_shape_holds_nothing_until_it_is_enabled(scene *s)
+{
+    add_floor(s);
+    sw_body_id shelf = WALL(s, .at = {0, 3});
+    sw_body_id first = CRATE(s, .at = {0, 4});
+    run(s, 60);
+    SET_SHAPE(s, shelf, flags, SW_SHAPE_DISABLED);
+    run(s, 120);
+    expect_at(s, first, 0, 0.5f, CONTACT);
+    expect_events(s, SW_EVENT_COLLISION_EXIT, shelf, first, 1);
+    SET_SHAPE(s, shelf, flags, 0);
+    sw_body_id second = CRATE(s, .at = {0, 4.2f});
+    run(s, 60);
+    expect_at(s, second, 0, 4, CONTACT);
+}
+
 static const scene_case cases[] = {
     CASE(both_masks_must_admit_the_other, 0),
     CASE(all_64_layers_are_distinct, 0),
@@ -180,6 +214,8 @@ static const scene_case cases[] = {
     CASE(ignored_pair_passes_until_restored, 0),
     CASE(pair_ignored_until_separated_is_solid_on_return, 0),
     CASE(triggers_obey_masks_and_the_matrix, 0),
+    CASE(groups_overrule_masks, 0),
+    CASE(disabled_shape_holds_nothing_until_it_is_enabled, 0),
 };
 
 const topic layer_topic = {"layers", cases, SWI_LENGTH(cases)};
