@@ -235,7 +235,13 @@ dvec2 swg_hulls_contact_point(const swg_hull *a, const swg_hull *b, dvec2 normal
     dvec2 tangent = perp(normal);
     extreme_feature of_a = extreme_feature_of(a, normal, tangent);
     extreme_feature of_b = extreme_feature_of(b, opposite(normal), tangent);
-    double across = (greater(of_a.low, of_b.low) + lesser(of_a.high, of_b.high)) / 2;
+    double low = greater(of_a.low, of_b.low), high = lesser(of_a.high, of_b.high);
+    double across = (low + high) / 2;
+    // If they just miss each other, the touch is on an arc, and divides the miss as the radii do.
+    if (low > high && a->radius != b->radius) {
+        double lean = (a->radius - b->radius) / (a->radius + b->radius) * (low - high) / 2;
+        across += of_a.high < of_b.low ? lean : -lean;
+    }
     dvec2 point = add_scaled(times(tangent, across), normal, (of_a.height - of_b.height) / 2);
     // A float normal is not quite of length 1. The point was scaled by its length twice: once by
     // the projections, and once by being put together again.

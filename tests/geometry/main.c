@@ -41,10 +41,13 @@ sw_primitive random_primitive(uint32_t *seed)
         sw_rot turn = swg_rot(2 * SWG_PI * ((float)i + random_in(seed, 0, 0.8f)) / (float)count);
         points[i] = sw_v2(turn.c, size * turn.s);
     }
-    sw_geometry choices[] = {sw_circle(size), sw_box(2 * size, end.x),
-                             sw_capsule(swg_neg(end), end, size / 2), sw_segment(swg_neg(end), end),
-                             sw_polygon(points, count)};
-    sw_geometry geometry = choices[(int)random_in(seed, 0, 5)];
+    sw_geometry choices[] = {sw_circle(size),
+                             sw_box(2 * size, end.x),
+                             sw_capsule(swg_neg(end), end, size / 2),
+                             sw_segment(swg_neg(end), end),
+                             sw_polygon(points, count),
+                             sw_rounded_polygon(points, count, end.x / 4)};
+    sw_geometry geometry = choices[(int)random_in(seed, 0, 6)];
     geometry.offset = random_point(seed, 0.3f);
     return only(geometry);
 }

@@ -42,7 +42,7 @@ static void check_far_crates_sleep_on(const char *provider, uint32_t type, float
     sw_world *world = land->world;
     sw_body_id near = drop_crate(world, 0), far[4];
     for (int i = 0; i < 4; i++) {
-        far[i] = drop_crate(world, i < 2 ? 37 : i == 2 ? -45 : -7);
+        far[i] = drop_crate(world, (const float[]){37, 37, -45, -7}[i]);
     }
     run_ticks(world, 240, 0);
     ck_assert_int_eq(profile_of(world).awake, 0);
