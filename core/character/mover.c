@@ -1,4 +1,5 @@
-#include "character/mover.h"
+// What a mover meets, in place and along a path.
+#include "character/outline.h"
 
 #include "contact/drops.h"
 #include "query/joins.h"
@@ -8,12 +9,6 @@
 #include "world/piece.h"
 #include "world/shape.h"
 
-#include <float.h>
-
-// In metres: a tenth of SWI_SLOP. A cast needs some skin to tell a floor from a seam in it.
-#define MIN_SKIN 0.0005f
-// Far from the origin, the skin is at least this many float spacings, or rounding would use it up.
-#define MIN_SKIN_SPACINGS 8
 // In metres: the gap kept from a dynamic body. It is under SWI_SLOP, so it counts as touching.
 #define DYNAMIC_GAP 0.004f
 // In skins. A cast is this much longer than the move, since the skin meets a surface before the
@@ -27,170 +22,6 @@
 // A long cast is split into segments of this many times the core's size, or else into MAX_SEGMENTS.
 #define SEGMENT_SIZES 4
 #define MAX_SEGMENTS 4096.0f
-// The least 1 + cosine of two neighbouring normals, so that a needle's tip does not divide by zero.
-#define MIN_SPREAD 1e-6f
-// A side or a radius of the core keeps at least this share of its length in the outline.
-#define MIN_CORE_SIDE 0.25f
-#define MIN_CORE_RADIUS 0.5f
-// How often the skin is halved to fit a small polygon, before the polygon goes without one.
-#define MAX_SKIN_HALVINGS 12
-
-// ---- The outline ----
-
-static bool has_area(const sw_primitive *primitive)
-{
-    return swg_is_polygon(primitive) || primitive->kind == SW_PRIMITIVE_CIRCLE ||
-           (primitive->kind == SW_PRIMITIVE_CAPSULE && primitive->radius > 0);
-}
-
-// One piece of the outline. next_part() steps through them, from BEFORE_FIRST_PART.
-typedef struct outline_part {
-    uint32_t shape, piece;
-    sw_primitive primitive;
-} outline_part;
-
-#define BEFORE_FIRST_PART ((outline_part){.shape = SWI_NONE, .piece = SWI_NONE})
-
-static bool next_part(const swi_mover *mover, outline_part *part)
-{
-    const sw_world *world = mover->world;
-    do {
-        part->piece =
-            part->piece == SWI_NONE ? SWI_NONE : swi_piece_at(world, part->piece)->link.next;
-        while (part->piece == SWI_NONE) {
-            part->shape = part->shape == SWI_NONE ? swi_body_at(world, mover->body)->first_shape
-                                                  : swi_shape_at(world, part->shape)->link.next;
-            if (part->shape == SWI_NONE) {
-                return false;
-            }
-            const swi_shape *shape = swi_shape_at(world, part->shape);
-            part->piece = shape->flags & SW_SHAPE_TRIGGER ? SWI_NONE : shape->first_piece;
-        }
-        swi_piece_primitive(world, part->piece, &part->primitive);
-    } while (!has_area(&part->primitive));
-    return true;
-}
-
-// Moves each side inward by `depth`. The corner between normals a and b moves by the d for which
-//   dot(d, a) = dot(d, b) = -depth, which is d = -depth (a + b) / (1 + dot(a, b)).
-// Returns false if a side shrinks too much, since it would turn round, or leave a sharp tip far
-// outside the core.
-static bool inset_polygon(const sw_primitive *polygon, float depth, sw_vec2 *out)
-{
-    uint32_t count = polygon->count;
-    for (uint32_t i = 0; i < count; i++) {
-        sw_vec2 before = polygon->normals[(i + count - 1) % count];
-        sw_vec2 after = polygon->normals[i];
-        float spread = swg_max(1 + swg_dot(before, after), MIN_SPREAD);
-        out[i] = swg_add_scaled(polygon->points[i], swg_add(before, after), -depth / spread);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        sw_vec2 side = swg_sub(polygon->points[(i + 1) % count], polygon->points[i]);
-        if (swg_dot(swg_sub(out[(i + 1) % count], out[i]), side) <
-            MIN_CORE_SIDE * swg_dot(side, side)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-// Turns a piece into its core. Returns the skin that came off, which is less on a small piece.
-static float strip_skin(sw_primitive *primitive, float skin)
-{
-    if (!swg_is_polygon(primitive) || (1 - MIN_CORE_RADIUS) * primitive->radius >= skin) {
-        skin = swg_min(skin, (1 - MIN_CORE_RADIUS) * primitive->radius);
-        primitive->radius -= skin;
-        return skin;
-    }
-    for (int attempt = 0; attempt < MAX_SKIN_HALVINGS; attempt++) {
-        sw_vec2 points[SW_PRIMITIVE_MAX_POINTS];
-        if (inset_polygon(primitive, skin, points)) {
-            for (uint32_t i = 0; i < primitive->count; i++) {
-                primitive->points[i] = points[i];
-            }
-            return skin;
-        }
-        skin *= 0.5f;
-    }
-    return 0;
-}
-
-static float extent_of(const sw_primitive *primitive, sw_vec2 direction)
-{
-    float extent = -FLT_MAX;
-    for (uint32_t i = 0; i < primitive->count; i++) {
-        extent = swg_max(extent, swg_dot(primitive->points[i], direction));
-    }
-    return extent + primitive->radius;
-}
-
-static sw_pose mover_pose(const swi_mover *mover, sw_vec2 position)
-{
-    return (sw_pose){position, swi_body_pose(mover->world, mover->body).rotation};
-}
-
-swi_mover swi_mover_make(const sw_world *world, uint32_t body, sw_vec2 up, float skin)
-{
-    float rounding = FLT_EPSILON * swg_max_norm(swi_body_pose(world, body).position);
-    skin = swg_max(skin, swg_max(MIN_SKIN * world->meter, MIN_SKIN_SPACINGS * rounding));
-    float tolerance =
-        swg_max(SWG_ROUNDING_SHARE * swg_min(skin, SWI_SLOP * world->meter), rounding);
-    return (swi_mover){
-        .world = world, .body = body, .up = up, .skin = skin, .tolerance = tolerance};
-}
-
-float swi_mover_reach(const swi_mover *mover)
-{
-    return SWI_SLOP * mover->world->meter + mover->tolerance;
-}
-
-typedef struct extent_search {
-    sw_vec2 direction;
-    float extent;
-} extent_search;
-
-static bool extend(void *context, const sw_primitive *primitive)
-{
-    extent_search *search = context;
-    search->extent = swg_max(search->extent, extent_of(primitive, search->direction));
-    return true;
-}
-
-float swi_mover_extent(const swi_mover *mover, sw_vec2 direction)
-{
-    sw_rot rotation = swi_body_pose(mover->world, mover->body).rotation;
-    extent_search search = {swg_unrotate(rotation, direction), -FLT_MAX};
-    if (mover->trial) {
-        swg_plan_emit(mover->trial, extend, &search);
-    } else {
-        for (outline_part part = BEFORE_FIRST_PART; next_part(mover, &part);) {
-            extend(&search, &part.primitive);
-        }
-    }
-    return search.extent == -FLT_MAX ? 0 : search.extent;
-}
-
-sw_vec2 swi_mover_middle(const swi_mover *mover)
-{
-    sw_vec2 x = {1, 0}, y = {0, 1};
-    return sw_v2((swi_mover_extent(mover, x) - swi_mover_extent(mover, swg_neg(x))) / 2,
-                 (swi_mover_extent(mover, y) - swi_mover_extent(mover, swg_neg(y))) / 2);
-}
-
-float swi_mover_width(const swi_mover *mover, sw_vec2 direction)
-{
-    return swi_mover_extent(mover, direction) + swi_mover_extent(mover, swg_neg(direction));
-}
-
-sw_aabb swi_mover_bounds(const swi_mover *mover, sw_vec2 position)
-{
-    sw_aabb bounds = {position, position};
-    for (outline_part part = BEFORE_FIRST_PART; next_part(mover, &part);) {
-        bounds = swg_aabb_union(bounds, swg_bounds(&part.primitive, mover_pose(mover, position)));
-    }
-    return bounds;
-}
-
 // ---- Obstacles ----
 
 sw_vec2 swi_obstacle_face(const swi_mover *mover, const swi_obstacle *touch, sw_vec2 toward)
@@ -228,7 +59,7 @@ float swi_obstacle_extent(const swi_mover *mover, const swi_obstacle *touch, sw_
     }
     sw_pose pose = swi_body_pose(mover->world, touch->body);
     return swg_dot(swg_sub(pose.position, origin), direction) +
-           extent_of(&touch->primitive, swg_unrotate(pose.rotation, direction));
+           swi_extent_of(&touch->primitive, swg_unrotate(pose.rotation, direction));
 }
 
 // The one-way verdict for a character; contact/one_way.c has that for other bodies. The whole
@@ -293,7 +124,7 @@ static void keep_nearest(swi_obstacles *touches, const swi_obstacle *touch)
 // The context of a search round one piece's core.
 typedef struct core_query {
     const swi_mover *mover;
-    outline_part core;
+    swi_outline_part core;
     float skin;
     sw_pose pose;
     sw_vec2 middle; ///< Of the core.
@@ -302,10 +133,10 @@ typedef struct core_query {
     swi_obstacles *found;
 } core_query;
 
-static sw_aabb begin_part(core_query *query, const outline_part *part)
+static sw_aabb begin_part(core_query *query, const swi_outline_part *part)
 {
     query->core = *part;
-    query->skin = strip_skin(&query->core.primitive, query->mover->skin);
+    query->skin = swi_strip_skin(&query->core.primitive, query->mover->skin);
     sw_aabb bounds = swg_bounds(&query->core.primitive, query->pose);
     query->middle = swg_lerp(bounds.min, bounds.max, 0.5f);
     return bounds;
@@ -332,6 +163,7 @@ static void add_obstacle(const core_query *query, const swi_found *found, float 
 {
     swi_obstacle touch = {.own_shape = query->core.shape,
                           .own_piece = query->core.piece,
+                          .own_skin = query->skin,
                           .shape = found->shape,
                           .body = found->body,
                           .piece = found->piece,
@@ -367,8 +199,8 @@ void swi_mover_collide(const swi_mover *mover, sw_vec2 position, float reach, sw
 {
     out->count = 0;
     core_query query = {
-        .mover = mover, .pose = mover_pose(mover, position), .length = reach, .found = out};
-    for (outline_part part = BEFORE_FIRST_PART; next_part(mover, &part);) {
+        .mover = mover, .pose = swi_mover_pose(mover, position), .length = reach, .found = out};
+    for (swi_outline_part part = SWI_BEFORE_FIRST_PART; swi_next_part(mover, &part);) {
         sw_aabb bounds = begin_part(&query, &part);
         swi_visit_box(mover->world, swg_aabb_grow(bounds, query.skin + reach), collide_with,
                       &query);
@@ -382,7 +214,7 @@ static bool has_room_for(void *context, const sw_primitive *primitive)
     core_query *query = context;
     const sw_world *world = query->mover->world;
     query->core.primitive = *primitive;
-    query->skin = strip_skin(&query->core.primitive, query->mover->skin);
+    query->skin = swi_strip_skin(&query->core.primitive, query->mover->skin);
     query->length = -SWI_TIGHTEST_SQUEEZE * query->skin - query->mover->tolerance;
     SWI_EACH_SHAPE (world, query->mover->body, shape) {
         if (swi_is_solid(world, shape)) {
@@ -452,7 +284,7 @@ static bool cast_at(void *context, const swi_found *found)
 }
 
 // A long path is searched a segment at a time, since the box round all of it may hold a whole map.
-static void cast_part(core_query *query, const outline_part *part, float length)
+static void cast_part(core_query *query, const swi_outline_part *part, float length)
 {
     sw_aabb bounds = begin_part(query, part);
     float size = swg_length(swg_sub(bounds.max, bounds.min));
@@ -469,19 +301,12 @@ static void cast_part(core_query *query, const outline_part *part, float length)
              (query->found->count == 0 || query->found->items[0].distance >= query->length));
 }
 
-static float core_of(const swi_mover *mover, uint32_t piece, sw_primitive *out)
-{
-    swi_piece_primitive(mover->world, piece, out);
-    return strip_skin(out, mover->skin);
-}
-
 // How far the mover gets while its core stays a skin away from the surface that it hit. Going back
 // by t along the path opens a gap of t |dot(normal, direction)|, and that dot product is negative.
 static float stop_distance(const swi_mover *mover, const swi_obstacle *hit, sw_vec2 direction)
 {
-    sw_primitive core;
     float margin =
-        core_of(mover, hit->own_piece, &core) +
+        hit->own_skin +
         (swi_is_dynamic(mover->world, hit->body) ? DYNAMIC_GAP * mover->world->meter : 0);
     return swg_max(0, hit->distance + margin / swg_dot(hit->normal, direction));
 }
@@ -491,9 +316,10 @@ static float stop_distance(const swi_mover *mover, const swi_obstacle *hit, sw_v
 static bool is_exposed(const swi_mover *mover, const swi_obstacle *hit, sw_vec2 position)
 {
     sw_primitive core;
-    core_of(mover, hit->own_piece, &core);
+    swi_piece_primitive(mover->world, hit->own_piece, &core);
+    swi_strip_skin(&core, mover->skin);
     swg_gap gap = swg_distance(&hit->primitive, swi_body_pose(mover->world, hit->body), &core,
-                               mover_pose(mover, position));
+                               swi_mover_pose(mover, position));
     return swg_dot(gap.normal, hit->normal) > SAME_NORMAL_COSINE;
 }
 
@@ -529,10 +355,12 @@ bool swi_mover_sweep(const swi_mover *mover, sw_vec2 from, sw_vec2 direction, fl
 {
     swi_obstacles hits;
     hits.count = 0;
-    core_query query = {
-        .mover = mover, .pose = mover_pose(mover, from), .direction = direction, .found = &hits};
+    core_query query = {.mover = mover,
+                        .pose = swi_mover_pose(mover, from),
+                        .direction = direction,
+                        .found = &hits};
     float ahead = LOOK_AHEAD * mover->skin + DYNAMIC_GAP * mover->world->meter;
-    for (outline_part part = BEFORE_FIRST_PART; next_part(mover, &part);) {
+    for (swi_outline_part part = SWI_BEFORE_FIRST_PART; swi_next_part(mover, &part);) {
         cast_part(&query, &part, length + ahead);
     }
     if (hits.count == 0) {

@@ -37,6 +37,7 @@ typedef struct swi_mover {
 
 typedef struct swi_obstacle {
     uint32_t own_shape, own_piece;
+    float own_skin; ///< That piece's, which is less than the mover's if the piece is small.
     uint32_t shape, body, piece; ///< The piece is SWI_NONE for a tile, which has a cell instead.
     sw_cell cell;
     float distance; ///< For a sweep, how far the mover gets; otherwise the gap, negative if deep.
