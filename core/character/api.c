@@ -40,6 +40,10 @@ static sw_result set_character(sw_world *world, sw_body_id id, const sw_characte
         if (def.mass != character->def.mass) {
             swi_body_wake(world, swi_ground_body(world, character));
         }
+        if (swi_is_top_down(character) && !(def.flags & SW_CHARACTER_TOP_DOWN)) {
+            // A platform is no ground from the side.
+            swi_character_leave_ground(character);
+        }
         character->def = def;
     } else {
         SWI_TRY(swi_character_add(world, body, &def));

@@ -152,6 +152,21 @@ START_TEST(a_plain_trigger_and_a_side_view_carry_nothing)
 }
 END_TEST
 
+START_TEST(it_leaves_its_platform_when_it_is_no_longer_top_down)
+{
+    stage s = open_top_down(_i, 0, 0);
+    sw_body_id raft = add_platform(&s, SW_BODY_KINEMATIC, 0, 0, 4);
+    run_ticks(s.world, 1, 0);
+    ck_assert(stands_on(&s, raft));
+    make_character(s.world, s.hero);
+    ck_assert(stands_on(&s, NOTHING));
+    set_velocity(&s, raft, 3, 0);
+    run_ticks(s.world, 2, 0);
+    assert_near(place_of(&s, s.hero), 0, 0, EXACT);
+    close_stage(&s);
+}
+END_TEST
+
 START_TEST(a_wall_met_from_a_platform_is_a_hit_from_the_side)
 {
     stage s = open_top_down(_i, 0, 0);
@@ -254,6 +269,7 @@ void add_platform_tests(Suite *suite)
     add_stage_test(tcase, of_two_platforms_it_takes_the_one_that_it_stepped_onto);
     tcase_add_loop_test(tcase, it_stands_on_a_platform_exactly_when_one_is_under_it, 0, 4);
     add_stage_test(tcase, a_plain_trigger_and_a_side_view_carry_nothing);
+    add_stage_test(tcase, it_leaves_its_platform_when_it_is_no_longer_top_down);
     add_stage_test(tcase, a_wall_met_from_a_platform_is_a_hit_from_the_side);
     add_stage_test(tcase, a_ride_goes_on_across_a_load_a_switch_and_a_shift);
 }
