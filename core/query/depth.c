@@ -29,7 +29,7 @@ typedef void pair_fn(pair_walk *walk, const sw_primitive *primitive);
 
 struct pair_walk {
     const swi_search *search;
-    swi_volume *volume;
+    const swi_volume *volume;
     const swi_found *part;
     sw_pose pose; ///< The volume's, which a march changes.
     pair_fn *visit;
@@ -129,6 +129,10 @@ static bool find_contact(const pair_walk *walk, const sw_primitive *primitive, s
     *out = (sw_hit){.point = swg_add_scaled(gap.point, gap.normal, -gap.distance / 2),
                     .normal = gap.normal,
                     .distance = gap.distance};
+    if (gap.distance <= -SWG_ENDLESS) {
+        // Two endless solids have no way out of each other.
+        *out = (sw_hit){.point = gap.point, .normal = gap.normal, .distance = -INFINITY};
+    }
     return true;
 }
 
@@ -200,6 +204,32 @@ static sw_hit contact_with_side(const pair_walk *walk, const sw_primitive *primi
                     .distance = swg_gap_along(part, pose, primitive, walk->pose, normal)};
 }
 
+// Slides the point of such a contact along its side, to where the primitive is deepest.
+static sw_vec2 deepest_point_of_side(const pair_walk *walk, const sw_primitive *primitive,
+                                     uint32_t side, const sw_hit *contact)
+{
+    const sw_primitive *part = walk->part->primitive;
+    sw_pose pose = part_pose(walk);
+    sw_vec2 along = swg_perp(contact->normal), inward = swg_neg(contact->normal);
+    sw_vec2 deepest = swg_support(primitive, walk->pose, contact->point, inward);
+    float low = swg_dot(deepest, along), high = low;
+    for (uint32_t i = 0; i < primitive->count; i++) {
+        sw_vec2 corner = swg_sub(swg_to_world(walk->pose, primitive->points[i]), contact->point);
+        if (swg_dot(swg_sub(deepest, corner), inward) <= primitive->radius + rounding_of(walk)) {
+            low = swg_min(low, swg_dot(corner, along));
+            high = swg_max(high, swg_dot(corner, along));
+        }
+    }
+    sw_vec2 start = swg_sub(swg_to_world(pose, part->points[side]), contact->point);
+    sw_vec2 end =
+        swg_sub(swg_to_world(pose, part->points[(side + 1) % part->count]), contact->point);
+    // It stays short of the side's ends, where another part may begin.
+    float margin = 2 * CLEARANCE * rounding_of(walk);
+    float slide = swg_clamp(swg_clamp(0, low, high), swg_min(swg_dot(start, along) + margin, 0),
+                            swg_max(swg_dot(end, along) - margin, 0));
+    return swg_add_scaled(contact->point, along, slide);
+}
+
 // Replaces `*hit` with the shallowest contact with an exposed side, if one is about as shallow.
 static bool take_exposed_side(const pair_walk *walk, const sw_primitive *primitive, sw_hit *hit)
 {
@@ -210,6 +240,8 @@ static bool take_exposed_side(const pair_walk *walk, const sw_primitive *primiti
         sw_hit contact = contact_with_side(walk, primitive, side);
         if (contact.distance > least && is_part_exposed(walk, contact)) {
             *hit = contact;
+            contact.point = deepest_point_of_side(walk, primitive, side, &contact);
+            hit->point = is_part_exposed(walk, contact) ? contact.point : hit->point;
             least = contact.distance;
             found = true;
         }
@@ -332,7 +364,8 @@ static sw_hit contact_with_solid(const pair_walk *from)
 {
     const sw_world *world = from->search->world;
     const swi_found *part = from->part;
-    sw_hit *known = &from->volume->last_solids[swi_is_trigger(world, part->shape)];
+    swi_solid_contacts *cache = from->volume->solids;
+    sw_hit *known = swi_is_trigger(world, part->shape) ? &cache->trigger : &cache->solid;
     sw_body_id body = swi_body_id(world, part->body);
     sw_shape_id shape =
         part->piece == SWI_NONE ? (sw_shape_id){0} : swi_shape_id(world, part->shape);
@@ -364,7 +397,7 @@ static void measure_pair(pair_walk *walk, const sw_primitive *primitive)
     keep_deepest(walk, hit.point, hit.normal, swg_min(hit.distance, 0));
 }
 
-bool swi_measure_depth(const swi_search *search, swi_volume *volume, const swi_found *part,
+bool swi_measure_depth(const swi_search *search, const swi_volume *volume, const swi_found *part,
                        sw_hit *hit)
 {
     pair_walk walk = {search, volume, part, volume->pose, .visit = measure_pair};

@@ -38,7 +38,8 @@ static void measure_overlap(const sw_world *world, uint32_t a, uint32_t b, sw_hi
         .base = {.world = world, .filter = {.flags = SW_QUERY_TRIGGERS, .mask = SW_ALL_LAYERS}},
         .volume = {.shape = volume,
                    .pose = swi_body_pose(world, swi_shape_at(world, volume)->body),
-                   .bounds = swi_shape_bounds(world, volume)},
+                   .bounds = swi_shape_bounds(world, volume),
+                   .solids = &(swi_solid_contacts){.solid.flags = 0}},
         .solid = is_swapped ? a : b};
     swi_visit_near_shape(world, search.solid, search.volume.bounds, keep_deepest, &search);
     if (search.deepest.flags) {

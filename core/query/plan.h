@@ -10,4 +10,11 @@ typedef sw_result swi_plan_fn(void *context, const swg_plan *plan);
 sw_result swi_with_plan(const sw_world *world, const sw_geometry *geometry, swi_plan_fn *use,
                         void *context);
 
+/// As swg_plan_emit(). Most plans are one primitive, and for those the compiler can inline `emit`.
+static inline bool swi_plan_emit(const swg_plan *plan, swg_emit_fn *emit, void *context)
+{
+    return plan->count == 0 && !plan->is_grown ? emit(context, &plan->single)
+                                               : swg_plan_emit(plan, emit, context);
+}
+
 #endif

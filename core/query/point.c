@@ -36,13 +36,13 @@ static bool test_inside(const swi_search *search, const swi_found *part, sw_hit 
 
 typedef struct point_search {
     swi_search base;
-    swi_volume *speck;
+    swi_volume speck;
 } point_search;
 
 // A point on a seam overlaps neither part, so a speck round it is measured instead.
 static bool test_depth(const swi_search *search, const swi_found *part, sw_hit *hit)
 {
-    swi_volume *speck = ((const point_search *)search)->speck;
+    const swi_volume *speck = &((const point_search *)search)->speck;
     if (!test_inside(search, part, hit)) {
         return false;
     }
@@ -51,12 +51,16 @@ static bool test_depth(const swi_search *search, const swi_found *part, sw_hit *
     return true;
 }
 
-static sw_result list_with_depth(point_search search, sw_aabb box, sw_buffer out, uint32_t *count)
+static sw_result list_with_depth(const swi_search *plain, sw_aabb box, sw_buffer out,
+                                 uint32_t *count)
 {
-    float radius = SPECK_RADIUS * search.base.world->meter;
+    float radius = SPECK_RADIUS * plain->world->meter;
     swg_plan plan = {.single = {.kind = SW_PRIMITIVE_CIRCLE, .count = 1, .radius = radius}};
-    search.speck =
-        &(swi_volume){.plan = &plan, .pose = swg_pose_at(search.base.origin), .bounds = box};
+    point_search search = {*plain,
+                           {.plan = &plan,
+                            .pose = swg_pose_at(plain->origin),
+                            .bounds = box,
+                            .solids = &(swi_solid_contacts){.solid.flags = 0}}};
     search.base.test = test_depth;
     return swi_search_all(&search.base, box, out, count);
 }
@@ -67,9 +71,8 @@ static sw_result query_point(const sw_world *world, sw_vec2 point, const sw_quer
     swi_search search;
     SWI_TRY(start_point_search(world, point, filter, test_inside, &search));
     sw_aabb box = swg_aabb_grow((sw_aabb){point, point}, POINT_MARGIN * world->meter);
-    return search.filter.flags & SW_QUERY_DEPTH
-               ? list_with_depth((point_search){search, NULL}, box, out, count)
-               : swi_search_all(&search, box, out, count);
+    return search.filter.flags & SW_QUERY_DEPTH ? list_with_depth(&search, box, out, count)
+                                                : swi_search_all(&search, box, out, count);
 }
 
 sw_result sw_query_point(const sw_world *world, sw_vec2 point, const sw_query_filter *filter,

@@ -197,15 +197,21 @@ static void offer_with_pieces(hit_list *list, sw_hit best, uint32_t piece)
 }
 
 // A map's body may have plain shapes too, which add_if_first_piece() leaves to this.
-static void close_tiles(hit_list *list)
+static void offer_map(hit_list *list)
 {
     const sw_world *world = list->search->world;
-    if (list->tiles.flags) {
-        const swi_body *map = swi_body_at(world, swi_handle_index(list->tiles.body.bits));
-        offer_with_pieces(list, list->tiles,
-                          list->per_body ? first_piece_from(world, map->first_shape) : SWI_NONE);
-        list->tiles.flags = 0;
+    const swi_body *map = swi_body_at(world, swi_handle_index(list->tiles.body.bits));
+    offer_with_pieces(list, list->tiles, first_piece_from(world, map->first_shape));
+}
+
+static inline void close_tiles(hit_list *list)
+{
+    if (list->tiles.flags && list->per_body) {
+        offer_map(list);
+    } else if (list->tiles.flags) {
+        swi_shortlist_offer(&list->hits, &list->tiles);
     }
+    list->tiles.flags = 0;
 }
 
 // The parts of a cell, and the cells of a map, come one after another, so only one group of tiles

@@ -14,7 +14,7 @@
 
 typedef struct volume_search {
     swi_search base;
-    swi_volume *volume;
+    swi_volume volume;
     /// Past this distance a cast has gone through something, so it can meet sides that are hidden.
     float inside_from;
     sw_buffer out; ///< These two are for a list.
@@ -101,7 +101,7 @@ static bool test_volume(const swi_search *search, const swi_found *part, sw_hit 
 {
     part_test test = {
         search, part, swg_pose_at(search->origin), swi_found_pose(search->world, part), hit, false};
-    swg_plan_emit(((const volume_search *)search)->volume->plan,
+    swi_plan_emit(((const volume_search *)search)->volume.plan,
                   swg_is_zero(search->direction) ? overlap_primitive : cast_primitive, &test);
     return test.found;
 }
@@ -113,34 +113,39 @@ static bool add_bounds(void *context, const sw_primitive *primitive)
     return true;
 }
 
-static swi_volume place_volume(const swi_search *search, const swg_plan *plan)
+static void place_volume(volume_search *search, const swg_plan *plan)
 {
-    swi_volume volume = {.plan = plan,
-                         .pose = swg_pose_at(search->origin),
-                         .bounds = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}}};
-    swg_plan_emit(plan, add_bounds, &volume);
-    volume.bounds = swi_pad_for_rounding(search->world, volume.bounds, search->origin);
-    return volume;
+    swi_volume *volume = &search->volume;
+    sw_vec2 origin = search->base.origin;
+    *volume = (swi_volume){.plan = plan,
+                           .pose = swg_pose_at(origin),
+                           .bounds = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}}};
+    swi_plan_emit(plan, add_bounds, volume);
+    volume->bounds = swi_pad_for_rounding(search->base.world, volume->bounds, origin);
 }
 
 // ---- Overlaps ----
 
 static bool test_depth(const swi_search *search, const swi_found *part, sw_hit *hit)
 {
-    return swi_measure_depth(search, ((const volume_search *)search)->volume, part, hit);
+    return swi_measure_depth(search, &((const volume_search *)search)->volume, part, hit);
 }
 
-static sw_result list_overlaps(volume_search search, swi_volume volume)
+static sw_result list_overlaps(volume_search *search)
 {
-    search.volume = &volume;
-    search.base.test = search.base.filter.flags & SW_QUERY_DEPTH ? test_depth : test_volume;
-    return swi_search_all(&search.base, volume.bounds, search.out, search.count);
+    swi_solid_contacts solids;
+    if (search->base.filter.flags & SW_QUERY_DEPTH) {
+        solids = (swi_solid_contacts){.solid.flags = 0};
+        search->volume.solids = &solids;
+        search->base.test = test_depth;
+    }
+    return swi_search_all(&search->base, search->volume.bounds, search->out, search->count);
 }
 
 static sw_result overlap_plan(void *context, const swg_plan *plan)
 {
-    const volume_search *search = context;
-    return list_overlaps(*search, place_volume(&search->base, plan));
+    place_volume(context, plan);
+    return list_overlaps(context);
 }
 
 static sw_result query_overlap(const sw_world *world, const sw_geometry *geometry, sw_vec2 position,
@@ -178,8 +183,8 @@ static sw_result query_aabb(const sw_world *world, sw_aabb box, const sw_query_f
     volume_search search = {.out = out, .count = count};
     SWI_TRY(swi_search_start(world, filter, test_volume, &search.base));
     swg_plan plan = {.single = swg_box_primitive(box)};
-    return list_overlaps(
-        search, (swi_volume){.plan = &plan, .pose = swg_pose_at(sw_v2(0, 0)), .bounds = box});
+    search.volume = (swi_volume){.plan = &plan, .pose = swg_pose_at(sw_v2(0, 0)), .bounds = box};
+    return list_overlaps(&search);
 }
 
 sw_result sw_query_aabb(const sw_world *world, sw_aabb box, const sw_query_filter *filter,
@@ -193,40 +198,40 @@ sw_result sw_query_aabb(const sw_world *world, sw_aabb box, const sw_query_filte
 // Finds the nearest hit, and then the list if one is wanted.
 static sw_result cast_plan(void *context, const swg_plan *plan)
 {
-    volume_search search = *(const volume_search *)context;
-    swi_volume volume = place_volume(&search.base, plan);
-    float reach = search.base.reach;
-    search.volume = &volume;
-    search.inside_from = INFINITY;
-    swi_search_box(&search.base, volume.bounds, swi_keep_nearest, &search.base);
-    if (!search.count) {
+    volume_search *search = context;
+    swi_search *base = &search->base;
+    float reach = base->reach;
+    place_volume(search, plan);
+    search->inside_from = INFINITY;
+    swi_search_box(base, search->volume.bounds, swi_keep_nearest, base);
+    if (!search->count) {
         return SW_OK;
     }
-    search.inside_from = search.base.nearest->distance;
-    search.base.reach = search.base.nearest->flags ? reach : 0;
-    return swi_search_all(&search.base, volume.bounds, search.out, search.count);
+    search->inside_from = base->nearest->distance;
+    base->reach = base->nearest->flags ? reach : 0;
+    return swi_search_all(base, search->volume.bounds, search->out, search->count);
 }
 
 // `search` has only its list filled in, if it has one.
 static sw_result cast(const sw_world *world, const sw_geometry *geometry, sw_ray path,
-                      const sw_query_filter *filter, volume_search search, sw_hit *nearest)
+                      const sw_query_filter *filter, volume_search *search, sw_hit *nearest)
 {
     SWI_TRY(swi_check_pointer("geometry", geometry));
     if (geometry->type >= SW_GEOMETRY_CHAIN && geometry->type <= SW_GEOMETRY_RING) {
         return sw_fail(SW_ERR_INVALID, "a chain, loop, plane or ring cannot be cast; use a circle, "
                                        "box, capsule, polygon or segment");
     }
-    SWI_TRY(swi_search_start(world, filter, test_volume, &search.base));
-    SWI_TRY(swi_search_aim(&search.base, path));
-    search.base.nearest = nearest;
-    return swi_with_plan(world, geometry, cast_plan, &search);
+    SWI_TRY(swi_search_start(world, filter, test_volume, &search->base));
+    SWI_TRY(swi_search_aim(&search->base, path));
+    search->base.nearest = nearest;
+    return swi_with_plan(world, geometry, cast_plan, search);
 }
 
 static sw_result query_cast(const sw_world *world, const sw_geometry *geometry, sw_ray path,
                             const sw_query_filter *filter, sw_hit *out, size_t out_size)
 {
     sw_hit nearest = {0};
-    SWI_TRY(cast(world, geometry, path, filter, (volume_search){0}, &nearest));
+    SWI_TRY(cast(world, geometry, path, filter, &(volume_search){0}, &nearest));
     return swi_write_sized(out, out_size, &nearest, sizeof nearest);
 }
 
@@ -240,7 +245,7 @@ static sw_result query_cast_all(const sw_world *world, const sw_geometry *geomet
                                 const sw_query_filter *filter, sw_buffer out, uint32_t *count)
 {
     SWI_TRY(swi_check_buffer(out, SWI_HIT_V1, count));
-    return cast(world, geometry, path, filter, (volume_search){.out = out, .count = count},
+    return cast(world, geometry, path, filter, &(volume_search){.out = out, .count = count},
                 &(sw_hit){0});
 }
 

@@ -347,6 +347,38 @@ START_TEST(a_buried_point_finds_the_nearest_surface)
 }
 END_TEST
 
+// The cup's floor is at y = 0, and its outside at y = -1. Each volume is near an end of that side.
+START_TEST(a_contact_with_a_side_is_where_the_volume_is_deepest)
+{
+    sw_world *world = make_world("grid", 0);
+    sw_body_id solid = add_body(world, SW_BODY_STATIC, 0, 0, sw_polygon(cup, 8));
+    // Both reach 0.5 from their origin, straight up.
+    sw_geometry volume =
+        _i ? WITH(sw_box(sqrtf(0.5f), sqrtf(0.5f)), .rotation = atanf(1)) : sw_circle(0.5f);
+    sw_body_id body = add_body(world, SW_BODY_STATIC, 1.8f, -1.45f, volume);
+    sw_hit on_solid = distance(world, body, solid), on_body = distance(world, solid, body);
+    expect_contact(on_solid, 0, -1, -0.05f, 1e-4f);
+    ck_assert_float_lt(hypotf(on_solid.point.x - 1.8f, on_solid.point.y + 1), 1e-4f);
+    ck_assert_float_lt(hypotf(on_body.point.x - 1.8f, on_body.point.y + 0.95f), 1e-4f);
+
+    hits found = overlap(world, volume, -1.8f, -1.45f, SW_QUERY_DEPTH);
+    ck_assert_uint_eq(found.count, 1);
+    ck_assert_float_lt(hypotf(found.at[0].point.x + 1.8f, found.at[0].point.y + 1), 1e-4f);
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(endless_solids_that_cross_are_endlessly_deep)
+{
+    sw_world *world = make_world("grid", 0);
+    add_body(world, SW_BODY_STATIC, 0, 0, sw_plane(sw_v2(0, 1)));
+    hits found = overlap(world, _i ? sw_ring(3) : sw_plane(sw_v2(1, 0)), 1, 1, SW_QUERY_DEPTH);
+    ck_assert(found.count == 1 && found.at[0].distance == -INFINITY);
+    ck_assert_float_lt(hypotf(found.at[0].point.x, found.at[0].point.y), 10);
+    sw_world_destroy(world);
+}
+END_TEST
+
 START_TEST(a_slanted_surface_gives_its_own_normal_to_what_is_buried)
 {
     sw_world *world = make_world("grid", 0);
@@ -544,6 +576,8 @@ void add_list_tests(Suite *suite)
     tcase_add_loop_test(tcase, flat_ground_pushes_straight_up_whatever_it_is_made_of, 0, 4);
     tcase_add_test(tcase, in_a_corner_each_cell_gives_its_own_surface);
     tcase_add_loop_test(tcase, a_buried_point_finds_the_nearest_surface, 0, 3);
+    tcase_add_loop_test(tcase, a_contact_with_a_side_is_where_the_volume_is_deepest, 0, 2);
+    tcase_add_loop_test(tcase, endless_solids_that_cross_are_endlessly_deep, 0, 2);
     tcase_add_test(tcase, a_slanted_surface_gives_its_own_normal_to_what_is_buried);
     tcase_add_loop_test(tcase, every_contact_is_on_the_open_surface_of_a_rough_solid, 0, 9);
     tcase_add_test(tcase, depth_changes_what_is_said_and_not_what_is_found);
