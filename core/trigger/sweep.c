@@ -106,9 +106,7 @@ static bool has_turned(const sw_world *world, const swi_found *part)
 static bool find_turning_entry(const sw_world *world, const swi_found *trigger,
                                const swi_found *other, swg_hit *out)
 {
-    if (!(has_turned(world, trigger) || has_turned(world, other)) ||
-        end_of_leg(world, trigger, other, 0) < 1 ||
-        (swg_is_unbounded(trigger->primitive->kind) && swg_is_unbounded(other->primitive->kind))) {
+    if (swg_is_unbounded(trigger->primitive->kind) && swg_is_unbounded(other->primitive->kind)) {
         return false;
     }
     swg_sweep target = sweep_of(world, trigger), mover = sweep_of(world, other);
@@ -130,21 +128,34 @@ static swg_hit entry_in_place(const swi_found *trigger, sw_pose trigger_pose,
     return (swg_hit){fraction, point, {0, 0}};
 }
 
+static bool find_swept_entry(const sw_world *world, const swi_found *trigger,
+                             const swi_found *other, swg_hit *out)
+{
+    bool is_straight = end_of_leg(world, trigger, other, 0) >= 1;
+    bool turns = has_turned(world, trigger) || has_turned(world, other);
+    // The usual enter. Convex parts that meet partway along a straight path began apart, so this
+    // saves testing that.
+    if (is_straight && !turns && cast_along_legs(world, trigger, other, out) && out->fraction > 0) {
+        return true;
+    }
+    if (overlapped_before(world, trigger, other)) {
+        *out = entry_in_place(trigger, swi_previous_pose(world, trigger->body), other,
+                              swi_previous_pose(world, other->body), 0);
+        return true;
+    }
+    return (is_straight && turns && find_turning_entry(world, trigger, other, out)) ||
+           cast_along_legs(world, trigger, other, out);
+}
+
 swg_hit swi_find_entry(const sw_world *world, swi_found trigger, swi_found other)
 {
     sw_primitive segments[2];
     trigger.primitive = swg_two_sided(trigger.primitive, &segments[0]);
     other.primitive = swg_two_sided(other.primitive, &segments[1]);
-    if (swi_shape_at(world, trigger.shape)->trigger_interval <= 0) {
-        if (overlapped_before(world, &trigger, &other)) {
-            return entry_in_place(&trigger, swi_previous_pose(world, trigger.body), &other,
-                                  swi_previous_pose(world, other.body), 0);
-        }
-        swg_hit hit;
-        if (find_turning_entry(world, &trigger, &other, &hit) ||
-            cast_along_legs(world, &trigger, &other, &hit)) {
-            return hit;
-        }
+    swg_hit hit;
+    if (swi_shape_at(world, trigger.shape)->trigger_interval <= 0 &&
+        find_swept_entry(world, &trigger, &other, &hit)) {
+        return hit;
     }
     return entry_in_place(&trigger, swi_found_pose(world, &trigger), &other,
                           swi_found_pose(world, &other), 1);
