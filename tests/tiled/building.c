@@ -419,6 +419,23 @@ START_TEST(only_objects_with_an_inside_become_areas)
 }
 END_TEST
 
+START_TEST(a_program_of_the_first_release_gets_parts_of_its_own_size)
+{
+    sw_tiled_build_def def = sw_tiled_build_def_default();
+    def.struct_size = offsetof(sw_tiled_build_def, areas);
+    scene s = build(TMX(OBJECTS("<object id='1' width='9' height='9'/><object id='2' x='20' "
+                                "width='9' height='9'/><object id='3' x='40'><point/></object>")),
+                    &def);
+    ck_assert_uint_eq(s.level->parts.count, 3);
+    ck_assert_uint_eq(s.level->parts.stride, offsetof(sw_tiled_part, areas));
+    for (uint32_t i = 0; i < 3; i++) {
+        const sw_tiled_part *part = SW_AT(sw_tiled_part, s.level->parts, i);
+        ck_assert(part->object->id == i + 1 && part->position.x == 20.0f * (float)i);
+    }
+    finish(s);
+}
+END_TEST
+
 void add_building_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "building");
@@ -433,5 +450,6 @@ void add_building_tests(Suite *suite)
     tcase_add_test(tests, objects_become_triggers_and_spawn_points_at_any_scale);
     tcase_add_test(tests, every_closed_figure_becomes_an_area_where_it_is_drawn);
     tcase_add_test(tests, only_objects_with_an_inside_become_areas);
+    tcase_add_test(tests, a_program_of_the_first_release_gets_parts_of_its_own_size);
     add_provider_test(tests, a_polyline_is_solid_from_both_sides_on_every_provider);
 }

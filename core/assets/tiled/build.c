@@ -179,6 +179,21 @@ static sw_result read_def(swi_builder *b, const sw_tiled_build_def *given)
     return swi_check_choices(b);
 }
 
+// Programs built against the first release may index the parts as an array, so they get them at the
+// size that they know. Such a program has no `areas` in its definition.
+static sw_span parts_for(swi_builder *b, const sw_tiled_build_def *def)
+{
+    sw_span parts = SW_SPAN(b->result->parts.items, b->result->parts.count);
+    if (def && def->struct_size == SWI_TILED_BUILD_DEF_V1) {
+        parts.stride = offsetof(sw_tiled_part, areas);
+        for (size_t i = 1; i < parts.count; i++) {
+            memmove((char *)b->result->parts.items + i * parts.stride, &b->result->parts.items[i],
+                    parts.stride);
+        }
+    }
+    return parts;
+}
+
 static sw_result build(swi_builder *b, const sw_tiled_build_def *def)
 {
     SWI_TRY(read_def(b, def));
@@ -195,7 +210,7 @@ static sw_result build(swi_builder *b, const sw_tiled_build_def *def)
         return sw_fail(result, "%s: %s", b->map->path, sw_last_error());
     }
     level->bodies = SW_SPAN(b->result->bodies.items, b->result->bodies.count);
-    level->parts = SW_SPAN(b->result->parts.items, b->result->parts.count);
+    level->parts = parts_for(b, def);
     if (level->bounds.min.x > level->bounds.max.x) {
         level->bounds = (sw_aabb){b->def.position, b->def.position};
     }
