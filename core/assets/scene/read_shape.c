@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-/// Tells a veto's speed, in the lower half of a shape's user data, from a game's or a map's data.
+/// A shape with "vetoAbove" has this in the upper half of its user data, and the speed in the
+/// lower. The tag keeps a game's or a map's own data from being taken for a speed.
 #define VETO_TAG UINT64_C(0x7665746F)
 
 static const sw_vec2 zero = {0, 0};
@@ -168,6 +169,7 @@ sw_collider swi_scene_read_collider(sw_scene *scene, swi_json json)
     def.filter = swi_read_filter(&json, scene->config);
     def.flags = swi_json_has(&json, "oneWayUp") ? SW_SHAPE_ONE_WAY : 0;
     swi_read_fields(&json, &swi_shape_schema, &def);
+    def.flags |= def.flags & SW_SHAPE_PLATFORM ? SW_SHAPE_TRIGGER : 0;
     def.group = (int32_t)swi_json_integer(swi_json_get(&json, "group"), 0, INT32_MIN, INT32_MAX);
     def.friction_combine = read_combine_rule(swi_json_get(&json, "frictionCombine"));
     def.restitution_combine = read_combine_rule(swi_json_get(&json, "restitutionCombine"));
