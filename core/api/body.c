@@ -6,7 +6,6 @@
 #include "step/removal.h"
 #include "tilemap/tilemap.h"
 #include "world/call.h"
-#include "world/locks.h"
 #include "world/push.h"
 #include "world/shape.h"
 
@@ -80,7 +79,7 @@ static sw_result set(sw_world *world, sw_body_id id, const sw_body_def *given)
     if (def.type != old.type) {
         SWI_TRY(check_new_type(world, body, def.type));
     }
-    SWI_TRY(swi_lock_reserve(world, def.flags));
+    SWI_TRY(swi_body_reserve(world, &def));
     if (def.flags & ~old.flags & SW_BODY_DISABLED) {
         SWI_TRY(swi_withdraw_body(world, body));
     }

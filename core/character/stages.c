@@ -41,13 +41,13 @@ static float effective_mass(const sw_world *world, uint32_t body, sw_vec2 point,
 // The acceleration that gravity gives the body.
 static sw_vec2 gravity_on(const sw_world *world, uint32_t index)
 {
-    const swi_body *body = swi_body_at(world, index);
+    const swi_body_traits *traits = swi_traits_at(world, index);
     const swi_motion *motion = swi_motion_at(world, index);
     if (motion->flags & SW_BODY_OWN_GRAVITY) {
-        return body->gravity;
+        return traits->gravity;
     }
     sw_vec2 sources = swi_pull_of_sources(world, motion->pose.position);
-    return swg_scale(swg_add(world->settings.gravity, sources), body->gravity_scale);
+    return swg_scale(swg_add(world->settings.gravity, sources), traits->gravity_scale);
 }
 
 // The speed that a body with no joint loses to friction in a step, if it slides on the character's

@@ -31,14 +31,14 @@ static void put_in_forest(const sw_world *world, swi_flights *flights, const swi
 // With its constant force.
 static sw_vec2 gravity_of(const sw_world *world, uint32_t body)
 {
-    const swi_body *record = swi_body_at(world, body);
+    const swi_body_traits *traits = swi_traits_at(world, body);
     uint32_t flags = swi_motion_at(world, body)->flags;
     sw_vec2 gravity = flags & SW_BODY_OWN_GRAVITY
-                          ? record->gravity
-                          : swg_scale(world->settings.gravity, record->gravity_scale);
+                          ? traits->gravity
+                          : swg_scale(world->settings.gravity, traits->gravity_scale);
     if ((flags & SWI_BODY_CONSTANT_FORCE) && swi_is_dynamic(world, body)) {
         gravity =
-            swg_add_scaled(gravity, record->constant_force, 1 / swi_body_mass(world, body).mass);
+            swg_add_scaled(gravity, traits->constant_force, 1 / swi_body_mass(world, body).mass);
     }
     return swi_unlocked_part(world, body, gravity);
 }

@@ -150,17 +150,17 @@ static sw_result place_in_gravity(problem *at)
 {
     const sw_world *world = at->world;
     const swi_subject *subject = at->subject;
-    const swi_body *record = swi_body_at(world, subject->body);
+    const swi_body_traits *traits = swi_traits_at(world, subject->body);
     dvec2 arm = rotated(to_complex(subject->pose.rotation), to_double(subject->mass.center));
     dvec2 origin = add_scaled(plus(to_double(subject->pose.position), arm),
                               to_double(subject->velocity), subject->dt);
     if (swi_motion_at(world, subject->body)->flags & SW_BODY_OWN_GRAVITY) {
-        return place(at, origin, to_double(record->gravity));
+        return place(at, origin, to_double(traits->gravity));
     }
     sw_vec2 field = swg_add(world->settings.gravity, swi_pull_of_sources(world, to_float(origin)));
-    dvec2 outside = times(to_double(field), record->gravity_scale);
+    dvec2 outside = times(to_double(field), traits->gravity_scale);
     SWI_TRY(place(at, origin, outside));
-    dvec2 gravity = blend_gravities(at->immersion, outside, record->gravity_scale);
+    dvec2 gravity = blend_gravities(at->immersion, outside, traits->gravity_scale);
     return gravity.x == outside.x && gravity.y == outside.y ? SW_OK : place(at, origin, gravity);
 }
 

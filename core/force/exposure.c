@@ -13,16 +13,17 @@
 static swi_subject subject_of(const sw_world *world, uint32_t body)
 {
     const swi_motion *motion = swi_motion_at(world, body);
-    const swi_body *record = swi_body_at(world, body);
+    const swi_body_traits *traits = swi_traits_at(world, body);
     swi_subject subject = {
         .body = body,
         .pose = motion->pose,
         .velocity = motion->velocity,
         .angular_velocity = motion->angular_velocity,
         .mass = swi_body_mass(world, body),
-        .force = record->constant_force,
-        .torque = record->constant_torque,
-        .is_held = record->first_pair != SWI_NONE || record->first_joint != SWI_NONE ||
+        .force = traits->constant_force,
+        .torque = traits->constant_torque,
+        .is_held = swi_body_at(world, body)->first_pair != SWI_NONE ||
+                   swi_body_at(world, body)->first_joint != SWI_NONE ||
                    (motion->flags & (SW_BODY_LOCK_X | SW_BODY_LOCK_Y)),
         .dt = world->dt,
     };

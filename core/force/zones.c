@@ -27,7 +27,7 @@ float swi_provider_gravity_scale(const sw_world *world, uint32_t body)
 {
     bool is_replaced =
         (swi_motion_at(world, body)->flags & SW_BODY_OWN_GRAVITY) || swi_exposure(world, body);
-    return is_replaced ? 0 : swi_body_at(world, body)->gravity_scale;
+    return is_replaced ? 0 : swi_traits_at(world, body)->gravity_scale;
 }
 
 static sw_result create_state(sw_world *world)

@@ -102,7 +102,7 @@ static const swi_schema swi_tier_schema = {SCHEMA(swi_tier_fields, contacts_per_
 // ---- Bodies. What lies in swi_motion is copied by hand. ----
 
 #define DEF sw_body_def
-#define RECORD swi_body
+#define RECORD swi_body_traits
 #define COMPONENT sw_rigid_body
 static const swi_field swi_body_fields[] = {
     {FIELD(user_data), .is_user_data = true},

@@ -81,17 +81,20 @@ typedef struct swi_body {
     /// body's rotation still equals `angle_rotation`.
     float angle;
     sw_rot angle_rotation;
-    float given_mass;
     swi_mass mass; ///< Read it by swi_body_mass().
+} swi_body;
+
+/// The part of a body's definition that most bodies leave at its default, and so need no room for.
+typedef struct swi_body_traits {
+    float given_mass, given_inertia;
+    sw_vec2 given_center;
     float gravity_scale;
     sw_vec2 gravity;
     float linear_damping, angular_damping;
-    sw_vec2 given_center;
-    float given_inertia;
     float sleep_speed;
     sw_vec2 constant_force;
     float constant_torque;
-} swi_body;
+} swi_body_traits;
 
 /// A range of the world's array of points.
 typedef struct swi_range {

@@ -14,7 +14,7 @@
 /// The structs in which one field can lie.
 typedef enum swi_place {
     SWI_IN_DEF,       ///< The public definition, such as sw_body_def.
-    SWI_IN_RECORD,    ///< What the world stores, such as swi_body.
+    SWI_IN_RECORD,    ///< What the world stores, such as swi_shape.
     SWI_IN_COMPONENT, ///< The ECS's component, such as sw_rigid_body.
     SWI_PLACE_COUNT
 } swi_place;

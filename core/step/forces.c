@@ -29,34 +29,35 @@ static sw_provider_force bounded_force(const sw_world *world, uint32_t body, sw_
 // substeps. A force held for the whole step would add energy on every orbit.
 static sw_vec2 kick_of_sources(const sw_world *world, uint32_t body)
 {
-    const swi_body *record = swi_body_at(world, body);
-    sw_vec2 center = swg_to_world(swi_body_pose(world, body), record->mass.center);
+    const swi_body_traits *traits = swi_traits_at(world, body);
+    sw_vec2 center =
+        swg_to_world(swi_body_pose(world, body), swi_body_at(world, body)->mass.center);
     return swg_scale(swi_pull_of_sources(world, center),
-                     record->gravity_scale * world->dt / world->meter);
+                     traits->gravity_scale * world->dt / world->meter);
 }
 
 // Adds what lasts from step to step. A zone's effect takes in all else that acts on the body.
 static sw_result add_lasting_force(sw_world *world, uint32_t body, bool has_zones)
 {
-    const swi_body *record = swi_body_at(world, body);
+    const swi_body_traits *traits = swi_traits_at(world, body);
     uint32_t flags = swi_motion_at(world, body)->flags;
     // Read first: the provider hears of a body that enters or leaves the zones a step later.
-    float given_scale = has_zones ? swi_provider_gravity_scale(world, body) : record->gravity_scale;
+    float given_scale = has_zones ? swi_provider_gravity_scale(world, body) : traits->gravity_scale;
     swi_zone_effect effect = {0};
     if (has_zones) {
         SWI_TRY(swi_expose_body(world, body, &effect));
     }
     sw_vec2 gravity = swg_scale(world->settings.gravity, -given_scale), kick = {0, 0};
     if (!effect.exposure) {
-        effect = (swi_zone_effect){0, record->constant_force, record->constant_torque};
+        effect = (swi_zone_effect){0, traits->constant_force, traits->constant_torque};
         if (flags & SW_BODY_OWN_GRAVITY) {
-            gravity = record->gravity;
+            gravity = traits->gravity;
         } else {
-            gravity = swg_scale(world->settings.gravity, record->gravity_scale - given_scale);
+            gravity = swg_scale(world->settings.gravity, traits->gravity_scale - given_scale);
             kick = kick_of_sources(world, body);
         }
     }
-    sw_vec2 force = swg_add_scaled(effect.force, gravity, record->mass.mass);
+    sw_vec2 force = swg_add_scaled(effect.force, gravity, swi_body_at(world, body)->mass.mass);
     if (!swg_is_zero(force) || effect.torque != 0 || !swg_is_zero(kick)) {
         sw_provider_force load = bounded_force(world, body, force, effect.torque);
         load.kick = kick;

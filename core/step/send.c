@@ -109,7 +109,7 @@ static void destroy_obsolete(sw_world *world, swi_dirty_set set,
 static void describe_body(sw_world *world, uint32_t id, uint32_t fields, sw_provider_body *out)
 {
     const swi_motion *motion = swi_motion_at(world, id);
-    const swi_body *record = swi_body_at(world, id);
+    const swi_body_traits *traits = swi_traits_at(world, id);
     out->velocity = swi_to_meters(world, motion->velocity);
     out->angular_velocity = motion->angular_velocity;
     if (!(fields & (SW_FIELD_POSE | SW_FIELD_MASS | SW_FIELD_TRAITS))) {
@@ -128,9 +128,9 @@ static void describe_body(sw_world *world, uint32_t id, uint32_t fields, sw_prov
     out->inertia = mass->inertia / (world->meter * world->meter);
     out->center = swi_to_meters(world, mass->center);
     out->gravity_scale = swi_provider_gravity_scale(world, id);
-    out->linear_damping = record->linear_damping;
-    out->angular_damping = record->angular_damping;
-    out->sleep_speed = record->sleep_speed > 0 ? record->sleep_speed / world->meter : SW_AUTO;
+    out->linear_damping = traits->linear_damping;
+    out->angular_damping = traits->angular_damping;
+    out->sleep_speed = traits->sleep_speed > 0 ? traits->sleep_speed / world->meter : SW_AUTO;
 }
 
 static sw_result send_bodies(sw_world *world)

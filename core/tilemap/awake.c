@@ -48,10 +48,11 @@ static float body_radius(const sw_world *world, uint32_t body)
 // At least the size of its acceleration from gravity and from the force that it was given.
 static float acceleration_of(const sw_world *world, uint32_t id)
 {
-    const swi_body *body = swi_body_at(world, id);
+    const swi_body_traits *traits = swi_traits_at(world, id);
     bool own = (swi_motion_at(world, id)->flags & SW_BODY_OWN_GRAVITY) != 0;
-    sw_vec2 pull = own ? body->gravity : swg_scale(world->settings.gravity, body->gravity_scale);
-    if (body->push != SWI_NONE) {
+    sw_vec2 pull =
+        own ? traits->gravity : swg_scale(world->settings.gravity, traits->gravity_scale);
+    if (swi_body_at(world, id)->push != SWI_NONE) {
         pull =
             swg_add_scaled(pull, swi_push_of(world, id)->force, 1 / swi_body_mass(world, id).mass);
     }

@@ -69,6 +69,37 @@ static uint32_t flags_of(const sw_body_def *def)
            (def->type == SW_BODY_DYNAMIC ? (uint32_t)SWI_BODY_DYNAMIC : 0);
 }
 
+static bool has_usual_traits(const sw_world *world, const sw_body_def *def)
+{
+    swi_body_traits traits = {0};
+    swi_schema_copy(&swi_body_schema, SWI_IN_RECORD, &traits, SWI_IN_DEF, def);
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): -0 must read back as it was given.
+    return memcmp(&traits, swi_traits_at(world, SWI_NONE), sizeof traits) == 0;
+}
+
+sw_result swi_body_reserve(sw_world *world, const sw_body_def *def)
+{
+    if (!has_usual_traits(world, def)) {
+        SWI_TRY(SWI_RESERVE(SWI_HEAP(world), world->tables.traits, swi_body_capacity(world)));
+    }
+    return swi_lock_reserve(world, def->flags);
+}
+
+// Returns the `change` bits of what differed.
+static uint32_t store_traits(sw_world *world, uint32_t body, const sw_body_def *def)
+{
+    swi_tables *tables = &world->tables;
+    if (body >= tables->traits.count && has_usual_traits(world, def)) {
+        return 0;
+    }
+    while (body >= tables->traits.count) {
+        const swi_body_traits usual = *swi_traits_at(world, SWI_NONE);
+        SWI_PUSH(tables->traits, usual);
+    }
+    return swi_schema_copy(&swi_body_schema, SWI_IN_RECORD, &tables->traits.items[body], SWI_IN_DEF,
+                           def);
+}
+
 void swi_body_fill(sw_world *world, uint32_t body, const sw_body_def *def)
 {
     swi_motion *motion = swi_edit_motion(world, body);
@@ -93,7 +124,7 @@ void swi_body_fill(sw_world *world, uint32_t body, const sw_body_def *def)
         .angle = def->angle,
         .angle_rotation = pose.rotation,
     };
-    swi_schema_copy(&swi_body_schema, SWI_IN_RECORD, record, SWI_IN_DEF, def);
+    store_traits(world, body, def);
     swi_count_body(&world->tables, motion->flags, true);
     swi_body_set_velocity(world, body, def->velocity, def->angular_velocity);
     swi_dirty_body(world, body, 0);
@@ -112,7 +143,7 @@ sw_result swi_body_add(sw_world *world, const sw_body_def *def, uint32_t *out)
     size_t room;
     SWI_TRY(swi_id_pool_room(&tables->body_ids, tables->bodies.count, 1, "bodies", &room));
     SWI_TRY(swi_reserve_bodies(world, room));
-    SWI_TRY(swi_lock_reserve(world, def->flags));
+    SWI_TRY(swi_body_reserve(world, def));
     uint32_t body = SWI_TAKE_ID(tables->body_ids, tables->bodies, first_shape);
     if (body == tables->motions.count) {
         SWI_PUSH(tables->motions, (swi_motion){.generation = 1});
@@ -157,7 +188,7 @@ sw_body_def swi_body_def(const sw_world *world, uint32_t body)
         .velocity = motion->velocity,
         .angular_velocity = motion->angular_velocity,
     };
-    swi_schema_copy(&swi_body_schema, SWI_IN_DEF, &def, SWI_IN_RECORD, swi_body_at(world, body));
+    swi_schema_copy(&swi_body_schema, SWI_IN_DEF, &def, SWI_IN_RECORD, swi_traits_at(world, body));
     return def;
 }
 
@@ -182,9 +213,8 @@ void swi_body_change(sw_world *world, uint32_t body, const sw_body_def *def)
         flags_of(def);
     uint32_t flipped = flags ^ motion->flags;
     uint64_t old_hash = swi_digest_term(world, swi_body_hash, body);
-    uint32_t changes = swi_schema_flag_changes(&swi_body_schema, flipped) |
-                       swi_schema_copy(&swi_body_schema, SWI_IN_RECORD, swi_edit_body(world, body),
-                                       SWI_IN_DEF, def);
+    uint32_t changes =
+        swi_schema_flag_changes(&swi_body_schema, flipped) | store_traits(world, body, def);
     swi_digest_replace(world, old_hash, swi_digest_term(world, swi_body_hash, body));
     if (flipped & TYPE_FLAGS) {
         changes |= SWI_RECREATES | SWI_REWEIGHS;

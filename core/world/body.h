@@ -50,7 +50,10 @@ void swi_body_remove(sw_world *world, uint32_t body);
 
 sw_body_def swi_body_def(const sw_world *world, uint32_t body);
 
-/// Stores all of a checked `def` but its pose and velocity. A new lock needs swi_lock_reserve().
+/// Makes the room that a body with this definition needs beyond its slot.
+sw_result swi_body_reserve(sw_world *world, const sw_body_def *def);
+
+/// Stores all of a checked `def`, for which there is room, but its pose and velocity.
 void swi_body_change(sw_world *world, uint32_t body, const sw_body_def *def);
 
 void swi_body_teleport(sw_world *world, uint32_t body, sw_vec2 position, float angle);

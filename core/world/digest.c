@@ -8,7 +8,7 @@ uint64_t swi_body_hash(const sw_world *world, uint32_t body)
         return 0;
     }
     return swi_schema_mix(swi_mix(swi_seed("body"), body), &swi_body_schema, SWI_IN_RECORD,
-                          swi_body_at(world, body));
+                          swi_traits_at(world, body));
 }
 
 uint64_t swi_shape_traits_hash(const sw_world *world, uint32_t id)

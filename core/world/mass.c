@@ -73,9 +73,9 @@ static swi_mass compute_mass(const sw_world *world, uint32_t body)
     }
 
     double square_meter = (double)world->meter * (double)world->meter;
-    const swi_body *record = swi_body_at(world, body);
+    const swi_body_traits *traits = swi_traits_at(world, body);
     uint32_t flags = swi_motion_at(world, body)->flags;
-    swi_mass mass = {.mass = record->given_mass};
+    swi_mass mass = {.mass = traits->given_mass};
     if (mass.mass == SW_AUTO) {
         float weighed =
             swg_clamp((float)(sums.by_density.weight / square_meter), SWI_MIN_MASS, SWI_MAX_MASS);
@@ -91,10 +91,10 @@ static swi_mass compute_mass(const sw_world *world, uint32_t body)
         mass.center = sw_v2((float)x, (float)y);
     }
     if (flags & SW_BODY_OWN_CENTER) {
-        mass.center = record->given_center;
+        mass.center = traits->given_center;
     }
     if (!(flags & SW_BODY_FIXED_ROTATION)) {
-        double inertia = record->given_inertia > 0 ? (double)record->given_inertia
+        double inertia = traits->given_inertia > 0 ? (double)traits->given_inertia
                                                    : (double)mass.mass * gyration;
         double least = (double)mass.mass * (LEAST_GYRATION * square_meter);
         mass.inertia = (float)(inertia > least ? inertia : least);

@@ -10,13 +10,11 @@
 #include "world/recording.h"
 #include "world/shape.h"
 
-static const swi_owned arrays[] = {SWI_OWNS(sw_world, tables.motions),
-                                   SWI_OWNS(sw_world, tables.bodies),
-                                   SWI_OWNS(sw_world, tables.shapes),
-                                   SWI_OWNS(sw_world, tables.pieces),
-                                   SWI_OWNS(sw_world, tables.points),
-                                   SWI_OWNS(sw_world, tables.staged_points),
-                                   {0}};
+static const swi_owned arrays[] = {
+    SWI_OWNS(sw_world, tables.motions),       SWI_OWNS(sw_world, tables.bodies),
+    SWI_OWNS(sw_world, tables.traits),        SWI_OWNS(sw_world, tables.shapes),
+    SWI_OWNS(sw_world, tables.pieces),        SWI_OWNS(sw_world, tables.points),
+    SWI_OWNS(sw_world, tables.staged_points), {0}};
 
 // ---- Saves ----
 
@@ -105,6 +103,7 @@ static sw_result load_body(sw_world *world, swi_reader *reader, uint32_t body, s
     swi_expect(reader, swi_is_rotation(rotation) && swi_is_pose(world, previous));
     SWI_TRY(swi_reader_result(reader, "bodies"));
     SWI_TRY(swi_check_body_def(world, &def));
+    SWI_TRY(swi_body_reserve(world, &def));
     swi_body_fill(world, body, &def);
     swi_body_set_pose(world, body, (sw_pose){def.position, rotation}, def.angle);
     swi_motion *motion = swi_edit_motion(world, body);
@@ -145,6 +144,7 @@ static void copy_out(const sw_world *world, swi_writer *writer)
     const swi_tables *tables = &world->tables;
     SWI_PUT_TABLE(writer, tables->motions);
     swi_put_words(writer, tables->bodies.items, tables->bodies.count * sizeof(swi_body));
+    SWI_PUT_TABLE(writer, tables->traits);
     SWI_PUT_TABLE(writer, tables->shapes);
     SWI_PUT_TABLE(writer, tables->pieces);
     SWI_PUT_TABLE(writer, tables->points);
@@ -160,6 +160,9 @@ static sw_result copy_in(sw_world *world, swi_reader *reader)
     SWI_TRY(swi_reserve_bodies(world, count));
     SWI_GET_TABLE(reader, tables->motions, count);
     SWI_GET_TABLE(reader, tables->bodies, count);
+    count = swi_get_count(reader, sizeof(swi_body_traits));
+    SWI_TRY(SWI_RESERVE(SWI_HEAP(world), tables->traits, count));
+    SWI_GET_TABLE(reader, tables->traits, count);
     count = swi_get_id_count(reader, sizeof(swi_shape));
     SWI_TRY(swi_reserve_shapes(world, count));
     SWI_GET_TABLE(reader, tables->shapes, count);

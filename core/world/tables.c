@@ -41,6 +41,7 @@ sw_result swi_reserve_pieces(sw_world *world, size_t count)
 sw_result swi_reserve_tables(sw_world *world, uint32_t bodies, uint32_t shapes, uint32_t joints)
 {
     SWI_TRY(swi_reserve_bodies(world, bodies));
+    SWI_TRY(SWI_RESERVE(SWI_HEAP(world), world->tables.traits, swi_body_capacity(world)));
     SWI_TRY(swi_reserve_shapes(world, shapes));
     SWI_TRY(swi_reserve_pieces(world, shapes));
     return swi_reserve_joints(world, joints);

@@ -18,6 +18,14 @@ static inline const swi_body *swi_body_at(const sw_world *world, uint32_t body)
     assert(body < world->tables.bodies.count);
     return &world->tables.bodies.items[body];
 }
+static inline const swi_body_traits *swi_traits_at(const sw_world *world, uint32_t body)
+{
+    static const swi_body_traits usual = {.given_mass = SW_AUTO,
+                                          .given_inertia = SW_AUTO,
+                                          .gravity_scale = 1,
+                                          .sleep_speed = SW_AUTO};
+    return body < world->tables.traits.count ? &world->tables.traits.items[body] : &usual;
+}
 static inline const swi_shape *swi_shape_at(const sw_world *world, uint32_t shape)
 {
     assert(shape < world->tables.shapes.count);

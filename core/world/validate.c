@@ -138,7 +138,8 @@ static sw_result validate_body(const sw_world *world, uint32_t id, census *found
     SWI_VALIDATE(id, is_between(body->mass.mass, has_mass ? SWI_MIN_MASS : 0, SWI_MAX_MASS) &&
                          body->mass.inertia >= 0 &&
                          swg_is_within(body->mass.center, PIECE_REACH * world->meter));
-    SWI_TRY(swi_schema_check(&swi_body_schema, SWI_IN_RECORD, body, world->meter));
+    SWI_TRY(
+        swi_schema_check(&swi_body_schema, SWI_IN_RECORD, swi_traits_at(world, id), world->meter));
     SWI_VALIDATE(id, swi_list_is_valid(SWI_MEMBERS(swi_shape, world->tables.shapes, link),
                                        body->first_shape));
     SWI_EACH_SHAPE (world, id, shape) {

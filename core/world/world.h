@@ -37,6 +37,7 @@ typedef SWI_ARRAY(sw_vec2) swi_points;
 typedef struct swi_tables {
     SWI_ARRAY(swi_motion) motions; ///< By body.
     SWI_ARRAY(swi_body) bodies;
+    SWI_ARRAY(swi_body_traits) traits; ///< By body, as far as the last that has had any.
     SWI_ARRAY(swi_shape) shapes;
     SWI_ARRAY(swi_piece) pieces;
     swi_id_pool body_ids, shape_ids, piece_ids;
