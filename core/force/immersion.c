@@ -142,6 +142,27 @@ static void flatten(const sw_primitive *primitive, dvec2 at, dvec2 turn, swi_out
     out->weight = out->whole.area > 0 ? (double)mass.area / out->whole.area : 0;
 }
 
+// Adds up the outlines of one shape, from `first` on, and returns where the next shape's begin. A
+// rounded shape's pieces overlap, so each counts for less, and together they have its area.
+static uint32_t weigh_shape(swi_immersion *immersion, uint32_t first)
+{
+    swi_outline *outlines = immersion->outlines.items;
+    uint32_t end = first;
+    double area = 0, share = 1;
+    for (; end < immersion->outlines.count && outlines[end].shape == outlines[first].shape; end++) {
+        area += outlines[end].weight * outlines[end].whole.area;
+    }
+    sw_geometry geometry = swi_shape_geometry(immersion->world, outlines[first].shape);
+    if (end - first > 1 && swg_growth(&geometry) > 0) {
+        share = lesser((double)swg_rounded_mass(&geometry, immersion->world->meter).area / area, 1);
+    }
+    for (uint32_t i = first; i < end; i++) {
+        outlines[i].weight *= share;
+        swi_moments_add(&immersion->whole, outlines[i].whole, outlines[i].weight);
+    }
+    return end;
+}
+
 sw_result swi_immersion_place(swi_immersion *immersion, uint32_t body, sw_rot rotation,
                               sw_vec2 center, dvec2 origin, dvec2 up)
 {
@@ -164,7 +185,9 @@ sw_result swi_immersion_place(swi_immersion *immersion, uint32_t body, sw_rot ro
         }
         outline->shape = shape;
         flatten(&primitive, at, turn, outline);
-        swi_moments_add(&immersion->whole, outline->whole, outline->weight);
+    }
+    for (uint32_t i = 0; i < immersion->outlines.count;) {
+        i = weigh_shape(immersion, i);
     }
     return SW_OK;
 }

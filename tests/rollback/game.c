@@ -243,6 +243,37 @@ static sw_result set_shape(sw_world *world, dice *it)
     return sw_shape_set(world, shape, &def);
 }
 
+// A long, jagged slab, or else a dent in the one that is there.
+static sw_result dig(sw_world *world, dice *it)
+{
+    enum {
+        POINTS = 24
+    };
+    sw_vec2 points[POINTS] = {in_units(it, 3, -0.5f), in_units(it, -3, -0.5f)};
+    for (int i = 2; i < POINTS; i++) {
+        points[i] = in_units(it, 6 * (float)(i - 2) / (POINTS - 3) - 3, roll_between(it, 0, 0.25f));
+    }
+    body_list list = bodies_of(world);
+    for (uint32_t i = 0; i < list.count; i++) {
+        sw_shape_id shape;
+        uint32_t count;
+        sw_shape_def def = sw_shape_def_default(sw_circle(1));
+        must(sw_body_list_shapes(world, list.ids[i], SW_BUFFER(&shape, 1), &count));
+        if (count > 0 && sw_shape_get(world, shape, &def) == SW_OK &&
+            def.geometry.point_count == POINTS) {
+            uint32_t at = 2 + roll(it, POINTS - 2);
+            sw_vec2 dent = points[at];
+            memcpy(points, def.geometry.points, sizeof points);
+            points[at] = dent;
+            def.geometry.points = points;
+            return sw_shape_set(world, shape, &def);
+        }
+    }
+    add_body(world, SW_BODY_STATIC, 0, 0,
+             one_in(it, 3) ? sw_loop(points, POINTS) : sw_polygon(points, POINTS));
+    return SW_OK;
+}
+
 // ---- Joints ----
 
 static sw_result create_joint(sw_world *world, dice *it)
@@ -513,7 +544,7 @@ sw_result edit_world(sw_world *world, dice *it)
         create_shape,     destroy_shape, set_shape,   set_shape,      create_joint,
         edit_rules,       edit_rules,    edit_rules,  edit_rules,     set_or_destroy_joint,
         set_shape,        teleport,      push,        edit_character, edit_character,
-        create_character, edit_zone};
+        create_character, edit_zone,     dig};
     if (one_in(it, 50)) {
         return shift_origin(world, it);
     }

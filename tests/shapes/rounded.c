@@ -198,6 +198,20 @@ START_TEST(rounded_box_and_character_glide_over_joins)
 }
 END_TEST
 
+START_TEST(rounded_shape_as_dense_as_water_hangs_in_it)
+{
+    sw_world *world = make_world("grid", -10);
+    sw_body_id pool =
+        add_body_with(world, SW_BODY_STATIC, 0, 0, sw_box(99, 99), .shape.flags = SW_SHAPE_TRIGGER);
+    sw_zone_def water = WITH(sw_zone_def_default(), .density = 1);
+    must(sw_zone_set(world, pool, &water));
+    sw_body_id body = add_body(world, SW_BODY_DYNAMIC, 0, 0, example(_i));
+    run_ticks(world, 10, 0);
+    ck_assert_float_eq_tol(state_of(world, body).velocity.y, 0, 0.01f);
+    sw_world_destroy(world);
+}
+END_TEST
+
 void add_rounded_tests(Suite *suite)
 {
     TCase *tcase = add_case(suite, "rounded");
@@ -206,6 +220,7 @@ void add_rounded_tests(Suite *suite)
     tcase_add_test(tcase, comb_whose_teeth_merge_weighs_no_more_than_its_hull);
     tcase_add_loop_test(tcase, rays_casts_and_bounds_find_the_surface_that_points_do, 0, EXAMPLES);
     tcase_add_test(tcase, rounded_geometry_can_be_cast_and_overlapped);
+    tcase_add_loop_test(tcase, rounded_shape_as_dense_as_water_hangs_in_it, 0, EXAMPLES);
     tcase_add_test(tcase, bad_rounded_geometry_is_refused);
     add_provider_test(tcase, rounded_shapes_rest_on_rounded_tiles_across_a_switch);
     add_provider_test(tcase, rounded_box_and_character_glide_over_joins);
