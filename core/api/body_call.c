@@ -49,6 +49,9 @@ static sw_result move_to(sw_world *world, uint32_t body, sw_vec2 position, float
     }
     SWI_TRY(refuse_character(world, body));
     SWI_TRY(swi_check_pose(world, position, angle));
+    const swi_motion *motion = swi_motion_at(world, body);
+    position = sw_v2(motion->flags & SW_BODY_LOCK_X ? motion->pose.position.x : position.x,
+                     motion->flags & SW_BODY_LOCK_Y ? motion->pose.position.y : position.y);
     if (!swi_is_enabled(world, body)) {
         swi_body_teleport(world, body, position, angle);
         return SW_OK;

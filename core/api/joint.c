@@ -1,6 +1,7 @@
 #include "world/joint.h"
 
 #include "contact/refilter.h"
+#include "query/shortlist.h"
 #include "schema/fields.h"
 #include "state/ops.h"
 #include "step/removal.h"
@@ -141,4 +142,27 @@ sw_result sw_joint_get_state(const sw_world *world, sw_joint_id joint, sw_joint_
                              size_t out_size)
 {
     SWI_RETURN_CALL(world, get_state(world, joint, out, out_size));
+}
+
+// In order of id, since a restore does not keep the order of a body's own list. The buffer first
+// holds the ids, and each is then replaced by its handle.
+sw_result sw_body_list_joints(const sw_world *world, sw_body_id id, sw_buffer out, uint32_t *count)
+{
+    uint32_t body;
+    SWI_TRY(swi_check_world(world));
+    SWI_TRY(swi_check_buffer(out, sizeof(sw_joint_id), count));
+    *count = 0;
+    SWI_TRY(swi_find_body(world, id, &body));
+    swi_shortlist ids = swi_shortlist_of_keys(out);
+    SWI_EACH_JOINT (world, body, joint) {
+        if (!swi_joint_is_lock(swi_joint_at(world, joint))) {
+            swi_shortlist_offer(&ids, &(uint64_t){joint});
+        }
+    }
+    for (uint64_t joint; swi_shortlist_take(&ids, &joint);) {
+        sw_joint_id handle = swi_joint_id(world, (uint32_t)joint);
+        swi_buffer_write(out, ids.kept, &handle, sizeof handle);
+    }
+    *count = ids.offered;
+    return SW_OK;
 }

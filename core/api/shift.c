@@ -43,10 +43,8 @@ static sw_result check_shift(const sw_world *world, sw_vec2 origin)
     SWI_TRY(check_bodies(world, origin));
     for (uint32_t id = 0; id < swi_joint_slot_count(world); id++) {
         const swi_joint *joint = swi_joint_at(world, id);
-        if ((joint->flags & SWI_ALIVE) && joint->tie.bodies[0] == SWI_NONE) {
-            SWI_TRY(swi_joint_is_lock(joint)
-                        ? check_moved(world, "a body that was locked", joint->anchor_a, origin)
-                        : check_moved(world, "a joint's target", joint->target, origin));
+        if ((joint->flags & SWI_ALIVE) && joint->type == SW_JOINT_TARGET) {
+            SWI_TRY(check_moved(world, "a joint's target", joint->target, origin));
         }
     }
     for (uint32_t i = 0; i < world->sources.count; i++) {

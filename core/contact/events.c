@@ -6,6 +6,7 @@
 #include "query/nearby.h"
 #include "tilemap/tilemap.h"
 #include "world/body.h"
+#include "world/piece.h"
 
 sw_event swi_contact_event(const sw_world *world, uint32_t kind, const swi_contact *contact)
 {
@@ -33,7 +34,19 @@ static sw_event contact_event(const sw_world *world, uint32_t kind, const swi_pa
     return event;
 }
 
-static bool ask_provider(const sw_world *world, const swi_touch *touch, swi_contact *out)
+// A provider keeps a sleeper's contact as it was, even when the origin moves.
+static sw_vec2 measure_point(const sw_world *world, const swi_touch *touch)
+{
+    sw_primitive a, b;
+    swi_piece_primitive(world, touch->pieces[0], &a);
+    swi_piece_primitive(world, touch->pieces[1], &b);
+    sw_pose of_a = swi_body_pose(world, swi_piece_at(world, touch->pieces[0])->body),
+            of_b = swi_body_pose(world, swi_piece_at(world, touch->pieces[1])->body);
+    return swg_distance(&a, of_a, &b, of_b).point;
+}
+
+static bool ask_provider(const sw_world *world, uint32_t pair, const swi_touch *touch,
+                         swi_contact *out)
 {
     if (!swi_touch_has_pieces(touch) || swi_touch_is_obsolete(world, touch)) {
         return false;
@@ -42,9 +55,16 @@ static bool ask_provider(const sw_world *world, const swi_touch *touch, swi_cont
     sw_provider_contact answer = {.shape_a = SW_NO_ID};
     world->owner.provider.plugin->table.read_contacts(world->owner.backend, SW_SPAN(&asked, 1),
                                                       SW_BUFFER(&answer, 1));
-    return swi_pair_key(answer.shape_a, answer.shape_b) ==
-               swi_pair_key(asked.shape_a, asked.shape_b) &&
-           swi_contact_from_provider(world, &answer, out);
+    if (swi_pair_key(answer.shape_a, answer.shape_b) !=
+            swi_pair_key(asked.shape_a, asked.shape_b) ||
+        !swi_contact_from_provider(world, &answer, out)) {
+        return false;
+    }
+    if (touch->flags & SWI_TOUCH_SHIFTED) {
+        out->point = measure_point(world, touch);
+        out->relative_velocity = swi_pair_velocity(world, pair, out->point);
+    }
+    return true;
 }
 
 // For a touch that the provider cannot describe. The shapes may have moved since it was confirmed,
@@ -75,8 +95,8 @@ static swi_contact current_contact(const sw_world *world, uint32_t id)
     SWI_EACH_TOUCH (table, id, t) {
         const swi_touch *touch = &table->touches.items[t];
         swi_contact contact;
-        if ((touch->flags & SWI_TOUCH_CONFIRMED) &&
-            (ask_provider(world, touch, &contact) || measure_touch(world, id, touch, &contact))) {
+        if ((touch->flags & SWI_TOUCH_CONFIRMED) && (ask_provider(world, id, touch, &contact) ||
+                                                     measure_touch(world, id, touch, &contact))) {
             impulse += contact.impulse;
             best = !found || is_stronger(&contact, &best) ? contact : best;
             found = true;

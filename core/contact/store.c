@@ -54,7 +54,7 @@ static inline bool is_touch_valid(const sw_world *world, const swi_pair *pair,
     if (!is_as_pair && !belongs_to(world, pair, touch->shapes)) {
         return false;
     }
-    switch (touch->flags ^ SWI_ALIVE) {
+    switch ((touch->flags & ~(uint32_t)SWI_TOUCH_SHIFTED) ^ SWI_ALIVE) {
     case SWI_TOUCH_CONFIRMED | SWI_TOUCH_CARRIED:
         return pieces[0] == SWI_NONE && pieces[1] == SWI_NONE;
     case SWI_TOUCH_CONFIRMED | SWI_TOUCH_CHARACTER:
@@ -353,8 +353,18 @@ static void release(sw_world *world)
     }
 }
 
+static void shift(sw_world *world, sw_vec2 offset)
+{
+    (void)offset;
+    for (uint32_t id = 0; world->pairs && id < world->pairs->touches.count; id++) {
+        swi_touch *touch = &world->pairs->touches.items[id];
+        touch->flags |= touch->flags & SWI_ALIVE ? SWI_TOUCH_SHIFTED : 0;
+    }
+}
+
 const swi_module swi_pairs_module = {.reset = reset,
                                      .free = release,
                                      .write = write_pairs,
                                      .read = read_pairs,
-                                     .validate = validate_pairs};
+                                     .validate = validate_pairs,
+                                     .shift = shift};

@@ -25,6 +25,8 @@ enum {
     SWI_TOUCH_CARRIED = 1 << 1,   ///< It has no pieces, and the core measures its gap.
     SWI_TOUCH_CHARACTER = 1 << 2, ///< A character found it; `pieces[0]` is its body.
     SWI_TOUCH_HASHED = 1 << 3,    ///< It is in `by_pieces`.
+    /// The origin has moved since it began, and the provider's point for it may be the old one.
+    SWI_TOUCH_SHIFTED = 1 << 4,
 };
 
 /// Sides 0 and 1 are those of its pair.

@@ -3,7 +3,6 @@
 #include "world/joint.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 // A portable handle, which has no tag, is good in any world.
 static bool is_ours(const sw_world *world, uint64_t bits)
@@ -92,36 +91,6 @@ sw_result sw_world_list_joints(const sw_world *world, sw_buffer out, uint32_t *c
         if ((record->flags & SWI_ALIVE) && !swi_joint_is_lock(record)) {
             sw_joint_id joint = swi_joint_id(world, id);
             swi_buffer_write(out, found++, &joint, sizeof joint);
-        }
-    }
-    return SW_OK;
-}
-
-// Adds the joint to the first `count` in `out`, which are in order of id, as far as there is room.
-static void insert_in_order(sw_buffer out, uint32_t count, sw_joint_id joint)
-{
-    uint32_t at = count < out.capacity ? count : out.capacity;
-    for (sw_joint_id before; at > 0; at--) {
-        memcpy(&before, (const char *)out.items + (size_t)(at - 1) * out.stride, sizeof before);
-        if (swi_handle_index(before.bits) < swi_handle_index(joint.bits)) {
-            break;
-        }
-        swi_buffer_write(out, at, &before, sizeof before);
-    }
-    swi_buffer_write(out, at, &joint, sizeof joint);
-}
-
-// In order of id, since a restore does not keep the order of a body's own list.
-sw_result sw_body_list_joints(const sw_world *world, sw_body_id id, sw_buffer out, uint32_t *count)
-{
-    uint32_t body;
-    SWI_TRY(swi_check_world(world));
-    SWI_TRY(swi_check_buffer(out, sizeof(sw_joint_id), count));
-    *count = 0;
-    SWI_TRY(swi_find_body(world, id, &body));
-    SWI_EACH_JOINT (world, body, joint) {
-        if (!swi_joint_is_lock(swi_joint_at(world, joint))) {
-            insert_in_order(out, (*count)++, swi_joint_id(world, joint));
         }
     }
     return SW_OK;

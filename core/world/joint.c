@@ -6,6 +6,7 @@
 #include "world/digest.h"
 #include "world/edit.h"
 #include "world/ignores.h"
+#include "world/locks.h"
 
 #include <stdio.h>
 
@@ -417,6 +418,7 @@ static sw_result read_joints(sw_world *world, swi_reader *reader, bool exact)
         SWI_TRY(read_joint(world, reader, world->joints.all.count++, exact));
     }
     swi_id_pool_read(reader, &world->joints.ids, swi_joint_slots(world));
+    swi_expect(reader, swi_locks_are_valid(world));
     return swi_reader_result(reader, "joints");
 }
 
@@ -448,24 +450,31 @@ static sw_result validate_joints(const sw_world *world)
                  breakable == world->joints.breakable_count && locks == world->joints.lock_count);
     SWI_VALIDATE(0, swi_id_pool_is_valid(&world->joints.ids, swi_joint_slots(world)));
     SWI_VALIDATE(0, swi_ties_are_valid(ties_of(world), is_live, ends));
+    SWI_VALIDATE(0, swi_locks_are_valid(world));
     return SW_OK;
 }
 
 static void shift_joints(sw_world *world, sw_vec2 offset)
 {
+    bool has_locked_sleeper = false;
     for (uint32_t id = 0; id < swi_joint_slot_count(world); id++) {
         swi_joint *joint = swi_edit_joint(world, id);
         if (!(joint->flags & SWI_ALIVE) || joint->tie.bodies[0] != SWI_NONE) {
             continue;
         }
         if (swi_joint_is_lock(joint)) {
-            joint->anchor_a = swg_add(joint->anchor_a, offset);
+            joint->anchor_a = swi_shifted_lock_anchor(world, joint, offset);
+            has_locked_sleeper |= swi_is_asleep(world, joint->tie.bodies[1]);
             swi_make_obsolete(&joint->flags);
         } else {
             joint->target = swg_add(joint->target, offset);
         }
         swi_dirty_joint(world, id);
         swi_digest_discard(world);
+    }
+    // A provider must make a lock anew to move it, and may wake its whole island for that.
+    for (uint32_t body = 0; has_locked_sleeper && body < swi_body_slot_count(world); body++) {
+        swi_body_keep_asleep(world, body);
     }
 }
 

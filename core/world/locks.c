@@ -12,14 +12,27 @@ static uint32_t find_lock(const sw_world *world, uint32_t body)
     return SWI_NONE;
 }
 
-static sw_joint_def lock_def(const sw_world *world, uint32_t body, sw_vec2 center)
+// A centre of mass can lie beyond the world's bounds, but a joint's anchors may not.
+static sw_vec2 within_bounds(const sw_world *world, sw_vec2 point)
+{
+    float bounds = SWI_BOUNDS * world->meter;
+    return sw_v2(swg_clamp(point.x, -bounds, bounds), swg_clamp(point.y, -bounds, bounds));
+}
+
+// Holds `center`, in the body's frame, to `place`, in the world.
+static sw_joint_def lock_def(const sw_world *world, uint32_t body, sw_vec2 center, sw_vec2 place)
 {
     uint32_t flags = swi_motion_at(world, body)->flags;
     sw_joint_def def = sw_joint_def_default(swi_lock_type(flags));
     def.axis = flags & SW_BODY_LOCK_X ? sw_v2(0, 1) : sw_v2(1, 0);
-    def.anchor_b = center;
-    def.anchor_a = swg_to_world(swi_body_pose(world, body), center);
+    def.anchor_a = within_bounds(world, place);
+    def.anchor_b = within_bounds(world, center);
     return def;
+}
+
+static sw_joint_def lock_def_here(const sw_world *world, uint32_t body, sw_vec2 center)
+{
+    return lock_def(world, body, center, swg_to_world(swi_body_pose(world, body), center));
 }
 
 sw_result swi_lock_reserve(sw_world *world, uint32_t flags)
@@ -34,15 +47,9 @@ void swi_lock_remake(sw_world *world, uint32_t body)
         swi_joint_remove(world, lock);
     }
     if (swi_motion_at(world, body)->flags & SWI_LOCK_FLAGS) {
-        sw_joint_def def = lock_def(world, body, swi_body_mass(world, body).center);
+        sw_joint_def def = lock_def_here(world, body, swi_body_mass(world, body).center);
         swi_joint_add(world, &def, (const uint32_t[]){SWI_NONE, body});
     }
-}
-
-static void move_lock(sw_world *world, uint32_t lock, uint32_t body, sw_vec2 center)
-{
-    sw_joint_def def = lock_def(world, body, center);
-    swi_joint_change(world, lock, &def);
 }
 
 void swi_lock_here(sw_world *world, uint32_t body)
@@ -50,23 +57,61 @@ void swi_lock_here(sw_world *world, uint32_t body)
     uint32_t lock =
         swi_motion_at(world, body)->flags & SWI_LOCK_FLAGS ? find_lock(world, body) : SWI_NONE;
     if (lock != SWI_NONE) {
-        move_lock(world, lock, body, swi_joint_at(world, lock)->anchor_b);
+        sw_joint_def def = lock_def_here(world, body, swi_joint_at(world, lock)->anchor_b);
+        swi_joint_change(world, lock, &def);
     }
 }
 
+// Both anchors move alike. Were the lock made where the body is, it would keep what it had given
+// under load, a little more each time.
+static void follow_center(sw_world *world, uint32_t id)
+{
+    const swi_joint *lock = swi_joint_at(world, id);
+    uint32_t body = lock->tie.bodies[1];
+    sw_vec2 center = within_bounds(world, swi_body_update_mass(world, body)->center);
+    if (!swg_equal(center, lock->anchor_b)) {
+        sw_vec2 move =
+            swg_rotate(swi_body_pose(world, body).rotation, swg_sub(center, lock->anchor_b));
+        sw_joint_def def = lock_def(world, body, center, swg_add(lock->anchor_a, move));
+        swi_joint_change(world, id, &def);
+    }
+}
+
+// Only in a step, since locks are in the checksum, which a load or a native handle must not change.
+// Those clear the bodies' marks, and leave SWI_DIRTY_UNLISTED.
 void swi_update_locks(sw_world *world)
 {
-    const swi_ids *bodies = swi_dirty_ids(world, SWI_BODIES_TO_SEND);
-    for (uint32_t i = 0; world->joints.lock_count > 0 && i < bodies->count; i++) {
-        uint32_t body = bodies->items[i];
-        bool may_differ = (swi_motion_at(world, body)->flags & SWI_LOCK_FLAGS) &&
-                          (swi_body_at(world, body)->dirty & SW_FIELD_MASS);
-        uint32_t lock = may_differ ? find_lock(world, body) : SWI_NONE;
-        if (lock != SWI_NONE) {
-            sw_vec2 center = swi_body_update_mass(world, body)->center;
-            if (!swg_equal(center, swi_joint_at(world, lock)->anchor_b)) {
-                move_lock(world, lock, body, center);
-            }
+    if (world->joints.lock_count == 0 || world->owner.phase != SWI_STEPPING ||
+        !swi_any_body_is_dirty(world, SW_FIELD_MASS | SWI_DIRTY_UNLISTED)) {
+        return;
+    }
+    for (uint32_t id = 0; id < swi_joint_slot_count(world); id++) {
+        const swi_joint *joint = swi_joint_at(world, id);
+        if ((joint->flags & SWI_ALIVE) && swi_joint_is_lock(joint)) {
+            follow_center(world, id);
         }
     }
+}
+
+// Along a free axis the anchor is brought up to the body, which may travel that way for ever.
+sw_vec2 swi_shifted_lock_anchor(const sw_world *world, const swi_joint *lock, sw_vec2 offset)
+{
+    uint32_t body = lock->tie.bodies[1], flags = swi_motion_at(world, body)->flags;
+    sw_vec2 held = swg_add(lock->anchor_a, offset), here = swi_body_pose(world, body).position;
+    return within_bounds(world, sw_v2(flags & SW_BODY_LOCK_X ? held.x : here.x,
+                                      flags & SW_BODY_LOCK_Y ? held.y : here.y));
+}
+
+bool swi_locks_are_valid(const sw_world *world)
+{
+    uint32_t count = 0;
+    for (uint32_t body = 0; body < swi_body_slot_count(world); body++) {
+        if (swi_is_live_body(world, body) && (swi_motion_at(world, body)->flags & SWI_LOCK_FLAGS)) {
+            if (find_lock(world, body) == SWI_NONE) {
+                return false;
+            }
+            count++;
+        }
+    }
+    return count == world->joints.lock_count;
 }

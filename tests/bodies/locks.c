@@ -2,6 +2,7 @@
 #include "bodies.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static sw_body_id add_locked(sw_world *world, float x, float y, uint32_t flags)
 {
@@ -82,6 +83,64 @@ START_TEST(body_with_both_locks_turns_about_a_centre_that_moves)
 }
 END_TEST
 
+START_TEST(lock_drops_its_part_of_a_kinematic_target)
+{
+    sw_world *world = make_world(providers[_i], 0);
+    sw_body_id body =
+        add_body_with(world, SW_BODY_KINEMATIC, 0, 2, sw_box(1, 1), .body.flags = SW_BODY_LOCK_Y);
+    assert_ok(sw_body_move_to(world, body, sw_v2(1, 3), 0));
+    run_ticks(world, 1, 0);
+    ck_assert(position_of(world, body).x == 1 && position_of(world, body).y == 2);
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(lock_does_not_sag_under_a_centre_that_keeps_changing)
+{
+    sw_world *world = make_world(providers[_i], -10);
+    sw_body_id body = add_locked(world, 0, 0, SW_BODY_LOCK_Y | SW_BODY_OWN_CENTER);
+    for (int step = 0; step < 300; step++) {
+        change_body(world, body, .center.x = step % 2 ? 0.1f : 0);
+        run_ticks(world, 1, 0);
+    }
+    ck_assert_float_eq_tol(position_of(world, body).y, 0, 0.001f);
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(load_keeps_the_checksum_of_a_lock_that_has_yet_to_follow_its_centre)
+{
+    sw_world *world = make_world(providers[_i], -10);
+    sw_body_id body = add_locked(world, 0, 0, SW_BODY_LOCK_X | SW_BODY_LOCK_Y);
+    add_shape(world, body, WITH(sw_box(1, 1), .offset.x = 2));
+    uint64_t checksum = sw_world_checksum(world);
+    blob saved = take_save(world);
+    assert_ok(sw_world_load(world, saved.data, saved.size));
+    free(saved.data);
+    ck_assert_uint_eq(sw_world_checksum(world), checksum);
+    if (_i == 0) {
+        blob snapshot = take_snapshot(world);
+        assert_ok(sw_world_restore(world, snapshot.data, snapshot.size));
+        free(snapshot.data);
+    }
+    // Held anywhere but at its centre, it would swing.
+    run_ticks(world, 30, 0);
+    ck_assert_float_eq_tol(state_of(world, body).angle, 0, 0.001f);
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(world_loads_with_a_locked_centre_beyond_its_bounds)
+{
+    sw_world *world = make_world(providers[_i], 0);
+    add_body_with(world, SW_BODY_DYNAMIC, 49999, 0, WITH(sw_box(1, 1), .offset.x = 4),
+                  .body.flags = SW_BODY_LOCK_Y);
+    run_ticks(world, 1, 0);
+    assert_ok(sw_world_switch(world, next_provider(_i)));
+    sw_world_destroy(world);
+}
+END_TEST
+
 void add_lock_tests(Suite *suite)
 {
     TCase *tcase = add_case(suite, "locks");
@@ -89,4 +148,8 @@ void add_lock_tests(Suite *suite)
     add_provider_test(tcase, lock_drops_its_part_of_a_velocity_or_impulse);
     add_provider_test(tcase, lock_holds_where_the_body_was_last_put);
     add_provider_test(tcase, body_with_both_locks_turns_about_a_centre_that_moves);
+    add_provider_test(tcase, lock_drops_its_part_of_a_kinematic_target);
+    add_provider_test(tcase, lock_does_not_sag_under_a_centre_that_keeps_changing);
+    add_provider_test(tcase, load_keeps_the_checksum_of_a_lock_that_has_yet_to_follow_its_centre);
+    add_provider_test(tcase, world_loads_with_a_locked_centre_beyond_its_bounds);
 }

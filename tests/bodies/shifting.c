@@ -100,9 +100,78 @@ START_TEST(shift_that_would_leave_a_body_out_of_bounds_changes_nothing)
 }
 END_TEST
 
+START_TEST(locked_body_may_travel_for_ever_along_its_free_axis)
+{
+    sw_world *world = make_world(providers[_i], -10);
+    sw_body_id body = add_body_with(world, SW_BODY_DYNAMIC, 0, 2, sw_box(1, 1),
+                                    .body.flags = SW_BODY_LOCK_Y, .body.velocity.x = 100);
+    for (int second = 0; second < 520; second++) {
+        must(sw_world_step(world, 1));
+        must(sw_world_shift_origin(world, sw_v2(100, 0)));
+    }
+    ck_assert_float_eq_tol(position_of(world, body).x, 0, 1);
+    ck_assert_float_eq_tol(position_of(world, body).y, 2, 0.01f);
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(shift_wakes_no_locked_body_nor_what_rests_on_one)
+{
+    sw_world *world = make_world(providers[_i], -10);
+    add_floor(world, 10);
+    sw_body_id press =
+        add_body_with(world, SW_BODY_DYNAMIC, 0, 0.5f, sw_box(1, 1), .body.flags = SW_BODY_LOCK_X);
+    sw_body_id crate = add_body(world, SW_BODY_DYNAMIC, 0, 1.5f, sw_box(1, 1));
+    sw_body_id trap = add_body_with(world, SW_BODY_DYNAMIC, 3, 5, sw_box(1, 1),
+                                    .body.flags = SW_BODY_LOCK_X | SW_BODY_START_ASLEEP);
+    run_ticks(world, 120, 0);
+    ck_assert(!state_of(world, crate).awake);
+    assert_ok(sw_world_shift_origin(world, sw_v2(100, 0)));
+    ck_assert_int_eq(run_ticks(world, 30, SW_EVENT_CHANGES), 0);
+    ck_assert_float_eq(position_of(world, trap).y, 5);
+
+    assert_ok(sw_world_shift_origin(world, sw_v2(100, 0)));
+    assert_ok(sw_body_destroy(world, press));
+    run_ticks(world, 60, 0);
+    ck_assert_float_eq_tol(position_of(world, crate).y, 0.5f, 0.01f);
+    sw_world_destroy(world);
+}
+END_TEST
+
+static void assert_rests_on_its_lowest_point(const sw_world *world, sw_body_id ball)
+{
+    sw_event contact;
+    uint32_t count;
+    assert_ok(sw_body_list_contacts(world, ball, SW_BUFFER(&contact, 1), &count));
+    ck_assert_uint_eq(count, 1);
+    sw_vec2 lowest = sw_v2_add(position_of(world, ball), sw_v2(0, -0.5f));
+    ck_assert_float_lt(sw_v2_distance(contact.point, lowest), 0.01f);
+    ck_assert_float_gt(contact.impulse, 0);
+}
+
+START_TEST(listed_contacts_follow_the_origin_awake_or_asleep)
+{
+    sw_world *world = make_world(providers[_i], -10);
+    sw_body_id map = add_map(world, sw_v2(1, 1));
+    fill_cells(world, map, (sw_cell){-4, -1}, 8, 1, 1);
+    sw_body_id ball = add_body(world, SW_BODY_DYNAMIC, 1.5f, 0.5f, sw_circle(0.5f));
+    for (int round = 0; round < 12; round++) {
+        run_ticks(world, 5, 0);
+        assert_rests_on_its_lowest_point(world, ball);
+        assert_ok(sw_world_shift_origin(world, sw_v2(10, -3)));
+        assert_rests_on_its_lowest_point(world, ball);
+    }
+    ck_assert(!state_of(world, ball).awake);
+    sw_world_destroy(world);
+}
+END_TEST
+
 void add_shifting_tests(Suite *suite)
 {
     TCase *tcase = add_case(suite, "shifting");
     add_provider_test(tcase, shifted_world_plays_the_same_game);
     add_provider_test(tcase, shift_that_would_leave_a_body_out_of_bounds_changes_nothing);
+    add_provider_test(tcase, locked_body_may_travel_for_ever_along_its_free_axis);
+    add_provider_test(tcase, shift_wakes_no_locked_body_nor_what_rests_on_one);
+    add_provider_test(tcase, listed_contacts_follow_the_origin_awake_or_asleep);
 }
