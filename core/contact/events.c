@@ -42,7 +42,13 @@ static sw_vec2 measure_point(const sw_world *world, const swi_touch *touch)
     swi_piece_primitive(world, touch->pieces[1], &b);
     sw_pose of_a = swi_body_pose(world, swi_piece_at(world, touch->pieces[0])->body),
             of_b = swi_body_pose(world, swi_piece_at(world, touch->pieces[1])->body);
-    return swg_distance(&a, of_a, &b, of_b).point;
+    swg_manifold touching =
+        swg_collide(&a, of_a, &b, of_b, SWI_PARTED * world->meter, SWI_SLOP * world->meter);
+    if (touching.count < 2) {
+        return swg_distance(&a, of_a, &b, of_b).point;
+    }
+    return swg_add_scaled(of_a.position,
+                          swg_add(touching.points[0].offset, touching.points[1].offset), 0.5f);
 }
 
 static bool ask_provider(const sw_world *world, uint32_t pair, const swi_touch *touch,

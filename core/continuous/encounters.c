@@ -65,8 +65,8 @@ typedef struct veto_search {
     swg_sweep other_path;
     uint32_t other_shape;
     float margin;
-    swi_encounter
-        first; ///< From the other shape to the piece's. Its fraction is 2 if there is none.
+    /// From the other shape to the piece's. Its fraction is 2 if there is none.
+    swi_encounter first;
 } veto_search;
 
 static bool try_vetoed_part(void *context, const swi_found *part)

@@ -6,7 +6,6 @@
 #include "world/digest.h"
 #include "world/edit.h"
 #include "world/ignores.h"
-#include "world/locks.h"
 
 #include <stdio.h>
 
@@ -410,6 +409,25 @@ static sw_result read_joint(sw_world *world, swi_reader *reader, uint32_t id, bo
     return swi_reader_result(reader, "joints");
 }
 
+// Each locked body has one lock, and there is no other.
+static bool locks_are_valid(const sw_world *world)
+{
+    uint32_t total = 0;
+    for (uint32_t body = 0; body < swi_body_slot_count(world); body++) {
+        if ((swi_motion_at(world, body)->flags & SWI_LOCK_FLAGS) && swi_is_live_body(world, body)) {
+            uint32_t locks = 0;
+            SWI_EACH_JOINT (world, body, joint) {
+                locks += swi_joint_is_lock(swi_joint_at(world, joint));
+            }
+            if (locks != 1) {
+                return false;
+            }
+            total++;
+        }
+    }
+    return total == world->joints.lock_count;
+}
+
 static sw_result read_joints(sw_world *world, swi_reader *reader, bool exact)
 {
     uint32_t count = swi_get_id_count(reader, 2 * sizeof(uint32_t));
@@ -418,7 +436,7 @@ static sw_result read_joints(sw_world *world, swi_reader *reader, bool exact)
         SWI_TRY(read_joint(world, reader, world->joints.all.count++, exact));
     }
     swi_id_pool_read(reader, &world->joints.ids, swi_joint_slots(world));
-    swi_expect(reader, swi_locks_are_valid(world));
+    swi_expect(reader, locks_are_valid(world));
     return swi_reader_result(reader, "joints");
 }
 
@@ -450,8 +468,17 @@ static sw_result validate_joints(const sw_world *world)
                  breakable == world->joints.breakable_count && locks == world->joints.lock_count);
     SWI_VALIDATE(0, swi_id_pool_is_valid(&world->joints.ids, swi_joint_slots(world)));
     SWI_VALIDATE(0, swi_ties_are_valid(ties_of(world), is_live, ends));
-    SWI_VALIDATE(0, swi_locks_are_valid(world));
+    SWI_VALIDATE(0, locks_are_valid(world));
     return SW_OK;
+}
+
+// Along a free axis the anchor is brought up to the body, which may travel that way for ever.
+static sw_vec2 shifted_lock_anchor(const sw_world *world, const swi_joint *lock, sw_vec2 offset)
+{
+    uint32_t body = lock->tie.bodies[1], flags = swi_motion_at(world, body)->flags;
+    sw_vec2 held = swg_add(lock->anchor_a, offset), here = swi_body_pose(world, body).position;
+    return swi_bounded_anchor(world, sw_v2(flags & SW_BODY_LOCK_X ? held.x : here.x,
+                                           flags & SW_BODY_LOCK_Y ? held.y : here.y));
 }
 
 static void shift_joints(sw_world *world, sw_vec2 offset)
@@ -463,7 +490,7 @@ static void shift_joints(sw_world *world, sw_vec2 offset)
             continue;
         }
         if (swi_joint_is_lock(joint)) {
-            joint->anchor_a = swi_shifted_lock_anchor(world, joint, offset);
+            joint->anchor_a = shifted_lock_anchor(world, joint, offset);
             has_locked_sleeper |= swi_is_asleep(world, joint->tie.bodies[1]);
             swi_make_obsolete(&joint->flags);
         } else {

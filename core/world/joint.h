@@ -59,6 +59,13 @@ static inline bool swi_joint_is_lock(const swi_joint *joint)
     return joint->tie.bodies[0] == SWI_NONE && joint->type != SW_JOINT_TARGET;
 }
 
+/// A centre of mass can lie beyond the world's bounds, but a joint's anchors may not.
+static inline sw_vec2 swi_bounded_anchor(const sw_world *world, sw_vec2 point)
+{
+    float bounds = SWI_BOUNDS * world->meter;
+    return sw_v2(swg_clamp(point.x, -bounds, bounds), swg_clamp(point.y, -bounds, bounds));
+}
+
 static inline bool swi_joint_has_spring(const swi_joint *joint)
 {
     return joint->type == SW_JOINT_TARGET || (joint->flags & SW_JOINT_SPRING);

@@ -12,21 +12,14 @@ static uint32_t find_lock(const sw_world *world, uint32_t body)
     return SWI_NONE;
 }
 
-// A centre of mass can lie beyond the world's bounds, but a joint's anchors may not.
-static sw_vec2 within_bounds(const sw_world *world, sw_vec2 point)
-{
-    float bounds = SWI_BOUNDS * world->meter;
-    return sw_v2(swg_clamp(point.x, -bounds, bounds), swg_clamp(point.y, -bounds, bounds));
-}
-
 // Holds `center`, in the body's frame, to `place`, in the world.
 static sw_joint_def lock_def(const sw_world *world, uint32_t body, sw_vec2 center, sw_vec2 place)
 {
     uint32_t flags = swi_motion_at(world, body)->flags;
     sw_joint_def def = sw_joint_def_default(swi_lock_type(flags));
     def.axis = flags & SW_BODY_LOCK_X ? sw_v2(0, 1) : sw_v2(1, 0);
-    def.anchor_a = within_bounds(world, place);
-    def.anchor_b = within_bounds(world, center);
+    def.anchor_a = swi_bounded_anchor(world, place);
+    def.anchor_b = swi_bounded_anchor(world, center);
     return def;
 }
 
@@ -68,7 +61,7 @@ static void follow_center(sw_world *world, uint32_t id)
 {
     const swi_joint *lock = swi_joint_at(world, id);
     uint32_t body = lock->tie.bodies[1];
-    sw_vec2 center = within_bounds(world, swi_body_update_mass(world, body)->center);
+    sw_vec2 center = swi_bounded_anchor(world, swi_body_update_mass(world, body)->center);
     if (!swg_equal(center, lock->anchor_b)) {
         sw_vec2 move =
             swg_rotate(swi_body_pose(world, body).rotation, swg_sub(center, lock->anchor_b));
@@ -77,8 +70,8 @@ static void follow_center(sw_world *world, uint32_t id)
     }
 }
 
-// Only in a step, since locks are in the checksum, which a load or a native handle must not change.
-// Those clear the bodies' marks, and leave SWI_DIRTY_UNLISTED.
+// Locks are in the checksum, so they move only in a step, and not when a load or the taking of a
+// native handle sends the changes. Those clear the bodies' marks, and leave SWI_DIRTY_UNLISTED.
 void swi_update_locks(sw_world *world)
 {
     if (world->joints.lock_count == 0 || world->owner.phase != SWI_STEPPING ||
@@ -91,27 +84,4 @@ void swi_update_locks(sw_world *world)
             follow_center(world, id);
         }
     }
-}
-
-// Along a free axis the anchor is brought up to the body, which may travel that way for ever.
-sw_vec2 swi_shifted_lock_anchor(const sw_world *world, const swi_joint *lock, sw_vec2 offset)
-{
-    uint32_t body = lock->tie.bodies[1], flags = swi_motion_at(world, body)->flags;
-    sw_vec2 held = swg_add(lock->anchor_a, offset), here = swi_body_pose(world, body).position;
-    return within_bounds(world, sw_v2(flags & SW_BODY_LOCK_X ? held.x : here.x,
-                                      flags & SW_BODY_LOCK_Y ? held.y : here.y));
-}
-
-bool swi_locks_are_valid(const sw_world *world)
-{
-    uint32_t count = 0;
-    for (uint32_t body = 0; body < swi_body_slot_count(world); body++) {
-        if (swi_is_live_body(world, body) && (swi_motion_at(world, body)->flags & SWI_LOCK_FLAGS)) {
-            if (find_lock(world, body) == SWI_NONE) {
-                return false;
-            }
-            count++;
-        }
-    }
-    return count == world->joints.lock_count;
 }

@@ -16,12 +16,12 @@ enum {
     SW_BODY_FIXED_ROTATION = 1 << 0,
     SW_BODY_BULLET = 1 << 1, ///< Meets moving bodies too, however fast either is.
     SW_BODY_NEVER_SLEEP = 1 << 2,
-    SW_BODY_DISABLED = 1 << 3,    ///< Out of the simulation and of queries, with its state kept.
-    SW_BODY_OWN_GRAVITY = 1 << 4, ///< `gravity` replaces the world's, its sources and the scale.
-    SW_BODY_STAY_EVENTS = 1 << 5, ///< Stay events for this body's pairs.
-    SW_BODY_OWN_CENTER = 1 << 6,  ///< `center` replaces the centre of mass of its shapes.
-    SW_BODY_LOCK_X = 1 << 7,      ///< Only a teleport changes the X of its centre of mass.
-    SW_BODY_LOCK_Y = 1 << 8,
+    SW_BODY_DISABLED = 1 << 3,      ///< Out of the simulation and of queries, with its state kept.
+    SW_BODY_OWN_GRAVITY = 1 << 4,   ///< `gravity` replaces the world's, its sources and the scale.
+    SW_BODY_STAY_EVENTS = 1 << 5,   ///< Stay events for this body's pairs.
+    SW_BODY_OWN_CENTER = 1 << 6,    ///< `center` replaces the centre of mass of its shapes.
+    SW_BODY_LOCK_X = 1 << 7,        ///< Only a teleport changes the X of its centre of mass.
+    SW_BODY_LOCK_Y = 1 << 8,        ///< The same for Y.
     SW_BODY_FAST_ROTATION = 1 << 9, ///< May turn more than 45° in a step, as a ball always may.
     SW_BODY_START_ASLEEP = 1 << 10, ///< sw_body_create() ends with sw_body_sleep().
 };
@@ -98,7 +98,8 @@ typedef struct sw_body_state {
 SW_API sw_result sw_body_get_state(const sw_world *world, sw_body_id body, sw_body_state *out,
                                    size_t out_size);
 
-/// A point of the body's frame in world space, and the reverse. [reads]
+/// A point of the body's frame in world space, and the reverse. These and the next give (0, 0) if
+/// the body does not exist. [reads]
 SW_API sw_vec2 sw_body_world_point(const sw_world *world, sw_body_id body, sw_vec2 point);
 SW_API sw_vec2 sw_body_local_point(const sw_world *world, sw_body_id body, sw_vec2 point);
 

@@ -48,8 +48,8 @@ typedef struct sw_event {
     float speed;               ///< Of approach, along the normal.
     sw_cell cell;
     uint32_t reserved;
-    float
-        fraction; ///< For a trigger enter or a veto: how much of the step had passed, from 0 to 1.
+    /// For a trigger enter or a veto: how much of the step had passed, from 0 to 1.
+    float fraction;
     uint32_t reserved2;
 } sw_event;
 
