@@ -39,7 +39,7 @@ typedef struct hills {
 static float road_height(float x)
 {
     float ramp = fminf(fmaxf(x - 60, 0) / 300, 1);
-    float bumps = 5 * sw_rot_from_angle(x / 41).s + 0.7f * sw_rot_from_angle(x / 15).s;
+    float bumps = 9 * sw_rot_from_angle(x / 43).s + 1.1f * sw_rot_from_angle(x / 15).s;
     return ramp * (x / 25 + bumps);
 }
 
