@@ -59,7 +59,8 @@ static const char *damage(sw_world *world, int way)
         tables->sleeper_count++;
         return "sleeper_count";
     case 3:
-        tables->bodies.items[last_body(world)].linear_damping = -1;
+        must(sw_body_set_damping(world, swi_body_id(world, last_body(world)), 1, 0));
+        tables->traits.items[last_body(world)].linear_damping = -1;
         return "linear_damping is -1";
     case 4:
         tables->motions.items[last_body(world)].pose.rotation.c = 2;
