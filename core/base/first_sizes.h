@@ -11,7 +11,7 @@
 
 #define SWI_WORLD_DEF_V1 SWI_SIZE_THROUGH(sw_world_def, context)
 #define SWI_DETAIL_V1 SWI_SIZE_THROUGH(sw_detail, region)
-#define SWI_EVENT_V1 SWI_SIZE_THROUGH(sw_event, reserved)
+#define SWI_EVENT_V1 SWI_SIZE_THROUGH(sw_event, fraction)
 #define SWI_QUERY_FILTER_V1 SWI_SIZE_THROUGH(sw_query_filter, ignore)
 #define SWI_HIT_V1 SWI_SIZE_THROUGH(sw_hit, cell)
 #define SWI_TILE_DEF_V1 SWI_SIZE_THROUGH(sw_tile_def, one_way_up)

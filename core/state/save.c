@@ -4,6 +4,7 @@
 #include "state/contents.h"
 #include "state/envelope.h"
 #include "step/stages.h"
+#include "world/body.h"
 
 void swi_save(const sw_world *world, swi_writer *writer)
 {
@@ -33,7 +34,8 @@ static sw_result build(sw_world *spare, swi_reader *reader)
     // A world that is over its budget still loads; its steps are refused until that is cured.
     sw_result result = swi_check_overlaps(spare);
     if (result == SW_OK) {
-        return swi_send_changes(spare);
+        SWI_TRY(swi_send_changes(spare));
+        swi_release_loaded_sleepers(spare);
     }
     return result == SW_ERR_LIMIT ? SW_OK : result;
 }

@@ -33,7 +33,7 @@ static const struct entry {
     {SW_CHARACTER, "character", GROWS(sw_character_controller, mass), 0, WATCH(BODIES)},
     {SW_TILEMAP, "tile map", GROWS(sw_tilemap, hex_side), 0, WATCH(BODIES)},
     {SW_INTERPOLATION, "interpolation", 0, 0, SW_COMPONENT_COSMETIC, 0},
-    {SW_CONTACTS, "contacts", GROWS(sw_entity_event, reserved), LIST, 0},
+    {SW_CONTACTS, "contacts", GROWS(sw_entity_event, fraction), LIST, 0},
     {SW_TRIGGER_AREA, "trigger area", GROWS(sw_trigger_area, reserved), LIST,
      WATCH(AREAS) | WATCH(AREA_VALUES)},
     {SW_ACTIVATOR, "activator", GROWS(sw_activator, reserved), 0,

@@ -233,10 +233,8 @@ void swi_body_change(sw_world *world, uint32_t body, const sw_body_def *def)
     if (flipped & SW_BODY_FAST_ROTATION) {
         swi_body_recreate(world, body);
     }
-    if (flipped & SWI_LOCK_FLAGS) {
+    if ((flipped & SWI_LOCK_FLAGS) || ((flipped & TYPE_FLAGS) && (flags & SWI_LOCK_FLAGS))) {
         swi_lock_remake(world, body);
-    } else if (flipped & TYPE_FLAGS) {
-        swi_lock_here(world, body);
     }
     if (flipped & (TYPE_FLAGS | SW_BODY_FIXED_ROTATION | SWI_LOCK_FLAGS)) {
         swi_body_store_velocity(world, body, motion->velocity, motion->angular_velocity);
@@ -268,9 +266,9 @@ void swi_body_teleport(sw_world *world, uint32_t body, sw_vec2 position, float a
 {
     sw_pose pose = {position, swg_rot(angle)};
     swi_body_cancel_target(world, body);
+    swi_lock_move(world, body, pose);
     swi_body_set_pose(world, body, pose, angle);
     swi_edit_motion(world, body)->previous = pose;
-    swi_lock_here(world, body);
     swi_dirty_body(world, body, SW_FIELD_POSE | SWI_DIRTY_TELEPORTED | SWI_DIRTY_WAKE_NEIGHBORS);
     swi_body_wake(world, body);
     swi_dirty_body_overlaps(world, body);

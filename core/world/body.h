@@ -92,6 +92,9 @@ void swi_body_keep_asleep(sw_world *world, uint32_t body);
 /// Wakes a body that was put to sleep since the last step.
 void swi_body_cancel_sleep(sw_world *world, uint32_t body);
 
+/// Once a load is over: those that were put to sleep before the last step wake as any sleeper does.
+void swi_release_loaded_sleepers(sw_world *world);
+
 /// Stores what the provider reported of a dynamic body's sleep. Returns whether an event is due.
 bool swi_body_report_sleep(sw_world *world, uint32_t body, bool asleep);
 

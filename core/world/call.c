@@ -3,9 +3,8 @@
 sw_result swi_refuse_call(const sw_world *world)
 {
     SWI_TRY(swi_check_pointer("world", world));
-    return sw_fail(
-        SW_ERR_STATE,
-        "the world is in the middle of a step; from a hook, use only the sw_substep_ functions");
+    return sw_fail(SW_ERR_STATE, "the world is in the middle of a step; from a hook, use only the "
+                                 "sw_substep_ functions, and from a pre-solve callback, none");
 }
 
 sw_result swi_check_idle(const sw_world *world, const char *action)

@@ -23,11 +23,6 @@ static sw_joint_def lock_def(const sw_world *world, uint32_t body, sw_vec2 cente
     return def;
 }
 
-static sw_joint_def lock_def_here(const sw_world *world, uint32_t body, sw_vec2 center)
-{
-    return lock_def(world, body, center, swg_to_world(swi_body_pose(world, body), center));
-}
-
 sw_result swi_lock_reserve(sw_world *world, uint32_t flags)
 {
     return flags & SWI_LOCK_FLAGS ? swi_joint_reserve(world) : SW_OK;
@@ -40,19 +35,30 @@ void swi_lock_remake(sw_world *world, uint32_t body)
         swi_joint_remove(world, lock);
     }
     if (swi_motion_at(world, body)->flags & SWI_LOCK_FLAGS) {
-        sw_joint_def def = lock_def_here(world, body, swi_body_mass(world, body).center);
+        sw_vec2 center = swi_body_mass(world, body).center;
+        sw_joint_def def =
+            lock_def(world, body, center, swg_to_world(swi_body_pose(world, body), center));
         swi_joint_add(world, &def, (const uint32_t[]){SWI_NONE, body});
     }
 }
 
-void swi_lock_here(sw_world *world, uint32_t body)
+// A lock gives a little under load. On an axis that the teleport leaves alone, as when a game sets
+// only the angle, that must not become the body's new place.
+void swi_lock_move(sw_world *world, uint32_t body, sw_pose pose)
 {
-    uint32_t lock =
+    uint32_t id =
         swi_motion_at(world, body)->flags & SWI_LOCK_FLAGS ? find_lock(world, body) : SWI_NONE;
-    if (lock != SWI_NONE) {
-        sw_joint_def def = lock_def_here(world, body, swi_joint_at(world, lock)->anchor_b);
-        swi_joint_change(world, lock, &def);
+    if (id == SWI_NONE) {
+        return;
     }
+    const swi_joint *lock = swi_joint_at(world, id);
+    sw_pose old = swi_body_pose(world, body);
+    sw_vec2 given = swg_sub(swg_to_world(old, lock->anchor_b), lock->anchor_a);
+    sw_vec2 place = swg_to_world(pose, lock->anchor_b);
+    place.x -= pose.position.x == old.position.x ? given.x : 0;
+    place.y -= pose.position.y == old.position.y ? given.y : 0;
+    sw_joint_def def = lock_def(world, body, lock->anchor_b, place);
+    swi_joint_change(world, id, &def);
 }
 
 // Both anchors move alike. Were the lock made where the body is, it would keep what it had given

@@ -11,8 +11,8 @@ sw_result swi_lock_reserve(sw_world *world, uint32_t flags);
 /// Gives the body the lock that its flags ask for, if any, in place of the one that it has.
 void swi_lock_remake(sw_world *world, uint32_t body);
 
-/// Has the body's lock, if it has one, hold it where it is now.
-void swi_lock_here(sw_world *world, uint32_t body);
+/// Before a teleport to `pose`: takes the body's lock along, if it has one.
+void swi_lock_move(sw_world *world, uint32_t body, sw_pose pose);
 
 /// Before a step sends the provider what changed: moves locks to their bodies' new centres of mass.
 void swi_update_locks(sw_world *world);

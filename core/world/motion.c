@@ -88,6 +88,15 @@ void swi_body_cancel_sleep(sw_world *world, uint32_t body)
     }
 }
 
+void swi_release_loaded_sleepers(sw_world *world)
+{
+    for (uint32_t body = 0; body < swi_body_slot_count(world); body++) {
+        if (swi_motion_at(world, body)->flags & SWI_BODY_REPORTED_ASLEEP) {
+            swi_edit_motion(world, body)->flags &= ~(uint32_t)SWI_BODY_SLEEP_HELD;
+        }
+    }
+}
+
 void swi_wake_all(sw_world *world)
 {
     for (uint32_t body = 0; world->tables.sleeper_count > 0 && body < swi_body_slot_count(world);

@@ -47,10 +47,8 @@ typedef struct sw_event {
     float impulse;             ///< Along the normal, over the whole step, in kg·units/s.
     float speed;               ///< Of approach, along the normal.
     sw_cell cell;
-    uint32_t reserved;
     /// For a trigger enter or a veto: how much of the step had passed, from 0 to 1.
     float fraction;
-    uint32_t reserved2;
 } sw_event;
 
 /// The last step's sw_event list, unchanged until the next step. [reads]

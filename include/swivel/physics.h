@@ -325,9 +325,7 @@ typedef struct sw_entity_event {
     float impulse;
     float speed;
     sw_cell cell;
-    uint32_t reserved;
     float fraction;
-    uint32_t reserved2;
 } sw_entity_event;
 
 /// The last tick's sw_entity_event list, unchanged until the next export. Snapshots hold it.

@@ -141,6 +141,19 @@ START_TEST(world_loads_with_a_locked_centre_beyond_its_bounds)
 }
 END_TEST
 
+START_TEST(lock_does_not_sag_when_the_game_sets_the_angle_in_every_step)
+{
+    sw_world *world = make_world(providers[_i], -10);
+    sw_body_id body = add_locked(world, 0, 0, SW_BODY_LOCK_Y);
+    for (int step = 0; step < 300; step++) {
+        change_body(world, body, .angle = 0.01f * (float)step);
+        run_ticks(world, 1, 0);
+    }
+    ck_assert_float_eq_tol(position_of(world, body).y, 0, 0.001f);
+    sw_world_destroy(world);
+}
+END_TEST
+
 void add_lock_tests(Suite *suite)
 {
     TCase *tcase = add_case(suite, "locks");
@@ -152,4 +165,5 @@ void add_lock_tests(Suite *suite)
     add_provider_test(tcase, lock_does_not_sag_under_a_centre_that_keeps_changing);
     add_provider_test(tcase, load_keeps_the_checksum_of_a_lock_that_has_yet_to_follow_its_centre);
     add_provider_test(tcase, world_loads_with_a_locked_centre_beyond_its_bounds);
+    add_provider_test(tcase, lock_does_not_sag_when_the_game_sets_the_angle_in_every_step);
 }

@@ -151,6 +151,34 @@ START_TEST(snapshot_holds_a_sleep_that_the_provider_has_not_heard_of)
 }
 END_TEST
 
+START_TEST(body_that_was_put_to_sleep_wakes_as_others_do_straight_after_a_switch)
+{
+    sw_world *world = make_world(providers[_i], -10);
+    sw_body_id floor = add_floor(world, 4), top = add_sleeping_stack(world);
+    sw_body_id map = add_map(world, sw_v2(1, 1));
+    fill_cells(world, map, (sw_cell){9, -1}, 4, 1, 1);
+    sw_body_id on_tiles = add_sleeper(world, 10, 0.5f), moved = add_sleeper(world, 20, 5);
+    sw_body_id pond =
+        add_body_with(world, SW_BODY_STATIC, 30, 5, sw_box(4, 4), .shape.flags = SW_SHAPE_TRIGGER);
+    const sw_zone_def water = WITH(sw_zone_def_default(), .drag = 1);
+    assert_ok(sw_zone_set(world, pond, &water));
+    add_sleeper(world, 30, 5);
+    run_ticks(world, 5, 0);
+    assert_ok(sw_world_switch(world, next_provider(_i)));
+    ck_assert_int_eq(run_ticks(world, 5, SW_EVENT_CHANGES), 0);
+
+    assert_ok(sw_world_switch(world, providers[_i]));
+    assert_ok(sw_body_destroy(world, floor));
+    fill_cells(world, map, (sw_cell){9, -1}, 4, 1, 0);
+    assert_ok(sw_body_teleport(world, moved, sw_v2(20, 6), 0));
+    run_ticks(world, 90, 0);
+    ck_assert_float_lt(position_of(world, top).y, 0);
+    ck_assert_float_lt(position_of(world, on_tiles).y, 0);
+    ck_assert_float_lt(position_of(world, moved).y, 0);
+    sw_world_destroy(world);
+}
+END_TEST
+
 void add_sleeping_tests(Suite *suite)
 {
     TCase *tcase = add_case(suite, "sleeping");
@@ -162,4 +190,5 @@ void add_sleeping_tests(Suite *suite)
     add_provider_test(tcase, nothing_sleeps_where_sleep_is_off);
     add_provider_test(tcase, inertia_and_sleep_speed_of_zero_mean_the_usual);
     tcase_add_test(tcase, snapshot_holds_a_sleep_that_the_provider_has_not_heard_of);
+    add_provider_test(tcase, body_that_was_put_to_sleep_wakes_as_others_do_straight_after_a_switch);
 }
