@@ -18,8 +18,9 @@ typedef struct body {
     uint32_t type;
     bool reshaped; ///< It is in `reshaped_bodies`.
     bool is_bullet;
-    uint32_t sleeper; ///< Its index in `sleepers` plus 1, or 0.
-    b2Vec2 start;     ///< Of a bullet: where the next step begins, or this one began.
+    uint32_t sleeper;       ///< Its index in `sleepers` plus 1, or 0.
+    b2Vec2 start;           ///< With `tracks_start`: where the next step begins, or this one began.
+    uint32_t moving_joints; ///< How many joints it has to bodies that are not static.
     b2MassData mass;
     float linear_damping, angular_damping;
     step_length fell_asleep_in; ///< Zero if it never has.
@@ -84,7 +85,7 @@ typedef struct id_entry {
     bool in_use : 1;
     bool resting : 1; ///< A kinematic body with no velocity.
     bool fast_rotation : 1;
-    bool is_bullet : 1;
+    bool tracks_start : 1; ///< It is or was a bullet, or has had moving joints.
 } id_entry;
 
 typedef SWI_ARRAY(id_entry) id_table;

@@ -36,7 +36,8 @@ static void set_traits(sw_backend *backend, body *record, const sw_provider_body
     backend->damped_bodies += is_damped(record);
     apply_damping(backend, record);
     b2Body_SetGravityScale(record->handle, def->gravity_scale);
-    record->is_bullet = body_entry(backend, record)->is_bullet = def->flags & SW_BODY_BULLET;
+    record->is_bullet = def->flags & SW_BODY_BULLET;
+    body_entry(backend, record)->tracks_start |= record->is_bullet;
     record->start = b2Body_GetPosition(record->handle);
     float sleep_speed = swp_sleep_speed(def);
     b2Body_SetSleepThreshold(record->handle, sleep_speed < 0 ? backend->sleep_speed : sleep_speed);

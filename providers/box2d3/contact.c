@@ -11,6 +11,9 @@
 // In metres: Box2D's speculative distance, across which shapes begin to touch.
 #define TOUCHING_GAP 0.02f
 
+// The sine of the steepest angle, 30°, at which a path glances off a surface.
+#define GLANCING 0.5f
+
 enum {
     STACK_CONTACTS = 24 // A search through more contacts than this takes its buffer from the heap.
 };
@@ -23,13 +26,18 @@ bool box2d3_filter(b2ShapeId a, b2ShapeId b, void *context)
            swp_may_collide(&backend->base, pair.shape_a, pair.shape_b);
 }
 
-// The core sweeps bullets, and Box2D's own sweep would cost one the rest of its step. Box2D does
-// not say that it is asking for a sweep, but by then it has moved the body.
-static bool is_swept_bullet(const sw_backend *backend, uint32_t shape_id)
+// Box2D's own sweep costs a body the rest of its step. The core's does not, so it gets bullets, and
+// the glancing blows of a body such as a wheel, which would fall behind what it is joined to. Box2D
+// does not say that it is asking for a sweep, but by then it has moved the body.
+static bool is_left_to_core(const sw_backend *backend, uint32_t shape_id, b2Vec2 normal)
 {
     const body *record = body_at(backend, shape_at(backend, shape_id)->body);
-    return record->is_bullet &&
-           !swg_equal(from_b2(b2Body_GetPosition(record->handle)), from_b2(record->start));
+    if (!record->is_bullet && record->moving_joints == 0) {
+        return false;
+    }
+    sw_vec2 path = swg_sub(from_b2(b2Body_GetPosition(record->handle)), from_b2(record->start));
+    return !swg_is_zero(path) &&
+           (record->is_bullet || -swg_dot(path, from_b2(normal)) < GLANCING * swg_length(path));
 }
 
 bool box2d3_pre_solve(b2ShapeId a, b2ShapeId b, b2Manifold *manifold, void *context)
@@ -40,7 +48,7 @@ bool box2d3_pre_solve(b2ShapeId a, b2ShapeId b, b2Manifold *manifold, void *cont
         return true;
     }
     // In a sweep, the moving shape is B.
-    if (is_swept_bullet(backend, pair.shape_b)) {
+    if (is_left_to_core(backend, pair.shape_b, manifold->normal)) {
         return false;
     }
     box2d3_merge_bounce(backend, pair, manifold);

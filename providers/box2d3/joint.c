@@ -300,6 +300,20 @@ static void note_change(sw_backend *backend, uint32_t id)
     }
 }
 
+static void count_moving_joint(const sw_backend *backend, const sw_provider_joint *def, bool added)
+{
+    if (def->body_a == SW_NO_ID || body_at(backend, def->body_a)->type == SW_BODY_STATIC ||
+        body_at(backend, def->body_b)->type == SW_BODY_STATIC) {
+        return;
+    }
+    for (int side = 0; side < 2; side++) {
+        body *record = body_at(backend, side == 0 ? def->body_a : def->body_b);
+        record->moving_joints += added ? 1 : (uint32_t)-1;
+        record->start = b2Body_GetPosition(record->handle);
+        body_entry(backend, record)->tracks_start = true;
+    }
+}
+
 static sw_result create_joint(sw_backend *backend, uint32_t id, const sw_provider_joint *def)
 {
     SWP_ASSERT_JOINT(def);
@@ -313,6 +327,7 @@ static sw_result create_joint(sw_backend *backend, uint32_t id, const sw_provide
     *record = (joint){.def = swp_whole_joint(def), .is_due = true, .changed = record->changed};
     backend->due_joints++;
     backend->adjusted_joints += needs_adjusting(&record->def);
+    count_moving_joint(backend, def, true);
     note_change(backend, id);
     return SW_OK;
 }
@@ -363,6 +378,7 @@ void box2d3_make_due_joints(sw_backend *backend)
 static void destroy_joint(sw_backend *backend, uint32_t id)
 {
     joint *record = joint_at(backend, id);
+    count_moving_joint(backend, &record->def, false);
     assert(record->is_due == B2_IS_NULL(record->handle));
     assert(backend->adjusted_joints >= needs_adjusting(&record->def));
     backend->adjusted_joints -= needs_adjusting(&record->def);

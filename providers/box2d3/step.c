@@ -119,7 +119,7 @@ static void report_bodies(sw_backend *backend)
             spin = watch_spin(backend, entry, handle, spin);
         }
         b2Transform pose = event->transform;
-        if (entry->is_bullet) {
+        if (entry->tracks_start) {
             body_at(backend, entry->id)->start = pose.p;
         }
         SWI_PUSH(backend->base.moved, (sw_provider_motion){

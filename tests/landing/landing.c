@@ -28,7 +28,7 @@ START_TEST(fast_wheel_lands_without_falling_behind_its_car)
         float x = 110 - (float)i;
         road[i] = sw_v2(x, 0.3f * sinf(x / 12));
     }
-    for (int phase = 0; phase < PHASES; phase++) {
+    for (int phase = 0; phase < 2 * PHASES; phase++) {
         sw_world *world = make_world(providers[_i], -10);
         add_body(world, SW_BODY_STATIC, 0, 0, sw_chain(road, 120));
         sw_vec2 velocity = {phase % 2 ? 40 : 70, -1 - 0.5f * (float)phase};
