@@ -44,13 +44,6 @@ typedef struct swi_twist {
     float angular;
 } swi_twist;
 
-/// A move or a velocity of the body's centre of mass, without the parts that are locked.
-static inline sw_vec2 swi_unlocked_part(const sw_world *world, uint32_t body, sw_vec2 motion)
-{
-    uint32_t flags = swi_motion_at(world, body)->flags;
-    return sw_v2(flags & SW_BODY_LOCK_X ? 0 : motion.x, flags & SW_BODY_LOCK_Y ? 0 : motion.y);
-}
-
 /// Whether it has a joint other than the one that holds its locks.
 bool swi_is_jointed(const sw_world *world, uint32_t body);
 

@@ -11,7 +11,8 @@
 #include <string.h>
 
 enum {
-    STATE_FLAGS = SWI_SENT | SWI_BODY_DYNAMIC | SWI_BODY_ASLEEP | SWI_BODY_REPORTED_ASLEEP,
+    STATE_FLAGS = SWI_SENT | SWI_BODY_DYNAMIC | SWI_BODY_ASLEEP | SWI_BODY_REPORTED_ASLEEP |
+                  SW_BODY_LOCK_X | SW_BODY_LOCK_Y,
     PLAIN_STATE = SWI_SENT | SWI_BODY_DYNAMIC,
     PREFETCH_AHEAD = 8,
 };
@@ -144,6 +145,8 @@ static sw_result take_unusual(sw_world *world, const sw_provider_motion *given)
         return SW_OK;
     }
     take_velocity(motion, velocity_in_units(given, scale_of(world)));
+    // A lock is a joint, which leaves a trace of velocity.
+    motion->velocity = swi_unlocked_part(world, body, motion->velocity);
     return take_sleep(world, body, given->asleep);
 }
 

@@ -23,6 +23,13 @@ static inline bool swi_is_awake(const sw_world *world, uint32_t body)
            motion->angular_velocity != 0;
 }
 
+/// A move or a velocity of the body's centre of mass, without the parts that are locked.
+static inline sw_vec2 swi_unlocked_part(const sw_world *world, uint32_t body, sw_vec2 motion)
+{
+    uint32_t flags = swi_motion_at(world, body)->flags;
+    return sw_v2(flags & SW_BODY_LOCK_X ? 0 : motion.x, flags & SW_BODY_LOCK_Y ? 0 : motion.y);
+}
+
 /// Whether it is in the moved list of the last step, or of the one being finished.
 static inline bool swi_has_moved(const sw_world *world, uint32_t body)
 {

@@ -42,8 +42,7 @@ void swi_body_store_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, f
     swi_motion *motion = swi_edit_motion(world, body);
     bool moves = !swi_is_static(world, body);
     bool turns = moves && !(motion->flags & SW_BODY_FIXED_ROTATION);
-    motion->velocity = sw_v2(moves && !(motion->flags & SW_BODY_LOCK_X) ? velocity.x : 0,
-                             moves && !(motion->flags & SW_BODY_LOCK_Y) ? velocity.y : 0);
+    motion->velocity = moves ? swi_unlocked_part(world, body, velocity) : sw_v2(0, 0);
     motion->angular_velocity = turns ? swg_clamp(angular, -SWI_MAX_SPEED, SWI_MAX_SPEED) : 0;
     if (motion->flags & SWI_BODY_SLEEP_HELD) {
         if (swg_is_zero(motion->velocity) && motion->angular_velocity == 0) {

@@ -62,10 +62,11 @@ static sw_result add_loose(sw_world *world, uint32_t *seed)
     static const sw_vec2 hook[] = {{-0.5f, -0.5f}, {0.5f, -0.5f}, {0.5f, 0},
                                    {0, 0},         {0, 0.5f},     {-0.5f, 0.5f}};
     const sw_geometry kinds[] = {sw_circle(0.25f), sw_box(0.5f, 0.75f), sw_polygon(hook, 6),
-                                 sw_capsule(sw_v2(-0.25f, 0), sw_v2(0.25f, 0), 0.25f)};
+                                 sw_capsule(sw_v2(-0.25f, 0), sw_v2(0.25f, 0), 0.25f),
+                                 sw_hull(hook, 6, 0.125f)};
     sw_vec2 place = somewhere(seed, 14, 2, 14);
     sw_body_def def = body_at(SW_BODY_DYNAMIC, LOOSE, place.x, place.y);
-    sw_shape_def shape = sw_shape_def_default(kinds[draw(seed, 4)]);
+    sw_shape_def shape = sw_shape_def_default(kinds[draw(seed, 5)]);
     def.angle = between(seed, -3, 3);
     def.linear_damping = between(seed, 0, 1);
     def.angular_damping = 1;
@@ -73,6 +74,9 @@ static sw_result add_loose(sw_world *world, uint32_t *seed)
     shape.material.restitution = (float)draw(seed, 3) / 4;
     shape.filter.layers = SW_LAYER(draw(seed, 3));
     shape.flags = draw(seed, 8) == 0 ? SW_SHAPE_PAIR_EVENTS : 0;
+    shape.rolling_resistance = draw(seed, 4) == 0 ? 0.125f : 0;
+    shape.friction_combine = draw(seed, 4) == 0 ? SW_COMBINE_MULTIPLY : SW_COMBINE_DEFAULT;
+    shape.group = draw(seed, 4) == 0 ? -1 : 0;
     if (draw(seed, 8) == 0) {
         def.flags = SW_BODY_BULLET | SW_BODY_STAY_EVENTS;
         def.velocity = somewhere(seed, 90, -90, 0);
@@ -141,6 +145,44 @@ static sw_result add_joints(sw_world *world)
     return SW_OK;
 }
 
+// A pond, a pane that lets fast bodies pass, and a locked slab that starts asleep on a winch.
+static sw_result add_toys(sw_world *world)
+{
+    sw_body_id pond, pane, slab;
+    sw_shape_def shape = sw_shape_def_default(sw_box(5, 2));
+    shape.flags = SW_SHAPE_TRIGGER;
+    TRY(add(world, body_at(SW_BODY_STATIC, SCENERY, 13, 1), shape, &pond));
+    sw_zone_def water = sw_zone_def_default();
+    water.density = 2;
+    water.drag = 3;
+    water.flow.x = -1;
+    TRY(sw_zone_set(world, pond, &water));
+    shape = sw_shape_def_default(sw_box(6, 0.125f));
+    shape.flags = SW_SHAPE_PRE_SOLVE;
+    TRY(add(world, body_at(SW_BODY_STATIC, SCENERY, 0, 5), shape, &pane));
+
+    sw_body_def def = body_at(SW_BODY_DYNAMIC, SCENERY, -13, 6);
+    def.flags = SW_BODY_LOCK_X | SW_BODY_START_ASLEEP;
+    TRY(add(world, def, sw_shape_def_default(sw_rounded_box(3, 0.25f, 0.125f)), &slab));
+    sw_joint_def joint = sw_joint_def_default(SW_JOINT_DISTANCE);
+    joint.body_a = pond;
+    joint.body_b = slab;
+    joint.anchor_a = sw_v2(-26, 9);
+    joint.flags = SW_JOINT_MOTOR;
+    joint.motor_speed = -0.25f;
+    TRY(sw_joint_create(world, &joint, NULL));
+    joint.type = SW_JOINT_MOTOR_JOINT;
+    joint.flags = SW_JOINT_SPRING;
+    joint.stiffness = joint.max_force = joint.max_torque = 4;
+    return sw_joint_create(world, &joint, NULL);
+}
+
+static bool keeps_slow_contacts(void *context, const sw_event *contact)
+{
+    (void)context;
+    return contact->speed < 6;
+}
+
 sw_result playground_build(sw_world *world, uint32_t seed, int loose_bodies)
 {
     const sw_gravity_source source = {{0, -30}, 10, 2};
@@ -149,6 +191,7 @@ sw_result playground_build(sw_world *world, uint32_t seed, int loose_bodies)
     TRY(sw_layer_set_collides(world, 2, 2, false));
     TRY(add_level(world));
     TRY(add_joints(world));
+    TRY(add_toys(world));
     for (int i = 0; i < loose_bodies; i++) {
         TRY(add_loose(world, &seed));
     }
@@ -246,6 +289,13 @@ static sw_result meddle(sw_world *world, uint32_t *seed, const cast *cast)
         rope.body_b = other;
         rope.break_force = 10;
         return body.bits == other.bits ? SW_OK : sw_joint_create(world, &rope, NULL);
+    case 11:
+        return sw_body_sleep(world, body);
+    case 12: {
+        sw_explosion blast = sw_explosion_default(def.position, 1, 0.5f);
+        blast.falloff = 2;
+        return sw_world_explode(world, &blast, (sw_buffer){0}, NULL);
+    }
     default:
         return SW_OK;
     }
@@ -255,6 +305,8 @@ sw_result playground_tick(sw_world *world, uint32_t seed, uint32_t tick)
 {
     cast cast = {0};
     seed += tick * 2654435761U;
+    // Here, since a world that was loaded or restored has no callback of its own.
+    TRY(sw_world_set_pre_solve(world, keeps_slow_contacts, NULL));
     TRY(find_cast(world, &cast));
     // It leaves the world in peace for a while, so that bodies fall asleep.
     if (cast.loose_count > 0 && tick % 200 < 120) {
