@@ -19,6 +19,7 @@
 #include "continuous/encounters.h"
 #include "query/index.h"
 #include "query/statics.h"
+#include "world/body.h"
 
 // In metres. Solvers let a body rest a slop deep, so the first rule never asks for less than this.
 #define LEAST_DEPTH (2 * SWI_SLOP)
