@@ -59,8 +59,8 @@ static sw_result move_to(sw_world *world, uint32_t body, sw_vec2 position, float
     return swi_body_set_target(world, body, position, angle);
 }
 
-static sw_result check_velocity(const sw_world *world, uint32_t body, sw_vec2 velocity,
-                                float angular)
+static inline sw_result check_velocity(const sw_world *world, uint32_t body, sw_vec2 velocity,
+                                       float angular)
 {
     if (swi_is_static(world, body)) {
         return sw_fail(SW_ERR_INVALID,
@@ -75,7 +75,7 @@ static sw_result check_velocity(const sw_world *world, uint32_t body, sw_vec2 ve
     return SW_OK;
 }
 
-static void store_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, float angular)
+static inline void store_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, float angular)
 {
     // Stopping a sleeper changes nothing, and games do it in every tick.
     bool asleep = swi_is_asleep(world, body);

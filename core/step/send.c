@@ -109,7 +109,6 @@ static void destroy_obsolete(sw_world *world, swi_dirty_set set,
 static void describe_body(sw_world *world, uint32_t id, uint32_t fields, sw_provider_body *out)
 {
     const swi_motion *motion = swi_motion_at(world, id);
-    const swi_body_traits *traits = swi_traits_at(world, id);
     out->velocity = swi_to_meters(world, motion->velocity);
     out->angular_velocity = motion->angular_velocity;
     if (!(fields & (SW_FIELD_POSE | SW_FIELD_MASS | SW_FIELD_TRAITS))) {
@@ -118,6 +117,7 @@ static void describe_body(sw_world *world, uint32_t id, uint32_t fields, sw_prov
     // A character is at its target already, but the provider must move it there to push and carry.
     const swi_push *push = swi_push_of(world, id);
     const swi_mass *mass = swi_body_update_mass(world, id);
+    const swi_body_traits *traits = swi_traits_at(world, id);
     out->type = swi_body_type(world, id);
     out->flags = (motion->flags & (SW_BODY_BULLET | SW_BODY_NEVER_SLEEP)) |
                  (motion->flags & SWI_BODY_RESTLESS ? SW_BODY_NEVER_SLEEP : 0) |

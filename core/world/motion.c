@@ -42,13 +42,15 @@ void swi_body_store_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, f
     swi_motion *motion = swi_edit_motion(world, body);
     bool moves = !swi_is_static(world, body);
     bool turns = moves && !(motion->flags & SW_BODY_FIXED_ROTATION);
-    motion->velocity = moves ? swi_unlocked_part(world, body, velocity) : sw_v2(0, 0);
+    motion->velocity = moves ? velocity : sw_v2(0, 0);
     motion->angular_velocity = turns ? swg_clamp(angular, -SWI_MAX_SPEED, SWI_MAX_SPEED) : 0;
-    if (motion->flags & SWI_BODY_SLEEP_HELD) {
-        if (swg_is_zero(motion->velocity) && motion->angular_velocity == 0) {
+    if (motion->flags & (SW_BODY_LOCK_X | SW_BODY_LOCK_Y | SWI_BODY_SLEEP_HELD)) {
+        motion->velocity = swi_unlocked_part(world, body, motion->velocity);
+        if (!swg_is_zero(motion->velocity) || motion->angular_velocity != 0) {
+            swi_body_cancel_sleep(world, body);
+        } else if (motion->flags & SWI_BODY_SLEEP_HELD) {
             return;
         }
-        swi_body_cancel_sleep(world, body);
     }
     if (moves) {
         // A moving kinematic body must wake the sleepers that it carries or pushes.
@@ -56,7 +58,9 @@ void swi_body_store_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, f
         swi_dirty_body(world, body,
                        SW_FIELD_VELOCITY | SW_FIELD_WAKE |
                            (carries ? SWI_DIRTY_WAKE_NEIGHBORS : 0));
-        swi_body_wake(world, body);
+        if (motion->flags & SWI_BODY_ASLEEP) {
+            swi_body_wake(world, body);
+        }
     }
 }
 
