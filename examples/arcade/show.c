@@ -39,7 +39,10 @@ static void draw_figure(void *context, const sw_figure *figure)
     }
     uint32_t color = (uint32_t)shape.user_data;
     if (figure->kind == SW_FIGURE_LINE) {
-        draw_chain(self, figure, color);
+        // A rounded shape's outline comes as lines too, but filling it is enough.
+        if (shape.geometry.radius == 0) {
+            draw_chain(self, figure, color);
+        }
         return;
     }
     sw_vec2 points[8] = {0};
@@ -47,7 +50,7 @@ static void draw_figure(void *context, const sw_figure *figure)
         points[i] = sw_pose_to_world(figure->pose, figure->points[i]);
     }
     if (figure->kind == SW_FIGURE_POLYGON) {
-        window_polygon(self->win, points, figure->point_count, color);
+        window_rounded_polygon(self->win, points, figure->point_count, figure->radius, color);
     } else {
         window_capsule(self->win, points[0], points[figure->point_count - 1], figure->radius,
                        color);
