@@ -61,11 +61,6 @@ static inline sw_vec2 to_world(sw_pose pose, sw_vec2 point)
 /// In the window's pixels, with hard edges, and shaded from `low` at from.y to `high` at to.y.
 void window_fill_pixels(window *win, sw_vec2 from, sw_vec2 to, uint32_t low, uint32_t high);
 
-/// Fills a convex polygon of at most 8 points that is grown by `radius`. They run toward positive
-/// angles.
-void window_rounded_polygon(window *win, const sw_vec2 *points, uint32_t count, float radius,
-                            uint32_t color);
-
 /// The border of a capsule, or of a circle if its ends are equal.
 void window_round_outline(window *win, sw_vec2 a, sw_vec2 b, float radius, float width,
                           uint32_t color);

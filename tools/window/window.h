@@ -119,6 +119,11 @@ void window_polygon(window *win, const sw_vec2 *points, uint32_t count, uint32_t
 void window_circle(window *win, sw_vec2 center, float radius, uint32_t color);
 void window_capsule(window *win, sw_vec2 a, sw_vec2 b, float radius, uint32_t color);
 
+/// Fills a convex polygon of at most 8 points that is grown by `radius`. They run toward positive
+/// angles.
+void window_rounded_polygon(window *win, const sw_vec2 *points, uint32_t count, float radius,
+                            uint32_t color);
+
 /// `width` is in pixels.
 void window_line(window *win, sw_vec2 a, sw_vec2 b, float width, uint32_t color);
 
