@@ -87,6 +87,7 @@ static sw_result apply_zones(preview *at, float dt)
         def.constant_force = swg_add_scaled(effect.force, gravity, subject.mass.mass);
         def.constant_torque = effect.torque;
     }
+    SWI_TRY(swi_body_reserve(at->scratch, &def));
     swi_body_change(at->scratch, COPY, &def);
     at->scratch->sources.count = effect.exposure ? 0 : at->world->sources.count;
     at->is_in_zone = effect.exposure != 0;
