@@ -3,6 +3,7 @@
 // real world is only read, for the zones on the way and for the first touch.
 #include "api/scratch.h"
 #include "force/zones.h"
+#include "query/joins.h"
 #include "query/nearby.h"
 #include "step/step.h"
 #include "world/call.h"
@@ -124,6 +125,24 @@ static bool passes_one_way(const flight *at, const swi_found *part, sw_vec2 norm
     return false;
 }
 
+static bool stops_flight(const void *context, const swi_found *neighbor, swi_cover cover)
+{
+    const flight *at = context;
+    return swi_shapes_meet(at->world, at->shape, neighbor->shape) &&
+           !passes_one_way(at, neighbor, cover.normal);
+}
+
+// A body rests a little way into a floor of tiles, and must not catch on the side of the next one.
+static bool is_ghost(const flight *at, const swi_found *part, swg_hit *hit)
+{
+    sw_pose pose = swg_sweep_pose(&at->sweep, hit->fraction);
+    swi_meeting meeting = {at->world, part, &at->primitive, pose, hit->normal, stops_flight, at};
+    sw_vec2 travel = swg_sub(at->sweep.to.position, at->sweep.from.position);
+    bool is_hidden = swi_hit_is_ghost(&meeting, swg_normalize(travel));
+    hit->normal = meeting.normal;
+    return is_hidden;
+}
+
 // Ties go by shape and cell, so that the result does not depend on the order of the search.
 static bool is_first(const flight *at, const swi_found *part, float fraction)
 {
@@ -147,7 +166,8 @@ static bool sweep_against(void *context, const swi_found *part)
     if (!swi_is_trigger(world, part->shape) && swi_shapes_meet(world, at->shape, part->shape) &&
         swg_time_of_impact(part->primitive, &(swg_sweep){pose, pose, {0, 0}}, &at->primitive,
                            &at->sweep, 0, SWI_SLOP * world->meter, &hit) &&
-        is_first(at, part, hit.fraction) && !passes_one_way(at, part, hit.normal)) {
+        is_first(at, part, hit.fraction) && !passes_one_way(at, part, hit.normal) &&
+        !is_ghost(at, part, &hit)) {
         at->first = hit;
         at->part = *part;
     }

@@ -105,6 +105,56 @@ START_TEST(preview_ends_at_the_first_thing_that_the_body_would_touch)
 }
 END_TEST
 
+START_TEST(preview_follows_a_default_body_into_water)
+{
+    sw_world *world = make_world(providers[_i], -10);
+    add_sea(world, .density = 2, .drag = 2);
+    sw_body_id ball = add_body(world, SW_BODY_DYNAMIC, 0, 2, sw_circle(0.5f));
+    path seen = preview(world, ball, sw_v2(4, 2), TICK);
+    must(sw_body_set_velocity(world, ball, sw_v2(4, 2)));
+    run_ticks(world, STEPS, 0);
+    ck_assert_float_eq_tol(position_of(world, ball).y, seen.poses[STEPS - 1].position.y, 1e-4f);
+    sw_world_destroy(world);
+}
+END_TEST
+
+static void add_floor_of_parts(sw_world *world, int which)
+{
+    const float cells[] = {0.25f, 0.02f};
+    if (which < 2) {
+        int columns = (int)(20 / cells[which]);
+        fill_cells(world, add_map(world, sw_v2(cells[which], cells[which]), ),
+                   (sw_cell){-columns / 2, -3}, (uint32_t)columns, 3, 1);
+    }
+    for (int i = -20; which == 2 && i < 20; i++) {
+        add_body(world, SW_BODY_STATIC, 0.5f * (float)i + 0.25f, -0.5f, sw_box(0.5f, 1));
+    }
+}
+
+START_TEST(preview_leaves_and_meets_a_floor_of_parts_as_it_would_a_whole_one)
+{
+    const sw_geometry shapes[] = {sw_box(1, 1), sw_circle(0.5f), sw_rounded_box(0.8f, 0.8f, 0.1f)};
+    uint32_t seed = 5;
+    for (int round = 0; round < 18; round++) {
+        sw_world *world = make_world(providers[_i], -10);
+        add_floor_of_parts(world, round % 3);
+        float x = round < 9 ? 0 : random_in(&seed, -1, 1);
+        sw_body_id body = add_body_with(world, SW_BODY_DYNAMIC, x, 0.497f, shapes[round / 3 % 3],
+                                        .body.flags = SW_BODY_FIXED_ROTATION);
+        run_ticks(world, round % 2 * 30, 0);
+        for (int throw = 0; throw < 8; throw ++) {
+            sw_vec2 velocity = {random_in(&seed, -8, 8), random_in(&seed, 0.5f, 4)};
+            path lob = preview(world, body, velocity, TICK);
+            ck_assert_msg(
+                fabsf((float)lob.count - velocity.y / 5 / TICK) < 2 && lob.hit.normal.y > 0.99f,
+                "round %d: (%g, %g) ends after %u steps, at a normal of y %g", round,
+                (double)velocity.x, (double)velocity.y, lob.count, (double)lob.hit.normal.y);
+        }
+        sw_world_destroy(world);
+    }
+}
+END_TEST
+
 START_TEST(preview_takes_no_serial_number_and_is_not_recorded)
 {
     sw_world *world = make_world("grid", -10);
@@ -144,6 +194,8 @@ void add_preview_tests(Suite *suite)
     TCase *tests = add_case(suite, "previews");
     add_provider_test(tests, preview_matches_the_throw_and_changes_nothing);
     add_provider_test(tests, preview_ends_at_the_first_thing_that_the_body_would_touch);
+    add_provider_test(tests, preview_follows_a_default_body_into_water);
+    add_provider_test(tests, preview_leaves_and_meets_a_floor_of_parts_as_it_would_a_whole_one);
     tcase_add_test(tests, preview_takes_no_serial_number_and_is_not_recorded);
     tcase_add_test(tests, bad_previews_are_refused);
 }
