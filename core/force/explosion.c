@@ -4,13 +4,24 @@
 #include "query/nearby.h"
 #include "schema/fields.h"
 #include "world/call.h"
+#include "world/piece.h"
 #include "world/push.h"
 
 #include <stdlib.h>
 
+// In metres: how far the ends of a line of sight are kept from the shields that they lie on.
+#define CLEARANCE (2 * SWI_SLOP)
+
+enum {
+    MAX_SURFACES = 8 ///< That one point is lifted off.
+};
+
+static const sw_primitive dot_primitive = {.kind = SW_PRIMITIVE_CIRCLE, .count = 1};
+
 typedef struct blast {
     const sw_world *world;
     sw_explosion def;
+    sw_vec2 eye;            ///< Where lines of sight start.
     SWI_ARRAY(sw_hit) hits; ///< One for each body.
     swi_map by_body;
     sw_result result; ///< Of the visitor.
@@ -36,20 +47,36 @@ static int compare_hits(const void *first, const void *second)
     return 0;
 }
 
-// The line of sight is a slop short at each end, so that neither the ground that a charge lies on,
-// nor what the body rests against, is in the way.
+// A rocket goes off on a wall's surface, and a crate's corner rests a little way into the floor.
+// A ray would skip the wall that it starts in, and run under all that stands on the floor. So such
+// a point is first lifted clear. One that is deep in a shield stays there.
+static sw_vec2 lift_off_shields(const blast *at, sw_vec2 point, sw_span ignored)
+{
+    float meter = at->world->meter;
+    sw_query_filter filter = {sizeof filter, SW_QUERY_DEPTH, at->def.shields, ignored};
+    sw_geometry room = sw_circle(CLEARANCE * meter);
+    sw_hit surfaces[MAX_SURFACES];
+    uint32_t count = 0;
+    (void)sw_query_overlap(at->world, &room, point, &filter, SW_BUFFER(surfaces, MAX_SURFACES),
+                           &count);
+    sw_vec2 lift = {0, 0};
+    for (uint32_t i = 0; i < count && i < MAX_SURFACES; i++) {
+        float depth = -surfaces[i].distance, left = depth - swg_dot(lift, surfaces[i].normal);
+        if (left > 0 && depth <= (CLEARANCE + SWI_PARTED) * meter) {
+            lift = swg_add_scaled(lift, surfaces[i].normal, left);
+        }
+    }
+    return swg_add(point, lift);
+}
+
 static bool is_sheltered(const blast *at, const sw_hit *hit)
 {
-    float slop = SWI_SLOP * at->world->meter;
-    if (!at->def.shields || hit->distance <= 2 * slop) {
+    if (!at->def.shields || hit->distance <= CLEARANCE * at->world->meter) {
         return false;
     }
-    sw_query_filter filter = sw_query_filter_default();
-    filter.mask = at->def.shields;
-    filter.ignore = SW_SPAN(&hit->body, 1);
-    sw_vec2 direction = swg_normalize(swg_sub(hit->point, at->def.position));
-    sw_ray ray = {swg_add_scaled(at->def.position, direction, slop), direction,
-                  hit->distance - 2 * slop};
+    sw_query_filter filter = {sizeof filter, 0, at->def.shields, SW_SPAN(&hit->body, 1)};
+    sw_vec2 line = swg_sub(lift_off_shields(at, hit->point, filter.ignore), at->eye);
+    sw_ray ray = {at->eye, line, swg_length(line)};
     bool is_blocked = false;
     return sw_query_ray_any(at->world, ray, &filter, &is_blocked) == SW_OK && is_blocked;
 }
@@ -99,14 +126,13 @@ static void offer_edges(blast *at, const swi_found *part, sw_hit hit)
 
 static bool reach_part(void *context, const swi_found *part)
 {
-    static const sw_primitive dot = {.kind = SW_PRIMITIVE_CIRCLE, .count = 1};
     blast *at = context;
     const sw_world *world = at->world;
     const swi_shape *shape = swi_shape_at(world, part->shape);
     if ((shape->flags & SW_SHAPE_TRIGGER) || !(shape->filter.layers & at->def.mask)) {
         return true;
     }
-    swg_gap gap = swg_distance(part->primitive, swi_found_pose(world, part), &dot,
+    swg_gap gap = swg_distance(part->primitive, swi_found_pose(world, part), &dot_primitive,
                                swg_pose_at(at->def.position));
     float distance = swg_max(gap.distance, 0);
     sw_hit hit = {.point = swg_add_scaled(at->def.position, gap.normal, -distance),
@@ -119,6 +145,20 @@ static bool reach_part(void *context, const swi_found *part)
     return at->result == SW_OK;
 }
 
+static bool holds_point(const sw_world *world, uint32_t body, sw_vec2 point)
+{
+    sw_pose pose = swi_body_pose(world, body);
+    SWI_EACH_SOLID_PIECE(world, body, shape, piece)
+    {
+        sw_primitive primitive;
+        swi_piece_primitive(world, piece, &primitive);
+        if (swg_distance(&primitive, pose, &dot_primitive, swg_pose_at(point)).distance <= 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void strike(sw_world *world, const sw_explosion *def, const sw_hit *hit)
 {
     uint32_t body = swi_handle_index(hit->body.bits);
@@ -127,7 +167,9 @@ static void strike(sw_world *world, const sw_explosion *def, const sw_hit *hit)
     if (!swi_is_dynamic(world, body) || size == 0) {
         return;
     }
-    if (hit->distance > 0) {
+    // A blast that is only just inside, as at the point of a contact, counts as on the surface.
+    sw_vec2 outward = swg_add_scaled(def->position, hit->normal, SWI_PARTED * world->meter);
+    if (hit->distance > 0 || !holds_point(world, body, outward)) {
         swi_body_add_impulse(world, body, swg_scale(hit->normal, -size), &hit->point, 0);
         return;
     }
@@ -160,6 +202,9 @@ static sw_result explode(sw_world *world, const sw_explosion *given, sw_buffer o
     SWI_TRY(swi_schema_accept(&swi_explosion_schema, given, &at.def));
     SWI_TRY(swi_schema_check(&swi_explosion_schema, SWI_IN_DEF, &at.def, world->meter));
     SWI_TRY(swi_check_buffer(out, SWI_HIT_V1, count));
+    if (at.def.shields) {
+        at.eye = lift_off_shields(&at, at.def.position, (sw_span){0});
+    }
     sw_aabb center = {at.def.position, at.def.position};
     float reach = at.def.radius + at.def.falloff + SWI_SLOP * world->meter;
     swi_visit_box(world, swg_aabb_grow(center, reach), reach_part, &at);

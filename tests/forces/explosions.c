@@ -77,6 +77,49 @@ START_TEST(shields_shelter_only_what_they_hide_wholly)
 }
 END_TEST
 
+// Each is on the surface, or as far in or out as the point of a contact may be.
+static const float depths[] = {-0.004f, 0, 0.004f, 0.015f};
+
+START_TEST(blast_on_a_surface_is_outside_it)
+{
+    float depth = depths[_i];
+    sw_world *world = make_world("grid", 0);
+    sw_body_id plank =
+        add_body_with(world, SW_BODY_DYNAMIC, 0, 0.1f, sw_box(4, 0.2f), .body.mass = 1);
+    sw_body_id behind = add_crate(world, 1.5f, 1), before = add_crate(world, 1.5f, -1);
+    sw_hit hits[8];
+    explode(world, WITH(sw_explosion_default(sw_v2(1.5f, depth), 3, 2), .shields = 1), hits);
+    ck_assert_float_eq_tol(state_of(world, plank).velocity.y, 2, 1e-5f);
+    ck_assert_float_gt(state_of(world, plank).angular_velocity, 2);
+    ck_assert_float_eq_tol(state_of(world, before).velocity.y, -2, 1e-5f);
+    ck_assert_float_eq(speed_of(world, behind), 0);
+    sw_world_destroy(world);
+}
+END_TEST
+
+START_TEST(blast_on_the_ground_runs_along_it_but_not_under_a_wall)
+{
+    for (int round = 0; round < 8; round++) {
+        sw_world *world = make_world(providers[_i], -10);
+        if (round < 4) {
+            add_floor(world, 40);
+        } else {
+            fill_cells(world, add_map(world, sw_v2(0.02f, 0.02f), ), (sw_cell){-200, -9}, 400, 9,
+                       1);
+        }
+        add_body(world, SW_BODY_STATIC, 1, 1, sw_box(0.2f, 2));
+        sw_body_id hidden = add_crate(world, 2, 0.5f), open = add_crate(world, -2, 0.5f);
+        run_ticks(world, 60, 0);
+        sw_hit hits[8];
+        sw_vec2 place = {0, -depths[round % 4]};
+        explode(world, WITH(sw_explosion_default(place, 3, 2), .shields = 1), hits);
+        ck_assert_float_eq(speed_of(world, hidden), 0);
+        ck_assert_float_eq_tol(state_of(world, open).velocity.x, -2, 1e-3f);
+        sw_world_destroy(world);
+    }
+}
+END_TEST
+
 START_TEST(blast_inside_a_body_drives_it_away_or_up)
 {
     sw_world *world = make_world("grid", -10);
@@ -99,5 +142,7 @@ void add_explosion_tests(Suite *suite)
     add_provider_test(tests, impulse_is_whole_within_the_radius_and_falls_off_beyond);
     tcase_add_test(tests, each_body_is_reached_once_however_many_shapes_or_cells_it_has);
     tcase_add_test(tests, shields_shelter_only_what_they_hide_wholly);
+    tcase_add_loop_test(tests, blast_on_a_surface_is_outside_it, 0, sizeof depths / sizeof *depths);
+    add_provider_test(tests, blast_on_the_ground_runs_along_it_but_not_under_a_wall);
     tcase_add_test(tests, blast_inside_a_body_drives_it_away_or_up);
 }
