@@ -21,7 +21,7 @@ static const struct {
     const swi_module *module;
     const char *name;
 } parts[] = {
-    {&swi_tilemaps_module, "the tile maps' kinds and built chunks"},
+    {&swi_tilemaps_module, "the tile maps' kinds, disabled cells and built chunks"},
     {&swi_pairs_module, "the touching pairs"},
     {&swi_triggers_module, "the triggers' overlaps and timers"},
     {&swi_vetoes_module, "the vetoed contacts"},

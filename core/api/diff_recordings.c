@@ -1,74 +1,19 @@
-// Two recordings are played side by side, call by call. Calls are judged by what they do, and not
-// by their bytes, since user data and the order of unrelated calls may differ without harm.
+// Two recordings are played side by side, step by step. Calls are judged by what they do, since the
+// order of unrelated calls, or an extra one, may do no harm.
 #include "api/difference.h"
 
 #include "api/replay.h"
-#include "force/zones.h"
 #include "state/ops.h"
 #include "state/state.h"
 
 #include <string.h>
 
-static const struct {
-    uint32_t op;
-    const char *name;
-    const char *subject; ///< What the handle that starts its arguments names, if it has one.
-} known_calls[] = {
-    {SWI_OP_STEP, "sw_world_step", NULL},
-    {SWI_OP_STATE, "a load, restore or switch", NULL},
-    {SWI_OP_SETTINGS, "sw_world_set_settings", NULL},
-    {SWI_OP_SOURCES, "sw_world_set_gravity_sources", NULL},
-    {SWI_OP_DETAIL, "sw_world_set_detail", NULL},
-    {SWI_OP_LAYER_NAME, "sw_layer_set_name", NULL},
-    {SWI_OP_LAYER_COLLIDES, "sw_layer_set_collides", NULL},
-    {SWI_OP_IGNORE, "sw_body_set_ignored", "body"},
-    {SWI_OP_BODY_CREATE, "sw_body_create", NULL},
-    {SWI_OP_BODY_SET, "sw_body_set", "body"},
-    {SWI_OP_SHAPE_CREATE, "sw_shape_create", "body"},
-    {SWI_OP_SHAPE_SET, "sw_shape_set", "shape"},
-    {SWI_OP_SHAPE_DESTROY, "sw_shape_destroy", "shape"},
-    {SWI_OP_JOINT_CREATE, "sw_joint_create", NULL},
-    {SWI_OP_JOINT_SET, "sw_joint_set", "joint"},
-    {SWI_OP_JOINT_DESTROY, "sw_joint_destroy", "joint"},
-    {SWI_OP_SHIFT_ORIGIN, "sw_world_shift_origin", NULL},
-    {SWI_OP_SHAPE_FILTER, "sw_shape_set_filter", "shape"},
-    {SWI_OP_SHAPE_USER_DATA, "sw_shape_set_user_data", "shape"},
-    {SWI_OP_BODY_DESTROY, "sw_body_destroy", "body"},
-    {SWI_OP_WAKE, "sw_body_wake", "body"},
-    {SWI_OP_DROP_THROUGH, "sw_body_drop_through", "body"},
-    {SWI_OP_TELEPORT, "sw_body_teleport", "body"},
-    {SWI_OP_MOVE_TO, "sw_body_move_to", "body"},
-    {SWI_OP_VELOCITY, "sw_body_set_velocity", "body"},
-    {SWI_OP_ANGULAR_VELOCITY, "sw_body_set_angular_velocity", "body"},
-    {SWI_OP_FORCE, "sw_body_apply_force", "body"},
-    {SWI_OP_ACCELERATION, "sw_body_apply_acceleration", "body"},
-    {SWI_OP_IMPULSE, "sw_body_apply_impulse", "body"},
-    {SWI_OP_TORQUE, "sw_body_apply_torque", "body"},
-    {SWI_OP_ANGULAR_IMPULSE, "sw_body_apply_angular_impulse", "body"},
-    {SWI_OP_SLEEP, "sw_body_sleep", "body"},
-    {SWI_OP_BOTH_VELOCITIES, "sw_world_set_velocities", "body"},
-    {SWI_OP_CHARACTER, "sw_character_set", "body"},
-    {SWI_OP_CHARACTER + 1, "sw_character_remove", "body"},
-    {SWI_OP_CHARACTER + 2, "sw_character_move", "body"},
-    {SWI_OP_TILEMAP, "sw_tilemap_create", "body"},
-    {SWI_OP_TILEMAP + 1, "sw_tilemap_add_kind", "body"},
-    {SWI_OP_TILEMAP + 2, "sw_tilemap_set_cells", "body"},
-    {SWI_OP_ZONE_SET, "sw_zone_set", "body"},
-    {SWI_OP_ZONE_REMOVE, "sw_zone_remove", "body"},
-    {SWI_OP_EXPLODE, "sw_world_explode", NULL},
-    {SWI_OP_VETOES, "a veto by the pre-solve callback", NULL},
-};
-
-typedef struct call {
-    uint32_t op;
-    swi_reader bytes; ///< From its number to the end of its arguments.
-} call;
-
 typedef struct duet {
     sw_world *const *worlds;
     sw_replay replays[2];
-    call suspects[2]; ///< The first calls of this step that were unlike, if `has_suspects`.
-    bool has_suspects;
+    swi_calls calls[2];    ///< Of this step.
+    swi_calls suspects[2]; ///< Of `suspect_step`.
+    uint64_t suspect_step; ///< The last whose calls were unlike, or 0.
     sw_difference *out;
 } duet;
 
@@ -84,30 +29,23 @@ static bool worlds_differ(const duet *at)
     return swi_checksum(at->worlds[0]) != swi_checksum(at->worlds[1]);
 }
 
-// ---- Reports ----
-
-static void name_call(call made, char *text, size_t size)
+static bool share_provider(const duet *at)
 {
-    for (size_t i = 0; i < SWI_LENGTH(known_calls); i++) {
-        if (known_calls[i].op == made.op) {
-            swi_say(text, size, "%s", known_calls[i].name);
-            if (known_calls[i].subject) {
-                swi_get_u32(&made.bytes);
-                swi_say(text, size, " on %s %u", known_calls[i].subject,
-                        swi_handle_index(swi_get_u64(&made.bytes)));
-            }
-            return;
-        }
-    }
-    swi_say(text, size, "call number %u", made.op);
+    return strcmp(at->replays[0].info.provider, at->replays[1].info.provider) == 0;
 }
 
+// ---- Reports ----
+
 // The worlds' checksums differ.
+static sw_result find_field(const duet *at)
+{
+    return swi_diff_worlds(at->worlds, at->out) ? SW_OK
+                                                : swi_diff_hidden(at->worlds, true, at->out);
+}
+
 static sw_result describe_worlds(const duet *at)
 {
-    if (!swi_diff_worlds(at->worlds, at->out)) {
-        SWI_TRY(swi_diff_hidden(at->worlds, true, at->out));
-    }
+    SWI_TRY(find_field(at));
     swi_describe_field(at->out);
     return SW_OK;
 }
@@ -115,18 +53,23 @@ static sw_result describe_worlds(const duet *at)
 static sw_result report_calls(const duet *at)
 {
     sw_difference *out = at->out;
-    unsigned long long step = out->step;
     out->kind = SW_DIFF_CALLS;
-    name_call(at->suspects[0], out->calls[0], sizeof out->calls[0]);
-    name_call(at->suspects[1], out->calls[1], sizeof out->calls[1]);
+    SWI_TRY(find_field(at));
+    SWI_TRY(swi_name_calls(SWI_HEAP(at->worlds[0]), at->suspects, out));
+    SWI_SAY(out->text,
+            "The games' calls differ in step %llu: ", (unsigned long long)at->suspect_step);
     if (strcmp(out->calls[0], out->calls[1]) == 0) {
-        SWI_SAY(out->text, "The games' calls differ in step %llu: %s has other arguments. ", step,
-                out->calls[0]);
+        SWI_SAY(out->text, "%s has other arguments. ", out->calls[0]);
     } else {
-        SWI_SAY(out->text, "The games' calls differ in step %llu: A has %s, where B has %s. ", step,
-                out->calls[0], out->calls[1]);
+        SWI_SAY(out->text, "A has %s, where B has %s. ", out->calls[0], out->calls[1]);
     }
-    return describe_worlds(at);
+    if (at->suspect_step != out->step) {
+        SWI_SAY(out->text,
+                "That, or an earlier difference in their calls, first shows in step %llu. ",
+                (unsigned long long)out->step);
+    }
+    swi_describe_field(out);
+    return SW_OK;
 }
 
 static sw_result report_results(const duet *at)
@@ -135,7 +78,7 @@ static sw_result report_results(const duet *at)
     const sw_replay *a = &at->replays[0], *b = &at->replays[1];
     out->kind = SW_DIFF_RESULTS;
     SWI_SAY(out->text, "The same calls gave different results in step %u. ", a->info.played);
-    if (strcmp(a->info.provider, b->info.provider) != 0) {
+    if (!share_provider(at)) {
         SWI_SAY(out->text, "A was recorded on %s, and B on %s. ", a->info.provider,
                 b->info.provider);
     }
@@ -160,44 +103,18 @@ static sw_result report_results(const duet *at)
 
 // ---- Playing ----
 
-static sw_result play_call(duet *at, int side, call *made)
+static sw_result play_calls(sw_replay *replay, swi_calls *calls)
 {
-    sw_replay *replay = &at->replays[side];
-    made->bytes = replay->block;
-    SWI_TRY(blame(at, side, swi_replay_next_call(replay, &made->op)));
-    made->bytes.size = replay->block.at;
-    return SW_OK;
-}
-
-// A veto acts only within the step, so the checksum cannot show yet whether it matters.
-static bool are_unlike(const duet *at, const call calls[2])
-{
-    const swi_reader *a = &calls[0].bytes, *b = &calls[1].bytes;
-    if (calls[0].op != calls[1].op) {
-        return true;
+    SWI_TRY(swi_replay_begin_step(replay));
+    calls->count = 0;
+    for (uint32_t op = SWI_NONE; op != SWI_OP_STEP;) {
+        swi_reader bytes = replay->block;
+        SWI_TRY(swi_replay_next_call(replay, &op));
+        bytes.size = replay->block.at;
+        SWI_TRY(SWI_APPEND(SWI_HEAP(replay->world), *calls, swi_read_call(bytes)));
     }
-    bool is_same = a->size - a->at == b->size - b->at &&
-                   memcmp(a->bytes + a->at, b->bytes + b->at, a->size - a->at) == 0;
-    return !is_same && (calls[0].op == SWI_OP_VETOES || worlds_differ(at));
-}
-
-static sw_result play_calls(duet *at)
-{
-    call calls[2] = {{.op = SWI_NONE}, {.op = SWI_NONE}};
-    at->has_suspects = false;
-    while (calls[0].op != SWI_OP_STEP || calls[1].op != SWI_OP_STEP) {
-        for (int side = 0; side < 2; side++) {
-            if (calls[side].op != SWI_OP_STEP) {
-                SWI_TRY(play_call(at, side, &calls[side]));
-            }
-        }
-        bool has_other_dt =
-            calls[0].op == SWI_OP_STEP && at->replays[0].info.dt != at->replays[1].info.dt;
-        if (!at->has_suspects && (has_other_dt || are_unlike(at, calls))) {
-            memcpy(at->suspects, calls, sizeof calls);
-            at->has_suspects = true;
-        }
-    }
+    swi_call *step = &calls->items[calls->count - 1];
+    step->hash = swi_hash(step->hash, &replay->info.dt, sizeof replay->info.dt);
     return SW_OK;
 }
 
@@ -205,16 +122,24 @@ static sw_result play_step(duet *at)
 {
     at->out->step++;
     for (int side = 0; side < 2; side++) {
-        SWI_TRY(blame(at, side, swi_replay_begin_step(&at->replays[side])));
+        SWI_TRY(blame(at, side, play_calls(&at->replays[side], &at->calls[side])));
     }
-    SWI_TRY(play_calls(at));
-    if (at->has_suspects && worlds_differ(at)) {
-        return report_calls(at);
+    if (swi_first_unlike_call(at->calls) != SWI_NONE) {
+        at->suspect_step = at->out->step;
+        for (int side = 0; side < 2; side++) {
+            swi_calls spare = at->suspects[side];
+            at->suspects[side] = at->calls[side];
+            at->calls[side] = spare;
+        }
+        if (worlds_differ(at)) {
+            return report_calls(at);
+        }
     }
     for (int side = 0; side < 2; side++) {
         SWI_TRY(blame(at, side, swi_replay_end_step(&at->replays[side])));
     }
-    if (at->has_suspects && worlds_differ(at)) {
+    // A call may act only within the step, as a veto does, or later, as on the time left to sleep.
+    if (at->suspect_step > 0 && share_provider(at) && worlds_differ(at)) {
         return report_calls(at);
     }
     return at->replays[0].checksum != at->replays[1].checksum ? report_results(at) : SW_OK;
@@ -225,7 +150,7 @@ static sw_result compare_starts(const duet *at)
     const sw_replay *a = &at->replays[0], *b = &at->replays[1];
     sw_difference *out = at->out;
     // A revision's lower half is the provider's, and says nothing of another.
-    int shift = strcmp(a->info.provider, b->info.provider) == 0 ? 0 : 16;
+    int shift = share_provider(at) ? 0 : 16;
     if (a->revision >> shift != b->revision >> shift) {
         out->kind = SW_DIFF_STATE;
         SWI_SAY(out->object, "the world");
@@ -298,6 +223,8 @@ sw_result swi_diff_recordings(sw_world *const worlds[2], const swi_reader files[
     sw_result result = play(&at);
     for (int side = 0; side < 2; side++) {
         SWI_FREE(SWI_HEAP(worlds[side]), at.replays[side].points);
+        SWI_FREE(SWI_HEAP(worlds[side]), at.calls[side]);
+        SWI_FREE(SWI_HEAP(worlds[side]), at.suspects[side]);
     }
     return result;
 }

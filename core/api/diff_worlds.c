@@ -109,9 +109,11 @@ static bool definitions_differ(const comparison *at, const swi_schema *schema, c
     for (const swi_field *field = schema->fields; field < schema->fields + schema->field_count;
          field++) {
         uint32_t type = field->is_flags ? (uint32_t)AS_BITS : (uint32_t)field->type;
+        // Schemas have no signed type, and only a shape's group needs one.
+        type = type == SWI_U32 && schema == &swi_shape_schema ? AS_SIGNED : type;
         if (!field->is_user_data &&
-            differ(at, field->name, type == SWI_U32 ? AS_SIGNED : type,
-                   swi_field_in(field, SWI_IN_DEF, a), swi_field_in(field, SWI_IN_DEF, b))) {
+            differ(at, field->name, type, swi_field_in(field, SWI_IN_DEF, a),
+                   swi_field_in(field, SWI_IN_DEF, b))) {
             return true;
         }
     }

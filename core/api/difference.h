@@ -25,6 +25,26 @@ void swi_describe_field(sw_difference *out);
 /// `exact`. It erases their user data.
 sw_result swi_diff_hidden(sw_world *const worlds[2], bool exact, sw_difference *out);
 
+// ---- diff_calls.c ----
+
+typedef struct swi_call {
+    uint32_t op;
+    uint32_t subject; ///< The id of what it was made on, if it has one.
+    uint64_t hash;    ///< Of all of it but user data.
+} swi_call;
+
+/// One game's calls in one step. The step itself is the last.
+typedef SWI_ARRAY(swi_call) swi_calls;
+
+/// `bytes` run from the number of a call that has been played to the end of its arguments.
+swi_call swi_read_call(swi_reader bytes);
+
+/// SWI_NONE if the two games made the same calls in the same order.
+uint32_t swi_first_unlike_call(const swi_calls calls[2]);
+
+/// Of calls that are unlike, names in `out->calls` those most likely to have changed `out->body`.
+sw_result swi_name_calls(const sw_allocator *heap, const swi_calls calls[2], sw_difference *out);
+
 // ---- diff_recordings.c ----
 
 /// Each world is empty, and on the provider of its recording.

@@ -89,7 +89,8 @@ enum {
 typedef struct sw_difference {
     uint32_t kind; ///< An SW_DIFF_ value.
     uint32_t reserved;
-    /// In recordings, counted from 1, and 0 for their start. Otherwise the steps that A has taken.
+    /// In recordings, the first whose state differs: from 1, and 0 for their start. Otherwise the
+    /// steps that A has taken.
     uint64_t step;
     sw_body_id body; ///< In its SW_PORTABLE() form, if the object is a body or belongs to one.
     char object[64]; ///< Such as "shape 7 of body 3"; or a part of the state that has no fields.

@@ -209,6 +209,7 @@ typedef enum slip {
     EXTRA_CALL,
     OTHER_DT,
     EARLY_END,
+    AMID_HARMLESS_ONES,
     HOOK
 } slip;
 
@@ -218,17 +219,33 @@ static void spin_crate(void *crate, sw_substep *substep, uint32_t index, float d
     must(sw_substep_set_velocity(substep, *(sw_body_id *)crate, sw_v2(0, 0), 1));
 }
 
+static blob read_and_remove(const char *path)
+{
+    const size_t room = 1 << 20;
+    FILE *file = fopen(path, "rb");
+    ck_assert(file);
+    blob out = {malloc(room), 0};
+    out.size = fread(out.data, 1, room, file);
+    ck_assert(fclose(file) == 0 && remove(path) == 0);
+    return out;
+}
+
 // It slips in step 41.
 static blob record(const char *provider, uint64_t address, slip how)
 {
     const char *path = "diff.swrec";
     game it = start_game(provider, address, path);
     run_ticks(it.world, 40, 0);
-    if (how == OTHER_ORDER) {
+    if (how == AMID_HARMLESS_ONES) {
+        must(sw_body_set_user_data(it.world, it.floor, 9));
+    }
+    bool is_swapped = how == OTHER_ORDER || how == AMID_HARMLESS_ONES;
+    bool is_harder = how == OTHER_IMPULSE || how == AMID_HARMLESS_ONES;
+    if (is_swapped) {
         must(sw_character_move(it.world, it.hero, sw_v2(0.1f, 0), NULL, 0));
     }
-    must(sw_body_apply_impulse(it.world, it.crate, sw_v2(how == OTHER_IMPULSE ? 2 : 1, 0), NULL));
-    if (how != OTHER_ORDER) {
+    must(sw_body_apply_impulse(it.world, it.crate, sw_v2(is_harder ? 2 : 1, 0), NULL));
+    if (!is_swapped) {
         must(sw_character_move(it.world, it.hero, sw_v2(0.1f, 0), NULL, 0));
     }
     if (how == HOOK) {
@@ -240,14 +257,7 @@ static blob record(const char *provider, uint64_t address, slip how)
     must(sw_world_step(it.world, how == OTHER_DT ? 0.02f : TICK));
     run_ticks(it.world, how == EARLY_END ? 9 : 59, 0);
     sw_world_destroy(it.world);
-
-    const size_t room = 1 << 20;
-    FILE *file = fopen(path, "rb");
-    ck_assert(file);
-    blob out = {malloc(room), 0};
-    out.size = fread(out.data, 1, room, file);
-    ck_assert(fclose(file) == 0 && remove(path) == 0);
-    return out;
+    return read_and_remove(path);
 }
 
 static sw_difference after_slip(const char *provider, slip how)
@@ -267,6 +277,10 @@ START_TEST(recordings_name_the_first_call_that_matters)
     ck_assert_str_eq(found.calls[1], "sw_body_apply_impulse on body 1");
     assert_field(&found, "body 1", "velocity", NULL, NULL);
 
+    found = after_slip(provider, AMID_HARMLESS_ONES);
+    ck_assert_str_eq(found.calls[0], "sw_body_apply_impulse on body 1");
+    ck_assert_str_eq(found.calls[1], found.calls[0]);
+
     found = after_slip(provider, EXTRA_CALL);
     ck_assert_str_eq(found.calls[0], "sw_world_step");
     ck_assert_str_eq(found.calls[1], "sw_body_apply_torque on body 1");
@@ -278,6 +292,38 @@ START_TEST(recordings_name_the_first_call_that_matters)
 
     found = after_slip(provider, EARLY_END);
     ck_assert(found.kind == SW_DIFF_LENGTH && found.step == 51);
+}
+END_TEST
+
+// Destroying in another order shows only when a slot is next used.
+static blob record_destroying(int first)
+{
+    const char *path = "order.swrec";
+    sw_world *world = make_world("grid", -10);
+    must(sw_world_record(world, path));
+    sw_body_id bodies[2];
+    for (int i = 0; i < 2; i++) {
+        bodies[i] =
+            add_body_with(world, SW_BODY_STATIC, 0, 0, NO_SHAPE, .body.user_data = (uint64_t)first);
+    }
+    run_ticks(world, 4, 0);
+    must(sw_body_destroy(world, bodies[first]));
+    must(sw_body_destroy(world, bodies[1 - first]));
+    run_ticks(world, 4, 0);
+    add_body_with(world, SW_BODY_STATIC, 0, 0, NO_SHAPE, .body.user_data = (uint64_t)first);
+    run_ticks(world, 4, 0);
+    sw_world_destroy(world);
+    return read_and_remove(path);
+}
+
+START_TEST(recordings_name_a_call_whose_effect_shows_later)
+{
+    blob first = record_destroying(0);
+    sw_difference found = diff_of(first, record_destroying(1));
+    ck_assert(found.kind == SW_DIFF_CALLS && found.step == 9);
+    ck_assert_str_eq(found.calls[0], "sw_body_destroy on body 0");
+    ck_assert_msg(strstr(found.text, "differ in step 5") && strstr(found.text, "shows in step 9"),
+                  "%s", found.text);
 }
 END_TEST
 
@@ -333,6 +379,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, hidden_state_is_named_by_its_part);
     tcase_add_test(tests, snapshots_of_ecss_are_compared_by_their_worlds_and_then_their_entities);
     add_provider_test(tests, recordings_name_the_first_call_that_matters);
+    tcase_add_test(tests, recordings_name_a_call_whose_effect_shows_later);
     tcase_add_test(tests, recordings_with_the_same_calls_say_which_a_replay_agrees_with);
     tcase_add_test(tests, damaged_and_unlike_inputs_are_refused);
     return suite;
