@@ -7,6 +7,7 @@ import os
 import pty
 import re
 import shutil
+import struct
 import subprocess
 import tempfile
 import unittest
@@ -431,6 +432,22 @@ class Compare(CommandTest):
         row, = self.rows({"steps": 40, "physics": METRES, "bodies": [FLOOR, glass, bird, toy]}, "grid")
         self.assertEqual((row["tunnelled"], row["events"]["veto"]), (0, 1))
         self.assertLess(row["penetrationMm"], 20)
+
+    def test_a_shift_of_the_origin_changes_neither_the_film_nor_the_jitter(self) -> None:
+        def watch(actions: Json) -> tuple[bytes, tuple[float, ...], float]:
+            scene = {**DROP, "bodies": [FLOOR, {**CRATE, "constantForce": [0, 10], "velocity": [0.01, 0],
+                                                "position": [0, 5]}], "actions": actions}
+            self.swivel("compare", self.write("scene.json", scene), "--providers", "grid", "--steps", "40",
+                        "--rounds", "1", "--html", "r.html")
+            page = (self.folder / "r.html").read_text(encoding="utf-8")
+            data, = re.findall(r'type="application/json">(.*?)</script>', page, re.DOTALL)
+            row, = json.loads(data)["scenes"][0]["results"]
+            film = zlib.decompress(base64.b64decode(row["playback"]))
+            return film[20:], struct.unpack("<4f", film[4:20]), row["jitterMmPerS"]
+
+        plain, shifted = watch([]), watch([{"step": 35, "do": "shiftOrigin", "value": [8, 0]}])
+        self.assertEqual(shifted[:2], plain[:2])
+        self.assertAlmostEqual(shifted[2], plain[2], delta=0.1)
 
     def test_a_provider_that_fails_costs_only_its_row(self) -> None:
         for fault, status in [("crash", "crashed"), ("exit", "crashed"), ("crash-on-load", "crashed"),

@@ -51,6 +51,7 @@ struct playback_writer {
     SWI_ARRAY(track) tracks;
     SWI_ARRAY(size_t) drawn; ///< The tracks in this frame.
     swi_bytes drawings;
+    sw_vec2 origin; ///< Added to every position in this frame.
     bool has_view;
     sw_aabb first_view, view;
 };
@@ -98,12 +99,12 @@ static float extent_of(sw_aabb box)
 }
 
 /// The view holds the first frame, and what later comes near it; not a body that falls for ever.
-static void widen_view(playback_writer *it, const sw_figure *figure)
+static void widen_view(playback_writer *it, const sw_figure *figure, sw_pose pose)
 {
     float reach = it->has_view ? fmaxf(extent_of(it->first_view) / 2, 10 * it->meter) : INFINITY;
     sw_aabb nearby = swg_aabb_grow(it->first_view, reach);
     for (uint32_t i = 0; i < figure->point_count; i++) {
-        sw_vec2 at = place_point(figure->pose, figure->points[i]);
+        sw_vec2 at = place_point(pose, figure->points[i]);
         if (at.x > nearby.min.x && at.x < nearby.max.x && at.y > nearby.min.y &&
             at.y < nearby.max.y) {
             it->view = include_circle(it->view, at, figure->radius);
@@ -122,7 +123,7 @@ static void take_figure(void *context, const sw_figure *figure)
     if (body->figure_count++ == 0) {
         APPEND(it->drawn, number);
     }
-    body->pose = figure->pose;
+    body->pose = (sw_pose){swg_add(figure->pose.position, it->origin), figure->pose.rotation};
     body->turns |=
         figure->kind != SW_FIGURE_CIRCLE || figure->points[0].x != 0 || figure->points[0].y != 0;
     put_varint(&body->figures, figure->kind);
@@ -134,7 +135,7 @@ static void take_figure(void *context, const sw_figure *figure)
         put_length(&body->figures, it, figure->points[i].x);
         put_length(&body->figures, it, figure->points[i].y);
     }
-    widen_view(it, figure);
+    widen_view(it, figure, body->pose);
 }
 
 static void finish_keyframe(playback_writer *it, track *body)
@@ -155,13 +156,14 @@ static void finish_keyframe(playback_writer *it, track *body)
     body->figures.count = 0;
 }
 
-void playback_step(playback_writer *it, uint32_t step)
+void playback_step(playback_writer *it, uint32_t step, sw_vec2 origin)
 {
     if ((step - 1) % it->period != 0 && step != it->steps) {
         return;
     }
     sw_debug_draw draw = sw_debug_draw_default(take_figure, it);
     draw.parts = SW_DRAW_SHAPES | SW_DRAW_TILES;
+    it->origin = origin;
     it->drawn.count = 0;
     sw_world_draw(it->world, &draw);
     for (size_t i = 0; i < it->drawn.count; i++) {

@@ -18,8 +18,8 @@ typedef struct playback_writer playback_writer;
 
 playback_writer *playback_open(const sw_world *world, float meter, uint32_t steps, float dt);
 
-/// Call it after every step.
-void playback_step(playback_writer *it, uint32_t step);
+/// Call it after every step. `origin` is added to every position.
+void playback_step(playback_writer *it, uint32_t step, sw_vec2 origin);
 
 /// Drops frames until it fits in `budget` bytes. If even two frames do not, `out` stays empty.
 void playback_close(playback_writer *it, size_t budget, swi_bytes *out);

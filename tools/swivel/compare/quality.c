@@ -34,6 +34,7 @@ struct quality_monitor {
     const sw_world *world;
     double meter, rest_seconds;
     uint32_t first_rest_step;
+    sw_vec2 origin; ///< Added to the places that are kept from step to step.
     double depth, final_depth, joint_error;
     swi_map numbers;
     SWI_ARRAY(watched_body) bodies; ///< The dynamic ones that have been awake.
@@ -117,7 +118,7 @@ static void follow_center(quality_monitor *it, watched_body *watched, sw_vec2 fr
         watched->is_inside ? NULL : wall_between(it, watched->body, from, to, hits);
     if (way_in) {
         watched->is_inside = true;
-        watched->entry_point = way_in->point;
+        watched->entry_point = swg_add(way_in->point, it->origin);
         watched->entry_normal = way_in->normal;
     }
     if (!watched->is_inside) {
@@ -128,9 +129,10 @@ static void follow_center(quality_monitor *it, watched_body *watched, sw_vec2 fr
     watched->is_inside = first_wall(it, watched->body, hits, count) != NULL;
     if (!watched->is_inside) {
         const sw_hit *way_out = wall_between(it, watched->body, to, from, hits);
+        sw_vec2 onward = swg_sub(swg_add(to, it->origin), watched->entry_point);
         watched->has_tunnelled |=
             way_out ? swg_dot(way_out->normal, watched->entry_normal) < OPPOSITE_COSINE
-                    : swg_dot(swg_sub(to, watched->entry_point), watched->entry_normal) < 0;
+                    : swg_dot(onward, watched->entry_normal) < 0;
     }
 }
 
@@ -138,10 +140,11 @@ static void follow_rest(const quality_monitor *it, watched_body *watched, sw_vec
 {
     if (!watched->is_followed) {
         watched->is_followed = true;
-        watched->rest_position = from;
+        watched->rest_position = swg_add(from, it->origin);
     }
     watched->rest_path += distance_between(from, to);
-    watched->has_strayed |= distance_between(watched->rest_position, to) > REST_METERS * it->meter;
+    watched->has_strayed |=
+        distance_between(watched->rest_position, swg_add(to, it->origin)) > REST_METERS * it->meter;
 }
 
 /// In the body's frame. A centre of mass that the game gave may lie outside the body's shapes, and
@@ -178,8 +181,9 @@ static void watch_body(quality_monitor *it, const sw_moved_body *moved, bool is_
     it->depth = depth_probe_measure(it->depth_probe, moved->body, fmax(it->depth, 0));
 }
 
-void quality_step(quality_monitor *it, uint32_t step)
+void quality_step(quality_monitor *it, uint32_t step, sw_vec2 origin)
 {
+    it->origin = origin;
     FILL(it->joints, sw_world_list_joints, it->world);
     collision_rules_read_joints(&it->rules, &it->joints);
     collision_rules_read_vetoes(&it->rules);

@@ -1,6 +1,7 @@
 #define _GNU_SOURCE
 #include "compare/trial.h"
 
+#include "compare/origin.h"
 #include "compare/playback.h"
 #include "compare/quality.h"
 #include "run_log.h"
@@ -192,6 +193,7 @@ static sw_result watch_steps(const trial_def *def, session *run, volatile uint32
     quality_monitor *monitor = quality_open(world, meter, facts->steps, facts->dt);
     playback_writer *playback =
         def->playback_bytes ? playback_open(world, meter, facts->steps, facts->dt) : NULL;
+    origin_tracker shifts = {.world = world};
     body_list bodies = {0};
     facts->sample_period = facts->steps / MAX_SAMPLES + 1;
     sw_result result = SW_OK;
@@ -201,9 +203,10 @@ static sw_result watch_steps(const trial_def *def, session *run, volatile uint32
             break;
         }
         count_step(world, facts);
-        quality_step(monitor, step);
+        origin_step(&shifts);
+        quality_step(monitor, step, shifts.origin);
         if (playback) {
-            playback_step(playback, step);
+            playback_step(playback, step, shifts.origin);
         }
         if (step % facts->sample_period == 0) {
             sample_positions(world, &bodies, meter, out);
@@ -212,6 +215,7 @@ static sw_result watch_steps(const trial_def *def, session *run, volatile uint32
             result = nudge(world, &bodies, meter);
         }
     }
+    origin_close(&shifts);
     facts->quality = quality_close(monitor);
     if (playback) {
         playback_close(playback, def->playback_bytes, &out->playback);
