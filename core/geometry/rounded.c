@@ -6,6 +6,8 @@
 
 // In metres. Points this near are one corner, and the side between them has no direction to trust.
 #define SAME_CORNER 0.001
+// The sine of a turn that rounding could have made. The ends of a thin hull must not seem reflex.
+#define ROUNDING_TURN 1e-12
 
 // The integrals of 1, of x and y, and of x² and y² over a region. The two axes are kept apart so
 // that each can be scaled afterwards.
@@ -58,7 +60,7 @@ static void add_corner(tracer *outline, dvec2 at, dvec2 in, dvec2 out)
     double radius = outline->radius;
     dvec2 u = opposite(perp(unit(in)));
     dvec2 v = opposite(perp(unit(out)));
-    if (cross(u, v) >= 0) {
+    if (cross(u, v) >= -ROUNDING_TURN) {
         add_part(&outline->sum, at, sector(u, v, radius));
         return;
     }
@@ -106,6 +108,12 @@ static void trace(tracer *outline, sw_vec2 point)
 static swg_mass finish(tracer *outline, sw_vec2 offset, sw_vec2 scale)
 {
     add_side(outline, (dvec2){0, 0});
+    if (outline->corners == 1) {
+        // A lone point grows into a disc: the two ends of a side that has no length.
+        outline->first_side = (dvec2){1, 0};
+        outline->last_side = (dvec2){-1, 0};
+        add_corner(outline, (dvec2){0, 0}, outline->first_side, outline->last_side);
+    }
     add_corner(outline, (dvec2){0, 0}, outline->last_side, outline->first_side);
     moments sum = outline->sum;
     if (!(sum.area > 0)) {

@@ -61,6 +61,30 @@ START_TEST(rounded_box_has_its_exact_mass_at_any_scale)
 }
 END_TEST
 
+// Steiner's formula, for a core without area. The third line is bent by less than rounding.
+START_TEST(hull_of_a_point_or_a_line_weighs_as_a_circle_or_a_capsule)
+{
+    const sw_vec2 cores[][3] = {
+        {{1, 2}, {1, 2}, {1, 2}}, {{0, 0}, {2, 0}, {1, 0}}, {{0, 0}, {2, 0}, {0.7f, 1e-20f}}};
+    const sw_vec2 *core = cores[_i];
+    sw_world *world = make_world("grid", 0);
+    for (int i = 0; i < 40; i++) {
+        sw_geometry hull = WITH(sw_hull(core, 3, 0.5f), .rotation = 0.3f * (float)i,
+                                .scale = sw_v2(1, i % 2 ? 1 : -2));
+        sw_geometry capsule = WITH(sw_capsule(core[0], core[1], 0.5f), .rotation = hull.rotation,
+                                   .scale = hull.scale);
+        sw_body_state state = state_of(world, add_body(world, SW_BODY_DYNAMIC, 0, 0, hull));
+        sw_body_state same = state_of(world, add_body(world, SW_BODY_DYNAMIC, 0, 0, capsule));
+        float area = PI / 4 + core[1].x - core[0].x;
+        ck_assert_float_eq_tol(state.mass, area * fabsf(hull.scale.y), 1e-5f);
+        ck_assert_float_lt(sw_v2_length(sw_v2_sub(state.center, same.center)), 1e-4f);
+        // A flattened capsule lies up to 2.5 mm inside its curve.
+        ck_assert_float_eq_tol(state.inertia, same.inertia, 0.01f * same.inertia);
+    }
+    sw_world_destroy(world);
+}
+END_TEST
+
 START_TEST(comb_whose_teeth_merge_weighs_no_more_than_its_hull)
 {
     sw_vec2 comb[43] = {{0, -1}, {2, -1}};
@@ -217,6 +241,7 @@ void add_rounded_tests(Suite *suite)
     TCase *tcase = add_case(suite, "rounded");
     tcase_add_loop_test(tcase, mass_is_that_of_the_points_inside, 0, EXAMPLES);
     tcase_add_test(tcase, rounded_box_has_its_exact_mass_at_any_scale);
+    tcase_add_loop_test(tcase, hull_of_a_point_or_a_line_weighs_as_a_circle_or_a_capsule, 0, 3);
     tcase_add_test(tcase, comb_whose_teeth_merge_weighs_no_more_than_its_hull);
     tcase_add_loop_test(tcase, rays_casts_and_bounds_find_the_surface_that_points_do, 0, EXAMPLES);
     tcase_add_test(tcase, rounded_geometry_can_be_cast_and_overlapped);
