@@ -79,7 +79,9 @@ static void refilter_pieces(change *change, uint32_t shape)
     sw_world *world = change->world;
     change->from = shape;
     SWI_EACH_PIECE (world, shape, id) {
-        if (!swi_piece_is_sent(world, id) || !swi_piece_is_simulated(world, id)) {
+        // A new piece wakes what it overlaps when it is sent, unless an edit added it.
+        bool is_patch = swi_piece_at(world, id)->flags & SWI_PIECE_PATCH;
+        if (!(swi_piece_is_sent(world, id) || is_patch) || !swi_piece_is_simulated(world, id)) {
             continue;
         }
         // The search only serves to leave sleepers asleep, so without any it is skipped.

@@ -208,6 +208,41 @@ START_TEST(new_filter_on_long_ground_drops_only_what_it_excludes)
 }
 END_TEST
 
+// The crates lie in ground that lets them through. Craters replace that piece before a new rule
+// makes it solid. A world of many shapes is refiltered from the other side than one of few.
+START_TEST(sleeper_is_pushed_out_of_ground_that_is_edited_and_admits_it_in_one_step)
+{
+    for (int way = 0; way < 6; way++) {
+        terrain *land = make_terrain(providers[_i], SW_GEOMETRY_POLYGON, 0);
+        sw_world *world = land->world;
+        for (int i = 0; i < (way % 2 ? 1100 : 0); i++) {
+            add_body(world, SW_BODY_STATIC, (float)i, 30, sw_circle(0.1f));
+        }
+        sw_body_id crates[2];
+        for (int i = 0; i < 2; i++) {
+            crates[i] = add_body_with(world, SW_BODY_DYNAMIC, i ? 30 : -30, 0.2f, sw_box(1, 1),
+                                      .body.gravity_scale = 0, .shape.group = -1,
+                                      .shape.filter.layers = SW_LAYER(1));
+        }
+        change_shape(world, land->shape, .filter.mask = way / 2 == 0 ? 0 : SW_ALL_LAYERS,
+                     .group = way / 2 == 1 ? -1 : 0);
+        must(sw_layer_set_collides(world, 0, 1, way / 2 != 2));
+        run_ticks(world, 60, 0);
+        ck_assert_int_eq(profile_of(world).awake, 0);
+        for (int i = -1; i <= 1; i++) {
+            dig_crater(&land->line, 40 * (float)i, 2);
+        }
+        blast(land, 10, 2);
+        change_shape(world, land->shape, .filter.mask = SW_ALL_LAYERS, .group = 0);
+        must(sw_layer_set_collides(world, 0, 1, true));
+        run_ticks(world, 60, 0);
+        ck_assert_float_gt(position_of(world, crates[0]).y, 0.48f);
+        ck_assert_float_gt(position_of(world, crates[1]).y, 0.48f);
+        sw_world_destroy(world);
+    }
+}
+END_TEST
+
 void add_terrain_tests(Suite *suite)
 {
     TCase *tcase = add_case(suite, "terrain");
@@ -218,4 +253,6 @@ void add_terrain_tests(Suite *suite)
     tcase_add_test(tcase, hundreds_of_craters_leave_about_as_many_pieces_as_a_fresh_split);
     tcase_add_loop_test(tcase, craters_survive_rollback_exactly, 0, 4);
     add_provider_test(tcase, new_filter_on_long_ground_drops_only_what_it_excludes);
+    add_provider_test(tcase,
+                      sleeper_is_pushed_out_of_ground_that_is_edited_and_admits_it_in_one_step);
 }
