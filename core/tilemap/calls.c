@@ -211,6 +211,28 @@ static sw_result check_kinds(const swi_tilemap *map, swi_block block, const uint
     return SW_OK;
 }
 
+static void note_filled(swi_tilemap *map, swi_block cells)
+{
+    if (map->wake_blocks.count >= MAX_WAKE_BLOCKS) {
+        map->wake_everywhere = true;
+    } else if (!swi_block_is_empty(cells)) {
+        SWI_PUSH(map->wake_blocks, cells);
+    }
+}
+
+// Once the list is full, its last block grows to hold the rest.
+static void note_cleared(swi_tilemap *map, swi_block cells)
+{
+    swi_blocks *list = &map->cleared_blocks;
+    if (swi_block_is_empty(cells)) {
+        return;
+    }
+    if (list->count >= MAX_WAKE_BLOCKS) {
+        cells = swi_block_union(cells, list->items[--list->count]);
+    }
+    SWI_PUSH(*list, cells);
+}
+
 static sw_result set_cells(sw_world *world, sw_body_id id, sw_cell first, uint32_t columns,
                            uint32_t rows, const uint16_t *kinds)
 {
@@ -226,7 +248,8 @@ static sw_result set_cells(sw_world *world, sw_body_id id, sw_cell first, uint32
     SWI_TRY(check_kinds(map, block, kinds, &fills));
     bool may_wake = swi_sleeper_count(world) > 0;
     if (may_wake) {
-        SWI_TRY(SWI_RESERVE_MORE(SWI_HEAP(world), map->wake_blocks, 1));
+        swi_blocks *list = fills ? &map->wake_blocks : &map->cleared_blocks;
+        SWI_TRY(SWI_RESERVE_MORE(SWI_HEAP(world), *list, 1));
     }
     swi_block changed;
     int64_t area = swi_block_area(map->occupied);
@@ -238,10 +261,8 @@ static sw_result set_cells(sw_world *world, sw_body_id id, sw_cell first, uint32
     if (fills) {
         swi_dirty_tiles(world, true);
     }
-    if (may_wake && map->wake_blocks.count >= MAX_WAKE_BLOCKS) {
-        map->wake_everywhere = true;
-    } else if (may_wake && !swi_block_is_empty(changed)) {
-        SWI_PUSH(map->wake_blocks, changed);
+    if (may_wake) {
+        (fills ? note_filled : note_cleared)(map, changed);
     }
     swi_writer *calls = swi_record_on(world, SWI_OP_TILEMAP_SET_CELLS, id.bits);
     if (calls) {

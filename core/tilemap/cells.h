@@ -68,6 +68,8 @@ typedef struct swi_built {
     swi_ids pieces;
 } swi_built;
 
+typedef SWI_ARRAY(swi_block) swi_blocks;
+
 /// How a map was placed in the last step. Snapshots copy it, so it holds only 32-bit words.
 typedef struct swi_placement {
     sw_pose pose;
@@ -80,7 +82,9 @@ typedef struct swi_tilemap {
     uint32_t body;
     swi_placement placement;
     /// Cells changed while some body slept. The next step wakes the sleepers that they touch.
-    SWI_ARRAY(swi_block) wake_blocks;
+    swi_blocks wake_blocks;
+    /// The same for edits that only cleared cells. They wake just what the game put to sleep there.
+    swi_blocks cleared_blocks;
     bool wake_everywhere;
 
     bool any_dirty; ///< False only if no built chunk is.

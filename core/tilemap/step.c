@@ -62,6 +62,7 @@ typedef struct waker {
     sw_world *world;
     const swi_tilemap *map;
     swi_block cells;
+    bool is_cleared; ///< No cell of them is new.
     sw_result result;
     const swi_piece *piece; ///< Of the sleeper being tested.
     sw_primitive primitive;
@@ -94,6 +95,9 @@ static bool note_if_touched(void *context, uint32_t piece)
         w->result = push_key(w->world, w->piece->body);
         return w->result == SW_OK;
     }
+    if (w->is_cleared) {
+        return true;
+    }
     swi_piece_primitive(w->world, piece, &w->primitive);
     sw_aabb box = swg_aabb_grow(swi_piece_bounds(w->world, piece), SWI_SLOP * w->world->meter);
     swi_dbox local = swi_box_to_local(swi_tilemap_pose(w->world, w->map), box);
@@ -110,6 +114,18 @@ static sw_aabb world_box(const sw_world *world, const swi_tilemap *map, swi_bloc
     return swg_aabb_grow(box, margin);
 }
 
+static sw_result search_blocks(waker w, const swi_block *blocks, uint32_t count,
+                               swi_find_pieces_fn *find)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        w.cells = blocks[i];
+        find(w.world, world_box(w.world, w.map, w.cells, SWI_SLOP * w.world->meter),
+             note_if_touched, &w);
+        SWI_TRY(w.result);
+    }
+    return SW_OK;
+}
+
 // Adds their bodies to `keys`, perhaps more than once.
 static sw_result find_touched_sleepers(sw_world *world, const swi_tilemap *map,
                                        swi_find_pieces_fn *find)
@@ -118,14 +134,13 @@ static sw_result find_touched_sleepers(sw_world *world, const swi_tilemap *map,
         swi_block_is_empty(map->occupied)) {
         return SW_OK;
     }
-    const swi_block *blocks = map->wake_everywhere ? &map->occupied : map->wake_blocks.items;
-    uint32_t count = map->wake_everywhere ? 1 : map->wake_blocks.count;
-    for (uint32_t i = 0; i < count; i++) {
-        waker w = {.world = world, .map = map, .cells = blocks[i]};
-        find(world, world_box(world, map, blocks[i], SWI_SLOP * world->meter), note_if_touched, &w);
-        SWI_TRY(w.result);
+    waker w = {.world = world, .map = map};
+    if (map->wake_everywhere) {
+        return search_blocks(w, &map->occupied, 1, find);
     }
-    return SW_OK;
+    SWI_TRY(search_blocks(w, map->wake_blocks.items, map->wake_blocks.count, find));
+    w.is_cleared = true;
+    return search_blocks(w, map->cleared_blocks.items, map->cleared_blocks.count, find);
 }
 
 // Wakes the sleepers in `keys`, and lists all that are then awake.
@@ -243,7 +258,7 @@ sw_result swi_tilemaps_before_step(sw_world *world, swi_find_pieces_fn *find)
     for (uint32_t i = 0, cursor = 0; i < count; i++) {
         swi_tilemap *map = &maps[i];
         swi_near_bodies bodies = swi_bodies_near_map(world->tilemaps, i, &cursor);
-        map->wake_blocks.count = 0;
+        map->wake_blocks.count = map->cleared_blocks.count = 0;
         map->wake_everywhere = false;
         if (bodies.count > 0 && map->placement.enabled) {
             SWI_TRY(swi_claim_chunks(world, map, bodies));

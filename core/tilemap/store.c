@@ -50,6 +50,7 @@ static void free_map(const sw_allocator *heap, swi_tilemap *map)
     SWI_FREE(heap, map->given_bytes);
     SWI_FREE(heap, map->chunks);
     SWI_FREE(heap, map->wake_blocks);
+    SWI_FREE(heap, map->cleared_blocks);
     swi_map_free(heap, &map->chunk_index);
     swi_map_free(heap, &map->built_index);
 }
@@ -143,6 +144,7 @@ static void put_exact_state(swi_writer *writer, const swi_tilemap *map)
     swi_put_words(writer, &map->placement, sizeof map->placement);
     swi_put_u32(writer, map->wake_everywhere);
     SWI_PUT_TABLE(writer, map->wake_blocks);
+    SWI_PUT_TABLE(writer, map->cleared_blocks);
     swi_put_u32(writer, map->built.count);
     for (uint32_t i = 0; i < map->built.count; i++) {
         const swi_built *built = &map->built.items[i];
@@ -346,6 +348,16 @@ static bool get_block(swi_reader *reader, swi_block *out)
            swi_block_holds(SWI_ALL_CELLS, (sw_cell){out->max[0], out->max[1]});
 }
 
+static sw_result read_blocks(loader *l, swi_blocks *out)
+{
+    uint32_t count = swi_get_count(l->reader, sizeof(swi_block));
+    SWI_TRY(SWI_RESERVE(SWI_HEAP(l->world), *out, count));
+    for (; out->count < count; out->count++) {
+        SWI_TRY(expect(l, get_block(l->reader, &out->items[out->count])));
+    }
+    return SW_OK;
+}
+
 static sw_result read_built(loader *l, swi_tilemap *map)
 {
     sw_world *world = l->world;
@@ -375,11 +387,8 @@ static sw_result read_exact_state(loader *l, swi_tilemap *map)
     }
     swi_get_words(l->reader, &map->placement, sizeof map->placement);
     map->wake_everywhere = swi_get_u32(l->reader) != 0;
-    uint32_t blocks = swi_get_count(l->reader, sizeof(swi_block));
-    SWI_TRY(SWI_RESERVE(SWI_HEAP(l->world), map->wake_blocks, blocks));
-    for (; map->wake_blocks.count < blocks; map->wake_blocks.count++) {
-        SWI_TRY(expect(l, get_block(l->reader, &map->wake_blocks.items[map->wake_blocks.count])));
-    }
+    SWI_TRY(read_blocks(l, &map->wake_blocks));
+    SWI_TRY(read_blocks(l, &map->cleared_blocks));
     uint32_t built = swi_get_count(l->reader, sizeof(sw_cell) + 3 * sizeof(uint32_t));
     for (uint32_t i = 0; i < built; i++) {
         SWI_TRY(read_built(l, map));

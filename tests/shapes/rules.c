@@ -283,6 +283,31 @@ START_TEST(body_that_starts_asleep_on_tiles_has_ground_when_it_is_struck)
 }
 END_TEST
 
+START_TEST(stack_that_starts_asleep_sinks_no_further_into_tiles_than_into_a_box)
+{
+    float lowest[2] = {1, 1};
+    for (int tiled = 0; tiled < 2; tiled++) {
+        sw_world *world = make_world("grid", -10);
+        make_floor(world, tiled ? TILED_FLOOR : PLAIN_FLOOR);
+        sw_body_id stack[6];
+        for (int i = 0; i < 6; i++) {
+            stack[i] = add_body_with(world, SW_BODY_DYNAMIC, 0, 0.5f + (float)i, sw_box(1, 1),
+                                     .body.flags = SW_BODY_START_ASLEEP);
+        }
+        // Long enough for an idle chunk to be evicted.
+        run_ticks(world, 200, 0);
+        add_body_with(world, SW_BODY_DYNAMIC, 0, 6.6f, sw_box(1, 1), .body.velocity.y = -10);
+        for (int i = 0; i < 30; i++) {
+            run_ticks(world, 1, 0);
+            lowest[tiled] = fminf(lowest[tiled], position_of(world, stack[0]).y);
+        }
+        sw_world_destroy(world);
+    }
+    // Without ground in the step that wakes it, the foot sinks 3 mm.
+    ck_assert_float_gt(lowest[1], lowest[0] - 0.0005f);
+}
+END_TEST
+
 START_TEST(body_that_starts_asleep_on_tiles_sleeps_through_a_shift_and_falls_when_they_go)
 {
     for (int way = 0; way < 4; way++) {
@@ -310,6 +335,51 @@ START_TEST(body_that_starts_asleep_on_tiles_sleeps_through_a_shift_and_falls_whe
 }
 END_TEST
 
+// A crater in bitmap terrain takes more edits than a map lists singly.
+START_TEST(clearing_many_cells_wakes_no_sleeper_on_other_cells)
+{
+    for (int starts_asleep = 0; starts_asleep < 2; starts_asleep++) {
+        sw_world *world = make_world(providers[_i], -10);
+        sw_body_id map = sw_shape_body(world, make_floor(world, TILED_FLOOR));
+        fill_cells(world, map, (sw_cell){100, -40}, 40, 40, 1);
+        add_body_with(world, SW_BODY_DYNAMIC, 0, 0.5f, sw_box(1, 1),
+                      .body.flags = starts_asleep ? SW_BODY_START_ASLEEP : 0);
+        run_ticks(world, 90, 0);
+        for (int i = 0; i < 1600; i++) {
+            must(sw_tilemap_set_cell(world, map, (sw_cell){100 + i % 40, i / 40 - 40}, 0));
+        }
+        ck_assert_int_eq(run_ticks(world, 3, SW_EVENT_CHANGES), 0);
+        sw_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(body_that_starts_asleep_falls_when_the_whole_map_is_cleared)
+{
+    for (int singly = 0; singly < 2; singly++) {
+        sw_world *world = make_world(providers[_i], -10);
+        sw_body_id map = add_map(world, sw_v2(1, 1));
+        fill_cells(world, map, (sw_cell){-20, -40}, 40, 40, 1);
+        sw_body_id crate = add_body_with(world, SW_BODY_DYNAMIC, 0, 0.5f, sw_box(1, 1),
+                                         .body.flags = SW_BODY_START_ASLEEP);
+        run_ticks(world, 5, 0);
+        for (int i = 0; singly && i < 1600; i++) {
+            must(sw_tilemap_set_cell(world, map, (sw_cell){i % 40 - 20, i / 40 - 40}, 0));
+        }
+        fill_cells(world, map, (sw_cell){-20, -40}, 40, 40, 0);
+        if (_i == 0) {
+            blob snapshot = take_snapshot(world);
+            run_ticks(world, 1, 0);
+            must(sw_world_restore(world, snapshot.data, snapshot.size));
+            free(snapshot.data);
+        }
+        ck_assert_int_eq(run_ticks(world, 60, SW_EVENT_COLLISION_EXIT), 1);
+        ck_assert(has_fallen(world, crate));
+        sw_world_destroy(world);
+    }
+}
+END_TEST
+
 void add_rule_tests(Suite *suite)
 {
     TCase *tcase = add_case(suite, "rules");
@@ -326,6 +396,9 @@ void add_rule_tests(Suite *suite)
     tcase_add_loop_test(tcase, provider_without_the_capability_refuses_all_but_a_trigger, 0, 4);
     tcase_add_loop_test(tcase, short_setters_are_replayed, 0, 2);
     add_provider_test(tcase, body_that_starts_asleep_on_tiles_has_ground_when_it_is_struck);
+    add_provider_test(tcase, clearing_many_cells_wakes_no_sleeper_on_other_cells);
+    add_provider_test(tcase, body_that_starts_asleep_falls_when_the_whole_map_is_cleared);
+    tcase_add_test(tcase, stack_that_starts_asleep_sinks_no_further_into_tiles_than_into_a_box);
     add_provider_test(
         tcase, body_that_starts_asleep_on_tiles_sleeps_through_a_shift_and_falls_when_they_go);
 }
