@@ -21,12 +21,12 @@ enum {
 bool swi_may_reshape(const sw_world *world, uint32_t shape, const sw_shape_def *def)
 {
     sw_geometry old = swi_shape_geometry(world, shape);
-    const sw_geometry *new = &def->geometry;
+    const sw_geometry *given = &def->geometry;
     uint32_t flags = swi_shape_at(world, shape)->flags;
     uint32_t most = swg_is_chain(old.type) ? SWG_MAX_CHAIN_POINTS : SWG_MAX_POLYGON_POINTS;
     return swi_is_reshapable(world, shape) && !((flags | def->flags) & SW_SHAPE_DISABLED) &&
-           !((flags ^ def->flags) & SW_SHAPE_TRIGGER) && swi_same_but_for_points(&old, new) &&
-           new->points &&new->point_count >= SWG_LONG_OUTLINE &&new->point_count <= most;
+           !((flags ^ def->flags) & SW_SHAPE_TRIGGER) && swi_same_but_for_points(&old, given) &&
+           given->points && given->point_count >= SWG_LONG_OUTLINE && given->point_count <= most;
 }
 
 // ---- Matching equal primitives ----

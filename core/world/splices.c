@@ -38,10 +38,10 @@ static uint64_t bits_of(sw_vec2 point)
     return bits;
 }
 
-static bool are_equal(const swi_splices *splices, int32_t old, int32_t new)
+static bool are_equal(const swi_splices *splices, int32_t in_old, int32_t in_new)
 {
-    return bits_of(swi_spliced_point(splices, SWI_OLD, old)) ==
-           bits_of(swi_spliced_point(splices, SWI_NEW, new));
+    return bits_of(swi_spliced_point(splices, SWI_OLD, in_old)) ==
+           bits_of(swi_spliced_point(splices, SWI_NEW, in_new));
 }
 
 // Looks for a side that both outlines have, at a few places round the old one.
@@ -49,12 +49,12 @@ static bool find_origins(swi_splices *splices)
 {
     const sw_vec2 *points = splices->geometries[SWI_NEW]->points;
     for (int32_t i = 0; i < ORIGIN_TRIES; i++) {
-        int32_t old = i * count_of(splices, SWI_OLD) / ORIGIN_TRIES;
-        uint64_t wanted = bits_of(splices->geometries[SWI_OLD]->points[old]);
-        for (int32_t new = 0; new < count_of(splices, SWI_NEW); new ++) {
-            if (bits_of(points[new]) == wanted && are_equal(splices, old + 1, new + 1)) {
-                splices->origins[SWI_OLD] = old;
-                splices->origins[SWI_NEW] = new;
+        int32_t in_old = i * count_of(splices, SWI_OLD) / ORIGIN_TRIES;
+        uint64_t wanted = bits_of(splices->geometries[SWI_OLD]->points[in_old]);
+        for (int32_t in_new = 0; in_new < count_of(splices, SWI_NEW); in_new++) {
+            if (bits_of(points[in_new]) == wanted && are_equal(splices, in_old + 1, in_new + 1)) {
+                splices->origins[SWI_OLD] = in_old;
+                splices->origins[SWI_NEW] = in_new;
                 return true;
             }
         }
@@ -89,13 +89,13 @@ static void skip_equal(const swi_splices *splices, int32_t at[2])
 static void find_equal(const swi_splices *splices, const int32_t at[2], int32_t out[2])
 {
     int32_t last = length_of(splices, SWI_OLD) - 1;
-    for (int32_t ahead = 1, old = at[SWI_OLD] - 1; old < last; ahead *= 2) {
-        old = lesser_int(at[SWI_OLD] + ahead - 1, last);
+    for (int32_t ahead = 1, in_old = at[SWI_OLD] - 1; in_old < last; ahead *= 2) {
+        in_old = lesser_int(at[SWI_OLD] + ahead - 1, last);
         int32_t end = lesser_int(at[SWI_NEW] + SEARCH_FACTOR * ahead, length_of(splices, SWI_NEW));
-        for (int32_t new = at[SWI_NEW]; new < end; new ++) {
-            if (are_equal(splices, old, new)) {
-                out[SWI_OLD] = old;
-                out[SWI_NEW] = new;
+        for (int32_t in_new = at[SWI_NEW]; in_new < end; in_new++) {
+            if (are_equal(splices, in_old, in_new)) {
+                out[SWI_OLD] = in_old;
+                out[SWI_NEW] = in_new;
                 return;
             }
         }

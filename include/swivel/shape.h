@@ -144,6 +144,7 @@ typedef struct sw_filter {
     uint64_t mask;   ///< Default SW_ALL_LAYERS.
 } sw_filter;
 
+/// On a shape that is no trigger, SW_SHAPE_SEES_TRIGGERS and SW_SHAPE_PLATFORM are ignored.
 enum {
     SW_SHAPE_TRIGGER = 1 << 0,       ///< Reports overlaps; has no mass and stops nothing.
     SW_SHAPE_SEES_TRIGGERS = 1 << 1, ///< A trigger that also reports other triggers.
