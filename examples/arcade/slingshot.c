@@ -39,7 +39,7 @@ static const struct {
     float density;
     float health; ///< In m/s of impacts, beyond the harmless speed of each.
 } stuffs[] = {
-    [WOOD] = {0xC98F4E, 50, 14}, [STONE] = {0x8D939E, 240, 40}, [GLASS] = {0x50BFEFFF, 0, INFINITY},
+    [WOOD] = {0xC98F4E, 50, 14}, [STONE] = {0x8D939E, 240, 40}, [GLASS] = {0x50BFEFFF, 60, 4},
     [PIG] = {0x7BD152, 40, 3},   [BOMB] = {0xD8402F, 50, 2},
 };
 
@@ -48,7 +48,7 @@ static const struct plan {
     stuff made_of;
     sw_vec2 at, size;
 } level[] = {
-    // A greenhouse.
+    // A greenhouse, whose roof lies loose on static windows.
     {GLASS, {19, 1.6f}, {0.12f, 3.2f}},
     {GLASS, {22, 1.6f}, {0.12f, 3.2f}},
     {GLASS, {20.5f, 3.26f}, {3.12f, 0.12f}},
@@ -109,11 +109,12 @@ static sw_result add_block(slingshot *self, uint32_t index)
 {
     const struct plan *plan = &level[index];
     const float corner = 0.04f;
+    bool is_window = plan->made_of == GLASS && plan->size.y > plan->size.x;
     sw_body_def body =
-        body_at(plan->made_of == GLASS ? SW_BODY_STATIC : SW_BODY_DYNAMIC, plan->at.x, plan->at.y);
+        body_at(is_window ? SW_BODY_STATIC : SW_BODY_DYNAMIC, plan->at.x, plan->at.y);
     body.user_data = index + 1;
     // What stands on land waits for the first blow, and what is afloat finds its own level.
-    body.flags = plan->made_of != GLASS && plan->at.x < 30 ? SW_BODY_START_ASLEEP : 0;
+    body.flags = plan->at.x < 30 ? SW_BODY_START_ASLEEP : 0;
     sw_shape_def shape =
         painted(sw_rounded_box(plan->size.x - 2 * corner, plan->size.y - 2 * corner, corner),
                 stuffs[plan->made_of].color);
@@ -202,7 +203,11 @@ static sw_result shatter(slingshot *self, const sw_event *veto)
 {
     self->blocks[veto->body_data_a - 1].health = 0;
     self->shattered++;
-    sw_vec2 velocity = state_of(self->world, veto->body_b).velocity;
+    sw_body_state other = state_of(self->world, veto->body_b);
+    if (other.mass == 0) {
+        return SW_OK;
+    }
+    sw_vec2 velocity = other.velocity;
     if (veto->body_b.bits == self->bird.bits) {
         float kept = sw_v2_length(velocity) / sw_v2_length(veto->relative_velocity);
         self->kept_speed = fmaxf(self->kept_speed, kept);
