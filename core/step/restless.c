@@ -63,14 +63,20 @@ static bool is_drifting(const swi_samples *now)
     return now->count == 3 && speed > LEAST_DRIFT && speed * speed > SWI_SLOP * a;
 }
 
+static bool is_driving(const swi_joint *joint)
+{
+    if (joint->type == SW_JOINT_MOTOR_JOINT) {
+        return joint->motor_speed != 0 || !swg_is_zero(joint->motor_velocity) ||
+               (joint->flags & SW_JOINT_SPRING);
+    }
+    return (joint->flags & SW_JOINT_MOTOR) && joint->motor_speed != 0;
+}
+
 static bool has_running_motor(const sw_world *world, uint32_t body)
 {
     SWI_EACH_JOINT (world, body, id) {
         const swi_joint *joint = swi_joint_at(world, id);
-        bool is_motor_joint = joint->type == SW_JOINT_MOTOR_JOINT;
-        bool is_on = is_motor_joint || (joint->flags & SW_JOINT_MOTOR);
-        if (is_on && !(joint->flags & SWI_JOINT_STALLED) &&
-            (joint->motor_speed != 0 || (is_motor_joint && !swg_is_zero(joint->motor_velocity)))) {
+        if (is_driving(joint) && !(joint->flags & SWI_JOINT_STALLED)) {
             return true;
         }
     }
