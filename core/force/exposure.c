@@ -109,7 +109,12 @@ static sw_result review_sleeper(sw_world *world, uint32_t body)
     swi_subject subject = subject_of(world, body);
     swi_zone_effect effect;
     SWI_TRY(swi_find_zone_effect(world, &subject, false, &world->zones->room, &effect));
-    if (swi_motion_at(world, body)->flags & SWI_BODY_SLEEP_HELD) {
+    // One that the game has just put to sleep takes the zones as they are. So does one that was
+    // loaded so, whose exposure may be from before it was stopped, unless its zones came or went.
+    uint32_t flags = swi_motion_at(world, body)->flags;
+    bool is_loaded = (flags & SWI_BODY_PUT_ASLEEP) && (flags & SWI_BODY_SLEEP_UNSENT);
+    if ((flags & SWI_BODY_SLEEP_HELD) ||
+        (is_loaded && (effect.exposure != 0) == (swi_exposure(world, body) != 0))) {
         keep_exposure(world, body, effect.exposure);
     } else if (effect.exposure != swi_exposure(world, body)) {
         swi_body_wake(world, body);

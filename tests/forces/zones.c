@@ -46,6 +46,19 @@ START_TEST(slow_motor_keeps_its_load_awake_until_it_is_blocked)
 }
 END_TEST
 
+START_TEST(motor_joints_soft_spring_brings_its_body_all_the_way_and_then_sleeps)
+{
+    sw_world *world = make_world(providers[_i], 0);
+    sw_body_id post = add_body(world, SW_BODY_STATIC, 0, 0, NO_SHAPE), ball = add_ball(world, 0, 0);
+    add_joint(world, SW_JOINT_MOTOR_JOINT, post, ball, .flags = SW_JOINT_SPRING, .anchor_a.x = 0.5f,
+              .hertz = 0.05f, .damping_ratio = 1);
+    ck_assert_int_eq(run_ticks(world, 2400, SW_EVENT_SLEEP), 1);
+    // A body may sleep once it has about 5 mm left to go.
+    ck_assert_float_eq_tol(position_of(world, ball).x, 0.5f, 0.01f);
+    sw_world_destroy(world);
+}
+END_TEST
+
 START_TEST(highest_priority_gives_the_gravity_as_filters_and_bodies_allow)
 {
     sw_world *world = make_world(providers[_i], -10);
@@ -264,6 +277,22 @@ START_TEST(zones_survive_a_switch_and_a_shift_and_are_in_the_checksum)
 }
 END_TEST
 
+START_TEST(body_put_to_sleep_in_a_zone_sleeps_through_a_switch_unless_the_zone_goes)
+{
+    sw_world *world = make_world(providers[_i], -10);
+    sw_body_id pond = add_zone(world, 0, 0, sw_box(9, 9), .drag = 1), ball = add_ball(world, 0, 0);
+    must(sw_body_sleep(world, ball));
+    run_ticks(world, 2, 0);
+    must(sw_world_shift_origin(world, sw_v2(50, 0)));
+    must(sw_world_switch(world, providers[(_i + 1) % provider_count]));
+    ck_assert_int_eq(run_ticks(world, 5, SW_EVENT_WAKE), 0);
+    must(sw_world_switch(world, providers[_i]));
+    must(sw_zone_remove(world, pond));
+    ck_assert_int_eq(run_ticks(world, 5, SW_EVENT_WAKE), 1);
+    sw_world_destroy(world);
+}
+END_TEST
+
 START_TEST(bad_zones_are_refused)
 {
     sw_world *world = make_world("grid", -10);
@@ -318,12 +347,15 @@ void add_zone_tests(Suite *suite)
     TCase *tests = add_case(suite, "zones");
     add_provider_test(tests, constant_force_acts_in_every_step_and_lets_a_body_sleep);
     add_provider_test(tests, slow_motor_keeps_its_load_awake_until_it_is_blocked);
+    add_provider_test(tests, motor_joints_soft_spring_brings_its_body_all_the_way_and_then_sleeps);
     add_provider_test(tests, highest_priority_gives_the_gravity_as_filters_and_bodies_allow);
     add_provider_test(tests, sleeper_that_a_contact_wakes_keeps_its_zones_gravity);
     add_provider_test(tests, any_change_to_a_zone_wakes_its_sleepers_and_no_others);
     add_provider_test(tests,
                       body_falls_at_full_weight_as_it_leaves_a_zone_and_after_the_last_has_gone);
     add_provider_test(tests, zones_survive_a_switch_and_a_shift_and_are_in_the_checksum);
+    add_provider_test(tests,
+                      body_put_to_sleep_in_a_zone_sleeps_through_a_switch_unless_the_zone_goes);
     tcase_add_test(tests, zones_roll_back_and_replay_exactly);
     tcase_add_test(tests, bad_zones_are_refused);
     tcase_add_test(tests, lack_of_memory_is_an_error_and_leaks_nothing);
