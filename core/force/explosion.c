@@ -139,7 +139,8 @@ static bool reach_part(void *context, const swi_found *part)
                   .normal = gap.normal,
                   .distance = distance};
     swi_hit_identify(world, part, &hit);
-    if (!offer(at, part->body, &hit)) {
+    // A map may have thousands of cells in reach, and each is a candidate already.
+    if (!offer(at, part->body, &hit) && !(hit.flags & SW_HIT_HAS_CELL)) {
         offer_edges(at, part, hit);
     }
     return at->result == SW_OK;
