@@ -111,21 +111,24 @@ static void add_unless_parked(void *context, uint32_t other)
     uint32_t high = search->shape ^ other ^ low;
     uint32_t generations =
         state->shapes.items[low].generation + state->shapes.items[high].generation;
-    if (search->result == SW_OK &&
+    bool is_ground =
+        !(state->bodies.items[state->shapes.items[other].body].flags & GRID_BODY_DYNAMIC);
+    if (search->result == SW_OK && is_ground &&
         grid_find_contact(&state->parked, low, high, generations) == SW_NO_ID) {
         search->result = grid_add_contact(search->world, low, high);
     }
 }
 
-// The ground under a body that was put to sleep may have come later, as a tile map's does.
+// The ground under a body that was put to sleep may have come later, as a tile map's does, or
+// have been edited. A kinematic body at rest is among the sleepers.
 static sw_result add_new_ground(grid_world *world, const grid_body *body)
 {
     const grid_state *state = &world->state;
     ground_search search = {world, grid_cold_of(state, body)->first_shape, SW_OK};
     for (; search.shape != SW_NO_ID; search.shape = state->shapes.items[search.shape].next) {
-        grid_tree_query(&state->trees[GRID_PROXY_STATIC],
-                        grid_leaf_box(state, &state->shapes.items[search.shape]), add_unless_parked,
-                        &search);
+        sw_aabb box = grid_leaf_box(state, &state->shapes.items[search.shape]);
+        grid_tree_query(&state->trees[GRID_PROXY_STATIC], box, add_unless_parked, &search);
+        grid_tree_query(&state->trees[GRID_PROXY_SLEEPING], box, add_unless_parked, &search);
     }
     return search.result;
 }

@@ -199,8 +199,7 @@ static void make_islands(grid_world *world)
         uint32_t id = world->graph.body_of.items[slot];
         grid_make_sleeper(state, id);
         grid_reset_loans(state, id);
-        uint32_t *flags = &state->bodies.items[id].flags;
-        *flags = (*flags | GRID_BODY_PUT_TO_SLEEP) & ~(uint32_t)GRID_BODY_LATENESS;
+        state->bodies.items[id].flags &= ~(uint32_t)GRID_BODY_LATENESS;
     }
     for (uint32_t i = 0; i < world->broad.pairs.count; i++) {
         sw_provider_pair pair = world->broad.pairs.items[i];
@@ -212,11 +211,23 @@ static void make_islands(grid_world *world)
     }
 }
 
+// Those that slept already are marked too: the host names them when it has replaced their ground.
+static void mark_sleepers(grid_state *state, sw_span ids)
+{
+    for (uint32_t i = 0; i < ids.count; i++) {
+        uint32_t id = *SW_AT(uint32_t, ids, i);
+        if (grid_has_body(state, id) && grid_is_asleep(&state->bodies.items[id])) {
+            state->bodies.items[id].flags |= GRID_BODY_PUT_TO_SLEEP;
+        }
+    }
+}
+
 static sw_result put_to_sleep(grid_world *world, sw_span ids)
 {
     sw_result result = plan(world, ids);
     if (result == SW_OK) {
         make_islands(world);
+        mark_sleepers(&world->state, ids);
     }
     world->broad.pairs.count = 0;
     grid_clear_graph(&world->graph);

@@ -41,7 +41,7 @@ enum {
     GRID_BODY_BOUNCY_BALL = 1 << 11,    ///< A ball whose own restitution is above 0.
     GRID_BODY_RIGIDLY_JOINED = 1 << 12, ///< The direct solver last held its joints.
     GRID_BODY_PLAIN_BALL = 1 << 13,   ///< A ball with no combine rules, which a kernel can collide.
-    GRID_BODY_PUT_TO_SLEEP = 1 << 14, ///< It sleeps because the host said so; see sleep_control.c.
+    GRID_BODY_PUT_TO_SLEEP = 1 << 14, ///< The host has it sleep. Waking looks for new ground.
     GRID_BODY_BALL_FLAGS = GRID_BODY_BALL | GRID_BODY_BOUNCY_BALL | GRID_BODY_PLAIN_BALL,
     /// A number: the time that it has lost to sweeps, and is to make up in the next step.
     GRID_BODY_LATENESS = 0xFFF << 18,

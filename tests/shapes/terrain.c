@@ -80,6 +80,39 @@ START_TEST(crater_wakes_only_what_is_near_it)
 }
 END_TEST
 
+START_TEST(sleeper_whose_piece_was_replaced_has_ground_when_it_is_struck)
+{
+    enum {
+        UNTOUCHED,
+        STATIC_CRATER,
+        KINEMATIC_CRATER,
+        WAYS
+    };
+    float lowest[WAYS] = {1, 1, 1};
+    for (int way = 0; way < WAYS; way++) {
+        terrain *land = make_terrain(providers[_i], SW_GEOMETRY_POLYGON, 0);
+        change_body(land->world, sw_shape_body(land->world, land->shape),
+                    .type = way == KINEMATIC_CRATER ? SW_BODY_KINEMATIC : SW_BODY_STATIC);
+        sw_body_id crate = drop_crate(land->world, 30);
+        run_ticks(land->world, 120, 0);
+        if (way != UNTOUCHED) {
+            blast(land, 0, 2);
+        }
+        run_ticks(land->world, 3, 0);
+        ck_assert(!state_of(land->world, crate).awake);
+        add_body_with(land->world, SW_BODY_DYNAMIC, 30, 1.6f, sw_box(1, 1), .body.velocity.y = -10);
+        for (int i = 0; i < 30; i++) {
+            run_ticks(land->world, 1, 0);
+            lowest[way] = fminf(lowest[way], position_of(land->world, crate).y);
+        }
+        sw_world_destroy(land->world);
+    }
+    // Without ground in the step that wakes it, it sinks over 3 cm.
+    ck_assert_float_gt(lowest[STATIC_CRATER], lowest[UNTOUCHED] - 0.005f);
+    ck_assert_float_gt(lowest[KINEMATIC_CRATER], lowest[UNTOUCHED] - 0.005f);
+}
+END_TEST
+
 START_TEST(raised_ground_wakes_what_lies_on_it_and_lifts_it)
 {
     terrain *land = make_terrain(providers[_i], SW_GEOMETRY_POLYGON, 0);
@@ -247,6 +280,7 @@ void add_terrain_tests(Suite *suite)
 {
     TCase *tcase = add_case(suite, "terrain");
     add_provider_test(tcase, crater_wakes_only_what_is_near_it);
+    add_provider_test(tcase, sleeper_whose_piece_was_replaced_has_ground_when_it_is_struck);
     add_provider_test(tcase, raised_ground_wakes_what_lies_on_it_and_lifts_it);
     add_provider_test(tcase, short_polygon_that_becomes_long_drops_what_it_no_longer_holds);
     tcase_add_loop_test(tcase, far_crater_leaves_a_rolling_ball_exactly_on_its_way, 0, 4);
