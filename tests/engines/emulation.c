@@ -151,6 +151,39 @@ START_TEST(a_motor_joint_keeps_a_crate_in_its_place_on_a_turntable)
 }
 END_TEST
 
+static float energy_of(const sw_world *world, sw_body_id body)
+{
+    sw_body_state state = state_of(world, body);
+    return (state.mass * sw_v2_dot(state.velocity, state.velocity) +
+            state.inertia * state.angular_velocity * state.angular_velocity) /
+           2;
+}
+
+START_TEST(friction_from_a_light_body_far_away_adds_no_energy)
+{
+    uint32_t seed = 5;
+    for (int round = 0; round < 30; round++) {
+        sw_world *world = world_for(_i, 0);
+        sw_body_id bodies[2];
+        for (int i = 0; i < 2; i++) {
+            float x = i == 0 ? 0 : random_in(&seed, 1.5f, 6);
+            bodies[i] = add_body_with(world, SW_BODY_DYNAMIC, x, 0, sw_circle(0.4f),
+                                      .body.mass = i == 0 ? 1 : 300,
+                                      .body.velocity.x = random_in(&seed, -9, 9),
+                                      .body.velocity.y = random_in(&seed, -9, 9),
+                                      .body.angular_velocity = random_in(&seed, -5, 5));
+        }
+        add_joint(world, SW_JOINT_MOTOR_JOINT, bodies[0], bodies[1], .max_force = 1e4f,
+                  .max_torque = 0);
+        float first = energy_of(world, bodies[0]) + energy_of(world, bodies[1]);
+        run_ticks(world, 120, 0);
+        ck_assert_float_lt(energy_of(world, bodies[0]) + energy_of(world, bodies[1]),
+                           1.01f * first);
+        sw_world_destroy(world);
+    }
+}
+END_TEST
+
 START_TEST(a_motor_joint_holds_a_body_whose_centre_is_off_its_origin)
 {
     sw_world *world = world_for(_i, -10);
@@ -543,6 +576,7 @@ void add_emulation_cases(Suite *suite)
         a_motor_joint_keeps_any_speed_far_from_the_origin,
         a_motor_joint_brakes_within_its_limits_and_then_sleeps,
         a_motor_joint_keeps_a_crate_in_its_place_on_a_turntable,
+        friction_from_a_light_body_far_away_adds_no_energy,
         a_motor_joint_holds_a_body_whose_centre_is_off_its_origin,
         a_target_moves_a_spring_and_leaves_its_limits,
         a_hinge_takes_the_shorter_way_to_its_target_unless_a_limit_is_there,
