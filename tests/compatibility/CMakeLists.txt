@@ -8,13 +8,13 @@ target_link_libraries(first_template PRIVATE m)
 swivel_add_test(compatibility_of_programs first_game.c)
 target_include_directories(test_compatibility_of_programs BEFORE PRIVATE v1)
 
-swivel_add_test(compatibility stored.c every_field.c sample.c same_world.c)
+swivel_add_test(compatibility stored.c every_field.c sample.c everyday.c same_world.c)
 target_compile_definitions(test_compatibility PRIVATE
     SAMPLE_ROOT="${CMAKE_CURRENT_SOURCE_DIR}" SAMPLES="${samples}"
     FIRST_TEMPLATE="$<TARGET_FILE:first_template>")
 add_dependencies(test_compatibility first_template)
 
-add_executable(write_samples write_samples.c sample.c)
+add_executable(write_samples write_samples.c sample.c everyday.c)
 swivel_common_settings(write_samples)
 target_link_libraries(write_samples PRIVATE swivel::swivel)
 add_dependencies(write_samples swivel_providers)

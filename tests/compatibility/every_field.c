@@ -13,7 +13,7 @@
 #define SLACK 0.05f
 
 /// What sw_world_revision() gave on grid when each folder of samples was written.
-static const uint32_t revisions[NEWEST_SAMPLES + 1] = {[1] = 0x10001};
+static const uint32_t revisions[NEWEST_SAMPLES + 1] = {[1] = 0x10001, [2] = 0x40004};
 
 /// A loop test runs once for each folder of samples and each of its providers.
 #define VERSION(index) (1 + (index) % NEWEST_SAMPLES)
@@ -196,6 +196,29 @@ START_TEST(recording_repeats_detail_and_waking)
 }
 END_TEST
 
+START_TEST(save_gives_every_field_of_version_2)
+{
+    if (VERSION(_i) >= 2) {
+        saved_pair it = open_save(_i, &everyday_script);
+        assert_same_world(it.loaded, it.wanted.world, SLACK);
+        // The loaded world has no callback, so only the save keeps the ghost passing.
+        step_both(&it);
+        assert_same_events(it.loaded, it.wanted.world, SW_EVENT_CHANGES, SLACK);
+        assert_same_world(it.loaded, it.wanted.world, SLACK);
+        ck_assert(!state_of(it.loaded, portable(it.wanted.loner)).awake);
+        close_save(&it);
+    }
+}
+END_TEST
+
+START_TEST(recording_repeats_every_call_of_version_2)
+{
+    if (VERSION(_i) >= 2) {
+        assert_recording_repeats(_i, &everyday_script);
+    }
+}
+END_TEST
+
 void add_every_field_case(Suite *suite)
 {
     TCase *tcase = add_case(suite, "every field");
@@ -211,5 +234,7 @@ void add_every_field_case(Suite *suite)
     tcase_add_loop_test(tcase, save_gives_what_no_call_shows_until_the_revision_changes, 0,
                         on_grid);
     tcase_add_loop_test(tcase, recording_repeats_every_call, 0, on_all);
+    tcase_add_loop_test(tcase, save_gives_every_field_of_version_2, 0, on_all);
+    tcase_add_loop_test(tcase, recording_repeats_every_call_of_version_2, 0, on_all);
     tcase_add_loop_test(tcase, recording_repeats_detail_and_waking, 0, on_grid);
 }

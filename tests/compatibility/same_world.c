@@ -217,6 +217,14 @@ static void compare_tilemap(const comparison *it, sw_body_id map)
     }
 }
 
+static void compare_zone(const comparison *it, sw_body_id body)
+{
+    sw_zone_def defs[2] = {sw_zone_def_default(), sw_zone_def_default()};
+    ck_assert_int_eq(sw_zone_get(it->worlds[0], body, &defs[0]),
+                     sw_zone_get(it->worlds[1], body, &defs[1]));
+    ASSERT_SAME(it, "sw_zone_def", defs);
+}
+
 static void compare_body(const comparison *it, sw_body_id body)
 {
     sw_body_def defs[2];
@@ -233,6 +241,7 @@ static void compare_body(const comparison *it, sw_body_id body)
     ALLOW_SLACK(it, states, pose);
     assert_same(it, "sw_pose", &states[0].pose, &states[1].pose, sizeof(sw_pose));
     compare_shapes(it, body);
+    compare_zone(it, body);
     if (sw_character_exists(it->worlds[0], body) || sw_character_exists(it->worlds[1], body)) {
         compare_character(it, body);
     }
@@ -328,6 +337,7 @@ int assert_same_events(const sw_world *got, const sw_world *wanted, uint32_t kin
         ALLOW_SLACK(&it, events, depth);
         ALLOW_SLACK(&it, events, impulse);
         ALLOW_SLACK(&it, events, speed);
+        ALLOW_SLACK(&it, events, fraction);
         ASSERT_SAME(&it, "sw_event", events);
         if (events[0].kind == 0) {
             return count;

@@ -6,7 +6,7 @@
 #include <swivel/swivel.h>
 
 /// The number of the newest folder of samples: 1 for v1.
-#define NEWEST_SAMPLES 1
+#define NEWEST_SAMPLES 2
 
 /// The step between a script's stages, in seconds. It is not the default tick.
 #define SAMPLE_STEP (1.0f / 64)
@@ -38,6 +38,9 @@ extern const sample_script portable_script;
 
 /// What needs grid: level of detail, and sleep after a time other than the default.
 extern const sample_script grid_script;
+
+/// What came with version 2 of the formats, and so has no files in v1. It is in everyday.c.
+extern const sample_script everyday_script;
 
 /// An empty world, with the settings that every script starts from.
 sample sample_begin(const char *provider, int version);

@@ -27,5 +27,6 @@ int main(void)
 {
     write_files(&portable_script);
     write_files(&grid_script);
+    write_files(&everyday_script);
     return 0;
 }
