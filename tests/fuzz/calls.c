@@ -67,15 +67,15 @@ static void edit(fuzz_caller *caller, float *const *fields, size_t count)
 static sw_geometry geometry(fuzz_caller *caller)
 {
     sw_geometry made = sw_box(1, 1);
-    made.type = fuzz_byte(caller) % 11;
+    made.type = fuzz_byte(caller) % 14;
     float radius = size(caller);
     bool is_round = made.type == SW_GEOMETRY_CIRCLE || made.type == SW_GEOMETRY_CAPSULE ||
-                    made.type == SW_GEOMETRY_RING;
+                    made.type == SW_GEOMETRY_RING || made.type > SW_GEOMETRY_TILES;
     made.radius = is_round ? radius : 0;
     made.a.x = size(caller);
     made.a.y = size(caller);
     if (made.type == SW_GEOMETRY_POLYGON || made.type == SW_GEOMETRY_CHAIN ||
-        made.type == SW_GEOMETRY_LOOP) {
+        made.type == SW_GEOMETRY_LOOP || made.type >= SW_GEOMETRY_ROUNDED_POLYGON) {
         made.point_count = fuzz_byte(caller) % 13;
         made.points = caller->points;
         for (uint32_t i = 0; i < made.point_count; i++) {
@@ -91,21 +91,24 @@ static void edit_body(fuzz_caller *caller, sw_body_def *def)
 {
     uint32_t choice = fuzz_byte(caller);
     def->type = choice % 4 == 3 ? SW_BODY_DYNAMIC : 2 - choice % 4;
-    def->flags ^= choice & 4 ? 1U << fuzz_byte(caller) % 7 : 0;
+    def->flags ^= choice & 4 ? 1U << fuzz_byte(caller) % 12 : 0;
     EDIT(caller, &def->position.x, &def->position.y, &def->angle, &def->velocity.x,
          &def->velocity.y, &def->angular_velocity, &def->mass, &def->gravity_scale, &def->gravity.y,
-         &def->linear_damping, &def->angular_damping);
+         &def->linear_damping, &def->angular_damping, &def->center.x, &def->inertia,
+         &def->sleep_speed, &def->constant_force.y, &def->constant_torque);
 }
 
 static void edit_shape(fuzz_caller *caller, sw_shape_def *def)
 {
     uint32_t choice = fuzz_byte(caller);
-    def->flags ^= choice & 1 ? 1U << fuzz_byte(caller) % 5 : 0;
+    def->flags ^= choice & 1 ? 1U << fuzz_byte(caller) % 8 : 0;
+    def->group = choice & 8 ? (int32_t)(choice / 16 % 3) - 1 : 0;
+    def->friction_combine = def->restitution_combine = choice & 64 ? fuzz_byte(caller) % 6 : 0;
     def->filter.layers ^= choice & 2 ? fuzz_byte(caller) : 0;
     def->filter.mask ^= choice & 4 ? fuzz_byte(caller) : 0;
     EDIT(caller, &def->material.friction, &def->material.restitution, &def->material.density,
          &def->material.surface_speed, &def->one_way_up.x, &def->trigger_interval,
-         &def->geometry.scale.x, &def->geometry.offset.y);
+         &def->geometry.scale.x, &def->geometry.offset.y, &def->rolling_resistance);
 }
 
 static void edit_joint(fuzz_caller *caller, sw_joint_def *def)
@@ -113,7 +116,8 @@ static void edit_joint(fuzz_caller *caller, sw_joint_def *def)
     def->flags ^= fuzz_byte(caller) % 17;
     EDIT(caller, &def->anchor_a.x, &def->anchor_b.y, &def->axis.y, &def->target.x, &def->length,
          &def->lower, &def->upper, &def->motor_speed, &def->max_force, &def->hertz,
-         &def->damping_ratio, &def->break_force, &def->break_torque);
+         &def->damping_ratio, &def->break_force, &def->break_torque, &def->spring_target,
+         &def->stiffness, &def->motor_velocity.x, &def->max_torque);
 }
 
 static sw_result create_shape(fuzz_caller *caller, sw_body_id owner)
@@ -140,7 +144,7 @@ static sw_result call_body(fuzz_caller *caller)
     sw_world *world = caller->world;
     sw_body_id id = *body(caller);
     sw_body_def def = sw_body_def_default();
-    uint32_t choice = fuzz_byte(caller) % 15;
+    uint32_t choice = fuzz_byte(caller) % 16;
     sw_vec2 v = vector(caller), point = sw_v2(1, v.x);
     switch (choice) {
     case 0:
@@ -168,6 +172,8 @@ static sw_result call_body(fuzz_caller *caller)
         return sw_body_set_ignored(world, id, *body(caller), v.x > 0 ? 2 : v.y > 0);
     case 11:
         return create_shape(caller, id);
+    case 12:
+        return sw_body_sleep(world, id);
     default:
         sw_body_get(world, id, &def);
         edit_body(caller, &def);
@@ -192,18 +198,18 @@ static sw_result call_shape(fuzz_caller *caller)
 static sw_result call_joint(fuzz_caller *caller)
 {
     sw_joint_id *id = joint(caller);
-    uint32_t choice = fuzz_byte(caller) % 11;
+    uint32_t choice = fuzz_byte(caller) % 12;
     sw_joint_def def = sw_joint_def_default(choice);
     sw_joint_state state;
-    if (choice <= SW_JOINT_TARGET + 1) {
+    if (choice <= SW_JOINT_MOTOR_JOINT + 1) {
         def.body_a = *body(caller);
         def.body_b = *body(caller);
         def.upper = 1;
         edit_joint(caller, &def);
         return sw_joint_create(caller->world, &def, id);
     }
-    if (choice <= 8) {
-        return choice == 7 ? sw_joint_destroy(caller->world, *id)
+    if (choice <= 9) {
+        return choice == 8 ? sw_joint_destroy(caller->world, *id)
                            : sw_joint_get_state(caller->world, *id, &state, sizeof state);
     }
     sw_joint_get(caller->world, *id, &def);
@@ -224,7 +230,7 @@ static sw_result call_character(fuzz_caller *caller)
     }
     def.flags = choice == 2 ? SW_CHARACTER_TOP_DOWN : 0;
     EDIT(caller, &def.up.x, &def.slope_limit, &def.step_offset, &def.skin_width, &def.ground_snap,
-         &def.corner_nudge, &def.push_strength, &def.mass);
+         &def.corner_nudge, &def.push_strength, &def.mass, &def.ceiling_nudge);
     return sw_character_set(caller->world, id, &def);
 }
 
@@ -243,7 +249,7 @@ static sw_result call_map(fuzz_caller *caller)
         sw_geometry part = geometry(caller);
         sw_tile_def def = sw_tile_def_default();
         uint16_t kind;
-        def.flags = fuzz_byte(caller) % 16;
+        def.flags = fuzz_byte(caller) % 128;
         def.geometries = SW_SPAN(&part, choice > 5);
         sw_result result = sw_tilemap_add_kind(caller->world, id, &def, &kind);
         *shape(caller) = sw_tilemap_kind_shape(caller->world, id, kind);
@@ -296,14 +302,14 @@ static sw_result call_query(fuzz_caller *caller)
     const sw_world *world = caller->world;
     sw_query_filter filter = sw_query_filter_default();
     uint32_t choice = fuzz_byte(caller), count;
-    filter.flags = choice / 8 % 2;
+    filter.flags = fuzz_byte(caller) % 8;
     filter.ignore = SW_SPAN(caller->bodies, choice / 16 % 3);
     sw_ray ray = {.origin = vector(caller)};
     ray.direction = vector(caller);
     ray.distance = size(caller);
     sw_hit hits[3];
     sw_geometry probe;
-    switch (choice % 6) {
+    switch (choice % 8) {
     case 0:
         return sw_query_ray(world, ray, &filter, hits, sizeof *hits);
     case 1:
@@ -316,9 +322,54 @@ static sw_result call_query(fuzz_caller *caller)
     case 4:
         probe = geometry(caller);
         return sw_query_cast(world, &probe, ray, &filter, hits, sizeof *hits);
+    case 5:
+        probe = geometry(caller);
+        return sw_query_cast_all(world, &probe, ray, &filter, SW_BUFFER(hits, 3), &count);
+    case 6: {
+        sw_shape_id first = *shape(caller);
+        return sw_query_distance(world, first, *shape(caller), hits, sizeof *hits);
+    }
     default:
         probe = geometry(caller);
         return sw_query_overlap(world, &probe, ray.origin, &filter, SW_BUFFER(hits, 3), &count);
+    }
+}
+
+static bool keeps_slow_contacts(void *context, const sw_event *contact)
+{
+    (void)context;
+    return contact->speed < 1;
+}
+
+static sw_result call_force(fuzz_caller *caller)
+{
+    sw_world *world = caller->world;
+    sw_body_id id = *body(caller);
+    uint32_t choice = fuzz_byte(caller), count;
+    sw_vec2 v = vector(caller);
+    sw_zone_def zone = sw_zone_def_default();
+    sw_explosion blast = sw_explosion_default(v, 2, 3);
+    sw_pose path[4];
+    sw_hit hits[3];
+    switch (choice % 8) {
+    case 0:
+        return sw_zone_remove(world, id);
+    case 1:
+        blast.shields = choice / 8 % 2;
+        EDIT(caller, &blast.impulse, &blast.radius, &blast.falloff);
+        return sw_world_explode(world, &blast, SW_BUFFER(hits, 3), &count);
+    case 2:
+        return sw_body_predict(world, id, v, size(caller) / 16, SW_BUFFER(path, 4), &count, hits,
+                               sizeof *hits);
+    case 3:
+        return sw_world_shift_origin(world, v);
+    case 4:
+        return sw_world_set_pre_solve(world, choice & 8 ? NULL : keeps_slow_contacts, NULL);
+    default:
+        zone.flags = choice / 8 % 2;
+        zone.drag = zone.density = 2;
+        EDIT(caller, &zone.gravity.y, &zone.flow.x, &zone.drag, &zone.density);
+        return sw_zone_set(world, id, &zone);
     }
 }
 
@@ -326,7 +377,7 @@ sw_result fuzz_call(fuzz_caller *caller)
 {
     static sw_result (*const calls[])(fuzz_caller *) = {call_body,  call_body,      call_shape,
                                                         call_joint, call_character, call_map,
-                                                        call_world, call_query};
-    uint32_t choice = fuzz_byte(caller) % 11;
+                                                        call_world, call_query,     call_force};
+    uint32_t choice = fuzz_byte(caller) % 12;
     return choice < 3 ? create_body(caller, body(caller)) : calls[choice - 3](caller);
 }
