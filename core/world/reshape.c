@@ -265,7 +265,7 @@ sw_result swi_reshape(sw_world *world, uint32_t shape, const sw_geometry *geomet
 {
     const sw_geometry old = swi_shape_geometry(world, shape);
     assert(old.points && geometry->points);
-    if (old.point_count == geometry->point_count &&
+    if (old.points && old.point_count == geometry->point_count &&
         (old.points == geometry->points ||
          memcmp(old.points, geometry->points, old.point_count * sizeof(sw_vec2)) == 0)) {
         return SW_OK;

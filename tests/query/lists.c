@@ -324,7 +324,8 @@ START_TEST(in_a_corner_each_cell_gives_its_own_surface)
     ck_assert_uint_eq(found.count, 5);
     for (uint32_t i = 0; i < found.count; i++) {
         bool is_floor = found.at[i].cell.column > 0;
-        expect_contact(found.at[i], !is_floor, is_floor, is_floor ? -0.1f : -0.2f, 1e-5f);
+        expect_contact(found.at[i], is_floor ? 0.0f : 1.0f, is_floor ? 1.0f : 0.0f,
+                       is_floor ? -0.1f : -0.2f, 1e-5f);
     }
     sw_world_destroy(world);
 }
@@ -341,7 +342,8 @@ START_TEST(a_buried_point_finds_the_nearest_surface)
         uint32_t count;
         assert_ok(sw_query_point(world, points[i], &filter, SW_BUFFER(&hit, 1), &count));
         ck_assert_uint_eq(count, 1);
-        expect_contact(hit, i == 2, i != 2, i == 2 ? -0.5f : points[i].y, 1e-4f);
+        expect_contact(hit, i == 2 ? 1.0f : 0.0f, i == 2 ? 0.0f : 1.0f,
+                       i == 2 ? -0.5f : points[i].y, 1e-4f);
     }
     sw_world_destroy(world);
 }

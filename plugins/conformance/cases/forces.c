@@ -6,7 +6,8 @@
 
 static void add_zone(scene *s, sw_vec2 at, sw_zone_def def)
 {
-    MUST(sw_zone_set(s->world, ZONE(s, .at = at, .shape = sw_box(40, 20)), &def));
+    sw_body_id body = ZONE(s, .at = at, .shape = sw_box(40, 20));
+    MUST(sw_zone_set(s->world, body, &def));
 }
 
 // Its surface is at y = 0.
