@@ -12,8 +12,6 @@
 #include "world/settings.h"
 #include "world/shape.h"
 
-#define LONGEST_PART 0.100001f // In seconds, as in swi_step().
-
 enum {
     COPY = 0 ///< The id of the scratch world's only body.
 };
@@ -214,7 +212,7 @@ static sw_pose follow(preview *at, swg_sweep sweep)
 // A long step is taken in parts here, since the zones act anew in each.
 static sw_result advance(preview *at, float dt, sw_pose *pose)
 {
-    uint32_t parts = dt <= LONGEST_PART ? 1 : (uint32_t)(dt / LONGEST_PART) + 1;
+    uint32_t parts = dt <= SWI_LONGEST_PART ? 1 : (uint32_t)(dt / SWI_LONGEST_PART) + 1;
     for (uint32_t part = 0; part < parts && !at->hit.flags; part++) {
         swg_sweep sweep = {.from = swi_body_pose(at->scratch, COPY)};
         bool stepped;

@@ -32,22 +32,22 @@ static bool pass_piece(void *context, uint32_t piece)
     return !swg_aabb_overlap(bounds, walk->box) || pass_if_wanted(context, &found);
 }
 
-static bool walk_statics(static_walk walk)
+static bool walk_statics(static_walk *walk)
 {
-    const sw_world *world = walk.world;
+    const sw_world *world = walk->world;
     assert(world->index->has_statics && world->owner.phase == SWI_STEPPING);
     const uint32_t trees = 1U << SWI_TREE_STATIC | 1U << SWI_TREE_ENDLESS;
-    return swi_forest_trees_in_box(&world->index->forest, trees, walk.box, pass_piece, &walk) &&
-           swi_visit_tiles(world, walk.box, pass_if_wanted, &walk);
+    return swi_forest_trees_in_box(&world->index->forest, trees, walk->box, pass_piece, walk) &&
+           swi_visit_tiles(world, walk->box, pass_if_wanted, walk);
 }
 
 bool swi_visit_statics(const sw_world *world, sw_aabb box, swi_found_fn *visit, void *context)
 {
-    return walk_statics((static_walk){world, box, false, visit, context});
+    return walk_statics(&(static_walk){world, box, false, visit, context});
 }
 
 bool swi_visit_static_triggers(const sw_world *world, sw_aabb box, swi_found_fn *visit,
                                void *context)
 {
-    return walk_statics((static_walk){world, box, true, visit, context});
+    return walk_statics(&(static_walk){world, box, true, visit, context});
 }

@@ -252,16 +252,15 @@ static sw_result step_in_parts(sw_world *world, float dt, uint32_t parts, bool *
 
 sw_result swi_step(sw_world *world, float dt, bool *stepped)
 {
-    // Slightly over 0.1 s, so that 0.1f itself, and 0.3f in three parts, need no extra one.
-    const float longest = 0.100001f;
     sw_profile *profile = &world->owner.profile;
     profile->sync_ms = profile->provider_ms = profile->events_ms = 0;
     assert(world->owner.phase == SWI_IDLE && dt > 0);
     *stepped = false;
     world->owner.phase = SWI_STEPPING;
-    sw_result result = dt <= longest
-                           ? step_once(world, dt, stepped)
-                           : step_in_parts(world, dt, (uint32_t)(dt / longest) + 1, stepped);
+    sw_result result =
+        dt <= SWI_LONGEST_PART
+            ? step_once(world, dt, stepped)
+            : step_in_parts(world, dt, (uint32_t)(dt / SWI_LONGEST_PART) + 1, stepped);
     if (result != SW_OK) {
         swi_vetoes_end_step(world);
     }

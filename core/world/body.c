@@ -69,12 +69,23 @@ static uint32_t flags_of(const sw_body_def *def)
            (def->type == SW_BODY_DYNAMIC ? (uint32_t)SWI_BODY_DYNAMIC : 0);
 }
 
+// By their bits, so that -0 reads back as it was given.
 static bool has_usual_traits(const sw_world *world, const sw_body_def *def)
 {
-    swi_body_traits traits = {0};
-    swi_schema_copy(&swi_body_schema, SWI_IN_RECORD, &traits, SWI_IN_DEF, def);
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): -0 must read back as it was given.
-    return memcmp(&traits, swi_traits_at(world, SWI_NONE), sizeof traits) == 0;
+    const swi_body_traits *usual = swi_traits_at(world, SWI_NONE);
+    bool is_same = true;
+    SWI_UNROLL
+    for (uint32_t i = 0; i < swi_body_schema.field_count; i++) {
+        const swi_field *field = &swi_body_schema.fields[i];
+        if (field->at[SWI_IN_RECORD]) {
+            const void *a = swi_field_in(field, SWI_IN_DEF, def),
+                       *b = swi_field_in(field, SWI_IN_RECORD, usual);
+            // Two calls, since a size that the compiler knows makes each a single comparison.
+            is_same &= swi_field_is_one_word(field) ? memcmp(a, b, sizeof(uint32_t)) == 0
+                                                    : memcmp(a, b, sizeof(uint64_t)) == 0;
+        }
+    }
+    return is_same;
 }
 
 sw_result swi_body_reserve(sw_world *world, const sw_body_def *def)
@@ -89,7 +100,9 @@ sw_result swi_body_reserve(sw_world *world, const sw_body_def *def)
 static uint32_t store_traits(sw_world *world, uint32_t body, const sw_body_def *def)
 {
     swi_tables *tables = &world->tables;
-    if (body >= tables->traits.count && has_usual_traits(world, def)) {
+    // With no room at all, swi_body_reserve() has found them usual already.
+    if (body >= tables->traits.count &&
+        (tables->traits.capacity == 0 || has_usual_traits(world, def))) {
         return 0;
     }
     while (body >= tables->traits.count) {

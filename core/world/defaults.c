@@ -10,6 +10,7 @@
 /// Fills the caller's struct from a schema, through `defaults`, which is of this release's size.
 SWI_FOLDED void init(const swi_schema *schema, void *defaults, void *out, size_t out_size)
 {
+    *(uint32_t *)defaults = (uint32_t)schema->size;
     swi_schema_reset(schema, SWI_IN_DEF, defaults, 1);
     swi_init_struct(out, out_size, defaults, schema->size);
 }
@@ -31,14 +32,19 @@ void sw_world_def_init(sw_world_def *def, size_t size)
     swi_init_struct(def, size, &(sw_world_def){0}, sizeof *def);
 }
 
+// These two are called for every body. Their schemas cover all but the geometry, so they are not
+// zeroed first, which at their size would take as long as the rest.
 void sw_body_def_init(sw_body_def *def, size_t size)
 {
-    init(&swi_body_schema, &(sw_body_def){0}, def, size);
+    sw_body_def defaults;
+    init(&swi_body_schema, &defaults, def, size);
 }
 
 void sw_shape_def_init(sw_shape_def *def, size_t size)
 {
-    init(&swi_shape_schema, &(sw_shape_def){.geometry = sw_circle(0)}, def, size);
+    sw_shape_def defaults;
+    defaults.geometry = sw_circle(0);
+    init(&swi_shape_schema, &defaults, def, size);
 }
 
 void sw_joint_def_init(sw_joint_def *def, size_t size)
