@@ -361,7 +361,8 @@ static uint32_t exposure_of(const sw_world *world, const swi_immersion *immersio
 static float narrow(double force)
 {
     const double most = 1e30;
-    return isnan(force) ? 0 : (float)greater(-most, lesser(force, most));
+    float narrowed = (float)greater(-most, lesser(most, force));
+    return isnan(narrowed) ? 0 : narrowed;
 }
 
 sw_result swi_find_zone_effect(const sw_world *world, const swi_subject *subject, bool only_static,
