@@ -3,6 +3,7 @@
 // real world is only read, for the zones on the way and for the first touch.
 #include "api/scratch.h"
 #include "force/zones.h"
+#include "geometry/extent.h"
 #include "query/joins.h"
 #include "query/nearby.h"
 #include "step/step.h"
@@ -172,16 +173,6 @@ static bool sweep_against(void *context, const swi_found *part)
     return true;
 }
 
-// No point of the piece is further than this from the centre of mass.
-static float reach_of(const sw_primitive *primitive, sw_vec2 center)
-{
-    float reach = 0;
-    for (uint32_t i = 0; i < primitive->count; i++) {
-        reach = swg_max(reach, swg_length(swg_sub(primitive->points[i], center)));
-    }
-    return reach + primitive->radius;
-}
-
 // Follows one step of the copy through the real world, and returns where it ends.
 static sw_pose follow(preview *at, swg_sweep sweep)
 {
@@ -193,7 +184,8 @@ static sw_pose follow(preview *at, swg_sweep sweep)
     {
         path.shape = shape;
         swi_piece_primitive(world, piece, &path.primitive);
-        float reach = reach_of(&path.primitive, sweep.center) + SWI_SLOP * world->meter;
+        float reach = swg_furthest_point(&path.primitive, sweep.center) + path.primitive.radius +
+                      SWI_SLOP * world->meter;
         swi_visit_box(world, swg_aabb_grow(swg_aabb_between(from, to), reach), sweep_against,
                       &path);
     }
@@ -212,7 +204,7 @@ static sw_pose follow(preview *at, swg_sweep sweep)
 // A long step is taken in parts here, since the zones act anew in each.
 static sw_result advance(preview *at, float dt, sw_pose *pose)
 {
-    uint32_t parts = dt <= SWI_LONGEST_PART ? 1 : (uint32_t)(dt / SWI_LONGEST_PART) + 1;
+    uint32_t parts = swi_part_count(dt);
     for (uint32_t part = 0; part < parts && !at->hit.flags; part++) {
         swg_sweep sweep = {.from = swi_body_pose(at->scratch, COPY)};
         bool stepped;

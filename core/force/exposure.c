@@ -23,8 +23,7 @@ static swi_subject subject_of(const sw_world *world, uint32_t body)
         .force = traits->constant_force,
         .torque = traits->constant_torque,
         .is_held = swi_body_at(world, body)->first_pair != SWI_NONE ||
-                   swi_body_at(world, body)->first_joint != SWI_NONE ||
-                   (motion->flags & (SW_BODY_LOCK_X | SW_BODY_LOCK_Y)),
+                   swi_body_at(world, body)->first_joint != SWI_NONE, // A lock is a joint too.
         .dt = world->dt,
     };
     const swi_push *push = swi_push_of(world, body);

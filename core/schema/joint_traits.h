@@ -36,4 +36,10 @@ static inline bool swi_joint_has_body_a(uint32_t type)
     return !traits || traits->gap != SWI_GAP_TO_TARGET;
 }
 
+/// A distance joint's spring rests at its length, and a target joint's at its target.
+static inline bool swi_joint_has_spring_target(const swi_joint_traits *traits)
+{
+    return traits->gap != SWI_GAP_LENGTH && traits->gap != SWI_GAP_TO_TARGET;
+}
+
 #endif

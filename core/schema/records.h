@@ -5,6 +5,7 @@
 
 #include "base/list.h"
 
+#include <swivel/event.h>
 #include <swivel/shape.h>
 
 enum {
@@ -13,6 +14,12 @@ enum {
     SWI_FORMAT_VERSION = 2,
     /// Raise it when a change to the core alters results, or the layout of a snapshot.
     SWI_CORE_REVISION = 4,
+};
+
+enum {
+    /// The kinds of event whose `point` is a place in the world, and so moves with the origin.
+    SWI_EVENTS_WITH_POINT = SW_EVENT_COLLISION_ENTER | SW_EVENT_COLLISION_STAY | SW_EVENT_HIT |
+                            SW_EVENT_VETO | SW_EVENT_TRIGGER_ENTER
 };
 
 /// The bits of a record's `flags`. The lowest are those of its definition.

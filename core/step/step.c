@@ -257,10 +257,9 @@ sw_result swi_step(sw_world *world, float dt, bool *stepped)
     assert(world->owner.phase == SWI_IDLE && dt > 0);
     *stepped = false;
     world->owner.phase = SWI_STEPPING;
+    uint32_t parts = swi_part_count(dt);
     sw_result result =
-        dt <= SWI_LONGEST_PART
-            ? step_once(world, dt, stepped)
-            : step_in_parts(world, dt, (uint32_t)(dt / SWI_LONGEST_PART) + 1, stepped);
+        parts == 1 ? step_once(world, dt, stepped) : step_in_parts(world, dt, parts, stepped);
     if (result != SW_OK) {
         swi_vetoes_end_step(world);
     }

@@ -1,13 +1,9 @@
 // Shifting the origin: the world's, and that of every component which holds a place in it.
 #include "api/managed.h"
+#include "schema/records.h"
 #include "systems/physics.h"
 
 #include <string.h>
-
-enum {
-    KINDS_WITH_POINT = SW_EVENT_COLLISION_ENTER | SW_EVENT_COLLISION_STAY | SW_EVENT_HIT |
-                       SW_EVENT_VETO | SW_EVENT_TRIGGER_ENTER
-};
 
 static void shift_transform(const void *origin, void *value)
 {
@@ -56,7 +52,7 @@ static void shift_events(sw_ecs *ecs, sw_component component, sw_vec2 origin)
         const swi_list *list = swi_ecs_value(ecs, slot, component);
         sw_entity_event *events = (sw_entity_event *)list->values.items;
         for (uint32_t i = 0; i < list->values.count; i++) {
-            if (events[i].kind & KINDS_WITH_POINT) {
+            if (events[i].kind & SWI_EVENTS_WITH_POINT) {
                 events[i].point = swg_sub(events[i].point, origin);
             }
         }

@@ -123,11 +123,9 @@ static sw_result read_exits(sw_world *world, swi_reader *reader, bool exact)
 // The game may still be reading the last step's events. A pending exit has no point.
 static void shift_events(sw_world *world, sw_vec2 offset)
 {
-    const uint32_t with_point = SW_EVENT_COLLISION_ENTER | SW_EVENT_COLLISION_STAY | SW_EVENT_HIT |
-                                SW_EVENT_VETO | SW_EVENT_TRIGGER_ENTER;
     for (uint32_t i = 0; i < world->events.count; i++) {
         sw_event *event = &world->events.items[i];
-        if (event->kind & with_point) {
+        if (event->kind & SWI_EVENTS_WITH_POINT) {
             event->point = swg_add(event->point, offset);
         }
     }

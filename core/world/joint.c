@@ -53,8 +53,7 @@ static sw_result check_spring(const sw_world *world, const sw_joint_def *def)
     const swi_joint_traits *traits = swi_joint_traits_of(def->type);
     float most = traits->spring_turns ? MAX_HINGE_LIMIT : SWI_BOUNDS * world->meter;
     SWI_TRY(swi_check_range("spring_target", def->spring_target, -most, most));
-    if (def->spring_target != 0 &&
-        (traits->gap == SWI_GAP_LENGTH || traits->gap == SWI_GAP_TO_TARGET)) {
+    if (def->spring_target != 0 && !swi_joint_has_spring_target(traits)) {
         return sw_fail(SW_ERR_INVALID, "spring_target is %g, but a %s joint has none; set its `%s`",
                        (double)def->spring_target, traits->name,
                        traits->gap == SWI_GAP_LENGTH ? "length" : "target");

@@ -1,6 +1,7 @@
 // A scene's "actions".
 #include "assets/scene/scene.h"
 #include "schema/fields.h"
+#include "schema/joint_traits.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -81,7 +82,7 @@ static const char *why_not_applicable(const sw_scene *scene, swi_verb verb, uint
         return joint && joint->type == SW_JOINT_TARGET ? NULL : "is not a target joint";
     case SWI_DO_SPRING_TARGET:
         return joint && (joint->flags & SW_JOINT_SPRING) &&
-                       swi_scene_has_spring_target(swi_joint_traits_of(joint->type))
+                       swi_joint_has_spring_target(swi_joint_traits_of(joint->type))
                    ? NULL
                    : "has no spring with a target; give a hinge, slider, wheel, weld or motor "
                      "joint a spring";

@@ -159,7 +159,7 @@ static void refuse_unused_keys(const swi_json *json, const swi_joint_traits *tra
         {json, "maxForce", has_target || is_motor_joint},
         {json, "maxTorque", is_motor_joint},
         {&motor, "velocity", is_motor_joint},
-        {&spring, "target", swi_scene_has_spring_target(traits)},
+        {&spring, "target", swi_joint_has_spring_target(traits)},
     };
     for (size_t i = 0; i < SWI_LENGTH(keys); i++) {
         swi_json member = swi_json_get(keys[i].object, keys[i].key);

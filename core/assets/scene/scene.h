@@ -3,7 +3,6 @@
 #define SWI_ASSETS_SCENE_H
 
 #include "assets/text_map.h"
-#include "schema/joint_traits.h"
 
 #include <swivel/detail.h>
 #include <swivel/scene.h>
@@ -58,12 +57,6 @@ typedef struct swi_scene_joint {
     swi_reference a, b;    ///< Of the first copy. A target joint's `a` may have the entry SWI_NONE.
     bool holds_b_in_place; ///< A target joint that is given no target holds `b` where it is.
 } swi_scene_joint;
-
-/// A distance joint's spring rests at its length, and a target joint's at its target.
-static inline bool swi_scene_has_spring_target(const swi_joint_traits *traits)
-{
-    return traits->gap != SWI_GAP_LENGTH && traits->gap != SWI_GAP_TO_TARGET;
-}
 
 /// What an action does. Those before SWI_DO_GRAVITY act on a named entry, and those from SWI_DO_RAY
 /// on are queries.
