@@ -110,10 +110,13 @@ bool listener::ShouldCollide(b2Fixture *a, b2Fixture *b)
     }
     bool alive = backend->dead_shapes.count == 0 ||
                  (shape_at(backend, pair.shape_a).alive && shape_at(backend, pair.shape_b).alive);
+    bool collides = alive && swp_may_collide(&backend->base, pair.shape_a, pair.shape_b);
+    // Each such pair costs a walk over all contacts, and a circle's contact is never replaced.
     backend->has_new_rounded_pairs |=
-        backend->rounded_shapes > 0 &&
+        backend->rounded_shapes > 0 && collides && a->GetType() != b2Shape::e_circle &&
+        b->GetType() != b2Shape::e_circle &&
         (shape_at(backend, pair.shape_a).is_rounded || shape_at(backend, pair.shape_b).is_rounded);
-    return alive && swp_may_collide(&backend->base, pair.shape_a, pair.shape_b);
+    return collides;
 }
 
 void listener::BeginContact(b2Contact *contact)

@@ -123,6 +123,9 @@ static void update_rows(grid_joint_sim *sim, const sw_provider_joint *def, const
     const body_pair pair = load_bodies(slots, sim);
     sw_vec2 r_b = grid_place_joint(sim, def, &slots->delta[sim->slot_a], &slots->delta[sim->slot_b],
                                    sim->rows);
+    if (sim->is_direct) {
+        return; // The direct solver has factors of its own.
+    }
     uint32_t count = sim->rigid_count;
     // Most joints have two rigid rows, and a constant count lets the compiler unroll the loops.
     if (count == 2) {
