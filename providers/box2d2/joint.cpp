@@ -412,7 +412,7 @@ static void steer(const sw_backend *backend, const joint &record)
 
 static bool is_world_joint(const joint &record)
 {
-    return record.handle && record.def.body_a == SW_NO_ID && record.def.type != SW_JOINT_TARGET;
+    return record.handle && swp_is_world_joint(&record.def);
 }
 
 void prepare_joints(sw_backend *backend, float dt)

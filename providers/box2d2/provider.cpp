@@ -1,7 +1,6 @@
 // The provider for Box2D 2.4: its table, and the life of a world.
 #include "backend.h"
 
-#include <cstring>
 #include <new>
 #include <pthread.h>
 
@@ -133,9 +132,7 @@ static const void *get_extension(const char *id)
 {
     static const sw_profile_extension profile = {sizeof profile, 0, read_profile};
     static const sw_native_extension native = {sizeof native, 0, get_native};
-    return strcmp(id, SW_SLEEP_ID) == 0
-               ? &sleep_extension
-               : swp_find_extension(id, &joints_extension, &profile, &native);
+    return swp_find_extension(id, &joints_extension, &sleep_extension, &profile, &native);
 }
 
 static constexpr IPhysicsProvider make_table()
@@ -143,7 +140,7 @@ static constexpr IPhysicsProvider make_table()
     IPhysicsProvider table{};
     table.struct_size = sizeof table;
     table.abi_major = SW_PROVIDER_ABI_MAJOR;
-    table.capabilities = SWP_BOX2D_CAPABILITIES;
+    table.capabilities = SWP_CAPABILITIES;
     table.name = "box2d2";
     table.engine = "Box2D " ENGINE_VERSION;
     table.notes = "Emulated: capsules, exponential damping, speed caps, rolling resistance, sleep "

@@ -3,7 +3,6 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     MAX_WORLDS = 128 // Box2D's B2_MAX_WORLDS, which its public headers do not give.
@@ -150,14 +149,13 @@ static const void *get_extension(const char *id)
     static const sw_profile_extension profile = {sizeof profile, 0, read_profile};
     static const sw_native_extension native = {sizeof native, 0, get_native};
     static const sw_sleep_extension sleep = {sizeof sleep, 0, box2d3_put_to_sleep};
-    return strcmp(id, SW_SLEEP_ID) == 0 ? &sleep
-                                        : swp_find_extension(id, &box2d3_joints, &profile, &native);
+    return swp_find_extension(id, &box2d3_joints, &sleep, &profile, &native);
 }
 
 static const IPhysicsProvider provider = {
     .struct_size = sizeof provider,
     .abi_major = SW_PROVIDER_ABI_MAJOR,
-    .capabilities = SWP_BOX2D_CAPABILITIES | SW_CAP_THREADS,
+    .capabilities = SWP_CAPABILITIES | SW_CAP_THREADS,
     .name = "box2d3",
     .engine = "Box2D " ENGINE_VERSION,
     .notes = "Emulated: exponential damping, motor joints, and the springs' share of reactions; "

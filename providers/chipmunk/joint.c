@@ -53,7 +53,7 @@ static void add_builtin(sw_backend *backend, joint *record)
     cpBody *a = record->native.a;
     cpBody *b = record->native.b;
     if (def->type == SW_JOINT_REVOLUTE) {
-        if (!is_world_joint(def)) {
+        if (!swp_is_world_joint(def)) {
             chipmunk_note_pivot(body_of(a), swg_length(def->anchor_a));
         }
         chipmunk_note_pivot(body_of(b), swg_length(def->anchor_b));
@@ -113,7 +113,7 @@ static sw_result create_joint(sw_backend *backend, uint32_t id, const sw_provide
     assert(!joint_at(backend, id));
     backend->joints.items[id] = record;
     record->def = *def;
-    backend->world_joint_count += is_world_joint(def);
+    backend->world_joint_count += swp_is_world_joint(def);
     cpBody *a = def->body_a == SW_NO_ID ? cpSpaceGetStaticBody(backend->space)
                                         : &body_at(backend, def->body_a)->native;
     cpConstraintInit(&record->native, &chipmunk_rows_class, a,
@@ -156,7 +156,7 @@ static void destroy_joint(sw_backend *backend, uint32_t id)
     assert(record);
     discard(backend, record->builtin);
     discard(backend, &record->native);
-    backend->world_joint_count -= is_world_joint(&record->def);
+    backend->world_joint_count -= swp_is_world_joint(&record->def);
     backend->joints.items[id] = NULL;
 }
 

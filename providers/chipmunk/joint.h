@@ -66,11 +66,6 @@ static inline bool is_rod(const sw_provider_joint *def)
            !(def->flags & (SW_JOINT_LIMIT | SW_JOINT_MOTOR | SW_JOINT_SPRING));
 }
 
-static inline bool is_world_joint(const sw_provider_joint *def)
-{
-    return def->body_a == SW_NO_ID && def->type != SW_JOINT_TARGET;
-}
-
 static inline cpFloat row_speed(const joint *record, const row *constraint)
 {
     const cpBody *a = record->native.a;

@@ -1,8 +1,6 @@
 // The provider for Chipmunk2D 7: its table, and the life of a world.
 #include "backend.h"
 
-#include <string.h>
-
 enum {
     ITERATIONS,
     SLOP,
@@ -140,18 +138,13 @@ static const void *get_extension(const char *id)
     static const sw_profile_extension profile = {sizeof profile, 0, read_profile};
     static const sw_native_extension native = {sizeof native, 0, get_native};
     static const sw_sleep_extension sleep = {sizeof sleep, 0, put_to_sleep};
-    if (strcmp(id, SW_SLEEP_ID) == 0) {
-        return &sleep;
-    }
-    return swp_find_extension(id, &chipmunk_joints, &profile, &native);
+    return swp_find_extension(id, &chipmunk_joints, &sleep, &profile, &native);
 }
 
 static const IPhysicsProvider provider = {
     .struct_size = sizeof provider,
     .abi_major = SW_PROVIDER_ABI_MAJOR,
-    .capabilities = SWP_CAPABILITIES | SW_CAP_TIME_TO_SLEEP | SW_CAP_ROUNDED |
-                    SW_CAP_COMBINE_RULES | SW_CAP_ROLLING_RESISTANCE | SW_CAP_SLEEP_CONTROL |
-                    SW_CAP_MOTOR_JOINT | SW_CAP_WINCH | SW_CAP_SPRING_TARGET | SW_CAP_WORLD_JOINT,
+    .capabilities = SWP_CAPABILITIES | SW_CAP_TIME_TO_SLEEP,
     .name = "chipmunk",
     .engine = "Chipmunk2D " ENGINE_VERSION,
     .notes =

@@ -311,7 +311,7 @@ static void plan_shifts(joint *record, joint_frame *now)
     record->shifts = NULL;
     bool holds_a_place =
         record->def.type != SW_JOINT_TARGET && record->def.type != SW_JOINT_MOTOR_JOINT;
-    if ((backend->resize_steps > 0 && holds_a_place) || is_world_joint(&record->def)) {
+    if ((backend->resize_steps > 0 && holds_a_place) || swp_is_world_joint(&record->def)) {
         assert(backend->shifts.count < backend->shifts.capacity);
         record->shifts = &backend->shifts.items[backend->shifts.count++];
         cpFloat time_left = now->dt * (backend->substeps - backend->substep);

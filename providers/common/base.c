@@ -114,11 +114,14 @@ int swp_iterations(const swp_base *base, double at_four_substeps)
 }
 
 const void *swp_find_extension(const char *id, const sw_joints_extension *joints,
-                               const sw_profile_extension *profile,
+                               const sw_sleep_extension *sleep, const sw_profile_extension *profile,
                                const sw_native_extension *native)
 {
     if (strcmp(id, SW_JOINTS_ID) == 0) {
         return joints;
+    }
+    if (strcmp(id, SW_SLEEP_ID) == 0) {
+        return sleep;
     }
     if (strcmp(id, SW_PROFILE_ID) == 0) {
         return profile;

@@ -17,12 +17,8 @@ SW_BEGIN_DECLS
      SW_CAP_FAST_ROTATION | SW_CAP_SLEEP | SW_CAP_CONTINUOUS | SW_CAP_ONE_WAY |              \
      SW_CAP_SURFACE_SPEED | SW_CAP_DISTANCE_JOINT | SW_CAP_REVOLUTE_JOINT |                  \
      SW_CAP_PRISMATIC_JOINT | SW_CAP_WHEEL_JOINT | SW_CAP_WELD_JOINT | SW_CAP_TARGET_JOINT | \
-     SW_CAP_NATIVE)
-
-/// And what both Box2Ds' providers can do besides.
-#define SWP_BOX2D_CAPABILITIES                                                              \
-    (SWP_CAPABILITIES | SW_CAP_ROUNDED | SW_CAP_COMBINE_RULES | SW_CAP_ROLLING_RESISTANCE | \
-     SW_CAP_SLEEP_CONTROL | SW_CAP_MOTOR_JOINT | SW_CAP_WINCH | SW_CAP_SPRING_TARGET |      \
+     SW_CAP_NATIVE | SW_CAP_ROUNDED | SW_CAP_COMBINE_RULES | SW_CAP_ROLLING_RESISTANCE |     \
+     SW_CAP_SLEEP_CONTROL | SW_CAP_MOTOR_JOINT | SW_CAP_WINCH | SW_CAP_SPRING_TARGET |       \
      SW_CAP_WORLD_JOINT)
 
 #if defined(ENGINE_ASSERTS) && ENGINE_ASSERTS
@@ -131,9 +127,15 @@ static inline uint32_t swp_substeps(const swp_base *base)
 /// And the iterations in each of those steps, given those for the default of four substeps.
 int swp_iterations(const swp_base *base, double at_four_substeps);
 
+/// Whether it joins body B to the world, as SW_CAP_WORLD_JOINT allows.
+static inline bool swp_is_world_joint(const sw_provider_joint *def)
+{
+    return def->body_a == SW_NO_ID && def->type != SW_JOINT_TARGET;
+}
+
 /// Does the work of get_extension().
 const void *swp_find_extension(const char *id, const sw_joints_extension *joints,
-                               const sw_profile_extension *profile,
+                               const sw_sleep_extension *sleep, const sw_profile_extension *profile,
                                const sw_native_extension *native);
 
 /// Does the work of get_native(), given the engine's handle.
