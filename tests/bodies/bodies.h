@@ -8,10 +8,4 @@ void add_sleeping_tests(Suite *suite);
 void add_shifting_tests(Suite *suite);
 void add_short_form_tests(Suite *suite);
 
-/// The provider after this one, in a circle.
-static inline const char *next_provider(int index)
-{
-    return providers[(index + 1) % provider_count];
-}
-
 #endif

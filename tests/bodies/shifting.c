@@ -22,8 +22,7 @@ static level make_level(const char *provider)
     add_body(world, SW_BODY_STATIC, 0, -5, sw_plane(sw_v2(0, 1)));
     sw_body_id pond =
         add_body_with(world, SW_BODY_STATIC, 30, 2, sw_box(6, 4), .shape.flags = SW_SHAPE_TRIGGER);
-    const sw_zone_def water = WITH(sw_zone_def_default(), .density = 2, .drag = 4);
-    assert_ok(sw_zone_set(world, pond, &water));
+    make_zone(world, pond, .density = 2, .drag = 4);
     const sw_gravity_source source = {{0, -30}, 1, 50};
     assert_ok(sw_world_set_gravity_sources(world, SW_SPAN(&source, 1)));
 

@@ -7,12 +7,6 @@ enum {
     LAYERS = 4
 };
 
-static sw_body_id add_sleeper(sw_world *world, float x, float y)
-{
-    return add_body_with(world, SW_BODY_DYNAMIC, x, y, sw_box(1, 1),
-                         .body.flags = SW_BODY_START_ASLEEP);
-}
-
 // Returns its top.
 static sw_body_id add_sleeping_stack(sw_world *world)
 {
@@ -160,8 +154,7 @@ START_TEST(body_that_was_put_to_sleep_wakes_as_others_do_straight_after_a_switch
     sw_body_id on_tiles = add_sleeper(world, 10, 0.5f), moved = add_sleeper(world, 20, 5);
     sw_body_id pond =
         add_body_with(world, SW_BODY_STATIC, 30, 5, sw_box(4, 4), .shape.flags = SW_SHAPE_TRIGGER);
-    const sw_zone_def water = WITH(sw_zone_def_default(), .drag = 1);
-    assert_ok(sw_zone_set(world, pond, &water));
+    make_zone(world, pond, .drag = 1);
     add_sleeper(world, 30, 5);
     run_ticks(world, 5, 0);
     assert_ok(sw_world_switch(world, next_provider(_i)));

@@ -191,7 +191,7 @@ START_TEST(a_ride_goes_on_across_a_load_a_switch_and_a_shift)
     blob save = take_save(s.world);
     walk(&s, 20, 0, 0.5f);
     assert_ok(sw_world_load(s.world, save.data, save.size));
-    assert_ok(sw_world_switch(s.world, providers[(_i + 1) % provider_count]));
+    assert_ok(sw_world_switch(s.world, next_provider(_i)));
     run_ticks(s.world, 20, 0);
     assert_ok(sw_world_shift_origin(s.world, to_world(&s, 16, 8)));
     run_ticks(s.world, 20, 0);

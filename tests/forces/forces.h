@@ -5,12 +5,6 @@
 
 #include <math.h>
 
-sw_body_id build_zone(sw_world *world, sw_body_id body, sw_zone_def def);
-
-/// Changes are to an sw_zone_def.
-#define make_zone(world, body, ...) \
-    AFTER_CHANGES(build_zone(world, body, changed_), sw_zone_def_default(), __VA_ARGS__)
-
 sw_body_id add_trigger(sw_world *world, uint32_t type, float x, float y, sw_geometry geometry);
 
 /// A static zone. The first fills all that is below y = 0.

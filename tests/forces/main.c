@@ -1,11 +1,5 @@
 #include "forces.h"
 
-sw_body_id build_zone(sw_world *world, sw_body_id body, sw_zone_def def)
-{
-    must(sw_zone_set(world, body, &def));
-    return body;
-}
-
 sw_body_id add_trigger(sw_world *world, uint32_t type, float x, float y, sw_geometry geometry)
 {
     return add_body_with(world, type, x, y, geometry, .shape.flags = SW_SHAPE_TRIGGER);

@@ -284,7 +284,7 @@ START_TEST(body_put_to_sleep_in_a_zone_sleeps_through_a_switch_unless_the_zone_g
     must(sw_body_sleep(world, ball));
     run_ticks(world, 2, 0);
     must(sw_world_shift_origin(world, sw_v2(50, 0)));
-    must(sw_world_switch(world, providers[(_i + 1) % provider_count]));
+    must(sw_world_switch(world, next_provider(_i)));
     ck_assert_int_eq(run_ticks(world, 5, SW_EVENT_WAKE), 0);
     must(sw_world_switch(world, providers[_i]));
     must(sw_zone_remove(world, pond));

@@ -6,12 +6,6 @@ enum {
     CRATES = 20,
 };
 
-static sw_body_id add_sleeper(sw_world *world, float x, float y)
-{
-    return add_body_with(world, SW_BODY_DYNAMIC, x, y, sw_box(1, 1),
-                         .body.flags = SW_BODY_START_ASLEEP);
-}
-
 enum {
     ON_A_FLOOR,
     ON_A_LATER_FLOOR,

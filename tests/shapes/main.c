@@ -1,12 +1,5 @@
 #include "shapes.h"
 
-sw_hit ray_hit(const sw_world *world, sw_vec2 origin, sw_vec2 direction)
-{
-    sw_hit hit;
-    must(sw_query_ray(world, sw_ray_make(origin, direction, INFINITY), NULL, &hit, sizeof hit));
-    return hit;
-}
-
 uint32_t count_at(const sw_world *world, sw_vec2 point)
 {
     sw_query_filter filter = WITH(sw_query_filter_default(), .flags = SW_QUERY_TRIGGERS);

@@ -188,7 +188,7 @@ START_TEST(rounded_shapes_rest_on_rounded_tiles_across_a_switch)
     sw_body_id hull = add_body(world, SW_BODY_DYNAMIC, -4, 1.5f, sw_hull(cloud, 8, 0.25f));
     sw_body_id angle = add_body(world, SW_BODY_DYNAMIC, 2, 0.5f, sw_rounded_polygon(ell, 6, 0.3f));
     run_ticks(world, 90, 0);
-    must(sw_world_switch(world, providers[(_i + 1) % provider_count]));
+    must(sw_world_switch(world, next_provider(_i)));
     ck_assert_int_eq(run_ticks(world, 60, SW_EVENT_COLLISION_ENTER | SW_EVENT_COLLISION_EXIT), 0);
     ck_assert_float_eq_tol(position_of(world, hull).y, 1.15f, 0.015f);
     ck_assert_float_eq_tol(position_of(world, angle).y, 0.2f, 0.015f);
@@ -227,8 +227,7 @@ START_TEST(rounded_shape_as_dense_as_water_hangs_in_it)
     sw_world *world = make_world("grid", -10);
     sw_body_id pool =
         add_body_with(world, SW_BODY_STATIC, 0, 0, sw_box(99, 99), .shape.flags = SW_SHAPE_TRIGGER);
-    sw_zone_def water = WITH(sw_zone_def_default(), .density = 1);
-    must(sw_zone_set(world, pool, &water));
+    make_zone(world, pool, .density = 1);
     sw_body_id body = add_body(world, SW_BODY_DYNAMIC, 0, 0, example(_i));
     run_ticks(world, 10, 0);
     ck_assert_float_eq_tol(state_of(world, body).velocity.y, 0, 0.01f);

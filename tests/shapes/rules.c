@@ -121,7 +121,7 @@ START_TEST(disabled_floor_drops_its_load_and_is_neither_found_nor_drawn)
         ck_assert(!ray_hit(world, sw_v2(5, 5), sw_v2(0, -1)).flags);
         ck_assert_int_eq(count_figures(world), 1);
         ck_assert_int_eq(run_ticks(world, 1, SW_EVENT_COLLISION_EXIT), 1);
-        must(sw_world_switch(world, providers[(_i + 1) % provider_count]));
+        must(sw_world_switch(world, next_provider(_i)));
         ck_assert_int_eq(run_ticks(world, 60, PAIR_EVENTS), 0);
         ck_assert(has_fallen(world, crate));
 

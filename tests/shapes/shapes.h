@@ -13,7 +13,6 @@ void add_rule_tests(Suite *suite);
 void add_edit_tests(Suite *suite);
 void add_terrain_tests(Suite *suite);
 
-sw_hit ray_hit(const sw_world *world, sw_vec2 origin, sw_vec2 direction);
 /// How many figures of shapes and tiles are drawn: one for each convex piece or edge.
 int count_figures(const sw_world *world);
 uint32_t count_at(const sw_world *world, sw_vec2 point);

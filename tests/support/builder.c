@@ -73,6 +73,25 @@ sw_body_id build_character(sw_world *world, sw_body_id body, sw_character_def de
     return body;
 }
 
+sw_body_id build_zone(sw_world *world, sw_body_id body, sw_zone_def def)
+{
+    must(sw_zone_set(world, body, &def));
+    return body;
+}
+
+sw_body_id add_sleeper(sw_world *world, float x, float y)
+{
+    return add_body_with(world, SW_BODY_DYNAMIC, x, y, sw_box(1, 1),
+                         .body.flags = SW_BODY_START_ASLEEP);
+}
+
+sw_hit ray_hit(const sw_world *world, sw_vec2 origin, sw_vec2 direction)
+{
+    sw_hit hit;
+    must(sw_query_ray(world, sw_ray_make(origin, direction, INFINITY), NULL, &hit, sizeof hit));
+    return hit;
+}
+
 sw_body_id add_floor(sw_world *world, float width)
 {
     return add_body(world, SW_BODY_STATIC, 0, -0.5f, sw_box(width, 1));

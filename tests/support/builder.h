@@ -79,12 +79,13 @@ sw_body_id build_body(sw_world *world, body_recipe recipe);
 sw_shape_id build_shape(sw_world *world, sw_body_id body, sw_shape_def def);
 sw_joint_id build_joint(sw_world *world, sw_joint_def def);
 sw_body_id build_character(sw_world *world, sw_body_id body, sw_character_def def);
+sw_body_id build_zone(sw_world *world, sw_body_id body, sw_zone_def def);
 
 /// Changes are to a body_recipe: `.body.mass = 5`, `.shape.flags = SW_SHAPE_TRIGGER`.
 #define add_body_with(world, type, x, y, geometry, ...) \
     AFTER_CHANGES(build_body(world, changed_), plain_body(type, x, y, geometry), __VA_ARGS__)
 
-/// Changes are optional, and are to an sw_shape_def, an sw_joint_def and an sw_character_def.
+/// Changes are optional, and are to the definition of a shape, joint, character or zone.
 #define add_shape(world, body, geometry, ...) \
     AFTER_CHANGES(build_shape(world, body, changed_), sw_shape_def_default(geometry), __VA_ARGS__)
 #define add_joint(world, type, a, b, ...)                                                  \
@@ -92,9 +93,17 @@ sw_body_id build_character(sw_world *world, sw_body_id body, sw_character_def de
                   .body_b = (b), __VA_ARGS__)
 #define make_character(world, body, ...) \
     AFTER_CHANGES(build_character(world, body, changed_), sw_character_def_default(), __VA_ARGS__)
+#define make_zone(world, body, ...) \
+    AFTER_CHANGES(build_zone(world, body, changed_), sw_zone_def_default(), __VA_ARGS__)
 
 /// A static box 1 unit thick, whose top is centred on the origin. For worlds with Y up.
 sw_body_id add_floor(sw_world *world, float width);
+
+/// A dynamic box of 1 by 1 that starts asleep.
+sw_body_id add_sleeper(sw_world *world, float x, float y);
+
+/// The first hit of an endless ray.
+sw_hit ray_hit(const sw_world *world, sw_vec2 origin, sw_vec2 direction);
 
 void destroy_all_bodies(sw_world *world);
 

@@ -22,6 +22,12 @@ extern const int provider_count;
 /// Adds a case to the suite, with a time limit that only a hang would exceed.
 TCase *add_case(Suite *suite, const char *name);
 
+/// The provider after this one, in a circle.
+static inline const char *next_provider(int index)
+{
+    return providers[(index + 1) % provider_count];
+}
+
 /// In the test, `providers[_i]` is the provider.
 #define add_provider_test(tcase, test) tcase_add_loop_test(tcase, test, 0, provider_count)
 

@@ -36,13 +36,6 @@ sw_tilemap_info info_of(const sw_world *world, sw_body_id map)
     return info;
 }
 
-sw_hit ray_hit(const sw_world *world, sw_vec2 origin, sw_vec2 direction)
-{
-    sw_hit hit;
-    must(sw_query_ray(world, sw_ray_make(origin, direction, INFINITY), NULL, &hit, sizeof hit));
-    return hit;
-}
-
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("tilemap");

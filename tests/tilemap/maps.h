@@ -25,7 +25,6 @@ enum {
 sw_body_id add_test_map(sw_world *world, uint32_t grid, sw_vec2 cell_size);
 void draw_row(sw_world *world, sw_body_id map, int column, int row, const char *cells);
 sw_tilemap_info info_of(const sw_world *world, sw_body_id map);
-sw_hit ray_hit(const sw_world *world, sw_vec2 origin, sw_vec2 direction);
 
 void add_cell_tests(Suite *suite);
 void add_body_tests(Suite *suite);

@@ -104,7 +104,7 @@ START_TEST(bird_in_the_glass_passes_on_after_a_load_and_a_switch)
     assert_ok(sw_world_load(it.world, save.data, save.size));
     free(save.data);
     play(&it, 10);
-    assert_ok(sw_world_switch(it.world, providers[(_i + 1) % provider_count]));
+    assert_ok(sw_world_switch(it.world, next_provider(_i)));
     play(&it, 50);
     ck_assert_float_eq_tol(position_of(it.world, bird).x, 0.8f, 0.01f);
     ck_assert(it.vetoes == 1 && it.enters == 0);

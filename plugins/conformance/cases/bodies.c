@@ -1,8 +1,6 @@
 // What the core builds from a provider's bodies and joints: a given centre and inertia, springs
 // given as a stiffness, soft welds, and a shift of the origin.
-#include "scene.h"
-
-#include <swivel/joint.h>
+#include "joining.h"
 
 static void body_turns_about_its_given_centre(scene *s)
 {
@@ -68,7 +66,7 @@ static void stiffness_sets_the_sag_whatever_the_mass(scene *s)
         sw_body_id weight = CRATE(s, .at = {0, -2}, .mass = 2);
         sw_joint_def def = spring_to(s, types[i], weight, 200);
         def.anchor_a = sw_v2(0, types[i] == SW_JOINT_DISTANCE ? 0 : -2);
-        MUST(sw_joint_create(s->world, &def, NULL));
+        join(s, def);
         run(s, 180);
         expect_at(s, weight, 0, -2.1f, 0.005f);
         SET_BODY(s, weight, mass, 6);
@@ -89,7 +87,7 @@ static void stiffness_holds_with_anchors_off_the_centre(scene *s)
             sw_joint_def def = spring_to(s, types[i], plank, 200);
             def.anchor_a = sw_v2(1.4f * (float)side, types[i] == SW_JOINT_DISTANCE ? 0 : -2);
             def.anchor_b = sw_v2(1.4f * (float)side, 0);
-            MUST(sw_joint_create(s->world, &def, NULL));
+            join(s, def);
         }
         run(s, 300);
         expect_at(s, plank, 0, -2.2f, 0.01f);
@@ -102,8 +100,7 @@ static void soft_weld_bends_under_a_load_and_springs_back(scene *s)
     sw_joint_def def = spring_to(s, SW_JOINT_WELD, arm, 100);
     def.anchor_b = sw_v2(-1, 0);
     def.damping_ratio = 2;
-    sw_joint_id weld;
-    MUST(sw_joint_create(s->world, &def, &weld));
+    sw_joint_id weld = join(s, def);
     run(s, 240);
     // 100·angle = m·g·1 m·cos(angle).
     expect_near(s, "the bend", state(s, arm).angle, -0.0995f, 0.005f);
