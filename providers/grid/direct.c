@@ -34,7 +34,7 @@ enum {
 
 static void measure_arms(const grid_world *world, grid_member *joint)
 {
-    const grid_joint_sim *sim = &world->graph.joint_sims.items[joint->edge];
+    const grid_joint_sim *sim = &world->joints.sims.items[joint->edge];
     uint32_t type = grid_joint_of(world, joint)->def.type;
     bool slides =
         type == SW_JOINT_PRISMATIC || type == SW_JOINT_WHEEL || type == SW_JOINT_MOTOR_JOINT;
@@ -136,8 +136,8 @@ static void store_results(const grid_world *world, const grid_island *island)
 static void record(const grid_world *world, const grid_island *island)
 {
     GRID_EACH_MEMBER (member, world, island->first_joint) {
-        grid_add_reaction(&world->graph.joint_sims.items[member->edge],
-                          grid_joint_of(world, member), 1 / world->dt);
+        grid_add_reaction(&world->joints.sims.items[member->edge], grid_joint_of(world, member),
+                          1 / world->dt);
     }
     GRID_EACH_MEMBER (member, world, island->first_contact) {
         uint32_t index = world->graph.constraints.items[member->edge].contact;

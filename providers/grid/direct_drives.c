@@ -56,7 +56,7 @@ static void steer(const grid_world *world, grid_island *island, const grid_membe
     grid_role *roles = &island->roles[member->first_row];
     sw_provider_joint *def = &grid_joint_of(world, member)->def;
     if (w.length > 0) {
-        grid_joint_sim *sim = &world->graph.joint_sims.items[member->edge];
+        grid_joint_sim *sim = &world->joints.sims.items[member->edge];
         sw_rot turn = {(float)(w.along / w.length), (float)(w.across / w.length)};
         def->axis = swg_normalize(swg_rotate(turn, def->axis));
         sim->axis = swg_normalize(swg_rotate(turn, sim->axis));

@@ -29,7 +29,7 @@ void grid_find_needs(const grid_world *world, const grid_island *island, double 
         island->bodies[i].needed = 0;
     }
     GRID_EACH_MEMBER (member, world, island->first_joint) {
-        const grid_joint_sim *sim = &world->graph.joint_sims.items[member->edge];
+        const grid_joint_sim *sim = &world->joints.sims.items[member->edge];
         uint32_t sway = sway_row_of(island, member);
         double x = 0;
         double y = 0;

@@ -92,7 +92,7 @@ static double motor_bound(const grid_world *world, const grid_island *island, co
 static void load_motor_joint(const grid_world *world, grid_island *island,
                              const grid_member *member)
 {
-    const grid_row *rows = world->graph.joint_sims.items[member->edge].rows;
+    const grid_row *rows = world->joints.sims.items[member->edge].rows;
     grid_joint *joint = grid_joint_of(world, member);
     const sw_provider_joint *def = &joint->def;
     row_writer writer = writer_for(island, member);
@@ -113,7 +113,7 @@ static void load_motor_joint(const grid_world *world, grid_island *island,
 static void load_joint(const grid_world *world, const grid_island *island,
                        const grid_member *member)
 {
-    const grid_joint_sim *sim = &world->graph.joint_sims.items[member->edge];
+    const grid_joint_sim *sim = &world->joints.sims.items[member->edge];
     grid_joint *joint = &world->state.joints.items[sim->joint];
     const sw_provider_joint *def = &joint->def;
     row_writer writer = writer_for(island, member);
@@ -280,7 +280,7 @@ static grid_row row_for(const grid_role *role, const grid_row *rows)
 
 void grid_place_joint_rows(const grid_world *world, grid_island *island, const grid_member *member)
 {
-    grid_joint_sim *sim = &world->graph.joint_sims.items[member->edge];
+    grid_joint_sim *sim = &world->joints.sims.items[member->edge];
     const grid_twist *delta = world->graph.slots.delta;
     grid_place_joint(sim, &world->state.joints.items[sim->joint].def, &delta[sim->slot_a],
                      &delta[sim->slot_b], sim->rows);
@@ -338,7 +338,7 @@ float grid_curve_rows(const grid_world *world, grid_island *island)
     const grid_twist *delta = world->graph.slots.delta;
     float largest = 0;
     GRID_EACH_MEMBER (member, world, island->first_joint) {
-        const grid_joint_sim *sim = &world->graph.joint_sims.items[member->edge];
+        const grid_joint_sim *sim = &world->joints.sims.items[member->edge];
         grid_twist a = velocity_of(world, island, member->columns[0], sim->slot_a);
         grid_twist b = velocity_of(world, island, member->columns[1], sim->slot_b);
         grid_twist halfway_a = advance(&delta[sim->slot_a], &a, world->substep / 2);

@@ -2,7 +2,7 @@
 #ifndef GRID_DIRECT_ROWS_H
 #define GRID_DIRECT_ROWS_H
 
-#include "world.h"
+#include "joints.h"
 
 /// The length that turns a row's speed into the speed of a point: 1, or the island's radius.
 static inline double grid_reach_of(const grid_island *island, const grid_row *row)

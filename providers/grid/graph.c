@@ -10,7 +10,6 @@
 // 2·(d - 1) colours are ruled out, so 2·d - 1 are enough. Each colour is cut into batches of
 // GRID_LANES. Box2D 3 also colours its constraints for SIMD, but keeps the colours between steps.
 #include "contacts.h"
-#include "joints.h"
 #include "stages.h"
 #include "strain.h"
 
@@ -25,38 +24,6 @@ enum {
     PREFETCH_FAR = 32,  ///< How many ahead to prefetch the contact itself.
     SLOT_ARRAYS = sizeof(grid_slots) / sizeof(grid_twist *),
 };
-
-// A local copy of the graph's slot arrays, which the compiler can keep in registers.
-typedef struct slot_table {
-    uint32_t *slot_of, *body_of;
-    uint32_t count;
-} slot_table;
-
-static slot_table slot_table_of(const grid_graph *graph)
-{
-    return (slot_table){graph->slot_of.items, graph->body_of.items, graph->body_of.count};
-}
-
-// Returns a body's slot, and gives it the next one if it has none. Which it will be is hard to
-// predict, so there is no branch: `body_of` is always written, and has room for one extra.
-static inline uint32_t assign_slot(slot_table *table, uint32_t body)
-{
-    uint32_t slot = table->slot_of[body];
-    uint32_t is_new = slot == 0;
-    slot |= table->count & (0 - is_new);
-    table->slot_of[body] = slot;
-    table->body_of[table->count] = body;
-    table->count += is_new;
-    return slot;
-}
-
-static uint32_t slot_for(grid_graph *graph, uint32_t body)
-{
-    slot_table table = slot_table_of(graph);
-    uint32_t slot = assign_slot(&table, body);
-    graph->body_of.count = table.count;
-    return slot;
-}
 
 // Makes one block's constraints from a run of contacts. It writes them from index `front` on, and
 // returns the index after the last. A contact with a dynamic body whose slot is below
@@ -77,7 +44,7 @@ static uint32_t add_contact_run(grid_world *world, const uint32_t *at, const uin
     // Level of detail lets bodies sink into each other in order to save time.
     const grid_detail *detail = &world->state.scalars.detail;
     float deep = detail->tier_count || detail->flags ? -INFINITY : -GRID_DEEP_OVERLAP;
-    slot_table table = slot_table_of(graph);
+    grid_slot_table table = grid_slot_table_of(graph);
     for (; at < end; at++) {
         if (stop - at > PREFETCH_FAR) {
             const grid_contact *ahead = &found.all.items[at[PREFETCH_NEAR]];
@@ -95,8 +62,8 @@ static uint32_t add_contact_run(grid_world *world, const uint32_t *at, const uin
             contact->previous == SW_NO_ID) {
             flags = grid_with_strain(flags, 1);
         }
-        uint32_t a = flags & GRID_CONTACT_MOVES_A ? assign_slot(&table, contact->body_a) : 0;
-        uint32_t b = flags & GRID_CONTACT_MOVES_B ? assign_slot(&table, contact->body_b) : 0;
+        uint32_t a = flags & GRID_CONTACT_MOVES_A ? grid_assign_slot(&table, contact->body_a) : 0;
+        uint32_t b = flags & GRID_CONTACT_MOVES_B ? grid_assign_slot(&table, contact->body_b) : 0;
         if ((a < previous_first_slot && (flags & GRID_CONTACT_DYNAMIC_A)) ||
             (b < previous_first_slot && (flags & GRID_CONTACT_DYNAMIC_B))) {
             graph->constraints.items[--last->first_constraint] =
@@ -134,76 +101,15 @@ static void add_contacts(grid_world *world)
     }
 }
 
-static bool is_moving(const grid_state *state, uint32_t id)
-{
-    return id != SW_NO_ID && (grid_is_active(&state->bodies.items[id]) ||
-                              (state->bodies.items[id].flags & GRID_BODY_WAKING));
-}
-
-// Whether the joint has just one dynamic body, which has no other joint.
-static bool is_only_joint_of_one(const grid_joint *joint, uint32_t flags)
-{
-    uint32_t side = (flags & GRID_CONTACT_DYNAMIC_B) != 0;
-    return !(side && (flags & GRID_CONTACT_DYNAMIC_A)) && joint->previous[side] == SW_NO_ID &&
-           joint->next[side] == SW_NO_ID;
-}
-
-// A target joint is a spring on one body, which the soft solver holds as well as any.
-static uint32_t joint_edge_flags(const grid_state *state, const grid_joint *joint)
-{
-    static const grid_body the_world = {0};
-    if (joint->def.type == SW_JOINT_TARGET) {
-        return 0;
-    }
-    const grid_body *a =
-        joint->def.body_a == SW_NO_ID ? &the_world : &state->bodies.items[joint->def.body_a];
-    const grid_body *b = &state->bodies.items[joint->def.body_b];
-    uint32_t flags = (a->flags & GRID_BODY_DYNAMIC ? GRID_CONTACT_DYNAMIC_A : 0U) |
-                     (b->flags & GRID_BODY_DYNAMIC ? GRID_CONTACT_DYNAMIC_B : 0U) |
-                     (grid_are_uneven(a, b) ? GRID_CONTACT_UNEVEN : 0U);
-    // The soft solver holds one weight on one rope whatever its mass, and that shows a gap only
-    // while it is reeled in.
-    if (joint->def.type == SW_JOINT_DISTANCE && is_only_joint_of_one(joint, flags)) {
-        return flags;
-    }
-    return grid_with_strain(flags, grid_min(joint->strain, GRID_MAX_STRAIN));
-}
-
-// Each joint is added once: from its body B, or from its A if B does not move.
-static void add_joints_of(grid_world *world, uint32_t id)
+// A hook may read or set any awake body's velocity, so with one they all need slots.
+static void add_hooked_bodies(grid_world *world)
 {
     const grid_state *state = &world->state;
-    grid_graph *graph = &world->graph;
-    for (uint32_t end = state->cold_bodies.items[id].first_joint; end != SW_NO_ID;) {
-        const grid_joint *joint = &state->joints.items[end / 2];
-        bool moves_a = is_moving(state, joint->def.body_a);
-        bool moves_b = is_moving(state, joint->def.body_b);
-        if (end % 2 ? moves_b : moves_a && !moves_b) {
-            assert(graph->joint_sims.count < state->scalars.joint_count);
-            grid_joint_sim *sim = &graph->joint_sims.items[graph->joint_sims.count++];
-            sim->joint = end / 2;
-            sim->slot_a = moves_a ? slot_for(graph, joint->def.body_a) : 0;
-            sim->slot_b = moves_b ? slot_for(graph, joint->def.body_b) : 0;
-            SWI_PUSH(graph->joint_edges,
-                     (grid_constraint){
-                         {end / 2}, joint_edge_flags(state, joint), sim->slot_a, sim->slot_b, 0});
-        }
-        end = joint->next[end % 2];
+    grid_slot_table table = grid_slot_table_of(&world->graph);
+    for (uint32_t i = 0; world->hook && i < state->awake.count + world->waking; i++) {
+        grid_assign_slot(&table, state->awake.items[i]);
     }
-}
-
-static void add_joints_and_hooked_bodies(grid_world *world)
-{
-    const grid_state *state = &world->state;
-    uint32_t count = state->awake.count + world->waking;
-    world->graph.joint_sims.count = world->graph.joint_edges.count = 0;
-    for (uint32_t i = 0; state->scalars.joint_count && i < count; i++) {
-        add_joints_of(world, state->awake.items[i]);
-    }
-    // A hook may read or set any awake body's velocity, so with one they all need slots.
-    for (uint32_t i = 0; world->hook && i < count; i++) {
-        slot_for(&world->graph, state->awake.items[i]);
-    }
+    world->graph.body_of.count = table.count;
 }
 
 // ---- Colouring ----
@@ -314,14 +220,15 @@ static sw_result reserve_constraints(grid_world *world)
     grid_graph *graph = &world->graph;
     uint32_t count = world->found_order.count;
     uint32_t blocks = blocks_for(count) + 1;
-    uint32_t first_slot = GRID_SLOTS_PER_LINE * (blocks + 1);
+    // Joints are never solved at the same time as contacts, so their blocks share the spare slots.
+    uint32_t joint_blocks = grid_count_joint_blocks(world);
+    uint32_t first_slot =
+        GRID_SLOTS_PER_LINE * (1 + (blocks > joint_blocks ? blocks : joint_blocks));
     size_t slots = (size_t)first_slot + state->awake.count + world->waking + 1;
     SWI_TRY(SWI_RESERVE_TIGHT(world->heap, graph->slot_of, state->bodies.count));
     SWI_TRY(SWI_RESERVE_TIGHT(world->heap, graph->body_of, slots));
     SWI_TRY(SWI_RESERVE_AMPLE(world->heap, graph->constraints, grid_scratch_room(world, count)));
     SWI_TRY(SWI_RESERVE_AMPLE(world->heap, graph->blocks, blocks));
-    SWI_TRY(SWI_RESERVE_AMPLE(world->heap, graph->joint_sims, state->scalars.joint_count));
-    SWI_TRY(SWI_RESERVE_AMPLE(world->heap, graph->joint_edges, state->scalars.joint_count));
     SWI_TRY(SWI_RESERVE_AMPLE(world->heap, world->persisted,
                               grid_scratch_room(world, state->live.all.count)));
     SWI_TRY(grid_clear_buckets(world->heap, &world->found, count, grid_scratch_room(world, count)));
@@ -364,9 +271,11 @@ sw_result grid_plan_graph(grid_world *world, bool has_forces)
 {
     SWI_TRY(reserve_constraints(world));
     add_contacts(world);
-    add_joints_and_hooked_bodies(world);
+    SWI_TRY(grid_add_joints(world));
+    add_hooked_bodies(world);
     SWI_TRY(reserve_slots(world, has_forces));
     SWI_TRY(grid_plan_direct(world));
+    SWI_TRY(grid_colour_joints(world));
     return colour_blocks(world);
 }
 

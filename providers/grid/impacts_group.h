@@ -5,6 +5,7 @@
 
 #include "contacts.h"
 #include "impacts_system.h"
+#include "joints.h"
 
 /// Where a row of the system comes from.
 typedef struct grid_impact_source {

@@ -315,7 +315,7 @@ static sw_result choose_among(grid_world *world, edge_list joints, edge_list con
 sw_result grid_choose_islands(grid_world *world)
 {
     grid_graph *graph = &world->graph;
-    edge_list joints = {graph->joint_edges.items, graph->joint_edges.count};
+    edge_list joints = {world->joints.edges.items, world->joints.edges.count};
     edge_list contacts = {graph->constraints.items, graph->constraints.count};
     world->direct.islands.count = world->direct.members.count = 0;
     SWI_TRY(choose_among(world, joints, contacts));

@@ -20,7 +20,7 @@
 #ifndef GRID_JOINT_ROWS_H
 #define GRID_JOINT_ROWS_H
 
-#include "world.h"
+#include "joints.h"
 
 /// `flags` are those that the joint's type heeds.
 static inline uint32_t grid_count_rigid_rows(uint32_t type, uint32_t flags)

@@ -208,13 +208,13 @@ static void mark_bodies(const grid_state *state, const grid_joint_sim *sim,
 
 void grid_prepare_joints(grid_world *world)
 {
-    for (uint32_t i = 0; i < world->graph.joint_sims.count; i++) {
-        grid_joint_sim *sim = &world->graph.joint_sims.items[i];
+    for (uint32_t i = 0; i < world->joints.sims.count; i++) {
+        grid_joint_sim *sim = &world->joints.sims.items[i];
         grid_joint *joint = &world->state.joints.items[sim->joint];
         const sw_provider_joint *def = &joint->def;
         sim->flags = grid_joint_flags(def);
         sim->rigid_count = grid_count_rigid_rows(def->type, sim->flags);
-        sim->is_direct = world->graph.joint_edges.items[i].flags & GRID_CONTACT_DIRECT;
+        sim->is_direct = world->joints.edges.items[i].flags & GRID_CONTACT_DIRECT;
         sim->is_decoupled =
             (sim->flags & SW_JOINT_MOTOR) && sim->rigid_count == 2 && !sim->is_direct;
         mark_bodies(&world->state, sim, def);
@@ -479,8 +479,8 @@ GRID_FORCE_INLINE void solve_joints(const grid_world *world, uint32_t pass, bool
     float inverse_dt = 1 / world->dt;
     grid_softness soft =
         pass == GRID_PASS_SOLVE ? world->tuning.joints : (grid_softness){.mass_scale = 1};
-    for (uint32_t i = 0; i < world->graph.joint_sims.count; i++) {
-        grid_joint_sim *sim = &world->graph.joint_sims.items[i];
+    for (uint32_t i = 0; i < world->joints.sims.count; i++) {
+        grid_joint_sim *sim = &world->joints.sims.items[i];
         if (sim->is_direct) {
             continue;
         }
@@ -509,13 +509,15 @@ GRID_FORCE_INLINE void solve_joints(const grid_world *world, uint32_t pass, bool
     }
 }
 
-void grid_solve_joints(const grid_world *world, uint32_t pass, bool is_last)
+void grid_solve_joints(const grid_world *world, uint32_t substep)
 {
-    if (pass == GRID_PASS_WARM_START) {
-        solve_joints(world, GRID_PASS_WARM_START, is_last);
-    } else if (pass == GRID_PASS_SOLVE) {
-        solve_joints(world, GRID_PASS_SOLVE, is_last);
-    } else {
-        solve_joints(world, GRID_PASS_RELAX, is_last);
+    if (substep == 0) {
+        solve_joints(world, GRID_PASS_WARM_START, false);
     }
+    solve_joints(world, GRID_PASS_SOLVE, false);
+}
+
+void grid_relax_joints(const grid_world *world, uint32_t substep)
+{
+    solve_joints(world, GRID_PASS_RELAX, substep + 1 == world->state.scalars.settings.substeps);
 }

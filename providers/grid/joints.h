@@ -4,6 +4,42 @@
 
 #include "world.h"
 
+/// A joint's rows, after its rigid ones; see joint_rows.h.
+enum {
+    GRID_FREE_ROW = GRID_JOINT_ROWS, ///< The free motion, on which the spring and the limits act.
+    GRID_MOTOR_ROW,
+    GRID_JOINT_ALL_ROWS,
+    GRID_SWAY_ROW = 1, ///< Across a distance joint, which has no second rigid row.
+};
+
+/// What the solver holds for a joint during one step. Vectors are in world space.
+typedef struct grid_joint_sim {
+    uint32_t joint;
+    uint32_t slot_a, slot_b;
+    uint32_t flags; ///< The joint's flags, less those that its type ignores.
+    bool is_direct;
+    bool is_decoupled; ///< Its motor and limits act on a row that decouple_motor() has changed.
+
+    // As at the start of the step.
+    sw_vec2 r_a, r_b;      ///< From each centre of mass to its anchor.
+    sw_vec2 anchor_offset; ///< From A's anchor to B's.
+    sw_vec2 axis;
+    float angle; ///< B's angle less A's, less the reference angle.
+    grid_softness spring;
+    float rest; ///< The free row's position at which the spring exerts no force.
+
+    // At the bodies' present poses.
+    uint32_t rigid_count;
+    grid_row rows[GRID_JOINT_ALL_ROWS];
+    float factors[GRID_JOINT_ROWS][GRID_JOINT_ROWS]; ///< Of the rigid rows' matrix K.
+    float motor_torque_share; ///< Of a decoupled motor's row: how much of it is a pure torque.
+} grid_joint_sim;
+
+static inline grid_joint *grid_joint_of(const grid_world *world, const grid_member *member)
+{
+    return &world->state.joints.items[world->joints.edges.items[member->edge].joint];
+}
+
 extern const sw_joints_extension grid_joints_extension;
 
 void grid_destroy_joint(grid_world *world, uint32_t id);
@@ -33,9 +69,11 @@ static inline sw_vec2 grid_driven_velocity(const sw_provider_joint *def)
 /// Sets up each of the graph's joints for this step. The slots are loaded first.
 void grid_prepare_joints(grid_world *world);
 
-/// `pass` is GRID_PASS_WARM_START, GRID_PASS_SOLVE or GRID_PASS_RELAX. `is_last` is for the
-/// step's last substep, whose relax pass also measures strain.
-void grid_solve_joints(const grid_world *world, uint32_t pass, bool is_last);
+/// The solve pass of a substep, counted from 0. The first also warm-starts the joints.
+void grid_solve_joints(const grid_world *world, uint32_t substep);
+
+/// The relax pass. The last also stores the joints' impulses, reactions and strain.
+void grid_relax_joints(const grid_world *world, uint32_t substep);
 
 /// Adds the impulses of a substep to a joint's reaction, which is their mean over the step.
 void grid_add_reaction(const grid_joint_sim *sim, grid_joint *joint, float inverse_dt);

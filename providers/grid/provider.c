@@ -80,8 +80,6 @@ static void free_graph(const sw_allocator *heap, grid_graph *graph)
     SWI_FREE(heap, graph->batches);
     SWI_FREE(heap, graph->extras);
     SWI_FREE(heap, graph->rolling);
-    SWI_FREE(heap, graph->joint_sims);
-    SWI_FREE(heap, graph->joint_edges);
     SWI_FREE(heap, graph->twists);
     SWI_FREE(heap, graph->parents);
 }
@@ -93,6 +91,7 @@ static void destroy_world(grid_world *world)
     grid_free_state(heap, &world->spare);
     free_broad(heap, &world->broad);
     free_graph(heap, &world->graph);
+    grid_free_joint_graph(heap, &world->joints);
     grid_free_direct(heap, &world->direct);
     grid_free_impacts(heap, &world->impacts);
     SWI_FREE(heap, world->found.all);

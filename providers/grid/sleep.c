@@ -220,8 +220,9 @@ static void find_islands(grid_world *world)
     for (uint32_t i = 0; i < graph->constraints.count; i++) {
         grid_unite(islands, graph->constraints.items[i].slot_a, graph->constraints.items[i].slot_b);
     }
-    for (uint32_t i = 0; i < graph->joint_edges.count; i++) {
-        grid_unite(islands, graph->joint_edges.items[i].slot_a, graph->joint_edges.items[i].slot_b);
+    for (uint32_t i = 0; i < world->joints.edges.count; i++) {
+        grid_unite(islands, world->joints.edges.items[i].slot_a,
+                   world->joints.edges.items[i].slot_b);
     }
 }
 

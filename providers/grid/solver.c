@@ -203,23 +203,21 @@ void grid_solve(grid_world *world)
     grid_prepare_joints(world);
     grid_prepare_impacts(world);
     for (uint32_t i = 0; i < scalars->settings.substeps; i++) {
-        bool is_last = i + 1 == scalars->settings.substeps;
         grid_resolve_impacts(world);
         grid_for_ranges(world, kernels->integrate_velocities, first, even_end, 2, INTEGRATE_GRAIN);
         // In later substeps, integrate_velocities() warm-starts every constraint.
         if (i == 0) {
             grid_for_each(world, grid_direct_start, islands, 1);
             solve_contacts(world, GRID_PASS_WARM_START);
-            grid_solve_joints(world, GRID_PASS_WARM_START, is_last);
         }
-        grid_solve_joints(world, GRID_PASS_SOLVE, is_last);
+        grid_solve_joints(world, i);
         solve_contacts(world, GRID_PASS_SOLVE);
         grid_for_each(world, grid_direct_solve, islands, 1);
         if (world->hook) {
             world->hook(world->hook_context, i, h);
         }
         grid_for_ranges(world, kernels->integrate_positions, first, even_end, 2, INTEGRATE_GRAIN);
-        grid_solve_joints(world, GRID_PASS_RELAX, is_last);
+        grid_relax_joints(world, i);
         solve_contacts(world, GRID_PASS_RELAX);
     }
     grid_for_each(world, grid_direct_finish, islands, 1);

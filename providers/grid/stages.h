@@ -30,6 +30,30 @@ enum {
     GRID_SLOTS_PER_LINE = 4
 };
 
+/// A local copy of the graph's slot arrays, which the compiler can keep in registers.
+typedef struct grid_slot_table {
+    uint32_t *slot_of, *body_of;
+    uint32_t count;
+} grid_slot_table;
+
+static inline grid_slot_table grid_slot_table_of(const grid_graph *graph)
+{
+    return (grid_slot_table){graph->slot_of.items, graph->body_of.items, graph->body_of.count};
+}
+
+/// Returns a body's slot, and gives it the next one if it has none. Which it will be is hard to
+/// predict, so there is no branch: `body_of` is always written, and has room for one extra.
+static inline uint32_t grid_assign_slot(grid_slot_table *table, uint32_t body)
+{
+    uint32_t slot = table->slot_of[body];
+    uint32_t is_new = slot == 0;
+    slot |= table->count & (0 - is_new);
+    table->slot_of[body] = slot;
+    table->body_of[table->count] = body;
+    table->count += is_new;
+    return slot;
+}
+
 /// Builds `world->graph` from the found contacts and the joints, and indexes those contacts.
 sw_result grid_plan_graph(grid_world *world, bool has_forces);
 

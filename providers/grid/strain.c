@@ -1,5 +1,7 @@
 #include "strain.h"
 
+#include "joints.h"
+
 // Radians. A rigid angle may give far less than a limit, since it is the root of a lever.
 #define ANGLE_GIVE 0.0005f
 #define LIMIT_GIVE 0.02f

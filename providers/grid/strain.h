@@ -59,7 +59,7 @@ float grid_max_sinking(const grid_contacts *table, uint32_t index);
 bool grid_is_calm(const grid_state *state, const grid_contact *contact);
 
 /// After the last substep: sets the strain of a soft joint. That of soft contacts is a kernel's.
-void grid_measure_joint_strain(const grid_joint_sim *sim, grid_joint *joint);
+void grid_measure_joint_strain(const struct grid_joint_sim *sim, grid_joint *joint);
 
 /// After the last substep: sets the strain of an island's members.
 void grid_predict_strain(const grid_world *world, const grid_island *island);

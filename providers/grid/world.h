@@ -8,6 +8,7 @@
 
 #include "direct.h"
 #include "impacts.h"
+#include "joint_graph.h"
 #include "kernels.h"
 #include "state.h"
 
@@ -48,7 +49,7 @@ typedef struct grid_broad {
 typedef struct grid_constraint {
     union {
         uint32_t contact;
-        uint32_t joint; ///< In `joint_edges`.
+        uint32_t joint; ///< In the joint graph's `edges`.
     };
     uint32_t flags;          ///< The contact's flags, as the narrow phase left them.
     uint32_t slot_a, slot_b; ///< 0 for a body that does not move.
@@ -68,37 +69,6 @@ typedef struct grid_colour_set {
     uint32_t overflow; ///< How far past those its highest colour is.
 } grid_colour_set;
 
-/// A joint's rows, after its rigid ones; see joint_rows.h.
-enum {
-    GRID_FREE_ROW = GRID_JOINT_ROWS, ///< The free motion, on which the spring and the limits act.
-    GRID_MOTOR_ROW,
-    GRID_JOINT_ALL_ROWS,
-    GRID_SWAY_ROW = 1, ///< Across a distance joint, which has no second rigid row.
-};
-
-/// What the solver holds for a joint during one step. Vectors are in world space.
-typedef struct grid_joint_sim {
-    uint32_t joint;
-    uint32_t slot_a, slot_b;
-    uint32_t flags; ///< The joint's flags, less those that its type ignores.
-    bool is_direct;
-    bool is_decoupled; ///< Its motor and limits act on a row that decouple_motor() has changed.
-
-    // As at the start of the step.
-    sw_vec2 r_a, r_b;      ///< From each centre of mass to its anchor.
-    sw_vec2 anchor_offset; ///< From A's anchor to B's.
-    sw_vec2 axis;
-    float angle; ///< B's angle less A's, less the reference angle.
-    grid_softness spring;
-    float rest; ///< The free row's position at which the spring exerts no force.
-
-    // At the bodies' present poses.
-    uint32_t rigid_count;
-    grid_row rows[GRID_JOINT_ALL_ROWS];
-    float factors[GRID_JOINT_ROWS][GRID_JOINT_ROWS]; ///< Of the rigid rows' matrix K.
-    float motor_torque_share; ///< Of a decoupled motor's row: how much of it is a pure torque.
-} grid_joint_sim;
-
 /// The constraint graph of one step. A slot is a body's index in the solver's arrays.
 typedef struct grid_graph {
     swi_ids slot_of; ///< By body; 0 if it has no slot. All 0 between steps.
@@ -111,10 +81,7 @@ typedef struct grid_graph {
     SWI_ARRAY(grid_batch) batches;
     SWI_ARRAY(grid_batch_extras) extras;
     SWI_ARRAY(grid_batch_rolling) rolling; ///< Only with grid_has_rolling().
-    SWI_ARRAY(grid_joint_sim) joint_sims;
-    /// Parallel to `joint_sims`. They have the flags that a contact between the bodies would.
-    SWI_ARRAY(grid_constraint) joint_edges;
-    SWI_ARRAY(grid_twist) twists; ///< Owns the memory that `slots` points into.
+    SWI_ARRAY(grid_twist) twists;          ///< Owns the memory that `slots` points into.
 
     grid_slots slots;
     swi_ids parents; ///< By slot: its parent in the union-find forest of islands.
@@ -155,6 +122,7 @@ struct sw_backend {
     uint32_t waking;
     uint32_t sleep_candidates; ///< The sum over the chunks.
     grid_graph graph;
+    grid_joint_graph joints;
     grid_direct direct;
     grid_impacts impacts;
     SWI_ARRAY(grid_twist) forces;    ///< By index in `awake`; empty if there are none.
@@ -169,11 +137,6 @@ struct sw_backend {
     float broad_ms, narrow_ms, solve_ms, continuous_ms;
     uint32_t dropped;
 };
-
-static inline grid_joint *grid_joint_of(const grid_world *world, const grid_member *member)
-{
-    return &world->state.joints.items[world->graph.joint_edges.items[member->edge].joint];
-}
 
 static inline sw_result grid_out_of_memory(const grid_world *world)
 {
