@@ -207,11 +207,22 @@ typedef struct grid_tuning {
     float warm_start_ratio; ///< Scales the last step's impulses to this step's substep.
 } grid_tuning;
 
-/// What collide_balls() found in a strip of pairs, as a bit for each pair.
-typedef struct grid_ball_results {
-    uint64_t touching; ///< Two awake plain balls in contact: written, but not yet warm-started.
-    uint64_t others;   ///< Any other pair, which is left to the scalar code.
-} grid_ball_results;
+/// The narrow phase's kernel for a pair of shapes.
+enum {
+    GRID_PAIRING_CIRCLES = 0,
+    GRID_PAIRING_ROUND = 1, ///< A circle and a box. It also serves for two circles.
+    GRID_PAIRING_BOXES = 2,
+    GRID_PAIRING_HULLS = 3, ///< Any other.
+    GRID_PAIRINGS = 4,
+    /// Pairs that are dealt at once: enough to fill the lanes, and few enough to stay in the cache.
+    GRID_PAIR_RUN = 128,
+};
+
+/// Pairs of one pairing. In each, the lower id is `a`.
+typedef struct grid_pair_list {
+    uint32_t a[GRID_PAIR_RUN], b[GRID_PAIR_RUN];
+    uint32_t count;
+} grid_pair_list;
 
 /// A range of shapes starts at a multiple of GRID_LANES, except in scan_cells().
 typedef struct grid_kernels {
@@ -228,10 +239,14 @@ typedef struct grid_kernels {
     /// Finds the pairs of sorted shapes with a tree's shapes. The tree's shape is the pair's A.
     void (*scan_tree)(const grid_cells *cells, const grid_tree *tree, uint32_t begin, uint32_t end,
                       grid_pair_sink *sink);
-    /// Collides the first strip of the `left` pairs. The outputs have room for a whole strip.
-    grid_ball_results (*collide_balls)(const grid_world *world, const sw_provider_pair *pairs,
-                                       uint32_t left, grid_contact *contacts,
-                                       grid_contact_angular *angulars);
+    /// Writes the pairs' contacts to `found` from `out` on, and returns the index after the last,
+    /// where it may write too. It takes the pairs with an active body, or if `waking` those
+    /// without.
+    uint32_t (*collide_pairs)(const grid_world *world, const grid_pair_list *list, uint32_t pairing,
+                              bool waking, uint32_t out);
+    /// The same for pairs of awake plain balls. It appends other pairs of circles to `others`.
+    uint32_t (*collide_balls)(const grid_world *world, const grid_pair_list *circles,
+                              grid_pair_list *others, uint32_t out);
     /// Copies bodies into a range of slots.
     void (*load_slots)(const grid_world *world, uint32_t begin, uint32_t end);
     /// Fills in the rest of a batch whose count, slots and contacts are set.

@@ -93,11 +93,16 @@ LANE_FN simd_uint splat_uint(uint32_t value)
 /// arrays.
 #define AT(field) ((field) + s->lane)
 
+/// The four words that start at a field of the first record. The address comes from the record, and
+/// not from the field, since a store there covers more than that field.
+#define QUAD_AT(records, type, field) ((char *)(records) + offsetof(type, field))
 /// The address at a gather offset.
 #define AT_OFFSET(base, offset) ((char *)(base) + (size_t)(offset)*GRID_UNIT)
 
 #if WIDTH == 1
 
+/// One lane of a vector, which can be assigned to. It is slow, and is for what seldom happens.
+#define LANE(vector, lane) (*((void)(lane), &(vector)))
 #define SIMD_SELECT(mask, a, b) ((mask) ? (a) : (b))
 #define SIMD_BITMASK(mask) (mask)
 #define SIMD_SQRT sqrtf
@@ -106,6 +111,7 @@ LANE_FN simd_uint splat_uint(uint32_t value)
 
 #else
 
+#define LANE(vector, lane) ((vector)[lane])
 #define TO_INTEGERS(value) __builtin_convertvector(value, simd_mask)
 #define TO_FLOATS(value) __builtin_convertvector(value, simd_float)
 
@@ -122,9 +128,7 @@ LANE_FN simd_uint splat_uint(uint32_t value)
 #define ZIP_HIGH _mm256_unpackhi_ps
 #define LOW_HALVES(a, b) _mm256_shuffle_ps(a, b, 0x44)
 #define HIGH_HALVES(a, b) _mm256_shuffle_ps(a, b, 0xEE)
-#define LOAD_RECORDS(base, at)                                  \
-    _mm256_loadu2_m128((const float *)AT_OFFSET(base, (at)[4]), \
-                       (const float *)AT_OFFSET(base, (at)[0]))
+#define LOAD_QUADS(low, high) _mm256_loadu2_m128((const float *)(high), (const float *)(low))
 #define STORE_RECORDS(base, at, value) \
     _mm256_storeu2_m128((float *)AT_OFFSET(base, (at)[4]), (float *)AT_OFFSET(base, (at)[0]), value)
 
@@ -132,7 +136,7 @@ LANE_FN simd_uint splat_uint(uint32_t value)
 
 #define SIMD_SELECT(mask, a, b) \
     ((simd_float)(((mask) & (simd_mask)(a)) | (~(mask) & (simd_mask)(b))))
-#define LOAD_RECORDS(base, at) load(AT_OFFSET(base, *(at)))
+#define LOAD_QUADS(low, high) load(low)
 #define STORE_RECORDS(base, at, value) store(AT_OFFSET(base, *(at)), value)
 
 #ifdef __SSE2__
@@ -191,6 +195,11 @@ LANE_FN simd_uint flag_if(simd_mask mask, uint32_t flags)
     return (simd_uint)(WIDTH == 1 ? -mask : mask) & flags;
 }
 
+LANE_FN simd_float zero_unless(simd_mask mask, simd_float value)
+{
+    return as_float(as_uint(value) & flag_if(mask, UINT32_MAX));
+}
+
 LANE_FN simd_mask has_all(simd_uint word, uint32_t flags)
 {
     return (word & flags) == flags;
@@ -205,6 +214,29 @@ LANE_FN simd_mask simd_not(simd_mask mask)
 LANE_FN uint32_t simd_bitmask(simd_mask mask)
 {
     return (uint32_t)SIMD_BITMASK(mask);
+}
+
+/// The lanes whose bit is set.
+LANE_FN simd_mask simd_mask_of(uint32_t bits)
+{
+    static const uint32_t each[GRID_LANES] = {1, 2, 4, 8, 16, 32, 64, 128};
+    return (load_uint(each) & bits) != 0;
+}
+
+/// For each lane, how many lower lanes have their bit set. Bits are summed in twos, then in fours.
+LANE_FN simd_uint count_bits_below(uint32_t bits)
+{
+    static const uint32_t lower[GRID_LANES] = {0, 1, 3, 7, 15, 31, 63, 127};
+    simd_uint sums = load_uint(lower) & bits;
+    sums -= sums >> 1 & 0x55;
+    sums = (sums & 0x33) + (sums >> 2 & 0x33);
+    return (sums + (sums >> 4)) & 0xF;
+}
+
+/// A bit for each lane whose index, counted from `first`, is before `end`.
+LANE_FN uint32_t lanes_before(uint32_t first, uint32_t end)
+{
+    return (1U << grid_min(end - first, WIDTH)) - 1;
 }
 
 LANE_FN simd_float simd_min(simd_float a, simd_float b)
@@ -272,6 +304,13 @@ LANE_FN simd_quad gather(const void *base, const uint32_t *offsets)
     return quad;
 }
 
+LANE_FN simd_quad gather_each(const void *const *records, size_t offset)
+{
+    simd_quad quad;
+    memcpy(&quad, (const char *)*records + offset, sizeof quad);
+    return quad;
+}
+
 LANE_FN void scatter(void *base, const uint32_t *offsets, simd_quad quad)
 {
     memcpy(AT_OFFSET(base, *offsets), &quad, sizeof quad);
@@ -297,6 +336,17 @@ LANE_FN simd_quad transposed(simd_float a, simd_float b, simd_float c, simd_floa
     simd_float high_cd = ZIP_HIGH(c, d);
     return (simd_quad){LOW_HALVES(low_ab, low_cd), HIGH_HALVES(low_ab, low_cd),
                        LOW_HALVES(high_ab, high_cd), HIGH_HALVES(high_ab, high_cd)};
+}
+
+#define LOAD_RECORDS(base, at) LOAD_QUADS(AT_OFFSET(base, (at)[0]), AT_OFFSET(base, (at)[4]))
+#define LOAD_EACH(records, offset) \
+    LOAD_QUADS((const char *)(records)[0] + (offset), (const char *)(records)[4] + (offset))
+
+/// Loads four words from `offset` bytes into each lane's record, wherever those are.
+LANE_FN simd_quad gather_each(const void *const *records, size_t offset)
+{
+    return transposed(LOAD_EACH(records, offset), LOAD_EACH(records + 1, offset),
+                      LOAD_EACH(records + 2, offset), LOAD_EACH(records + 3, offset));
 }
 
 /// Loads four words from each lane's record. Offsets are from `base`, in units of GRID_UNIT bytes.

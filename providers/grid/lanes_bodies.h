@@ -446,12 +446,11 @@ static bool finalize_bodies(const grid_world *world, uint32_t strip)
         }
         ready |= simd_bitmask(update_sleep_time(&params, &body, id_list, motion));
         scatter(&bodies->pose, at.at, pose);
-        // These addresses come from the record, since each store covers more than one member.
-        scatter((char *)bodies + offsetof(grid_body, velocity), at.at,
+        scatter(QUAD_AT(bodies, grid_body, velocity), at.at,
                 (simd_quad){v.x, v.y, v.z, as_float(body.flags)});
         if (params.settings.flags & SW_WORLD_SLEEP) {
             scatter(
-                (char *)bodies + offsetof(grid_body, min_extent), at.at,
+                QUAD_AT(bodies, grid_body, min_extent), at.at,
                 (simd_quad){body.min_extent, body.max_extent, body.gravity_scale, body.sleep_time});
         }
     }

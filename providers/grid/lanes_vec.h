@@ -65,4 +65,9 @@ LANE_FN simd_vec2 vec_select(simd_mask mask, simd_vec2 a, simd_vec2 b)
     return (simd_vec2){simd_select(mask, a.x, b.x), simd_select(mask, a.y, b.y)};
 }
 
+LANE_FN simd_vec2 vec_zero_unless(simd_mask mask, simd_vec2 v)
+{
+    return (simd_vec2){zero_unless(mask, v.x), zero_unless(mask, v.y)};
+}
+
 #endif

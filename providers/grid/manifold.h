@@ -1,4 +1,4 @@
-// Contact manifolds: fast paths for circles and boxes, and the geometry library for other shapes.
+// Contact manifolds from the geometry library, for the pairs that the kernels do not collide.
 #ifndef GRID_MANIFOLD_H
 #define GRID_MANIFOLD_H
 
@@ -7,18 +7,10 @@
 /// Metres. A vector this short has no reliable direction, so a normal is chosen some other way.
 #define GRID_MIN_DISTANCE 1e-9f
 
-typedef struct grid_manifold {
-    uint32_t count;
-    sw_vec2 normal;     ///< From A to B.
-    sw_vec2 offsets[2]; ///< Midway between the surfaces, from A's origin.
-    float separations[2];
-} grid_manifold;
-
 /// Finds the points whose separation is within `margin`. A's origin is taken as zero and B's as
 /// `offset`, so that precision does not depend on the distance from the world's origin.
-void grid_collide(const grid_state *state, const grid_shape *a, sw_rot rotation_a,
-                  const grid_shape *b, sw_rot rotation_b, sw_vec2 offset, float margin,
-                  grid_manifold *out);
+swg_manifold grid_collide(const grid_state *state, const grid_shape *a, const grid_shape *b,
+                          sw_vec2 offset, float margin);
 
 /// Bodies at exactly the same place have no normal. With one fixed normal they would all part along
 /// a line, and those at its ends very fast. So each is treated as if it were moved by up to 17

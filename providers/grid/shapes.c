@@ -86,6 +86,12 @@ static uint32_t store_primitive(grid_state *state, const sw_primitive *from)
     *to = (sw_primitive){.kind = from->kind, .count = from->count, .radius = from->radius};
     memcpy(to->points, from->points, from->count * sizeof *to->points);
     memcpy(to->normals, from->normals, from->count * sizeof *to->normals);
+    if (from->count == 2) {
+        // The kernels take a segment as a polygon of two sides. One of no length may face any way.
+        sw_vec2 normal = swg_perp(swg_normalize(swg_sub(from->points[0], from->points[1])));
+        to->normals[0] = swg_is_zero(normal) ? sw_v2(1, 0) : normal;
+        to->normals[1] = swg_scale(to->normals[0], -1);
+    }
     if (from->kind == SW_PRIMITIVE_EDGE) {
         memcpy(to->ghosts, from->ghosts, sizeof to->ghosts);
     }

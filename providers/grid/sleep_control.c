@@ -84,10 +84,8 @@ static bool are_near(const grid_state *state, const grid_shape *a, const grid_sh
 {
     const grid_body *body_a = &state->bodies.items[a->body];
     const grid_body *body_b = &state->bodies.items[b->body];
-    grid_manifold manifold;
-    grid_collide(state, a, body_a->pose.rotation, b, body_b->pose.rotation,
-                 grid_offset_between(state, body_a, body_b), GRID_SPECULATIVE_DISTANCE, &manifold);
-    return manifold.count > 0;
+    sw_vec2 offset = grid_offset_between(state, body_a, body_b);
+    return grid_collide(state, a, b, offset, GRID_SPECULATIVE_DISTANCE).count > 0;
 }
 
 // Two chosen bodies each find the other, so only the one with the later slot adds the pair. Its

@@ -13,7 +13,7 @@
 #include "state.h"
 
 /// Raised whenever results, or the layout of a snapshot, change.
-#define GRID_REVISION 4U
+#define GRID_REVISION 5U
 
 /// Whether a struct from the host is long enough to have a field. An older host's may not be.
 #define GRID_HAS_FIELD(type, given, field) \

@@ -1,0 +1,235 @@
+// Contact manifolds of hulls, in SIMD lanes. A hull is a convex core (a point, a segment or a
+// polygon) and all that is within a radius of it.
+//
+// As for boxes (lanes_manifolds.h), the separating axis test gives the reference face, and the
+// incident side is clipped to its width. If the cores are apart, that may cut off the closest
+// point. The closest points are then two corners, and the face of greatest separation always ends
+// at one of them. So it is enough to measure from the two ends of the incident side to that face.
+#ifndef GRID_LANES_HULLS_H
+#define GRID_LANES_HULLS_H
+
+#include "lanes_manifolds.h"
+
+// Metres. How much further apart the clipped points may be than two corners, before those replace
+// them.
+#define CLIP_TOLERANCE (GRID_LINEAR_SLOP / 10)
+// Metres. Between corners this near, the direction is rounding error.
+#define MIN_CORNER_DISTANCE 1e-5f
+
+// Vectors have the world's axes, and points are from the shape's centre. A lane with fewer points
+// than `count` repeats its first point and normal, which changes no least or greatest value. So its
+// result does not depend on the other lanes.
+typedef struct simd_hull {
+    uint32_t count;
+    simd_float radius;
+    simd_vec2 points[SW_PRIMITIVE_MAX_POINTS + 1]; ///< After the last comes the first again.
+    simd_vec2 normals[SW_PRIMITIVE_MAX_POINTS];    ///< Of the side from each point to the next.
+    /// How far the other core would be outside each side, if their centres were at one place.
+    simd_float clearances[SW_PRIMITIVE_MAX_POINTS];
+} simd_hull;
+
+// The primitive of each lane's shape.
+typedef struct simd_primitives {
+    const void **records;
+    uint32_t most; ///< The greatest of `counts`.
+    simd_mask counts;
+    simd_float radius;
+    simd_vec2 scale, origin; ///< What puts their points about the shape's centre.
+} simd_primitives;
+
+// A circle or a box has no primitive of its own, so it borrows one of unit size.
+LANE_FN simd_primitives find_primitives(const grid_state *state, const simd_shape *shape,
+                                        const void *records[WIDTH])
+{
+    static const sw_primitive units[] = {
+        [SW_PRIMITIVE_CIRCLE] = {.count = 1},
+        [SW_PRIMITIVE_BOX] = {.count = 4,
+                              .points = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}},
+                              .normals = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}}}};
+    simd_mask is_inline = (simd_mask)shape->kind <= SW_PRIMITIVE_BOX;
+    offsets index = offsets_of(simd_select_uint(is_inline, shape->kind, shape->primitive), 1);
+    const sw_primitive *const tables[] = {state->primitives.items, units};
+    simd_primitives found;
+    found.records = records;
+    found.most = 0;
+#pragma GCC unroll 8
+    for (uint32_t lane = 0; lane < WIDTH; lane++) {
+        const sw_primitive *primitive =
+            tables[simd_bitmask(is_inline) >> lane & 1] + index.at[lane];
+        found.records[lane] = primitive;
+        found.most = primitive->count > found.most ? primitive->count : found.most;
+    }
+    assert(found.most >= 1 && found.most <= SW_PRIMITIVE_MAX_POINTS);
+    simd_quad head = gather_each(found.records, 0);
+    found.counts = (simd_mask)as_uint(head.y);
+    found.radius = simd_select(shape->kind == SW_PRIMITIVE_CIRCLE, shape->half_size.x, head.z);
+    found.scale = vec_select(is_inline, shape->half_size, (simd_vec2){splat(1), splat(1)});
+    found.origin = vec_zero_unless(simd_not(is_inline), shape->center);
+    return found;
+}
+
+// Loads the points, or the normals, and turns them to the world's axes.
+LANE_FN void load_vectors(const simd_primitives *from, bool are_points, simd_vec2 rotation,
+                          simd_vec2 *out)
+{
+    size_t offset = are_points ? offsetof(sw_primitive, points) : offsetof(sw_primitive, normals);
+    for (uint32_t i = 0; i < from->most; i += 2) {
+        simd_quad two = gather_each(from->records, offset + i * sizeof(sw_vec2));
+#pragma GCC unroll 2
+        for (uint32_t k = 0; k < 2; k++) {
+            simd_vec2 v = k ? (simd_vec2){two.z, two.w} : (simd_vec2){two.x, two.y};
+            if (are_points) {
+                v = vec_sub((simd_vec2){v.x * from->scale.x, v.y * from->scale.y}, from->origin);
+            }
+            v = vec_rotate(rotation, v);
+            out[i + k] = i + k ? vec_select(from->counts > (int32_t)(i + k), v, out[0]) : v;
+        }
+    }
+}
+
+LANE_FN void load_hull(const grid_state *state, const simd_shape *shape, simd_hull *hull)
+{
+    const void *records[WIDTH];
+    simd_primitives primitives = find_primitives(state, shape, records);
+    hull->count = primitives.most;
+    hull->radius = primitives.radius;
+    load_vectors(&primitives, true, shape->rotation, hull->points);
+    load_vectors(&primitives, false, shape->rotation, hull->normals);
+    hull->points[hull->count] = hull->points[0];
+}
+
+// The costly part of the separating axis test does not depend on where the hulls are, so it is done
+// once, however often they are moved on toward an impact.
+static void find_clearances(simd_hull *hull, const simd_hull *other)
+{
+    for (uint32_t i = 0; i < hull->count; i++) {
+        simd_vec2 normal = hull->normals[i];
+        simd_float least = vec_dot(other->points[0], normal);
+        for (uint32_t k = 1; k < other->count; k++) {
+            least = simd_min(vec_dot(other->points[k], normal), least);
+        }
+        hull->clearances[i] = least - vec_dot(hull->points[i], normal);
+    }
+}
+
+typedef struct simd_side {
+    simd_vec2 start, end, normal;
+    simd_float score; ///< What it was chosen by.
+} simd_side;
+
+LANE_FN simd_side select_side(simd_mask mask, simd_side a, simd_side b)
+{
+    return (simd_side){vec_select(mask, a.start, b.start), vec_select(mask, a.end, b.end),
+                       vec_select(mask, a.normal, b.normal), simd_select(mask, a.score, b.score)};
+}
+
+// The side whose normal goes furthest along `direction`. With its clearance added, and the way to
+// the other's centre as the direction, that is the side of greatest separation.
+LANE_FN simd_side best_side(const simd_hull *hull, simd_vec2 direction, bool with_clearance)
+{
+    simd_side best = {hull->points[0], hull->points[1], hull->normals[0], splat(-INFINITY)};
+    for (uint32_t i = 0; i < hull->count; i++) {
+        simd_float score = vec_dot(hull->normals[i], direction);
+        score = with_clearance ? score + hull->clearances[i] : score;
+        best = select_side(
+            score > best.score,
+            (simd_side){hull->points[i], hull->points[i + 1], hull->normals[i], score}, best);
+    }
+    return best;
+}
+
+// Two hulls in the frame of the reference face, which runs along y from 0 to `width`.
+typedef struct simd_facing {
+    simd_face face;
+    simd_float width;
+    simd_vec2 low, high;   ///< The ends of the incident side.
+    simd_float radius;     ///< Of the incident hull.
+    simd_mask is_segment;  ///< The incident hull is not a circle.
+    simd_mask cores_apart; ///< Within CLIP_TOLERANCE.
+    simd_mask is_flipped;  ///< The face is B's.
+} simd_facing;
+
+// A circle has no face. An edge is preferred, so that a resting body gets the edge's own normal.
+LANE_FN simd_facing face_hulls(const simd_shape *shape_a, const simd_hull *a,
+                               const simd_shape *shape_b, const simd_hull *b, simd_vec2 between)
+{
+    simd_side of_a = best_side(a, between, true);
+    simd_side of_b = best_side(b, vec_neg(between), true);
+    simd_mask a_is_circle = shape_a->kind == SW_PRIMITIVE_CIRCLE;
+    simd_mask b_has_faces = shape_b->kind != SW_PRIMITIVE_CIRCLE;
+    simd_float bias = simd_select(shape_b->kind == SW_PRIMITIVE_EDGE, splat(-REFERENCE_FACE_BIAS),
+                                  splat(REFERENCE_FACE_BIAS));
+    simd_mask use_b = a_is_circle | (b_has_faces & (of_b.score > of_a.score + bias));
+    simd_side reference = select_side(use_b, of_b, of_a);
+    simd_vec2 normal = reference.normal;
+    simd_side incident = select_side(use_b, best_side(a, vec_neg(normal), false),
+                                     best_side(b, vec_neg(normal), false));
+    simd_vec2 shift = vec_sub(vec_negate_if(use_b, between), reference.start);
+    // Sides that face each other run opposite ways.
+    return (simd_facing){{vec_select(use_b, vec_add(between, reference.start), reference.start),
+                          normal, simd_select(use_b, b->radius, a->radius)},
+                         vec_cross(normal, vec_sub(reference.end, reference.start)),
+                         vec_unrotate(normal, vec_add(shift, incident.end)),
+                         vec_unrotate(normal, vec_add(shift, incident.start)),
+                         simd_select(use_b, a->radius, b->radius),
+                         b_has_faces & simd_not(a_is_circle),
+                         reference.score > -CLIP_TOLERANCE,
+                         use_b};
+}
+
+LANE_FN simd_float clamp_between(simd_float value, simd_float low, simd_float high)
+{
+    return simd_min(simd_max(value, low), high);
+}
+
+// The way to an end of the incident side from the nearest point of the reference face.
+LANE_FN simd_vec2 reach_to(const simd_facing *f, simd_vec2 end)
+{
+    return (simd_vec2){simd_max(end.x, splat(0)), end.y - clamp_between(end.y, splat(0), f->width)};
+}
+
+// Replaces the manifold in the lanes whose closest points are two corners, and returns those lanes.
+// `clipped` is the least height of the clipped points, or infinite if there are none.
+LANE_FN simd_mask try_corners(const simd_facing *f, simd_float clipped, simd_manifold *manifold)
+{
+    simd_vec2 to_low = reach_to(f, f->low);
+    simd_vec2 to_high = reach_to(f, f->high);
+    simd_mask is_high = vec_dot(to_high, to_high) < vec_dot(to_low, to_low);
+    simd_vec2 reach = vec_select(is_high, to_high, to_low);
+    simd_float distance = simd_sqrt(vec_dot(reach, reach));
+    simd_mask replaced =
+        f->cores_apart & (clipped - CLIP_TOLERANCE > distance) & (distance > MIN_CORNER_DISTANCE);
+    if (simd_bitmask(replaced)) {
+        simd_vec2 corner = vec_select(is_high, f->high, f->low);
+        simd_vec2 direction = vec_scale(reach, 1.0f / simd_max(distance, splat(GRID_MIN_DISTANCE)));
+        simd_float separation = distance - (f->face.height + f->radius);
+        simd_vec2 local = vec_add_scaled(corner, direction, -(f->radius + separation * 0.5f));
+        simd_vec2 at = vec_add(f->face.origin, vec_rotate(f->face.normal, local));
+        simd_manifold corners = {
+            vec_rotate(f->face.normal, direction), {at, separation}, {at, splat(INFINITY)}};
+        *manifold = select_manifold(replaced, corners, *manifold);
+    }
+    return replaced;
+}
+
+// `*on_face` gets the lanes whose normal is that of a face of A, or of B.
+LANE_FN simd_manifold collide_hulls(const simd_facing *f, simd_mask *on_face)
+{
+    // A side that lies wholly past an end of the face is left as its nearer end.
+    simd_vec2 side = vec_sub(f->high, f->low);
+    simd_float slope = side.x / simd_max(side.y, splat(GRID_MIN_DISTANCE));
+    simd_float low = clamp_between(splat(0), f->low.y, simd_max(f->low.y, f->high.y));
+    simd_float high = clamp_between(f->width, simd_min(f->low.y, f->high.y), f->high.y);
+    simd_float low_height = f->low.x + slope * (low - f->low.y);
+    simd_float high_height = f->high.x + slope * (high - f->high.y);
+    simd_mask overlaps = (f->high.y >= 0.0f) & (f->low.y <= f->width);
+    simd_manifold manifold = {
+        f->face.normal, point_over(&f->face, low_height - f->radius, low),
+        point_if(overlaps & f->is_segment, point_over(&f->face, high_height - f->radius, high))};
+    *on_face = simd_not(
+        try_corners(f, infinite_unless(overlaps, simd_min(low_height, high_height)), &manifold));
+    manifold.normal = vec_negate_if(f->is_flipped, manifold.normal);
+    return manifold;
+}
+
+#endif
