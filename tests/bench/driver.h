@@ -11,6 +11,7 @@ typedef struct bench_run {
     const bench_scene *scene;
     const char *provider; ///< For a driver that takes one.
     uint32_t threads;
+    bool by_wall_clock;
     char *const *options; ///< Ends with NULL.
     void *handles;        ///< Room for 8 bytes a body, which is not counted as the engine's heap.
 } bench_run;
@@ -39,17 +40,24 @@ typedef struct bench_driver {
     uint64_t (*checksum)(void);
 } bench_driver;
 
+typedef struct bench_rig bench_rig;
+
 typedef struct bench_program {
     bool takes_provider;
     /// Its own, beside the harness's; ends with NULL. One that ends in "=" takes a value.
     const char *const *options;
     const bench_driver *(*choose)(const bench_run *run);
+    const bench_rig *rig; ///< NULL if it has no staged scenes.
 } bench_program;
 
 /// The whole program.
 int bench_main(int argc, char **argv, const bench_program *program);
 
 bool bench_has_option(const bench_run *run, const char *option);
+double bench_now_ms(const bench_run *run);
+
+/// Ends the line of figures, with the checksum unless that is NULL.
+void bench_end_line(uint64_t (*checksum)(void));
 
 SW_END_DECLS
 #endif

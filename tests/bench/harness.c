@@ -1,6 +1,7 @@
 // Runs one scene on one driver, and prints one line of key=value.
 #define _POSIX_C_SOURCE 200809L
-#include "driver.h"
+#include "harness.h"
+
 #include "heap.h"
 #include "judge.h"
 
@@ -12,12 +13,10 @@
 
 #define JUDGE_EVERY 30
 #define CHURN_ROUNDS 5
-#define THREADS_OPTION "threads="
 
 typedef struct harness {
     bench_run run;
     const bench_driver *driver;
-    clockid_t clock;
     long heap_at_start;
     sw_pose *poses;
     sw_vec2 *wanted;
@@ -31,18 +30,18 @@ typedef struct series {
     uint32_t count;
 } series;
 
-static double now_ms(const harness *bench)
+double bench_now_ms(const bench_run *run)
 {
     struct timespec time;
-    clock_gettime(bench->clock, &time);
+    clock_gettime(run->by_wall_clock ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID, &time);
     return (double)time.tv_sec * 1e3 + (double)time.tv_nsec * 1e-6;
 }
 
 static double time_of(const harness *bench, void (*work)(void))
 {
-    double start = now_ms(bench);
+    double start = bench_now_ms(&bench->run);
     work();
-    return now_ms(bench) - start;
+    return bench_now_ms(&bench->run) - start;
 }
 
 static void add(series *times, double value)
@@ -94,9 +93,9 @@ static void steer(const harness *bench, step_times *times)
     for (uint32_t i = 0; i < scene->body_count; i++) {
         bench->wanted[i] = bench_crowd_velocity(scene->goals[i], bench->poses[i].position);
     }
-    double start = now_ms(bench);
+    double start = bench_now_ms(&bench->run);
     bench->driver->set_velocities(bench->wanted);
-    add(&times->set, now_ms(bench) - start);
+    add(&times->set, bench_now_ms(&bench->run) - start);
 }
 
 // A step counts together with reading its poses back, the quickest way that the engine has.
@@ -107,11 +106,11 @@ static void take_step(const harness *bench, step_times *times)
         steer(bench, times);
     }
     long calls = bench_heap_calls();
-    double start = now_ms(bench);
+    double start = bench_now_ms(&bench->run);
     driver->step();
-    double stepped = now_ms(bench);
+    double stepped = bench_now_ms(&bench->run);
     (driver->get_moved_poses ? driver->get_moved_poses : driver->get_poses)(bench->poses);
-    double end = now_ms(bench);
+    double end = bench_now_ms(&bench->run);
     times->mallocs += bench_heap_calls() - calls;
     add(&times->step, end - start);
     add(&times->bare, stepped - start);
@@ -125,11 +124,11 @@ static size_t time_snapshot(const harness *bench, step_times *times)
     // Untimed, so that the buffer's pages are there and the spare tables have grown.
     bench->driver->snapshot(buffer, size);
     bench->driver->restore(buffer, size);
-    double start = now_ms(bench);
+    double start = bench_now_ms(&bench->run);
     bench->driver->snapshot(buffer, size);
-    double saved = now_ms(bench);
+    double saved = bench_now_ms(&bench->run);
     bench->driver->restore(buffer, size);
-    add(&times->restore, now_ms(bench) - saved);
+    add(&times->restore, bench_now_ms(&bench->run) - saved);
     add(&times->save, saved - start);
     free(buffer);
     return size;
@@ -176,10 +175,10 @@ static void run_steps(const harness *bench)
             snapshot_size = time_snapshot(bench, &timed);
         }
         if (step % JUDGE_EVERY == 0) {
-            double start = now_ms(bench);
+            double start = bench_now_ms(&bench->run);
             driver->get_poses(bench->poses);
             if (driver->get_moved_poses) {
-                add(&timed.read, now_ms(bench) - start);
+                add(&timed.read, bench_now_ms(&bench->run) - start);
             }
             bench_add_overlaps(scene, bench->poses, &overlaps);
             contacts += driver->count_contacts();
@@ -222,13 +221,13 @@ static void run_rays(const harness *bench)
             bench->driver->step();
         }
         calls -= bench_heap_calls();
-        double start = now_ms(bench);
+        double start = bench_now_ms(&bench->run);
         for (uint32_t i = 0; i < scene->batch_size; i++) {
             float fraction = bench->driver->cast_ray(*ray++);
             hits += fraction >= 0;
             distance += fraction >= 0 ? fraction * BENCH_RAY_LENGTH : 0;
         }
-        add(&batches, now_ms(bench) - start);
+        add(&batches, bench_now_ms(&bench->run) - start);
         calls += bench_heap_calls();
     }
     printf(" batch_ms=%.4f hits=%ld mean_hit_m=%.5f", median(&batches), hits,
@@ -244,12 +243,12 @@ static void run_churn(const harness *bench)
     long calls = 0;
     for (int round = 0; round < CHURN_ROUNDS; round++) {
         calls = bench_heap_calls();
-        double start = now_ms(bench);
+        double start = bench_now_ms(&bench->run);
         add(&create, time_of(bench, bench->driver->create_bodies));
         add(&first_step, time_of(bench, bench->driver->step));
         add(&destroy, time_of(bench, bench->driver->destroy_bodies));
         bench->driver->step();
-        add(&cycle, now_ms(bench) - start);
+        add(&cycle, bench_now_ms(&bench->run) - start);
         calls = bench_heap_calls() - calls;
     }
     printf(" cycle_ms=%.3f create_ms=%.3f first_step_ms=%.3f destroy_ms=%.3f", median(&cycle),
@@ -259,9 +258,7 @@ static void run_churn(const harness *bench)
     }
 }
 
-// ---- The command line ----
-
-static const char *const shared_options[] = {"refresh", "wall-clock", NULL};
+// ---- A run ----
 
 bool bench_has_option(const bench_run *run, const char *option)
 {
@@ -273,59 +270,13 @@ bool bench_has_option(const bench_run *run, const char *option)
     return false;
 }
 
-static bool is_listed(const char *const *options, const char *word)
+void bench_end_line(uint64_t (*checksum)(void))
 {
-    for (; *options; options++) {
-        size_t length = strlen(*options);
-        bool takes_value = (*options)[length - 1] == '=';
-        if (strncmp(*options, word, takes_value ? length : length + 1) == 0) {
-            return true;
-        }
+    if (checksum) {
+        // In decimal and of 48 bits, so that every value on the line reads as an exact number.
+        printf(" checksum=%" PRIu64, checksum() >> 16);
     }
-    return false;
-}
-
-static int print_usage(const char *name, const bench_program *program)
-{
-    fprintf(stderr, "usage: %s " BENCH_SCENES " COUNT%s", name,
-            program->takes_provider ? " PROVIDER" : "");
-    const char *const *lists[] = {shared_options, program->options};
-    for (size_t i = 0; i < 2; i++) {
-        for (const char *const *option = lists[i]; *option; option++) {
-            fprintf(stderr, " [%s%s]", *option, strchr(*option, '=') ? "N" : "");
-        }
-    }
-    fputc('\n', stderr);
-    return 2;
-}
-
-// 0 if it is not a whole number.
-static long number_in(const char *text)
-{
-    char *end;
-    long number = strtol(text, &end, 10);
-    return *end ? 0 : number;
-}
-
-// Several threads' work can only be compared by the wall clock.
-static bool read_options(harness *bench, const bench_program *program)
-{
-    for (char *const *word = bench->run.options; *word; word++) {
-        if (!is_listed(shared_options, *word) && !is_listed(program->options, *word)) {
-            return false;
-        }
-        if (strcmp(*word, "wall-clock") == 0) {
-            bench->clock = CLOCK_MONOTONIC;
-        } else if (strncmp(*word, THREADS_OPTION, strlen(THREADS_OPTION)) == 0) {
-            long threads = number_in(*word + strlen(THREADS_OPTION));
-            if (threads < 1 || threads > 64) {
-                return false;
-            }
-            bench->run.threads = (uint32_t)threads;
-            bench->clock = CLOCK_MONOTONIC;
-        }
-    }
-    return true;
+    putchar('\n');
 }
 
 static void run_scene(harness *bench, long count)
@@ -345,11 +296,7 @@ static void run_scene(harness *bench, long count)
     } else {
         run_steps(bench);
     }
-    if (bench->driver->checksum) {
-        // In decimal and of 48 bits, so that every value on the line reads as an exact number.
-        printf(" checksum=%" PRIu64, bench->driver->checksum() >> 16);
-    }
-    putchar('\n');
+    bench_end_line(bench->driver->checksum);
     bench->driver->close();
     free(bench->poses);
     free(bench->wanted);
@@ -357,31 +304,18 @@ static void run_scene(harness *bench, long count)
     free(bench->run.handles);
 }
 
-int bench_main(int argc, char **argv, const bench_program *program)
+bool bench_run_scene(const bench_program *program, bench_run run, const char *name, long count)
 {
-    // Otherwise stdio would allocate a buffer while the heap is counted.
-    static char buffer[BUFSIZ];
-    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
-
-    int operands = program->takes_provider ? 4 : 3;
-    if (argc < operands) {
-        return print_usage(argv[0], program);
-    }
     bench_scene scene;
-    harness bench = {.run = {.scene = &scene,
-                             .provider = program->takes_provider ? argv[3] : NULL,
-                             .threads = 1,
-                             .options = argv + operands},
-                     .clock = CLOCK_THREAD_CPUTIME_ID};
-    long count = number_in(argv[2]);
-    if (!read_options(&bench, program) || !bench_scene_make(&scene, argv[1], count)) {
-        return print_usage(argv[0], program);
+    if (!bench_scene_make(&scene, name, count)) {
+        return false;
     }
-    if (scene.rays && bench_has_option(&bench.run, "refresh")) {
+    if (scene.rays && bench_has_option(&run, "refresh")) {
         bench_scene_stir(&scene);
     }
-    bench.driver = program->choose(&bench.run);
+    run.scene = &scene;
+    harness bench = {.run = run, .driver = program->choose(&run)};
     run_scene(&bench, count);
     bench_scene_free(&scene);
-    return 0;
+    return true;
 }

@@ -25,6 +25,6 @@ int main(int argc, char **argv)
                                           "ecs",
 #endif
                                           NULL};
-    static const bench_program program = {true, options, choose};
+    static const bench_program program = {true, options, choose, &bench_world_rig};
     return bench_main(argc, argv, &program);
 }

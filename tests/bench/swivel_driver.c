@@ -111,7 +111,7 @@ static uint32_t cap_of(const bench_run *run, const char *prefix)
 }
 
 // Full detail round the origin, and the given caps beyond.
-static void set_detail(const bench_run *run)
+static void set_detail(sw_world *of, const bench_run *run)
 {
     const sw_focus focus = {{0, 0}, {0, 0}};
     const sw_tier tiers[] = {{.distance = 10},
@@ -122,24 +122,30 @@ static void set_detail(const bench_run *run)
         sw_detail detail = sw_detail_default();
         detail.focuses = SW_SPAN(&focus, 1);
         detail.tiers = SW_SPAN(tiers, 2);
-        bench_check(sw_world_set_detail(world, &detail));
+        bench_check(sw_world_set_detail(of, &detail));
     }
+}
+
+const char *bench_open_world(const bench_run *run, const sw_world_def *def, sw_world **out)
+{
+    static char name[96];
+    int output = mute_output();
+    sw_result result = sw_world_create(def, out);
+    unmute_output(output);
+    bench_check(result);
+    set_detail(*out, run);
+    snprintf(name, sizeof name, "swivel-%s", sw_world_provider(*out));
+    return name;
 }
 
 static const char *open_world(const bench_run *run)
 {
-    static char name[96];
     scene = run->scene;
     bodies = run->handles;
     sw_settings settings;
     sw_world_def def = bench_world_def(run, &settings);
-    int output = mute_output();
-    sw_result result = sw_world_create(&def, &world);
-    unmute_output(output);
-    bench_check(result);
+    const char *name = bench_open_world(run, &def, &world);
     bench_add_walls(world, scene);
-    set_detail(run);
-    snprintf(name, sizeof name, "swivel-%s", sw_world_provider(world));
     return name;
 }
 

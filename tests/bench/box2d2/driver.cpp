@@ -170,6 +170,6 @@ const bench_driver *choose(const bench_run *)
 int main(int argc, char **argv)
 {
     static const char *const options[] = {"no-ccd", nullptr};
-    static const bench_program program = {false, options, choose};
+    static const bench_program program = {false, options, choose, nullptr};
     return bench_main(argc, argv, &program);
 }

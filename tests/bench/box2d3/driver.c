@@ -1,7 +1,5 @@
-// Box2D 3.1, natively: one thread, 4 substeps.
-#include "driver.h"
-
-#include <box2d/box2d.h>
+// Box2D 3, natively.
+#include "native.h"
 
 #define MAX_CONTACTS 32
 
@@ -10,16 +8,6 @@ _Static_assert(sizeof(b2BodyId) <= 8, "a handle has 8 bytes");
 static const bench_scene *scene;
 static b2WorldId world;
 static b2BodyId *bodies;
-
-static b2Vec2 to_engine(sw_vec2 v)
-{
-    return (b2Vec2){v.x, v.y};
-}
-
-static sw_pose pose_of(b2Transform transform)
-{
-    return (sw_pose){{transform.p.x, transform.p.y}, {transform.q.c, transform.q.s}};
-}
 
 static b2ShapeDef shape_def(void)
 {
@@ -34,10 +22,7 @@ static const char *open_world(const bench_run *run)
 {
     scene = run->scene;
     bodies = run->handles;
-    b2WorldDef def = b2DefaultWorldDef();
-    def.gravity = (b2Vec2){0, scene->gravity};
-    def.enableSleep = scene->sleep;
-    def.enableContinuous = !bench_has_option(run, "no-ccd");
+    b2WorldDef def = world_def(run);
     def.restitutionThreshold = 0;
     world = b2CreateWorld(&def);
     b2ShapeDef shape = shape_def();
@@ -47,7 +32,7 @@ static const char *open_world(const bench_run *run)
         b2Polygon box = b2MakeBox(wall->half.x, wall->half.y);
         b2CreatePolygonShape(b2CreateBody(world, &body), &shape, &box);
     }
-    return "box2d3";
+    return ENGINE_NAME;
 }
 
 static void close_world(void)
@@ -60,7 +45,11 @@ static void create_bodies(void)
     b2ShapeDef shape = shape_def();
     b2BodyDef def = b2DefaultBodyDef();
     def.type = b2_dynamicBody;
+#ifdef BOX2D_DEV
+    def.motionLocks.angularZ = scene->fixed_rotation;
+#else
     def.fixedRotation = scene->fixed_rotation;
+#endif
     for (uint32_t i = 0; i < scene->body_count; i++) {
         const bench_body *body = &scene->bodies[i];
         def.position = to_engine(body->position);
@@ -86,7 +75,7 @@ static void destroy_bodies(void)
 
 static void step(void)
 {
-    b2World_Step(world, BENCH_DT, 4);
+    b2World_Step(world, BENCH_DT, SUBSTEPS);
 }
 
 static void set_velocities(const sw_vec2 *velocities)
@@ -99,9 +88,7 @@ static void set_velocities(const sw_vec2 *velocities)
 static void get_velocities(bench_velocity *velocities)
 {
     for (uint32_t i = 0; i < scene->body_count; i++) {
-        b2Vec2 linear = b2Body_GetLinearVelocity(bodies[i]);
-        velocities[i] =
-            (bench_velocity){{linear.x, linear.y}, b2Body_GetAngularVelocity(bodies[i])};
+        velocities[i] = velocity_of(bodies[i]);
     }
 }
 
@@ -174,7 +161,11 @@ static const bench_driver *choose(const bench_run *run)
 
 int main(int argc, char **argv)
 {
+#ifdef BOX2D_DEV
+    static const char *const options[] = {"no-ccd", "threads=", NULL};
+#else
     static const char *const options[] = {"no-ccd", NULL};
-    static const bench_program program = {false, options, choose};
+#endif
+    static const bench_program program = {false, options, choose, &bench_box2d_rig};
     return bench_main(argc, argv, &program);
 }

@@ -203,6 +203,6 @@ static const bench_driver *choose(const bench_run *run)
 int main(int argc, char **argv)
 {
     static const char *const options[] = {"hash", "direct-velocity", NULL};
-    static const bench_program program = {false, options, choose};
+    static const bench_program program = {false, options, choose, NULL};
     return bench_main(argc, argv, &program);
 }
