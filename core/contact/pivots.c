@@ -6,6 +6,19 @@
 #include "query/statics.h"
 #include "world/body.h"
 #include "world/piece.h"
+#include "world/tasks.h"
+
+#include <string.h>
+
+enum {
+    POINTS = 2, ///< Of a manifold, at most.
+    AHEAD = 4,  ///< How many touches ahead their pieces are fetched.
+    TOUCHES_FOR_A_THREAD = 32,
+    // Each link of a body's list of pairs is a cache miss that waits for the one before. A pass
+    // over the table takes about as long for this many pairs, and clears this many bytes for each.
+    PAIRS_FOR_A_LIST = 48,
+    BYTES_FOR_A_PAIR = 64,
+};
 
 // ---- Which touches are worth a look ----
 
@@ -113,92 +126,187 @@ static bool place_anchors(const sw_world *world, const placed_pieces *pieces, fl
     return true;
 }
 
-// `turn` is B's angular velocity less A's.
-static sw_result predict_touch(sw_world *world, uint32_t pair, const swi_touch *touch, float turn)
-{
-    if (swi_is_vetoed(world, touch->shapes[0], touch->shapes[1])) {
-        return SW_OK;
-    }
-    placed_pieces pieces;
-    for (int side = 0; side < 2; side++) {
-        pieces.bodies[side] = swi_pair_at(world, pair)->tie.bodies[side];
-        pieces.poses[side] = swi_body_pose(world, pieces.bodies[side]);
-        swi_piece_primitive(world, touch->pieces[side], &pieces.primitives[side]);
-    }
-    float slop = SWI_SLOP * world->meter;
-    swg_manifold manifold =
-        swg_collide(&pieces.primitives[0], pieces.poses[0], &pieces.primitives[1], pieces.poses[1],
-                    touch_span(world, touch), slop);
-    // A new contact is reported at the mean of its points, but its hit is at the faster one.
-    bool is_new = swi_pair_at(world, pair)->impact != SWI_NONE;
-    for (uint32_t i = 0; i < manifold.count; i++) {
-        sw_vec2 point = swg_add(pieces.poses[0].position, manifold.points[i].offset);
-        swi_landing landing = {.pair = pair,
-                               .contact = {touch->shapes[0], touch->shapes[1], point,
-                                           manifold.normal, swi_pair_velocity(world, pair, point),
-                                           manifold.points[i].separation, 0}};
-        float speed = swi_approach_speed(&landing.contact);
-        float gap = landing.contact.separation - slop;
-        // Twice the travel, since the step may speed it up.
-        if (speed > world->settings.hit_threshold && (gap > 0 || is_new) &&
-            gap <= 2 * speed * world->dt && place_anchors(world, &pieces, turn, &landing)) {
-            SWI_TRY(SWI_APPEND(SWI_HEAP(world), world->pairs->landings, landing));
-        }
-    }
-    return SW_OK;
-}
-
 // With one point at rest, another closes at no more than the turn times the distance between them.
 static bool can_hit(const sw_world *world, float turn, float span)
 {
     return fabsf(turn) * span > world->settings.hit_threshold;
 }
 
-// Each pair is looked at for the body that turns faster.
-static sw_result predict_body(sw_world *world, uint32_t body)
+// B's angular velocity less A's.
+static float turn_of(const sw_world *world, const uint32_t bodies[2])
 {
-    const swi_pairs *table = world->pairs;
-    if (swi_body_at(world, body)->first_pair == SWI_NONE) {
-        table->spans.items[body] = 0;
+    return swi_motion_at(world, bodies[1])->angular_velocity -
+           swi_motion_at(world, bodies[0])->angular_velocity;
+}
+
+// Fills as many of `landings` as the touch has.
+static void predict_touch(const sw_world *world, uint32_t id, const swi_touch *touch,
+                          swi_landing landings[POINTS])
+{
+    const swi_pair *pair = swi_pair_at(world, id);
+    float turn = turn_of(world, pair->tie.bodies), span = touch_span(world, touch);
+    if (!can_hit(world, turn, span) || swi_is_vetoed(world, touch->shapes[0], touch->shapes[1])) {
+        return;
     }
-    SWI_EACH_PAIR (world, body, pair) {
-        const uint32_t *bodies = swi_pair_at(world, pair)->tie.bodies;
-        float of_a = swi_motion_at(world, bodies[0])->angular_velocity,
-              of_b = swi_motion_at(world, bodies[1])->angular_velocity;
-        float turn = of_b - of_a;
-        if (bodies[fabsf(of_b) > fabsf(of_a)] != body ||
-            !can_hit(world, turn, table->spans.items[body])) {
+    placed_pieces pieces;
+    for (int side = 0; side < 2; side++) {
+        pieces.bodies[side] = pair->tie.bodies[side];
+        pieces.poses[side] = swi_body_pose(world, pieces.bodies[side]);
+        swi_piece_primitive(world, touch->pieces[side], &pieces.primitives[side]);
+    }
+    float slop = SWI_SLOP * world->meter;
+    swg_manifold manifold = swg_collide(&pieces.primitives[0], pieces.poses[0],
+                                        &pieces.primitives[1], pieces.poses[1], span, slop);
+    // A new contact is reported at the mean of its points, but its hit is at the faster one.
+    bool is_new = pair->impact != SWI_NONE;
+    for (uint32_t i = 0; i < manifold.count; i++) {
+        float gap = manifold.points[i].separation - slop;
+        if (!(gap > 0 || is_new)) {
             continue;
         }
-        SWI_EACH_TOUCH (table, pair, id) {
+        sw_vec2 point = swg_add(pieces.poses[0].position, manifold.points[i].offset);
+        swi_landing landing = {.pair = id,
+                               .contact = {touch->shapes[0], touch->shapes[1], point,
+                                           manifold.normal, swi_pair_velocity(world, id, point),
+                                           manifold.points[i].separation, 0}};
+        float speed = swi_approach_speed(&landing.contact);
+        // Twice the travel, since the step may speed it up.
+        if (speed > world->settings.hit_threshold && gap <= 2 * speed * world->dt &&
+            place_anchors(world, &pieces, turn, &landing)) {
+            *landings++ = landing;
+        }
+    }
+}
+
+// Takes a range of `order`, as list_touches() leaves it. Each touch has its own places in
+// `landings`.
+static void predict_touches(uint32_t begin, uint32_t end, uint32_t worker, void *context)
+{
+    (void)worker;
+    const sw_world *world = context;
+    const swi_pairs *table = world->pairs;
+    for (uint32_t i = begin; i < end; i++) {
+        if (i + AHEAD < end) {
+            const swi_touch *later = &table->touches.items[(uint32_t)table->order.items[i + AHEAD]];
+            for (int side = 0; side < 2; side++) {
+                SWI_PREFETCH(swi_piece_at(world, later->pieces[side]));
+            }
+        }
+        uint64_t key = table->order.items[i];
+        swi_landing *landings = &table->landings.items[POINTS * (size_t)i];
+        landings[0].pair = landings[1].pair = SWI_NONE;
+        predict_touch(world, (uint32_t)(key >> 32), &table->touches.items[(uint32_t)key], landings);
+    }
+}
+
+// ---- Finding the touches that turn. In a tumbling heap no branch on a turn can be predicted, so
+// these loops write every id to their list, and count only those that pass. ----
+
+// Lists the moved bodies that turn fast enough for a hit, and returns how many there are.
+static uint32_t list_turning_bodies(const sw_world *world, sw_span moved, uint32_t *out)
+{
+    const float *spans = world->pairs->spans.items;
+    const swi_motion *motions = swi_motion_at(world, 0);
+    const uint32_t slots = swi_body_slot_count(world);
+    // The faster of two bodies has at least half of their relative turn.
+    const float least = world->settings.hit_threshold / 2;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < moved.count; i++) {
+        uint32_t body = SW_AT(sw_provider_motion, moved, i)->body;
+        if (body < slots) {
+            out[count] = body;
+            count += fabsf(motions[body].angular_velocity) * spans[body] > least;
+        }
+    }
+    return count;
+}
+
+// A pair is looked at if this one of its bodies has moved.
+static uint32_t faster_body(const sw_world *world, const uint32_t bodies[2])
+{
+    return bodies[fabsf(swi_motion_at(world, bodies[1])->angular_velocity) >
+                  fabsf(swi_motion_at(world, bodies[0])->angular_velocity)];
+}
+
+static inline bool may_land(const sw_world *world, const uint32_t bodies[2])
+{
+    const float *spans = world->pairs->spans.items;
+    return can_hit(world, turn_of(world, bodies), swg_min(spans[bodies[0]], spans[bodies[1]]));
+}
+
+// Lists the pairs of the turning bodies that may have a landing, and returns how many there are.
+// A body that a provider has reported twice fails the step later, and must not overrun `out` now.
+static uint32_t follow_lists(sw_world *world, swi_ids turning, uint32_t *out)
+{
+    swi_pairs *table = world->pairs;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < turning.count; i++) {
+        uint32_t body = turning.items[i];
+        if (swi_body_at(world, body)->first_pair == SWI_NONE) {
+            table->spans.items[body] = 0;
+        }
+        SWI_EACH_PAIR (world, body, pair) {
+            const uint32_t *bodies = swi_pair_at(world, pair)->tie.bodies;
+            if (faster_body(world, bodies) == body && may_land(world, bodies) &&
+                count < table->pairs.count) {
+                out[count++] = pair;
+            }
+        }
+    }
+    return count;
+}
+
+// Finds the same pairs in one pass over all of them. `is_turning` has room for each body.
+static uint32_t scan_table(const sw_world *world, swi_ids turning, uint8_t *is_turning,
+                           uint32_t *out)
+{
+    const swi_pair *pairs = world->pairs->pairs.items;
+    const uint32_t slots = world->pairs->pairs.count;
+    uint32_t count = 0, kept = 0;
+    for (uint32_t id = 0; id < slots; id++) {
+        // A free slot counts as a pair of body 0 with itself, which does not turn.
+        uint32_t if_live = pairs[id].flags & SWI_ALIVE ? UINT32_MAX : 0;
+        const uint32_t bodies[] = {pairs[id].tie.bodies[0] & if_live,
+                                   pairs[id].tie.bodies[1] & if_live};
+        out[count] = id;
+        count += may_land(world, bodies);
+    }
+    memset(is_turning, 0, swi_body_slot_count(world));
+    for (uint32_t i = 0; i < turning.count; i++) {
+        is_turning[turning.items[i]] = 1;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        swi_prefetch_touch(world->pairs, pairs[out[i]].first_touch);
+        out[kept] = out[i];
+        kept += is_turning[faster_body(world, pairs[out[i]].tie.bodies)];
+    }
+    return kept;
+}
+
+// Fills `order` with the key of a pair and a touch, for each touch that has to be measured.
+static sw_result list_touches(sw_world *world, sw_span moved)
+{
+    swi_pairs *table = world->pairs;
+    size_t ids = (size_t)moved.count + table->pairs.capacity;
+    SWI_TRY(SWI_RESERVE(SWI_HEAP(world), world->scratch,
+                        ids * sizeof(uint32_t) + swi_body_slot_count(world)));
+    swi_ids turning = {.items = (uint32_t *)world->scratch.items};
+    uint32_t *pairs = turning.items + moved.count;
+    turning.count = list_turning_bodies(world, moved, turning.items);
+    size_t scan_cost = table->pairs.count + swi_body_slot_count(world) / BYTES_FOR_A_PAIR;
+    uint32_t count = (size_t)turning.count * PAIRS_FOR_A_LIST < scan_cost
+                         ? follow_lists(world, turning, pairs)
+                         : scan_table(world, turning, (uint8_t *)(turning.items + ids), pairs);
+    table->order.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        SWI_EACH_TOUCH (table, pairs[i], id) {
             const swi_touch *touch = &table->touches.items[id];
-            if ((touch->flags & SWI_TOUCH_CONFIRMED) && swi_touch_has_pieces(touch) &&
-                can_hit(world, turn, touch_span(world, touch))) {
-                SWI_TRY(predict_touch(world, pair, touch, turn));
+            if ((touch->flags & SWI_TOUCH_CONFIRMED) && swi_touch_has_pieces(touch)) {
+                SWI_TRY(SWI_APPEND(SWI_HEAP(world), table->order, swi_key(pairs[i], id)));
             }
         }
     }
     return SW_OK;
-}
-
-// The index, from `first` on, of the next body that turns fast enough for a hit. Every awake body
-// passes through this loop, so it calls nothing and keeps all that it needs in registers.
-static uint32_t next_turning(const sw_world *world, sw_span moved, uint32_t first)
-{
-    const float *spans = world->pairs->spans.items;
-    const swi_motion *motions = swi_motion_at(world, 0);
-    const uint32_t count = swi_body_slot_count(world);
-    // The faster of two bodies has at least half of their relative turn.
-    const float least = world->settings.hit_threshold / 2;
-    const char *item = (const char *)moved.items + (size_t)first * moved.stride;
-    for (uint32_t i = first; i < moved.count; i++, item += moved.stride) {
-        uint32_t body = ((const sw_provider_motion *)item)->body;
-        if (body < count && spans[body] > 0 &&
-            fabsf(motions[body].angular_velocity) * spans[body] > least) {
-            return i;
-        }
-    }
-    return moved.count;
 }
 
 sw_result swi_pivots_predict(sw_world *world, sw_span moved)
@@ -210,9 +318,14 @@ sw_result swi_pivots_predict(sw_world *world, sw_span moved)
         moved.stride < sizeof(sw_provider_motion) || moved.stride % sizeof(float) != 0) {
         return SW_OK;
     }
-    for (uint32_t i = next_turning(world, moved, 0); i < moved.count;
-         i = next_turning(world, moved, i + 1)) {
-        SWI_TRY(predict_body(world, SW_AT(sw_provider_motion, moved, i)->body));
+    SWI_TRY(list_touches(world, moved));
+    uint32_t places = POINTS * table->order.count;
+    SWI_TRY(SWI_RESERVE(SWI_HEAP(world), table->landings, places));
+    swi_share(world, predict_touches, table->order.count, TOUCHES_FOR_A_THREAD, world);
+    for (uint32_t i = 0; i < places; i++) {
+        if (table->landings.items[i].pair != SWI_NONE) {
+            SWI_PUSH(table->landings, table->landings.items[i]);
+        }
     }
     return SW_OK;
 }

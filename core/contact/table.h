@@ -94,7 +94,8 @@ typedef struct swi_pairs {
     SWI_ARRAY(swi_landing) landings;
     SWI_ARRAY(sw_provider_pair) asked; ///< For the provider's read_contacts().
     SWI_ARRAY(sw_provider_contact) answers;
-    SWI_ARRAY(uint64_t) order; ///< Pair ids, to be sorted into the order of their events.
+    SWI_ARRAY(uint64_t)
+    order; ///< The touches that pivots.c measures; later, the pairs in the order of their events.
 } swi_pairs;
 
 #define SWI_EACH_PAIR(world, body, id)                                         \
@@ -112,6 +113,16 @@ static inline const swi_pair *swi_pair_at(const sw_world *world, uint32_t pair)
 {
     assert(pair < world->pairs->pairs.count);
     return &world->pairs->pairs.items[pair];
+}
+
+/// These two start loading a record, unless the id is SWI_NONE.
+static inline void swi_prefetch_pair(const swi_pairs *table, uint32_t pair)
+{
+    SWI_PREFETCH(&table->pairs.items[pair == SWI_NONE ? 0 : pair]);
+}
+static inline void swi_prefetch_touch(const swi_pairs *table, uint32_t touch)
+{
+    __builtin_prefetch(&table->touches.items[touch == SWI_NONE ? 0 : touch]);
 }
 
 /// Whether the provider reported the touch, and still has pieces under its ids.

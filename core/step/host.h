@@ -47,6 +47,8 @@ typedef struct swi_host {
     swi_moves merged_moves;
 } swi_host;
 
+_Static_assert(offsetof(swi_host, api) == 0, "swi_share() finds the runner there");
+
 sw_result swi_host_create(sw_world *world, const sw_world_def *def);
 void swi_host_free(sw_world *world);
 

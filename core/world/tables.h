@@ -42,6 +42,10 @@ static inline const swi_joint *swi_joint_at(const sw_world *world, uint32_t join
     return &world->joints.all.items[joint];
 }
 
+/// Starts loading a record that may lie across two cache lines.
+#define SWI_PREFETCH(record) \
+    (__builtin_prefetch(record), __builtin_prefetch((const char *)(record) + sizeof *(record)-1))
+
 static inline const sw_vec2 *swi_points_at(const sw_world *world, swi_range range)
 {
     assert(range.count > 0 && range.first + range.count <= world->tables.points.count);
