@@ -30,6 +30,9 @@
 // and its motor must bring it back. In metres or radians.
 #define STALL_RELEASE 0.25f
 
+// In radians: how far rough_angle() may be out, with some to spare for rounding.
+#define ROUGH_ANGLE_ERROR 0.002f
+
 // In metres. A winch stops here, since its anchors would have no direction between them.
 #define SHORTEST_CABLE 0.02f
 
@@ -55,6 +58,51 @@ static float room_clear_of_wrap(float room, float spare)
     return swg_min(room, swg_max(room / 2, spare));
 }
 
+// The angle of a rotation, to within ROUGH_ANGLE_ERROR. For q from 0 to 1, a cubic is that close to
+// atan q, and symmetry gives the other seven eighths of the circle.
+static float rough_angle(sw_rot rotation)
+{
+    float x = fabsf(rotation.c), y = fabsf(rotation.s);
+    float q = swg_min(x, y) / swg_max(x, y);
+    float angle = q * (SWG_PI / 4 + (1 - q) * (0.2447f + 0.0663f * q));
+    angle = SWG_PI / 4 + copysignf(SWG_PI / 4 - angle, y - x);
+    angle = SWG_PI / 2 - copysignf(SWG_PI / 2 - angle, rotation.c);
+    return copysignf(angle, rotation.s);
+}
+
+// Whether a hinge is surely so far from both limits that they leave its motor's speed as it is.
+// Most hinges are, and this spares them their exact angle, which takes several times as long.
+static bool is_clear_of_limits(const sw_world *world, const swi_joint *hinge)
+{
+    sw_rot a = swi_body_pose(world, hinge->tie.bodies[0]).rotation,
+           b = swi_body_pose(world, hinge->tie.bodies[1]).rotation;
+    // One that needs wrapping falls outside the limits, and so is measured exactly.
+    float angle = rough_angle(swg_rot_between(a, b)) - hinge->reference_angle;
+    // room_clear_of_wrap() leaves at least half of the room, which coarse() then rounds down.
+    float needed =
+        2 * (fabsf(hinge->motor_speed) * world->dt + ROOM_RESOLUTION) + ROUGH_ANGLE_ERROR;
+    return swg_min(swg_min(hinge->upper, SWG_PI) - angle, angle - swg_max(hinge->lower, -SWG_PI)) >
+           needed;
+}
+
+// `speed` and the result are in metres or radians a second. `unit` is that length in world units.
+static float speed_within_limits(const sw_world *world, uint32_t id, float speed, float unit,
+                                 bool turns)
+{
+    const swi_joint *joint = swi_joint_at(world, id);
+    if (turns && joint->tie.bodies[0] != SWI_NONE && is_clear_of_limits(world, joint)) {
+        return speed;
+    }
+    float position = swi_joint_position(world, id);
+    float above = (joint->upper - position) / unit, below = (position - joint->lower) / unit;
+    if (turns) {
+        above = room_clear_of_wrap(above, SWG_PI - joint->upper);
+        below = room_clear_of_wrap(below, SWG_PI + joint->lower);
+    }
+    speed = swg_min(speed, speed_allowed(above, world->dt));
+    return swg_max(speed, -speed_allowed(below, world->dt));
+}
+
 // In m/s or rad/s.
 static float motor_speed_for_step(const sw_world *world, uint32_t id)
 {
@@ -72,14 +120,7 @@ static float motor_speed_for_step(const sw_world *world, uint32_t id)
     if (joint->flags & SWI_JOINT_STALLED) {
         return 0;
     }
-    float position = swi_joint_position(world, id);
-    float above = (joint->upper - position) / unit, below = (position - joint->lower) / unit;
-    if (turns) {
-        above = room_clear_of_wrap(above, SWG_PI - joint->upper);
-        below = room_clear_of_wrap(below, SWG_PI + joint->lower);
-    }
-    speed = swg_min(speed, speed_allowed(above, world->dt));
-    speed = swg_max(speed, -speed_allowed(below, world->dt));
+    speed = speed_within_limits(world, id, speed, unit, turns);
     // A motor that strained against the caps on speed would store up an impulse, and could not
     // stop in time.
     float fastest = turns ? SW_MAX_TURN / world->dt : world->settings.max_speed / unit;
