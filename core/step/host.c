@@ -30,7 +30,7 @@ static bool may_collide(void *context, uint32_t a, uint32_t b)
     // To the provider a character has infinite mass, so it would pin down a dynamic body that it
     // stands on. The character module applies its weight instead.
     const swi_piece *first = swi_piece_at(world, a), *second = swi_piece_at(world, b);
-    return swi_shapes_meet(world, first->shape, second->shape) &&
+    return swi_pieces_meet(world, first, second) &&
            !swi_character_stands_on(world, first->body, second->body);
 }
 

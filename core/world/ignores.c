@@ -40,6 +40,19 @@ bool swi_shapes_meet(const sw_world *world, uint32_t shape_a, uint32_t shape_b)
            (ignore->mode == SW_IGNORE_NEVER && ((a->flags | b->flags) & SW_SHAPE_TRIGGER));
 }
 
+bool swi_pieces_meet(const sw_world *world, const swi_piece *a, const swi_piece *b)
+{
+    // This comes first, and asks the map at once, since jointed bodies overlap all the time. They
+    // are then refused without a look at their bodies or shapes, each of which is a cache miss.
+    const swi_map *ignored = &world->ignores.by_bodies;
+    if (ignored->count > 0 && swi_map_get(ignored, swi_pair_key(a->body, b->body)) != SWI_NONE) {
+        return false;
+    }
+    const swi_shape *shape = swi_shape_at(world, a->shape);
+    return a->body != b->body && swi_filters_meet(world->matrix, shape->filter, shape->group,
+                                                  swi_shape_at(world, b->shape));
+}
+
 static uint32_t find(const sw_world *world, uint32_t a, uint32_t b)
 {
     if (world->ignores.by_bodies.count == 0 ||

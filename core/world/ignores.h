@@ -24,6 +24,9 @@ bool swi_filters_meet(const uint64_t matrix[SW_LAYER_COUNT], sw_filter a, int32_
 /// The whole rule, for solids, triggers and characters alike. Shapes of one body never meet.
 bool swi_shapes_meet(const sw_world *world, uint32_t shape_a, uint32_t shape_b);
 
+/// The same, more quickly, for two pieces that the provider has. Those are solid and enabled.
+bool swi_pieces_meet(const sw_world *world, const swi_piece *a, const swi_piece *b);
+
 /// The record of two bodies, or NULL.
 const swi_ignore *swi_ignore_find(const sw_world *world, uint32_t a, uint32_t b);
 const swi_ignore *swi_ignore_at(const sw_world *world, uint32_t id);

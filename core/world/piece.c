@@ -1,5 +1,6 @@
 #include "world/piece.h"
 
+#include "geometry/vec_double.h"
 #include "world/body.h"
 #include "world/edit.h"
 
@@ -119,6 +120,29 @@ static void pack(sw_world *world, const sw_primitive *primitive, swi_piece *piec
     }
 }
 
+// These two give what swg_box_primitive() and swg_edge_primitive() do. They leave the unused points
+// alone, since clearing and copying a whole primitive costs several times as much.
+static void unpack_box(const swi_piece *box, sw_primitive *out)
+{
+    static const sw_vec2 normals[] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
+    out->count = 4;
+    out->radius = 0;
+    out->points[1] = sw_v2(box->b.x, box->a.y);
+    out->points[2] = box->b;
+    out->points[3] = sw_v2(box->a.x, box->b.y);
+    memcpy(out->normals, normals, sizeof normals);
+}
+
+static void unpack_edge(const sw_world *world, const swi_piece *edge, sw_primitive *out)
+{
+    out->count = 2;
+    out->radius = 0;
+    out->points[1] = edge->b;
+    out->normals[0] = to_float(side_normal(to_double(edge->a), to_double(edge->b)));
+    out->normals[1] = swg_neg(out->normals[0]);
+    memcpy(out->ghosts, swi_points_at(world, edge->points), sizeof out->ghosts);
+}
+
 void swi_piece_primitive(const sw_world *world, uint32_t id, sw_primitive *out)
 {
     const swi_piece *piece = swi_piece_at(world, id);
@@ -128,7 +152,7 @@ void swi_piece_primitive(const sw_world *world, uint32_t id, sw_primitive *out)
     out->points[0] = piece->a;
     switch (piece->kind) {
     case SW_PRIMITIVE_BOX:
-        *out = swg_box_primitive((sw_aabb){piece->a, piece->b});
+        unpack_box(piece, out);
         break;
     case SW_PRIMITIVE_CAPSULE:
         out->count = 2;
@@ -143,11 +167,9 @@ void swi_piece_primitive(const sw_world *world, uint32_t id, sw_primitive *out)
             out->normals[i] = swi_points_at(world, piece->points)[out->count + i];
         }
         break;
-    case SW_PRIMITIVE_EDGE: {
-        const sw_vec2 *ghosts = swi_points_at(world, piece->points);
-        *out = swg_edge_primitive(ghosts[0], piece->a, piece->b, ghosts[1]);
+    case SW_PRIMITIVE_EDGE:
+        unpack_edge(world, piece, out);
         break;
-    }
     case SW_PRIMITIVE_PLANE:
         out->normals[0] = piece->b;
         break;
