@@ -117,7 +117,7 @@ static uint64_t count_sharing(const sw_aabb *boxes, uint32_t count, float cell, 
 }
 
 // At least the number of pairs of pieces that overlap. It is several times quicker than asking the
-// index about each, when most of the world is new.
+// index about each, when much of the world is new or has moved.
 static sw_result bound_overlaps(sw_world *world, uint64_t *out)
 {
     size_t room = swi_piece_count(world);
@@ -150,7 +150,9 @@ sw_result swi_check_overlaps(sw_world *world)
         return SW_OK;
     }
     uint64_t bound = UINT64_MAX;
-    if (sum.count >= swi_piece_count(world) / 4) {
+    // The index would first have to take in both these and all that has moved.
+    if (sum.count + swi_dirty_ids(world, SWI_BODIES_TO_INDEX)->count >=
+        swi_piece_count(world) / 4) {
         SWI_TRY(bound_overlaps(world, &bound));
     }
     if (bound <= budget) {
