@@ -7,9 +7,15 @@
 #include "continuous/guard.h"
 #include "query/index.h"
 #include "world/body.h"
+#include "world/tasks.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+
+enum {
+    SUSPECTS_FOR_A_THREAD = 16,
+    AHEAD = 4, ///< How many suspects ahead each link from a body to its pieces is fetched.
+};
 
 typedef struct swi_continuous {
     SWI_ARRAY(swi_leeway) leeways; ///< By body.
@@ -32,7 +38,7 @@ static void forget_leeways_of_changed(sw_world *world)
     const swi_ids *bodies = swi_dirty_ids(world, SWI_BODIES_TO_SEND);
     for (uint32_t i = 0; swi_any_body_is_dirty(world, changes) && i < bodies->count; i++) {
         if (swi_body_at(world, bodies->items[i])->dirty & changes) {
-            world->continuous->leeways.items[bodies->items[i]] = SWI_NO_LEEWAY;
+            world->continuous->leeways.items[bodies->items[i]] = SWI_UNKNOWN_LEEWAY;
         }
     }
 }
@@ -55,7 +61,7 @@ sw_result swi_continuous_note_changes(sw_world *world, bool has_new_statics)
     SWI_TRY(SWI_RESERVE_TIGHT(SWI_HEAP(world), state->suspects, swi_body_slot_count(world)));
     SWI_TRY(SWI_RESERVE_TIGHT(SWI_HEAP(world), state->leeways, swi_body_slot_count(world)));
     while (state->leeways.count < swi_body_slot_count(world)) {
-        SWI_PUSH(state->leeways, SWI_NO_LEEWAY);
+        SWI_PUSH(state->leeways, SWI_UNKNOWN_LEEWAY);
     }
     forget_leeways_of_changed(world);
     state->suspects.count = 0;
@@ -79,32 +85,100 @@ sw_result swi_continuous_foresee(sw_world *world)
 
 // ---- After a step ----
 
-// Returns whether it moved the body. Bullets are guarded as they fly.
-static bool guard_body(sw_world *world, const sw_moved_body *move)
+static uint32_t suspect_at(const sw_world *world, uint32_t index)
 {
-    swi_continuous *state = world->continuous;
-    uint32_t body = swi_handle_index(move->body.bits);
-    swi_leeway *leeway = &state->leeways.items[body];
-    bool is_guarded = swi_is_dynamic(world, body) && !swi_is_bullet(world, body);
-    if (is_guarded && swi_find_leeway(world, &state->rooms, move, leeway)) {
-        return false;
-    }
-    *leeway = SWI_NO_LEEWAY;
-    return is_guarded &&
-           swi_body_correct_pose(
-               world, body, swi_guard_move(world, body, swi_step_sweep(world, body), world->dt));
+    return swi_handle_index(world->moved.items[world->continuous->suspects.items[index]].body.bits);
 }
 
+// A body names its shape, and that names its piece. Nothing else in a step reads all three.
+static void prefetch_suspects(const sw_world *world, uint32_t index, uint32_t end)
+{
+    if (index + 3 * AHEAD < end) {
+        SWI_PREFETCH(swi_body_at(world, suspect_at(world, index + 3 * AHEAD)));
+    }
+    for (uint32_t links = 2; links > 0; links--) {
+        uint32_t later = index + links * AHEAD;
+        uint32_t shape =
+            later < end ? swi_body_at(world, suspect_at(world, later))->first_shape : SWI_NONE;
+        if (shape == SWI_NONE) {
+            continue;
+        }
+        if (links == 2) {
+            swi_prefetch(&swi_shape_at(world, shape)->first_piece);
+        } else if (swi_shape_at(world, shape)->first_piece != SWI_NONE) {
+            SWI_PREFETCH(swi_piece_at(world, swi_shape_at(world, shape)->first_piece));
+        }
+    }
+}
+
+static sw_pose guarded_pose(sw_world *world, uint32_t body)
+{
+    return swi_guard_move(world, body, swi_step_sweep(world, body), world->dt);
+}
+
+// Gives the body a new leeway. Returns whether the guard surely leaves its move as it is. Bullets
+// are guarded as they fly.
+static bool clear_suspect(sw_world *world, swi_rooms *rooms, const sw_moved_body *move)
+{
+    uint32_t body = swi_handle_index(move->body.bits);
+    swi_leeway *leeway = &world->continuous->leeways.items[body];
+    if (!swi_is_dynamic(world, body) || swi_is_bullet(world, body)) {
+        *leeway = SWI_UNKNOWN_LEEWAY;
+        return true;
+    }
+    if (swi_find_leeway(world, rooms, move, leeway)) {
+        return true;
+    }
+    *leeway = SWI_NO_LEEWAY;
+    // With vetoes the guard may ask the game, which only the stepping thread does.
+    return !swi_uses_vetoes(world) &&
+           swg_pose_equal(guarded_pose(world, body), swi_body_pose(world, body));
+}
+
+typedef struct clearing {
+    sw_world *world;
+    swi_rooms rooms; ///< What each range starts from.
+} clearing;
+
+// Puts SWI_NONE in the place of each suspect that it clears.
+static void clear_suspects(uint32_t begin, uint32_t end, uint32_t worker, void *context)
+{
+    (void)worker;
+    sw_world *world = ((const clearing *)context)->world;
+    swi_rooms rooms = ((const clearing *)context)->rooms;
+    swi_ids *suspects = &world->continuous->suspects;
+    for (uint32_t i = begin; i < end; i++) {
+        prefetch_suspects(world, i, end);
+        if (clear_suspect(world, &rooms, &world->moved.items[suspects->items[i]])) {
+            suspects->items[i] = SWI_NONE;
+        }
+    }
+    if (end == suspects->count) {
+        world->continuous->rooms = rooms;
+    }
+}
+
+// Returns whether it moved any body. Nearly every suspect is cleared, which changes nothing but its
+// leeway, and so is done on all threads.
 static bool guard_bodies(sw_world *world)
 {
     swi_continuous *state = world->continuous;
-    uint32_t count = state->is_out_of_date ? world->moved.count : state->suspects.count;
-    bool any_moved = false;
-    for (uint32_t i = 0; i < count; i++) {
-        any_moved |= guard_body(
-            world, &world->moved.items[state->is_out_of_date ? i : state->suspects.items[i]]);
+    if (state->is_out_of_date) {
+        state->is_out_of_date = false;
+        state->suspects.count = 0;
+        for (uint32_t i = 0; i < world->moved.count; i++) {
+            SWI_PUSH(state->suspects, i);
+        }
     }
-    state->is_out_of_date = false;
+    swi_share(world, clear_suspects, state->suspects.count, SUSPECTS_FOR_A_THREAD,
+              &(clearing){world, state->rooms});
+    bool any_moved = false;
+    for (uint32_t i = 0; i < state->suspects.count; i++) {
+        if (state->suspects.items[i] != SWI_NONE) {
+            uint32_t body = suspect_at(world, i);
+            any_moved |= swi_body_correct_pose(world, body, guarded_pose(world, body));
+        }
+    }
     return any_moved;
 }
 
@@ -118,8 +192,7 @@ static void validate_leeways(sw_world *world)
         if (swi_is_dynamic(world, body) && !swi_is_bullet(world, body) &&
             swi_leeway_holds(&state->leeways.items[body], swi_lanes_load(&move->previous),
                              swi_lanes_load(&move->pose)) &&
-            !swg_pose_equal(swi_guard_move(world, body, swi_step_sweep(world, body), world->dt),
-                            move->pose)) {
+            !swg_pose_equal(guarded_pose(world, body), move->pose)) {
             (void)fprintf(stderr, "SWIVEL_VALIDATE: the leeway of body %u is wrong, at step %llu\n",
                           body, (unsigned long long)world->step);
             abort();

@@ -17,6 +17,7 @@
 #include "continuous/guard.h"
 
 #include "continuous/encounters.h"
+#include "geometry/support.h"
 #include "query/index.h"
 #include "query/statics.h"
 #include "world/body.h"
@@ -41,6 +42,7 @@ typedef struct search {
     swi_found piece;
     sw_primitive core; ///< The second rule's circle.
     float inner_radius;
+    float swing; ///< See swi_swing_of().
     swi_moving_box bounds;
     swi_strike first;
     bool is_buried;
@@ -94,6 +96,25 @@ static void sweep_to_depth(search *s, const sw_primitive *mover, const swi_found
     }
 }
 
+// The test of the core box, along the part's own normals: whether the piece stays less than its
+// inset deep in one face. A body that lies on a slope passes this, though its box is in the slope.
+static bool stays_above_face(const search *s, const sw_primitive *part, sw_pose pose,
+                             sw_aabb bounds)
+{
+    sw_aabb padded =
+        swi_pad_for_rounding(s->world, swg_aabb_union(bounds, s->bounds.box), pose.position);
+    float rounding = 2 * (swg_min(bounds.min.x, s->bounds.box.min.x) - padded.min.x);
+    float least = s->swing + rounding - SWI_CORE_INSET * s->inner_radius;
+    for (uint32_t i = 0; !swg_is_unbounded(part->kind) && i < swg_face_count(part); i++) {
+        sw_vec2 normal = swg_rotate(pose.rotation, part->normals[i]);
+        float gap = swg_gap_along(part, pose, s->piece.primitive, s->sweep.from, normal);
+        if (gap + swg_min(swg_dot(s->bounds.travel, normal), 0) > least) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool try_part(void *context, const swi_found *part)
 {
     search *s = context;
@@ -102,6 +123,7 @@ static bool try_part(void *context, const swi_found *part)
     const swg_sweep fixed = {pose, pose, {0, 0}};
     swi_moving_box bounds = {swg_bounds(part->primitive, pose), {0, 0}};
     if (swi_boxes_meet_at(s->bounds, bounds) > 1 ||
+        stays_above_face(s, part->primitive, pose, bounds.box) ||
         !swi_may_strike(world, &s->piece, &s->sweep, part, &fixed)) {
         return true;
     }
@@ -136,6 +158,7 @@ static swi_strike sweep_piece(const sw_world *world, uint32_t piece, const swg_s
                     2 * (float)SWG_FLOAT_SPACING * swg_max_norm(sweep->from.position);
 
     // What reaches no further into the piece's box than a rule allows cannot break it.
+    s.swing = swi_swing_of(&primitive, sweep);
     s.bounds = swi_moving_box_of(&primitive, sweep);
     s.bounds.box = swi_pad_for_rounding(
         world, swg_aabb_grow(s.bounds.box, -SWI_CORE_INSET * s.inner_radius), sweep->from.position);

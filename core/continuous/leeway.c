@@ -37,6 +37,7 @@ typedef struct core {
     float disc;  ///< The half size of a box that serves at any rotation.
     float arm;   ///< To the furthest corner, centre of a circle or centre of mass.
     float least_inset, most_inset;
+    float reach; ///< How far from them it is worth looking.
 } core;
 
 static core core_of(const sw_world *world, uint32_t body, sw_rot rotation)
@@ -145,17 +146,22 @@ static bool find_room(const sw_world *world, swi_rooms *rooms, const core *body,
         return true;
     }
     rooms->reach = swg_clamp(rooms->reach, LEAST_REACH, MOST_REACH);
+    float reach = rooms->reach * world->meter;
     sw_aabb ahead = swg_aabb_shift(needed, swg_scale(shift, NARROW_MOVES));
     search s = {
         .world = world,
         .needed = needed,
         .tries = {swg_aabb_grow(needed, WIDE_MOVES * swg_max_norm(shift) + body->disc),
                   swg_aabb_grow(swg_aabb_union(needed, ahead), SPARE_SHIFT * body->least_inset)},
-        .room = swg_aabb_grow(needed, rooms->reach * world->meter),
+        .room = swg_aabb_grow(needed, swg_min(reach, body->reach)),
         .inset = body->most_inset,
         .is_square = true};
     bool found = swi_visit_statics(world, s.room, cut_back, &s);
-    rooms->reach *= s.parts > MOST_PARTS ? 0.5f : s.parts < MOST_PARTS / 3 ? 1.25f : 1;
+    if (s.parts > MOST_PARTS) {
+        rooms->reach = swg_min(reach, body->reach) / (2 * world->meter);
+    } else if (s.parts < MOST_PARTS / 3 && reach <= body->reach) {
+        rooms->reach *= 1.25f;
+    }
     // Beside a slope, how near a room may come depends on the body.
     if (found && s.is_square) {
         rooms->last = s.room;
@@ -183,14 +189,24 @@ static bool find_positions(const sw_world *world, swi_rooms *rooms, const core *
     return true;
 }
 
+// A body that had little room, as on a slope, will have little now, and a wide search would only
+// read many parts. One that has come into the open gets some times more with each search.
+static float reach_after(const swi_leeway *old, const sw_moved_body *move, float inset)
+{
+    sw_vec2 size = swg_sub(old->max.position, old->min.position);
+    float shift = swg_max_norm(swg_sub(move->pose.position, move->previous.position));
+    return 2 * swg_max(swg_max(size.x, size.y), 0) + NARROW_MOVES * shift + inset;
+}
+
 bool swi_find_leeway(const sw_world *world, swi_rooms *rooms, const sw_moved_body *move,
-                     swi_leeway *out)
+                     swi_leeway *leeway)
 {
     sw_rot now = move->pose.rotation, before = move->previous.rotation;
     core body = core_of(world, swi_handle_index(move->body.bits), now);
-    *out = (swi_leeway){{{-INFINITY, -INFINITY}, {-2, -2}}, {{INFINITY, INFINITY}, {2, 2}}};
+    body.reach = reach_after(leeway, move, body.most_inset);
+    *leeway = (swi_leeway){{{-INFINITY, -INFINITY}, {-2, -2}}, {{INFINITY, INFINITY}, {2, 2}}};
     if (body.least_inset == INFINITY ||
-        find_positions(world, rooms, &body, swg_aabb_grow((sw_aabb){0}, body.disc), move, out)) {
+        find_positions(world, rooms, &body, swg_aabb_grow((sw_aabb){0}, body.disc), move, leeway)) {
         return true;
     }
     float turn = NARROW_MOVES * swg_max_norm(sw_v2(now.c - before.c, now.s - before.s)) +
@@ -199,8 +215,8 @@ bool swi_find_leeway(const sw_world *world, swi_rooms *rooms, const sw_moved_bod
     if (!(turn <= MAX_TURN_REACH) || swi_is_blade(world, swi_handle_index(move->body.bits))) {
         return false;
     }
-    out->min.rotation = (sw_rot){now.c - turn, now.s - turn};
-    out->max.rotation = (sw_rot){now.c + turn, now.s + turn};
+    leeway->min.rotation = (sw_rot){now.c - turn, now.s - turn};
+    leeway->max.rotation = (sw_rot){now.c + turn, now.s + turn};
     return find_positions(world, rooms, &body, swg_aabb_grow(body.box, 2 * body.arm * turn), move,
-                          out);
+                          leeway);
 }

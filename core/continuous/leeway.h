@@ -13,6 +13,9 @@ typedef struct swi_leeway {
     sw_pose min, max;
 } swi_leeway;
 
+/// Neither of these holds any move. The first is for a body that has yet to be looked at, and the
+/// second for one that was too near a part to get a leeway.
+#define SWI_UNKNOWN_LEEWAY ((swi_leeway){.min.position.x = 1, .max.position.y = INFINITY})
 #define SWI_NO_LEEWAY ((swi_leeway){.min.position.x = 1})
 
 /// `from` and `to` are poses.
@@ -29,8 +32,9 @@ typedef struct swi_rooms {
     float reach; ///< In metres: how far to look. It shrinks where static parts are dense.
 } swi_rooms;
 
-/// Looks for a leeway that holds this move of a dynamic body, and many more like it.
+/// Looks for a leeway that holds this move of a dynamic body, and many more like it, to take the
+/// place of its old one.
 bool swi_find_leeway(const sw_world *world, swi_rooms *rooms, const sw_moved_body *move,
-                     swi_leeway *out);
+                     swi_leeway *leeway);
 
 #endif

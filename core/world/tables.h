@@ -42,14 +42,44 @@ static inline const swi_joint *swi_joint_at(const sw_world *world, uint32_t join
     return &world->joints.all.items[joint];
 }
 
+/// Starts loading a cache line. To GCC a function that only prefetches does nothing, and it drops
+/// calls to one. The empty statement prevents that.
+static inline void swi_prefetch(const void *address)
+{
+    __builtin_prefetch(address);
+    __asm__ volatile("");
+}
+
 /// Starts loading a record that may lie across two cache lines.
 #define SWI_PREFETCH(record) \
-    (__builtin_prefetch(record), __builtin_prefetch((const char *)(record) + sizeof *(record)-1))
+    (swi_prefetch(record), __builtin_prefetch((const char *)(record) + sizeof *(record)-1))
 
 static inline const sw_vec2 *swi_points_at(const sw_world *world, swi_range range)
 {
     assert(range.count > 0 && range.first + range.count <= world->tables.points.count);
     return world->tables.points.items + range.first;
+}
+
+/// Starts loading what swi_point_velocity() reads.
+static inline void swi_prefetch_motion(const sw_world *world, uint32_t body)
+{
+    swi_prefetch(swi_motion_at(world, body));
+    SWI_PREFETCH(swi_body_at(world, body));
+}
+
+/// Starts loading a shape's filter, flags, body and handle.
+static inline void swi_prefetch_shape(const sw_world *world, uint32_t shape)
+{
+    swi_prefetch(swi_shape_at(world, shape));
+    swi_prefetch(&swi_shape_at(world, shape)->generation);
+}
+
+static inline void swi_prefetch_points(const sw_world *world, const swi_piece *piece)
+{
+    if (piece->points.count > 0) {
+        swi_prefetch(swi_points_at(world, piece->points));
+        swi_prefetch(swi_points_at(world, piece->points) + piece->points.count - 1);
+    }
 }
 
 static inline uint32_t swi_body_slot_count(const sw_world *world)
