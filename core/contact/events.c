@@ -8,6 +8,10 @@
 #include "world/body.h"
 #include "world/piece.h"
 
+enum {
+    AHEAD = 6 ///< How many pairs ahead the records of an event are fetched.
+};
+
 sw_event swi_contact_event(const sw_world *world, uint32_t kind, const swi_contact *contact)
 {
     sw_event event = swi_shapes_event(world, kind, contact->shape_a, contact->shape_b);
@@ -177,6 +181,27 @@ static void sort_pairs(swi_pairs *table)
     }
 }
 
+// Starts loading what raise_pair_events() reads, and for a pair that is over, what removing it
+// does.
+static void prefetch_for_events(const sw_world *world, const swi_pair *pair)
+{
+    const swi_pairs *table = world->pairs;
+    for (int side = 0; side < 2; side++) {
+        swi_prefetch_shape(world, pair->shapes[side]);
+        swi_prefetch(swi_motion_at(world, pair->tie.bodies[side]));
+    }
+    if (pair->first_touch != SWI_NONE) {
+        swi_prefetch_touch(table, pair->first_touch);
+        return;
+    }
+    swi_map_prefetch(&table->by_key, swi_pair_sort_key(pair));
+    for (int side = 0; side < 2; side++) {
+        swi_prefetch(&swi_body_at(world, pair->tie.bodies[side])->first_pair);
+        swi_prefetch_pair(table, pair->tie.next[side]);
+        swi_prefetch_pair(table, pair->tie.previous[side]);
+    }
+}
+
 static sw_result raise_dirty_pairs(sw_world *world)
 {
     swi_pairs *table = world->pairs;
@@ -196,6 +221,9 @@ static sw_result raise_dirty_pairs(sw_world *world)
     }
     sort_pairs(table);
     for (uint32_t i = 0; i < table->order.count; i++) {
+        if (i + AHEAD < table->order.count) {
+            prefetch_for_events(world, swi_pair_at(world, (uint32_t)table->order.items[i + AHEAD]));
+        }
         raise_pair_events(world, (uint32_t)table->order.items[i]);
     }
     swi_marks_clear(&table->dirty);

@@ -178,6 +178,19 @@ static void predict_touch(const sw_world *world, uint32_t id, const swi_touch *t
     }
 }
 
+// Fetches the pieces of the touch `later`, and the records that those of `soon` name.
+static void prefetch_geometry(const sw_world *world, uint64_t later, uint64_t soon)
+{
+    const swi_touch *touches = world->pairs->touches.items;
+    swi_prefetch_pair(world->pairs, (uint32_t)(later >> 32));
+    for (int side = 0; side < 2; side++) {
+        SWI_PREFETCH(swi_piece_at(world, touches[(uint32_t)later].pieces[side]));
+        const swi_piece *piece = swi_piece_at(world, touches[(uint32_t)soon].pieces[side]);
+        swi_prefetch_motion(world, piece->body);
+        swi_prefetch_points(world, piece);
+    }
+}
+
 // Takes a range of `order`, as list_touches() leaves it. Each touch has its own places in
 // `landings`.
 static void predict_touches(uint32_t begin, uint32_t end, uint32_t worker, void *context)
@@ -186,11 +199,9 @@ static void predict_touches(uint32_t begin, uint32_t end, uint32_t worker, void 
     const sw_world *world = context;
     const swi_pairs *table = world->pairs;
     for (uint32_t i = begin; i < end; i++) {
-        if (i + AHEAD < end) {
-            const swi_touch *later = &table->touches.items[(uint32_t)table->order.items[i + AHEAD]];
-            for (int side = 0; side < 2; side++) {
-                SWI_PREFETCH(swi_piece_at(world, later->pieces[side]));
-            }
+        if (i + 2 * AHEAD < end) {
+            prefetch_geometry(world, table->order.items[i + 2 * AHEAD],
+                              table->order.items[i + AHEAD]);
         }
         uint64_t key = table->order.items[i];
         swi_landing *landings = &table->landings.items[POINTS * (size_t)i];

@@ -277,32 +277,75 @@ static sw_result poll_unconfirmed(sw_world *world)
     return SW_OK;
 }
 
-// In a large world each record that a pair needs is a cache miss, and names the next record. So
-// this fetches the pieces of the item 2 * AHEAD places on, and the records that they name for the
-// item AHEAD places on. Items of both `began` and `ended` start with two piece ids.
-static inline void prefetch(const sw_world *world, sw_span items, uint32_t index)
+// In a large world each record that a pair needs is a cache miss, and names the next record. So the
+// report is taken a few items at a time, and each link of the chain is fetched for all of those
+// before any is followed.
+enum {
+    BATCH = 16
+};
+
+// The bodies of a batch's items, but for those that will be refused.
+typedef struct batch {
+    uint32_t count;
+    uint32_t bodies[BATCH][2];
+} batch;
+
+// Items of both `began` and `ended` start with two piece ids.
+static void prefetch_batch(const sw_world *world, sw_span items, uint32_t first, batch *out)
 {
-    enum {
-        AHEAD = 6
-    };
-    uint32_t later[2], soon[2];
-    if (index + 2 * AHEAD >= items.count) {
-        return;
+    uint32_t pieces[BATCH][2];
+    out->count = 0;
+    for (uint32_t i = first; i < items.count && i < first + BATCH; i++) {
+        uint32_t *ids = memcpy(pieces[out->count], sw_span_at(items, i), sizeof *pieces);
+        if (ids[0] < swi_piece_slot_count(world) && ids[1] < swi_piece_slot_count(world)) {
+            SWI_PREFETCH(swi_piece_at(world, ids[0]));
+            SWI_PREFETCH(swi_piece_at(world, ids[1]));
+            out->count++;
+        }
     }
-    memcpy(later, sw_span_at(items, index + 2 * AHEAD), sizeof later);
-    memcpy(soon, sw_span_at(items, index + AHEAD), sizeof soon);
-    if (later[0] >= swi_piece_slot_count(world) || later[1] >= swi_piece_slot_count(world) ||
-        !swi_piece_is_sent(world, soon[0]) || !swi_piece_is_sent(world, soon[1])) {
-        return;
+    uint32_t count = out->count;
+    out->count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const swi_piece *a = swi_piece_at(world, pieces[i][0]),
+                        *b = swi_piece_at(world, pieces[i][1]);
+        if (a->flags & b->flags & SWI_ALIVE) {
+            swi_prefetch_shape(world, a->shape);
+            swi_prefetch_shape(world, b->shape);
+            swi_map_prefetch(&world->pairs->by_key, swi_pair_key(a->body, b->body));
+            out->bodies[out->count][0] = a->body;
+            out->bodies[out->count++][1] = b->body;
+        }
     }
-    for (int side = 0; side < 2; side++) {
-        __builtin_prefetch(swi_piece_at(world, later[side]));
-        __builtin_prefetch(&swi_shape_at(world, swi_piece_at(world, soon[side])->shape)->flags);
-        __builtin_prefetch(swi_motion_at(world, swi_piece_at(world, soon[side])->body));
-        __builtin_prefetch(&swi_body_at(world, swi_piece_at(world, soon[side])->body)->first_pair);
+}
+
+// A new pair goes in front of the first that each of its bodies has.
+static void prefetch_begins(const sw_world *world, sw_span began, uint32_t first)
+{
+    batch next;
+    prefetch_batch(world, began, first, &next);
+    for (uint32_t i = 0; i < 2 * next.count; i++) {
+        swi_prefetch_motion(world, next.bodies[i / 2][i % 2]);
     }
-    swi_map_prefetch(&world->pairs->by_key, swi_pair_key(swi_piece_at(world, soon[0])->body,
-                                                         swi_piece_at(world, soon[1])->body));
+    for (uint32_t i = 0; i < 2 * next.count; i++) {
+        swi_prefetch_pair(world->pairs, swi_body_at(world, next.bodies[i / 2][i % 2])->first_pair);
+    }
+}
+
+static void prefetch_ends(const sw_world *world, sw_span ended, uint32_t first)
+{
+    const swi_pairs *table = world->pairs;
+    batch next;
+    uint32_t pairs[BATCH];
+    prefetch_batch(world, ended, first, &next);
+    for (uint32_t i = 0; i < next.count; i++) {
+        pairs[i] = swi_map_get(&table->by_key, swi_pair_key(next.bodies[i][0], next.bodies[i][1]));
+        swi_prefetch_pair(table, pairs[i]);
+    }
+    for (uint32_t i = 0; i < next.count; i++) {
+        if (pairs[i] != SWI_NONE) {
+            swi_prefetch_touch(table, swi_pair_at(world, pairs[i])->first_touch);
+        }
+    }
 }
 
 sw_result swi_pairs_take_report(sw_world *world, const sw_provider_report *report)
@@ -316,13 +359,17 @@ sw_result swi_pairs_take_report(sw_world *world, const sw_provider_report *repor
         SWI_TRY(swi_pairs_reserve(world, began.count));
     }
     for (uint32_t i = 0; i < began.count; i++) {
-        prefetch(world, began, i);
+        if (i % BATCH == 0) {
+            prefetch_begins(world, began, i);
+        }
         SWI_TRY(begin_touch(world, SW_AT(sw_provider_contact, began, i),
                             velocities.count ? SW_AT(sw_vec2, velocities, i) : NULL));
     }
     SWI_TRY(swi_pivots_predict(world, report->moved));
     for (uint32_t i = 0; i < ended.count; i++) {
-        prefetch(world, ended, i);
+        if (i % BATCH == 0) {
+            prefetch_ends(world, ended, i);
+        }
         SWI_TRY(end_touch(world, SW_AT(sw_provider_pair, ended, i),
                           report->flags & SW_REPORT_EARLY_ENDS));
     }

@@ -78,6 +78,7 @@ uint32_t swi_pair_find_or_add(sw_world *world, uint32_t shape_a, uint32_t shape_
     if (id == SWI_NONE) {
         assert(wanted.tie.bodies[0] < wanted.tie.bodies[1]);
         id = SWI_TAKE_ID(table->pair_ids, table->pairs, tie.next[0]);
+        swi_prefetch_pair(table, swi_first_free_id(&table->pair_ids));
         table->pairs.items[id] = wanted;
         swi_tie_link(ties_of(world), id);
         swi_map_put(&table->by_key, key, id);
@@ -185,6 +186,7 @@ static void unlink_touch(swi_pairs *table, uint32_t pair, uint32_t id)
 uint32_t swi_touch_add(swi_pairs *table, uint32_t pair, swi_touch touch)
 {
     uint32_t id = SWI_TAKE_ID(table->touch_ids, table->touches, link.next);
+    swi_prefetch_touch(table, swi_first_free_id(&table->touch_ids));
     touch.flags |= SWI_ALIVE;
     table->touches.items[id] = touch;
     link_touch(table, pair, id);

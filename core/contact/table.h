@@ -115,14 +115,18 @@ static inline const swi_pair *swi_pair_at(const sw_world *world, uint32_t pair)
     return &world->pairs->pairs.items[pair];
 }
 
-/// These two start loading a record, unless the id is SWI_NONE.
+/// These two start loading a record. They take SWI_NONE too.
 static inline void swi_prefetch_pair(const swi_pairs *table, uint32_t pair)
 {
-    SWI_PREFETCH(&table->pairs.items[pair == SWI_NONE ? 0 : pair]);
+    if (pair < table->pairs.count) {
+        SWI_PREFETCH(&table->pairs.items[pair]);
+    }
 }
 static inline void swi_prefetch_touch(const swi_pairs *table, uint32_t touch)
 {
-    __builtin_prefetch(&table->touches.items[touch == SWI_NONE ? 0 : touch]);
+    if (touch < table->touches.count) {
+        swi_prefetch(&table->touches.items[touch]);
+    }
 }
 
 /// Whether the provider reported the touch, and still has pieces under its ids.

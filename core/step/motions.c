@@ -167,7 +167,9 @@ static uint32_t take_plain(sw_world *world, sw_span motions, uint32_t first)
         const sw_provider_motion *given = SW_AT(sw_provider_motion, motions, i);
         if (i + PREFETCH_AHEAD < motions.count) {
             uint32_t ahead = SW_AT(sw_provider_motion, motions, i + PREFETCH_AHEAD)->body;
-            __builtin_prefetch(bodies + (ahead < count ? ahead : 0), 1);
+            ahead = ahead < count ? ahead : 0;
+            __builtin_prefetch(bodies + ahead, 1);
+            __builtin_prefetch(leeways + ahead);
         }
         uint32_t body = given->body;
         if (body >= count || given->asleep || !is_valid(given)) {
