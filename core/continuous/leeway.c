@@ -23,8 +23,12 @@
 #define SPARE_SWING 0.3f
 #define SPARE_SHIFT 0.3f
 
+// A leeway that is no longer than this many moves is hardly worth its search.
+#define CRAMPED_MOVES 10.0f
+
 enum {
-    MOST_PARTS = 24 // A search that meets more than this has looked too far.
+    MOST_PARTS = 24,   // A search that meets more than this has looked too far.
+    CRAMPED_STEPS = 8, // How often a body that has no such leeway looks for one.
 };
 
 // Up to this reach of the cosine and sine, a point at radius r moves by less than 2·r times it: √2
@@ -189,21 +193,22 @@ static bool find_positions(const sw_world *world, swi_rooms *rooms, const core *
     return true;
 }
 
-// A body that had little room, as on a slope, will have little now, and a wide search would only
-// read many parts. One that has come into the open gets some times more with each search.
-static float reach_after(const swi_leeway *old, const sw_moved_body *move, float inset)
-{
-    sw_vec2 size = swg_sub(old->max.position, old->min.position);
-    float shift = swg_max_norm(swg_sub(move->pose.position, move->previous.position));
-    return 2 * swg_max(swg_max(size.x, size.y), 0) + NARROW_MOVES * shift + inset;
-}
-
 bool swi_find_leeway(const sw_world *world, swi_rooms *rooms, const sw_moved_body *move,
                      swi_leeway *leeway)
 {
+    uint32_t id = swi_handle_index(move->body.bits);
+    sw_vec2 sides = swg_sub(leeway->max.position, leeway->min.position);
+    float had = swg_max(swg_max(sides.x, sides.y), 0);
+    float shift = swg_max_norm(swg_sub(move->pose.position, move->previous.position));
+    // A body that had little room, as on a slope, will have little now. A search costs as much as
+    // guarding several moves, so it gets one only now and then, and not a wide one. Once it is in
+    // the open, each search gives it some times more.
+    if (had <= CRAMPED_MOVES * shift && (world->step + id) % CRAMPED_STEPS != 0) {
+        return false;
+    }
     sw_rot now = move->pose.rotation, before = move->previous.rotation;
-    core body = core_of(world, swi_handle_index(move->body.bits), now);
-    body.reach = reach_after(leeway, move, body.most_inset);
+    core body = core_of(world, id, now);
+    body.reach = 2 * had + NARROW_MOVES * shift + body.most_inset;
     *leeway = (swi_leeway){{{-INFINITY, -INFINITY}, {-2, -2}}, {{INFINITY, INFINITY}, {2, 2}}};
     if (body.least_inset == INFINITY ||
         find_positions(world, rooms, &body, swg_aabb_grow((sw_aabb){0}, body.disc), move, leeway)) {
@@ -212,7 +217,7 @@ bool swi_find_leeway(const sw_world *world, swi_rooms *rooms, const sw_moved_bod
     float turn = NARROW_MOVES * swg_max_norm(sw_v2(now.c - before.c, now.s - before.s)) +
                  SPARE_SWING * body.least_inset / (2 * body.arm);
     // A blade may have made whole turns between two like rotations.
-    if (!(turn <= MAX_TURN_REACH) || swi_is_blade(world, swi_handle_index(move->body.bits))) {
+    if (!(turn <= MAX_TURN_REACH) || swi_is_blade(world, id)) {
         return false;
     }
     leeway->min.rotation = (sw_rot){now.c - turn, now.s - turn};
