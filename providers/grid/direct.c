@@ -132,12 +132,33 @@ static void store_results(const grid_world *world, const grid_island *island)
     }
 }
 
+GRID_FORCE_INLINE void add_impulse(grid_twist *sum, const grid_row *row, float impulse)
+{
+    sum->x += row->direction.x * impulse;
+    sum->y += row->direction.y * impulse;
+    sum->angle += swg_is_zero(row->direction) ? impulse : 0;
+}
+
+static void add_reaction(const grid_joint_sim *sim, grid_joint *joint, float inverse_dt)
+{
+    grid_twist sum = {0};
+    for (uint32_t i = 0; i < sim->rigid_count; i++) {
+        add_impulse(&sum, &sim->rows[i], joint->rigid[i]);
+    }
+    if (sim->flags) {
+        add_impulse(&sum, &sim->rows[GRID_FREE_ROW], joint->spring + joint->lower + joint->upper);
+        add_impulse(&sum, &sim->rows[GRID_MOTOR_ROW], joint->motor);
+    }
+    joint->force += swg_length(sw_v2(sum.x, sum.y)) * inverse_dt;
+    joint->torque += fabsf(sum.angle) * inverse_dt;
+}
+
 // Adds a substep's impulses to the contacts' totals and the joints' reactions.
 static void record(const grid_world *world, const grid_island *island)
 {
     GRID_EACH_MEMBER (member, world, island->first_joint) {
-        grid_add_reaction(&world->joints.sims.items[member->edge], grid_joint_of(world, member),
-                          1 / world->dt);
+        add_reaction(&world->joints.sims.items[member->edge], grid_joint_of(world, member),
+                     1 / world->dt);
     }
     GRID_EACH_MEMBER (member, world, island->first_contact) {
         uint32_t index = world->graph.constraints.items[member->edge].contact;
@@ -238,6 +259,9 @@ void grid_direct_start(const grid_world *world, uint32_t index)
     grid_island *island = &world->direct.islands.items[index];
     grid_lcp *lcp = &island->lcp;
     lcp->tolerance = SPEED_TOLERANCE;
+    GRID_EACH_MEMBER (member, world, island->first_joint) {
+        grid_load_joint_sim(world, member->edge, &world->joints.sims.items[member->edge]);
+    }
     load_bodies(world, island);
     grid_load_rows(world, island);
     grid_place_rows(world, island);

@@ -118,9 +118,9 @@ static void link_bodies(grid_world *world)
         const grid_constraint *constraint = &graph->constraints.items[i];
         add_link(links, first_ends, i, constraint->slot_a, constraint->slot_b);
     }
-    for (uint32_t i = 0; i < world->joints.sims.count; i++) {
-        const grid_joint_sim *sim = &world->joints.sims.items[i];
-        add_link(links, first_ends, contacts + i, sim->slot_a, sim->slot_b);
+    for (uint32_t i = 0; i < world->joints.edges.count; i++) {
+        const grid_constraint *edge = &world->joints.edges.items[i];
+        add_link(links, first_ends, contacts + i, edge->slot_a, edge->slot_b);
     }
 }
 
@@ -201,8 +201,9 @@ static void try_link(grid_world *world, grid_impact_group *group, uint32_t index
     uint32_t rows = group->system.count;
     if (index >= graph->constraints.count) {
         if (rows < MAX_SUPPORTED_ROWS) {
-            grid_add_group_joint(group,
-                                 &world->joints.sims.items[index - graph->constraints.count]);
+            grid_joint_sim sim;
+            grid_load_joint_sim(group->world, index - graph->constraints.count, &sim);
+            grid_add_group_joint(group, &sim);
         }
     } else if (link->flags & DUE) {
         if (rows + GRID_IMPACT_CONTACT_ROWS <= GRID_IMPACT_ROWS &&

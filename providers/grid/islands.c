@@ -91,7 +91,7 @@ static void tally_uneven(const grid_world *world, const grid_constraint *edge)
 
 static void tally_joint(const grid_world *world, const grid_constraint *edge)
 {
-    uint32_t type = world->state.joints.items[edge->joint].def.type;
+    uint32_t type = grid_type_of_kind(world->joints.kinds.items[edge - world->joints.edges.items]);
     const uint32_t slots[2] = {dynamic_slot_a(edge), dynamic_slot_b(edge)};
     // A motor joint holds nothing in place, and a top-down game has one on every body.
     bool frames =

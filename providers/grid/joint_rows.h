@@ -50,11 +50,11 @@ GRID_FORCE_INLINE sw_rot grid_delta_rotation(const grid_twist *delta)
     return (sw_rot){GRID_COSINE(angle * angle), GRID_SINE(angle, angle * angle)};
 }
 
-/// Finds a joint's rows after its bodies have moved by these deltas, and returns r_b. The deltas
+/// Finds a joint's rows after its bodies have moved by these deltas. The deltas
 /// are small, so precision does not depend on the distance from the world's origin.
-GRID_FORCE_INLINE sw_vec2 grid_place_joint(const grid_joint_sim *sim, const sw_provider_joint *def,
-                                           const grid_twist *delta_a, const grid_twist *delta_b,
-                                           grid_row rows[GRID_JOINT_ALL_ROWS])
+GRID_FORCE_INLINE void grid_place_joint(const grid_joint_sim *sim, const sw_provider_joint *def,
+                                        const grid_twist *delta_a, const grid_twist *delta_b,
+                                        grid_row rows[GRID_JOINT_ALL_ROWS])
 {
     sw_rot rotation_a = grid_delta_rotation(delta_a);
     sw_vec2 r_a = swg_rotate(rotation_a, sim->r_a);
@@ -90,7 +90,6 @@ GRID_FORCE_INLINE sw_vec2 grid_place_joint(const grid_joint_sim *sim, const sw_p
         rows[1] = (grid_row){{0, 1}, r_a.x, r_b.x, d.y};
         rows[2] = angle;
     }
-    return r_b;
 }
 
 #endif

@@ -12,13 +12,11 @@ enum {
     GRID_SWAY_ROW = 1, ///< Across a distance joint, which has no second rigid row.
 };
 
-/// What the solver holds for a joint during one step. Vectors are in world space.
+/// A joint during one step, for the direct solver and for impacts. Vectors are in world space.
 typedef struct grid_joint_sim {
     uint32_t joint;
     uint32_t slot_a, slot_b;
     uint32_t flags; ///< The joint's flags, less those that its type ignores.
-    bool is_direct;
-    bool is_decoupled; ///< Its motor and limits act on a row that decouple_motor() has changed.
 
     // As at the start of the step.
     sw_vec2 r_a, r_b;      ///< From each centre of mass to its anchor.
@@ -31,8 +29,6 @@ typedef struct grid_joint_sim {
     // At the bodies' present poses.
     uint32_t rigid_count;
     grid_row rows[GRID_JOINT_ALL_ROWS];
-    float factors[GRID_JOINT_ROWS][GRID_JOINT_ROWS]; ///< Of the rigid rows' matrix K.
-    float motor_torque_share; ///< Of a decoupled motor's row: how much of it is a pure torque.
 } grid_joint_sim;
 
 static inline grid_joint *grid_joint_of(const grid_world *world, const grid_member *member)
@@ -57,7 +53,7 @@ static inline uint32_t grid_joint_body(const grid_joint *joint, uint32_t side)
 static inline uint32_t grid_joint_flags(const sw_provider_joint *def)
 {
     bool has_free_row = def->type <= SW_JOINT_WHEEL;
-    return has_free_row ? def->flags & (SW_JOINT_LIMIT | SW_JOINT_SPRING | SW_JOINT_MOTOR) : 0;
+    return has_free_row ? def->flags & GRID_JOINT_FLAGS : 0;
 }
 
 /// The speeds to which a motor joint drives its first two rows.
@@ -75,7 +71,7 @@ void grid_solve_joints(const grid_world *world, uint32_t substep);
 /// The relax pass. The last also stores the joints' impulses, reactions and strain.
 void grid_relax_joints(const grid_world *world, uint32_t substep);
 
-/// Adds the impulses of a substep to a joint's reaction, which is their mean over the step.
-void grid_add_reaction(const grid_joint_sim *sim, grid_joint *joint, float inverse_dt);
+/// Sets `sim` to one of the graph's joints, with its rows at the bodies' present poses.
+void grid_load_joint_sim(const grid_world *world, uint32_t edge, grid_joint_sim *sim);
 
 #endif

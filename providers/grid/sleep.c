@@ -73,15 +73,17 @@ static void mark_island_waking(grid_world *world, uint32_t id)
     }
 }
 
-static void mark_joined_waking(grid_world *world, const grid_body *body)
+// Wakes the sleepers that the listed joints reach, from the joint `first` on.
+static void mark_joined_waking(grid_world *world, uint32_t first)
 {
-    for (uint32_t end = grid_cold_of(&world->state, body)->first_joint; end != SW_NO_ID;) {
-        const grid_joint *joint = &world->state.joints.items[end / 2];
-        uint32_t other = grid_joint_body(joint, 1 - end % 2);
-        if (other != SW_NO_ID) {
-            mark_island_waking(world, other);
+    for (uint32_t i = first; i < world->joints.edges.count; i++) {
+        const grid_constraint *edge = &world->joints.edges.items[i];
+        for (uint32_t side = 0; (edge->flags & GRID_CONTACT_HAS_SLEEPER) && side < 2; side++) {
+            uint32_t body = grid_joint_body(&world->state.joints.items[edge->joint], side);
+            if (body != SW_NO_ID) {
+                mark_island_waking(world, body);
+            }
         }
-        end = joint->next[end % 2];
     }
 }
 
@@ -136,12 +138,8 @@ static sw_result add_new_ground(grid_world *world, const grid_body *body)
 sw_result grid_plan_waking(grid_world *world)
 {
     const grid_state *state = &world->state;
-    for (uint32_t i = 0; state->scalars.joint_count && i < state->awake.count; i++) {
-        const grid_body *body = &state->bodies.items[state->awake.items[i]];
-        if (grid_is_active(body)) {
-            mark_joined_waking(world, body);
-        }
-    }
+    SWI_TRY(grid_list_joints(world));
+    mark_joined_waking(world, 0);
     // Two queues feed each other: a contact may wake an island, and a waking body adds contacts.
     // With no sleeping shapes, none of the contacts so far can wake anything.
     uint32_t contacts_seen =
@@ -158,9 +156,11 @@ sw_result grid_plan_waking(grid_world *world)
         if (bodies_seen == world->waking) {
             return SW_OK;
         }
-        const grid_body *body =
-            &state->bodies.items[state->awake.items[state->awake.count + bodies_seen]];
-        mark_joined_waking(world, body);
+        uint32_t id = state->awake.items[state->awake.count + bodies_seen];
+        const grid_body *body = &state->bodies.items[id];
+        uint32_t joints_seen = world->joints.edges.count;
+        grid_list_joints_of(world, id);
+        mark_joined_waking(world, joints_seen);
         SWI_TRY(add_parked_contacts(world, body));
         if (body->flags & GRID_BODY_PUT_TO_SLEEP) {
             SWI_TRY(add_new_ground(world, body));

@@ -16,6 +16,7 @@ void grid_remove_from_awake(grid_state *state, const grid_body *body);
 void grid_make_sleeper(grid_state *state, uint32_t id);
 
 /// Marks the islands that this step's contacts and joints reach, and collides their parked pairs.
+/// It lists the joints on the way.
 sw_result grid_plan_waking(grid_world *world);
 
 /// Clears those marks, if the step fails.

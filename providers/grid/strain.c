@@ -2,10 +2,6 @@
 
 #include "joints.h"
 
-// Radians. A rigid angle may give far less than a limit, since it is the root of a lever.
-#define ANGLE_GIVE 0.0005f
-#define LIMIT_GIVE 0.02f
-
 // So that an island does not go to and fro between the solvers, a predicted strain counts this many
 // times over, and keeps this share of itself from step to step.
 #define HYSTERESIS 2.0f
@@ -31,29 +27,6 @@ bool grid_is_calm(const grid_state *state, const grid_contact *contact)
            fabsf(velocity.x) + fabsf(velocity.y) < GRID_CALM_SPEED;
 }
 
-// A joint's strain for each metre or radian that one of its rows gives.
-static float strain_per_unit(const grid_row *row, bool is_limit)
-{
-    if (!swg_is_zero(row->direction)) {
-        return 1 / GRID_LINEAR_SLOP;
-    }
-    return is_limit ? 1 / LIMIT_GIVE : 1 / ANGLE_GIVE;
-}
-
-void grid_measure_joint_strain(const grid_joint_sim *sim, grid_joint *joint)
-{
-    float most = 0;
-    for (const grid_row *row = sim->rows; row < sim->rows + sim->rigid_count; row++) {
-        most = swg_max(most, fabsf(row->position) * strain_per_unit(row, false));
-    }
-    if (sim->flags & SW_JOINT_LIMIT) {
-        const grid_row *row = &sim->rows[GRID_FREE_ROW];
-        float past = swg_max(joint->def.lower - row->position, row->position - joint->def.upper);
-        most = swg_max(most, past * strain_per_unit(row, true));
-    }
-    joint->strain = grid_next_strain(joint->strain, most);
-}
-
 // ---- Predicting ----
 
 static float soft_give(const grid_lcp_row *row, grid_softness soft)
@@ -77,7 +50,8 @@ static void predict_for_joint(const grid_world *world, const grid_island *island
             // Joints that contradict each other keep an error that no load explains.
             float error = kind == GRID_ROLE_RIGID ? fabsf(row->jacobian.position) : 0;
             most = swg_max(most, (soft_give(row, world->tuning.joints) + error) *
-                                     strain_per_unit(&row->jacobian, kind != GRID_ROLE_RIGID));
+                                     grid_strain_per_unit(!swg_is_zero(row->jacobian.direction),
+                                                          kind != GRID_ROLE_RIGID));
         }
     }
     grid_joint *joint = grid_joint_of(world, member);

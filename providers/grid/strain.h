@@ -24,6 +24,19 @@
 /// has a strain of 1 whatever its load.
 #define GRID_DEEP_OVERLAP 0.05f
 
+// Radians. A rigid angle may give far less than a limit, since it is the root of a lever.
+#define GRID_ANGLE_GIVE 0.0005f
+#define GRID_LIMIT_GIVE 0.02f
+
+/// A joint's strain for each metre or radian that one of its rows gives.
+static inline float grid_strain_per_unit(bool is_linear, bool is_limit)
+{
+    if (is_linear) {
+        return 1 / GRID_LINEAR_SLOP;
+    }
+    return is_limit ? 1 / GRID_LIMIT_GIVE : 1 / GRID_ANGLE_GIVE;
+}
+
 /// Rounds down. It gives 0 for NaN.
 static inline uint32_t grid_strain_of(float multiples)
 {
@@ -57,9 +70,6 @@ float grid_max_sinking(const grid_contacts *table, uint32_t index);
 
 /// At the start of a step.
 bool grid_is_calm(const grid_state *state, const grid_contact *contact);
-
-/// After the last substep: sets the strain of a soft joint. That of soft contacts is a kernel's.
-void grid_measure_joint_strain(const struct grid_joint_sim *sim, grid_joint *joint);
 
 /// After the last substep: sets the strain of an island's members.
 void grid_predict_strain(const grid_world *world, const grid_island *island);
