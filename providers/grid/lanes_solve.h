@@ -20,7 +20,7 @@
 #ifndef GRID_LANES_SOLVE_H
 #define GRID_LANES_SOLVE_H
 
-#include "lanes.h"
+#include "lanes_vec.h"
 
 enum {
     FLOATS_PER_SLOT = sizeof(grid_twist) / sizeof(float),
@@ -71,15 +71,19 @@ typedef struct pass_context {
     bool after_impacts;
 } pass_context;
 
-// WIDTH lanes of a batch, with their bodies' velocities and inverse masses in registers.
+// WIDTH lanes of a batch, while they are solved. The rows of a contact all act along its normal or
+// its tangent, so they work on the bodies' relative speeds along those two, and the linear impulse
+// is applied once at the end. That shortens the chain of operations that each wait for the last.
 typedef struct slice {
     const pass_context *context;
     grid_batch *batch;
     grid_batch_extras *extras;
     size_t lane;
     bool has_angular;
-    simd_quad a, b;
-    simd_float normal_x, normal_y;
+    simd_quad a, b; ///< Velocities, with inverse masses.
+    simd_vec2 normal;
+    simd_vec2 speed;   ///< Of B's centre from A's, along the normal and the tangent.
+    simd_vec2 applied; ///< The impulse of this pass so far, along the same.
 } slice;
 
 LANE_FN grid_normal_row *row_of(const slice *s, int point)
@@ -87,24 +91,20 @@ LANE_FN grid_normal_row *row_of(const slice *s, int point)
     return point ? &s->extras->second : &s->batch->first;
 }
 
-// J·(a, b) for a point's normal row: a speed for velocities, and a distance for deltas.
-LANE_FN simd_float along_normal(const slice *s, int point, simd_quad a, simd_quad b)
+// J·(a, b), given its linear part: a speed for velocities, and a distance for deltas.
+LANE_FN simd_float along_row(const slice *s, simd_float linear, const grid_arms *arms, simd_quad a,
+                             simd_quad b)
 {
-    simd_float linear = s->normal_x * (b.x - a.x) + s->normal_y * (b.y - a.y);
-    if (!s->has_angular) {
-        return linear;
-    }
-    const grid_arms *arms = &s->extras->arms[point];
-    return linear + (load(AT(arms->b)) * b.z - load(AT(arms->a)) * a.z);
+    return s->has_angular ? linear + (load(AT(arms->b)) * b.z - load(AT(arms->a)) * a.z) : linear;
 }
 
-// Applies an impulse in the direction (x, y) to B, and its opposite to A.
-LANE_FN void apply(slice *s, simd_float x, simd_float y, const grid_arms *arms, simd_float impulse)
+LANE_FN simd_vec2 relative(simd_quad a, simd_quad b)
 {
-    s->a.x -= impulse * (s->a.w * x);
-    s->a.y -= impulse * (s->a.w * y);
-    s->b.x += impulse * (s->b.w * x);
-    s->b.y += impulse * (s->b.w * y);
+    return (simd_vec2){b.x - a.x, b.y - a.y};
+}
+
+LANE_FN void apply_angular(slice *s, const grid_arms *arms, simd_float impulse)
+{
     if (s->has_angular) {
         s->a.z -= impulse * (load(AT(s->extras->inverse_inertia_a)) * load(AT(arms->a)));
         s->b.z += impulse * (load(AT(s->extras->inverse_inertia_b)) * load(AT(arms->b)));
@@ -113,12 +113,31 @@ LANE_FN void apply(slice *s, simd_float x, simd_float y, const grid_arms *arms, 
 
 LANE_FN void apply_normal(slice *s, int point, simd_float impulse)
 {
-    apply(s, s->normal_x, s->normal_y, &s->extras->arms[point], impulse);
+    s->applied.x = point ? s->applied.x + impulse : impulse;
+    s->speed.x += impulse * (s->a.w + s->b.w);
+    apply_angular(s, &s->extras->arms[point], impulse);
 }
 
 LANE_FN void apply_tangent(slice *s, simd_float impulse)
 {
-    apply(s, -s->normal_y, s->normal_x, &s->extras->tangent_arms, impulse);
+    s->applied.y = impulse;
+    apply_angular(s, &s->extras->tangent_arms, impulse);
+}
+
+// Applies the linear impulse to B, and its opposite to A.
+LANE_FN void apply_linear(slice *s)
+{
+    simd_vec2 impulse =
+        s->has_angular ? vec_rotate(s->normal, s->applied) : vec_scale(s->normal, s->applied.x);
+    s->a.x -= impulse.x * s->a.w;
+    s->a.y -= impulse.y * s->a.w;
+    s->b.x += impulse.x * s->b.w;
+    s->b.y += impulse.y * s->b.w;
+}
+
+LANE_FN simd_float normal_speed(const slice *s, int point, simd_float bias)
+{
+    return along_row(s, s->speed.x + bias, &s->extras->arms[point], s->a, s->b);
 }
 
 // Across a gap the contact is speculative: the row is rigid, and its bias of separation/h lets the
@@ -136,7 +155,7 @@ LANE_FN simd_float solve_normal(slice *s, int point)
     simd_mask apart = separation > 0.0f;
     simd_float bias = simd_select(apart, separation * s->context->inverse_substep,
                                   simd_max(separation * bias_rate, splat(-GRID_MAX_PUSH_SPEED)));
-    simd_float speed = along_normal(s, point, s->a, s->b) + bias;
+    simd_float speed = normal_speed(s, point, bias);
     simd_float old = load(AT(row->impulse));
     simd_float impulse = simd_max(
         (old - load(AT(row->mass)) * speed) * simd_select(apart, splat(1), mass_scale), splat(0));
@@ -147,7 +166,7 @@ LANE_FN simd_float solve_normal(slice *s, int point)
 
 LANE_FN simd_float separation_at(const slice *s, int point, simd_quad delta_a, simd_quad delta_b)
 {
-    return load(AT(row_of(s, point)->base_separation)) + along_normal(s, point, delta_a, delta_b);
+    return load(AT(row_of(s, point)->base_separation)) + along_row(s, vec_dot(s->normal, relative(delta_a, delta_b)), &s->extras->arms[point], delta_a, delta_b);
 }
 
 // Updates the separation, and solves the row as rigid, with no bias but the speculative one. A
@@ -156,12 +175,12 @@ LANE_FN simd_float relax_normal(slice *s, int point, simd_quad delta_a, simd_qua
 {
     grid_normal_row *row = row_of(s, point);
     simd_float separation = separation_at(s, point, delta_a, delta_b);
-    simd_float speed = along_normal(s, point, s->a, s->b);
-    simd_float excess = speed + simd_max(separation, splat(0)) * s->context->inverse_substep;
+    simd_float bias = simd_max(separation, splat(0)) * s->context->inverse_substep;
+    simd_float excess = normal_speed(s, point, bias);
     if (s->batch->has_restitution) {
         simd_mask was_apart = load(AT(row->separation)) > 0.0f;
         simd_mask is_bouncy = load(AT(s->extras->restitution)) > 0.0f;
-        simd_mask bounces = was_apart & is_bouncy & (speed < -s->context->impact_threshold);
+        simd_mask bounces = was_apart & is_bouncy & (excess - bias < -s->context->impact_threshold);
         excess = simd_select(bounces, simd_max(excess, splat(0)), excess);
     }
     store(AT(row->separation), separation);
@@ -179,10 +198,8 @@ LANE_FN simd_float relax_normal(slice *s, int point, simd_quad delta_a, simd_qua
 LANE_FN void solve_friction(slice *s, simd_float normal_impulse)
 {
     grid_batch_extras *extras = s->extras;
-    simd_float speed =
-        (s->normal_x * (s->b.y - s->a.y) - s->normal_y * (s->b.x - s->a.x)) +
-        (load(AT(extras->tangent_arms.b)) * s->b.z - load(AT(extras->tangent_arms.a)) * s->a.z -
-         load(AT(extras->surface_speed)));
+    simd_float speed = along_row(s, s->speed.y - load(AT(extras->surface_speed)),
+                                 &extras->tangent_arms, s->a, s->b);
     simd_float max_impulse = load(AT(extras->friction)) * normal_impulse;
     simd_float old = load(AT(extras->tangent_impulse));
     simd_float impulse = simd_clamp(old - load(AT(extras->tangent_mass)) * speed, max_impulse);
@@ -252,8 +269,8 @@ LANE_FN void solve_batch(const pass_context *context, uint32_t pass, uint32_t ki
                    kind != GRID_BATCH_LINEAR,
                    gather(context->velocity, batch->slots_a + lane),
                    gather(context->velocity, batch->slots_b + lane),
-                   load(batch->normal_x + lane),
-                   load(batch->normal_y + lane)};
+                   .normal = {load(batch->normal_x + lane), load(batch->normal_y + lane)}};
+        s.speed = vec_unrotate(s.normal, relative(s.a, s.b));
         if (pass == GRID_PASS_WARM_START) {
             warm_start_slice(&s, two_points);
         } else if (pass == GRID_PASS_SOLVE) {
@@ -261,6 +278,7 @@ LANE_FN void solve_batch(const pass_context *context, uint32_t pass, uint32_t ki
         } else {
             relax_slice(&s, two_points);
         }
+        apply_linear(&s);
         bool has_immovable = batch->has_immovable;
         scatter(context->velocity, (has_immovable ? extras->write_a : batch->slots_a) + lane, s.a);
         scatter(context->velocity, (has_immovable ? extras->write_b : batch->slots_b) + lane, s.b);

@@ -81,6 +81,9 @@ static void load_block(const grid_world *world, uint32_t index)
         batch->count++;
         assert(copy.lane / GRID_LANES < block->batch_count && batch->count <= GRID_LANES);
         __builtin_prefetch(&contacts[copy.contact], 0, 2);
+        if (copy.flags & GRID_CONTACT_ANGULAR) {
+            __builtin_prefetch(&world->state.live.angulars.items[copy.contact].second, 0, 2);
+        }
     }
     for (uint32_t i = 0; i < block->batch_count; i++) {
         assert(batches[i].count > 0);
