@@ -3,7 +3,7 @@
 #define GRID_LANES_BOXES_H
 
 #include "lanes_bodies.h"
-#include "shapes.h"
+#include "lanes_hulls.h"
 
 // A box fits a cell only with some room to spare, or rounding could put the corners of two that
 // overlap two cells apart. The room is a thousandth of the cell, and 2·FLT_EPSILON of the box's
@@ -15,39 +15,39 @@
 // hard break.
 #define LONG_LOOKAHEAD 6.0f
 
-// Finds the boxes of the lanes in `bits`, which are neither circles nor boxes, one at a time.
-static void bound_others(const grid_state *state, const uint32_t *shapes, uint32_t bits,
-                         sw_aabb *boxes)
+// A box is (min x, min y, max x, max y), here and below. This one is from the shape's centre.
+LANE_FN simd_quad bounds_of_hull(const grid_state *state, const simd_shape *shape)
 {
-    for (; bits; bits &= bits - 1) {
-        int lane = __builtin_ctz(bits);
-        const grid_shape *shape = &state->shapes.items[shapes[lane]];
-        boxes[lane] = grid_bounds(state, shape, state->bodies.items[shape->body].pose);
+    const void *records[WIDTH];
+    simd_primitives primitives = find_primitives(state, shape, records);
+    simd_vec2 points[SW_PRIMITIVE_MAX_POINTS];
+    load_vectors(&primitives, true, shape->rotation, points);
+    simd_quad box = {points->x, points->y, points->x, points->y};
+    for (const simd_vec2 *point = points + 1; point < points + primitives.most; point++) {
+        box = (simd_quad){simd_min(point->x, box.x), simd_min(point->y, box.y),
+                          simd_max(point->x, box.z), simd_max(point->y, box.w)};
     }
+    simd_float radius = simd_select(shape->kind == SW_PRIMITIVE_PLANE, splat(SWG_ENDLESS),
+                                    primitives.radius);
+    return (simd_quad){box.x - radius, box.y - radius, box.z + radius, box.w + radius};
 }
 
-// As grid_bounds(). A box is (min x, min y, max x, max y).
-LANE_FN simd_quad bounds_of(const grid_state *state, simd_uint ids, const uint32_t *at,
-                            const simd_body *body)
+// As grid_bounds().
+LANE_FN simd_quad bounds_of(const grid_state *state, simd_uint ids, const simd_body *body)
 {
-    simd_quad geometry = gather(&state->shapes.items->center, at);
-    simd_uint kind = as_uint(gather(&state->shapes.items->kind, at).x);
-    simd_float x = body->x + (body->c * geometry.x - body->s * geometry.y);
-    simd_float y = body->y + (body->s * geometry.x + body->c * geometry.y);
-    simd_float c = simd_select(kind == SW_PRIMITIVE_BOX, simd_abs(body->c), splat(1));
-    simd_float s = simd_select(kind == SW_PRIMITIVE_BOX, simd_abs(body->s), splat(0));
-    simd_float half_x = c * geometry.z + s * geometry.w;
-    simd_float half_y = s * geometry.z + c * geometry.w;
-    simd_quad box = {x - half_x, y - half_y, x + half_x, y + half_y};
-    uint32_t others = simd_bitmask((simd_mask)kind > SW_PRIMITIVE_BOX);
-    if (others) {
-        sw_aabb boxes[WIDTH];
-        offsets in_order = offsets_of(count_from(0, WIDTH), UNITS(sw_aabb));
-        scatter(boxes, in_order.at, box);
-        bound_others(state, offsets_of(ids, 1).at, others, boxes);
-        box = gather(boxes, in_order.at);
+    simd_shape shape;
+    gather_shapes(state->shapes.items, ids, &shape);
+    shape.rotation = (simd_vec2){body->c, body->s};
+    simd_vec2 turn = vec_select(shape.kind == SW_PRIMITIVE_BOX, vec_abs(shape.rotation),
+                                (simd_vec2){splat(1), splat(0)});
+    simd_vec2 half = turned_half_size(shape.half_size, turn);
+    simd_quad box = {-half.x, -half.y, half.x, half.y};
+    simd_mask is_hull = (simd_mask)shape.kind > SW_PRIMITIVE_BOX;
+    if (simd_bitmask(is_hull)) {
+        box = select_quad(is_hull, bounds_of_hull(state, &shape), box);
     }
-    return box;
+    simd_vec2 at = vec_add((simd_vec2){body->x, body->y}, vec_rotate(shape.rotation, shape.center));
+    return (simd_quad){at.x + box.x, at.y + box.y, at.x + box.z, at.y + box.w};
 }
 
 LANE_FN sw_aabb union_of_lanes(simd_quad box)
@@ -94,7 +94,7 @@ static void compute_bounds(const grid_world *world, uint32_t index)
                          body.x + body.min_extent, body.y + body.min_extent};
         simd_mask other = (body.flags & GRID_BODY_BALL) == 0;
         if (simd_bitmask(other)) {
-            box = bounds_of(state, ids, offsets_of(ids, UNITS(grid_shape)).at, &body);
+            box = bounds_of(state, ids, &body);
         }
         simd_float reach = lookahead_of(&body);
         simd_float ahead_x = simd_clamp(body.velocity.x * world->dt, reach);

@@ -133,15 +133,19 @@ LANE_FN simd_manifold collide_round(const simd_shape *a, const simd_shape *b, si
     return (simd_manifold){normal, {at, separation}, {at, splat(INFINITY)}};
 }
 
+// Of the box round a turned box. `turn` holds |cos| and |sin| of the angle.
+LANE_FN simd_vec2 turned_half_size(simd_vec2 half, simd_vec2 turn)
+{
+    return (simd_vec2){turn.x * half.x + turn.y * half.y, turn.y * half.x + turn.x * half.y};
+}
+
 // The separations along the two axes of `box`: the distance between the centres, less each box's
-// half width along that axis. `turn` holds |cos| and |sin| of the angle between the boxes.
+// half width along that axis. `turn` is for the angle between the boxes.
 LANE_FN simd_vec2 face_separations(const simd_shape *box, const simd_shape *other,
                                    simd_vec2 between, simd_vec2 turn)
 {
-    simd_vec2 half = other->half_size;
-    return vec_sub(
-        vec_sub(vec_abs(vec_unrotate(box->rotation, between)), box->half_size),
-        (simd_vec2){turn.x * half.x + turn.y * half.y, turn.y * half.x + turn.x * half.y});
+    return vec_sub(vec_sub(vec_abs(vec_unrotate(box->rotation, between)), box->half_size),
+                   turned_half_size(other->half_size, turn));
 }
 
 // A reference face's frame: x is along its normal, and y along the face.
