@@ -10,16 +10,6 @@ enum {
     BLOCK = LANES * 8
 };
 
-static inline uint64_t load(const uint8_t *bytes)
-{
-    uint64_t word;
-    memcpy(&word, bytes, sizeof word);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    word = __builtin_bswap64(word);
-#endif
-    return word;
-}
-
 // One-to-one in each argument, so a single damaged word always shows.
 static inline uint64_t absorb(uint64_t state, uint64_t word)
 {
@@ -34,10 +24,10 @@ uint64_t swi_hash(uint64_t seed, const void *bytes, size_t size)
     const uint8_t *at = bytes;
     size_t left = size;
     for (; left >= BLOCK; left -= BLOCK, at += BLOCK) {
-        a = absorb(a, load(at));
-        b = absorb(b, load(at + 8));
-        c = absorb(c, load(at + 16));
-        d = absorb(d, load(at + 24));
+        a = absorb(a, swi_load_word(at));
+        b = absorb(b, swi_load_word(at + 8));
+        c = absorb(c, swi_load_word(at + 16));
+        d = absorb(d, swi_load_word(at + 24));
     }
 
     uint8_t tail[BLOCK] = {0};
@@ -47,7 +37,7 @@ uint64_t swi_hash(uint64_t seed, const void *bytes, size_t size)
     const uint64_t lanes[LANES] = {a, b, c, d};
     uint64_t hash = size;
     for (size_t lane = 0; lane < LANES; lane++) {
-        hash = absorb(absorb(hash, lanes[lane]), load(tail + 8 * lane));
+        hash = absorb(absorb(hash, lanes[lane]), swi_load_word(tail + 8 * lane));
     }
     hash = absorb(hash, hash >> 32);
     return hash ^ hash >> 31;
@@ -61,7 +51,7 @@ uint64_t swi_mix_bytes(uint64_t hash, const void *bytes, size_t size)
     for (; left >= BLOCK; left -= BLOCK, at += BLOCK) {
 #pragma GCC unroll 4
         for (size_t lane = 0; lane < LANES; lane++) {
-            lanes[lane] = swi_mix(lanes[lane], load(at + 8 * lane));
+            lanes[lane] = swi_mix(lanes[lane], swi_load_word(at + 8 * lane));
         }
     }
 
@@ -71,7 +61,7 @@ uint64_t swi_mix_bytes(uint64_t hash, const void *bytes, size_t size)
     }
     hash = swi_mix(SWI_MIX_FACTOR, size);
     for (size_t lane = 0; lane < LANES; lane++) {
-        hash = swi_mix(swi_mix(hash, lanes[lane]), load(tail + 8 * lane));
+        hash = swi_mix(swi_mix(hash, lanes[lane]), swi_load_word(tail + 8 * lane));
     }
     return hash;
 }

@@ -57,8 +57,23 @@ static inline uint64_t swi_mix_words(uint64_t hash, const void *words, size_t si
     return hash;
 }
 
+/// Little-endian, and at any alignment.
+static inline uint64_t swi_load_word(const uint8_t *bytes)
+{
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    return word;
+}
+
 /// Any bytes, and their number.
 uint64_t swi_mix_bytes(uint64_t hash, const void *bytes, size_t size);
+
+/// For finding damage in many bytes. With AVX2 it is four times as fast as swi_mix_bytes(), but of
+/// the worst kinds of change it misses one in 2^32.
+uint64_t swi_bulk_hash(uint64_t seed, const void *bytes, size_t size);
 
 /// A seed for one kind of record, so that equal words in two kinds hash differently. `name` is four
 /// letters, such as "body".
