@@ -13,9 +13,9 @@
 typedef struct input {
     const swi_format *format;
     swi_reader file;     ///< From the start of its envelope.
-    size_t ecs_size;     ///< Of what comes before that, in an ECS's snapshot.
+    size_t ecs_size;     ///< Of what comes after that, in an ECS's snapshot.
     swi_reader contents; ///< What is yet to be read in the envelope.
-    const char *provider;
+    swi_origin origin;   ///< Of a save or a recording, only the provider.
 } input;
 
 static bool starts_with(const uint8_t *bytes, size_t size, const char *magic)
@@ -23,11 +23,11 @@ static bool starts_with(const uint8_t *bytes, size_t size, const char *magic)
     return size >= strlen(magic) && memcmp(bytes, magic, strlen(magic)) == 0;
 }
 
-// An ECS's snapshot ends with its world's. Only the game knows what the rest means.
-static sw_result find_world_of_ecs(const uint8_t *bytes, size_t size, size_t *at)
+// An ECS's snapshot has a header, its world's snapshot, and then what only the game understands.
+static sw_result find_world_of_ecs(swi_reader *file)
 {
-    for (*at = 0; *at < size; ++*at) {
-        if (starts_with(bytes + *at, size - *at, swi_snapshot_format.magic)) {
+    for (; file->size > 0; file->bytes++, file->size--) {
+        if (starts_with(file->bytes, file->size, swi_snapshot_format.magic)) {
             return SW_OK;
         }
     }
@@ -38,10 +38,11 @@ static sw_result find_world_of_ecs(const uint8_t *bytes, size_t size, size_t *at
 static sw_result identify(const uint8_t *bytes, size_t size, input *out)
 {
     SWI_TRY(swi_check_pointer("the data", bytes));
-    if (starts_with(bytes, size, "SWEC")) {
-        SWI_TRY(find_world_of_ecs(bytes, size, &out->ecs_size));
+    out->file = (swi_reader){.bytes = bytes, .size = size};
+    bool is_of_ecs = starts_with(bytes, size, "SWEC");
+    if (is_of_ecs) {
+        SWI_TRY(find_world_of_ecs(&out->file));
     }
-    out->file = (swi_reader){.bytes = bytes + out->ecs_size, .size = size - out->ecs_size};
     const swi_format *const all[] = {&swi_snapshot_format, &swi_save_format, &swi_recording_format};
     for (size_t i = 0; i < SWI_LENGTH(all) && !out->format; i++) {
         out->format = starts_with(out->file.bytes, out->file.size, all[i]->magic) ? all[i] : NULL;
@@ -54,13 +55,18 @@ static sw_result identify(const uint8_t *bytes, size_t size, input *out)
         return SW_ERR_FORMAT;
     }
     bool is_recording = out->format == &swi_recording_format;
+    size_t used = out->file.size;
     SWI_TRY(swi_envelope_read(out->format, out->file.bytes, out->file.size, &out->contents,
-                              is_recording ? &(size_t){0} : NULL));
+                              is_recording || is_of_ecs ? &used : NULL));
+    out->ecs_size = is_of_ecs ? out->file.size - used : 0;
     if (is_recording) {
         swi_get_f32(&out->contents); // A block starts with the length of its step.
     }
+    out->origin = out->format == &swi_snapshot_format
+                      ? swi_get_origin(&out->contents)
+                      : (swi_origin){.provider = swi_get_text(&out->contents)};
     // Only a plain name, so that a file cannot have a library loaded from a path.
-    const char *name = out->provider = swi_get_text(&out->contents);
+    const char *name = out->origin.provider;
     const char *allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";
     swi_expect(&out->contents, name[0] && !name[strspn(name, allowed)]);
     return swi_reader_result(&out->contents, "first bytes");
@@ -70,15 +76,11 @@ static sw_result identify(const uint8_t *bytes, size_t size, input *out)
 static sw_result read_state(input *in, sw_world *world)
 {
     bool exact = in->format == &swi_snapshot_format;
-    if (exact) {
-        uint32_t revision = swi_get_u32(&in->contents);
-        swi_get_u32(&in->contents); // Whether the provider has the settings yet.
-        if (revision >> 16 != SWI_CORE_REVISION) {
-            return sw_fail(SW_ERR_VERSION,
-                           "the snapshot is of revision 0x%x, and this Swivel is at 0x%x; compare "
-                           "with the release that wrote it, or compare saved worlds",
-                           revision, swi_revision(world));
-        }
+    if (exact && in->origin.revision >> 16 != SWI_CORE_REVISION) {
+        return sw_fail(SW_ERR_VERSION,
+                       "the snapshot is of revision 0x%x, and this Swivel is at 0x%x; compare "
+                       "with the release that wrote it, or compare saved worlds",
+                       in->origin.revision, swi_revision(world));
     }
     swi_contents_reset(world);
     return swi_contents_read(world, &in->contents, exact);
@@ -90,7 +92,7 @@ static sw_result open_world(input *in, sw_world **out)
     sw_settings settings = sw_settings_default(1);
     settings.up = sw_v2(0, -1);
     swi_choice provider;
-    SWI_TRY(swi_plugin_choose(in->provider, &provider));
+    SWI_TRY(swi_plugin_choose(in->origin.provider, &provider));
     SWI_TRY(swi_scratch_open(&heap, &provider, &settings, out));
     return in->format == &swi_recording_format ? SW_OK : read_state(in, *out);
 }
@@ -112,8 +114,8 @@ static sw_result compare_hidden(const input inputs[2], sw_world *const worlds[2]
                      b->contents.bytes + b->contents.at, b->contents.size - b->contents.at)) {
         SWI_SAY(out->object, "the provider's options, impulses and caches");
     } else if (a->ecs_size > 0 && b->ecs_size > 0 &&
-               bytes_differ(a->file.bytes - a->ecs_size, a->ecs_size, b->file.bytes - b->ecs_size,
-                            b->ecs_size)) {
+               bytes_differ(a->file.bytes + a->file.size - a->ecs_size, a->ecs_size,
+                            b->file.bytes + b->file.size - b->ecs_size, b->ecs_size)) {
         SWI_SAY(out->object, "the ECS's entities and components");
     }
     return SW_OK;
@@ -132,8 +134,9 @@ static sw_result compare_states(const input inputs[2], sw_world *const worlds[2]
     }
     out->kind = SW_DIFF_STATE;
     SWI_SAY(out->text, "The worlds differ after step %llu. ", step);
-    if (strcmp(inputs[0].provider, inputs[1].provider) != 0) {
-        SWI_SAY(out->text, "A is from %s, and B from %s. ", inputs[0].provider, inputs[1].provider);
+    if (strcmp(inputs[0].origin.provider, inputs[1].origin.provider) != 0) {
+        SWI_SAY(out->text, "A is from %s, and B from %s. ", inputs[0].origin.provider,
+                inputs[1].origin.provider);
     }
     swi_describe_field(out);
     if (swi_checksum(worlds[0]) == swi_checksum(worlds[1])) {

@@ -23,7 +23,9 @@ static sw_result write_to(const sw_world *world, bool exact, void *buffer, size_
     if (exact) {
         SWI_TRY(swi_require(world, SW_CAP_SNAPSHOT, "an exact snapshot"));
     }
-    swi_writer writer = {.bytes = buffer, .capacity = buffer ? capacity : 0};
+    swi_writer writer = {.bytes = buffer,
+                         .capacity = buffer ? capacity : 0,
+                         .reuses_bytes = world->owner.reuses_snapshots};
     (exact ? swi_snapshot : swi_save)(world, &writer);
     *size = writer.size;
     if (buffer && writer.size > capacity) {
@@ -37,6 +39,13 @@ static sw_result write_to(const sw_world *world, bool exact, void *buffer, size_
 sw_result sw_world_snapshot(const sw_world *world, void *buffer, size_t capacity, size_t *size)
 {
     SWI_RETURN_CALL(world, write_to(world, true, buffer, capacity, size));
+}
+
+sw_result sw_world_reuse_snapshots(sw_world *world, bool reuse)
+{
+    SWI_TRY(swi_check_world(world));
+    world->owner.reuses_snapshots = reuse;
+    return SW_OK;
 }
 
 sw_result sw_world_save(const sw_world *world, void *buffer, size_t capacity, size_t *size)

@@ -1,4 +1,5 @@
-// Snapshots and checksums. A snapshot is a header, the store, and then the extension's own bytes.
+// Snapshots and checksums. A snapshot is a header, the extension's own bytes, and then the store.
+// In that order a world's cells keep their place, which sw_world_reuse_snapshots() needs.
 // Values are in the machine's own byte order, since only the game knows their fields.
 #include "ecs/ecs.h"
 
@@ -8,7 +9,7 @@
 
 enum {
     MAGIC = 0x43455753, // "SWEC"
-    FORMAT_VERSION = 1
+    FORMAT_VERSION = 2
 };
 
 typedef struct header {
@@ -168,6 +169,15 @@ static void put_store(swi_writer *writer, const sw_ecs *ecs)
     }
 }
 
+static sw_result put_extension(swi_writer *writer, const sw_ecs *ecs)
+{
+    size_t size = 0, room = writer->size < writer->capacity ? writer->capacity - writer->size : 0;
+    sw_result result = ecs->extension->snapshot(
+        ecs->extension_context, room ? writer->bytes + writer->size : NULL, room, &size);
+    swi_put_room(writer, size);
+    return result == SW_ERR_LIMIT ? SW_OK : result;
+}
+
 sw_result sw_ecs_snapshot(sw_ecs *ecs, void *buffer, size_t capacity, size_t *size)
 {
     SWI_TRY(swi_check_pointer("size", size));
@@ -177,19 +187,12 @@ sw_result sw_ecs_snapshot(sw_ecs *ecs, void *buffer, size_t capacity, size_t *si
     header head = {MAGIC, FORMAT_VERSION, 0, 0};
     swi_writer writer = {.bytes = buffer, .capacity = buffer ? capacity : 0};
     swi_put_bytes(&writer, &head, sizeof head);
-    put_store(&writer, ecs);
-
-    size_t rest = 0;
     if (ecs->extension) {
-        bool fits = writer.size < writer.capacity;
-        sw_result result = ecs->extension->snapshot(ecs->extension_context,
-                                                    fits ? writer.bytes + writer.size : NULL,
-                                                    fits ? capacity - writer.size : 0, &rest);
-        if (result != SW_OK && result != SW_ERR_LIMIT) {
-            return result;
-        }
+        SWI_TRY(put_extension(&writer, ecs));
     }
-    *size = writer.size + rest;
+    size_t store_at = writer.size;
+    put_store(&writer, ecs);
+    *size = writer.size;
     if (!buffer) {
         return SW_OK;
     }
@@ -198,8 +201,8 @@ sw_result sw_ecs_snapshot(sw_ecs *ecs, void *buffer, size_t capacity, size_t *si
                        "the snapshot takes %zu bytes, but the buffer has %zu; pass a larger one",
                        *size, capacity);
     }
-    head.store_size = writer.size - sizeof head;
-    head.store_hash = swi_hash(0, writer.bytes + sizeof head, (size_t)head.store_size);
+    head.store_size = writer.size - store_at;
+    head.store_hash = swi_bulk_hash(0, writer.bytes + store_at, (size_t)head.store_size);
     memcpy(buffer, &head, sizeof head);
     return SW_OK;
 }
@@ -359,11 +362,11 @@ static sw_result open_store(const uint8_t *bytes, size_t size, swi_reader *out)
             head.version, FORMAT_VERSION);
     }
     if (head.store_size > size - sizeof head ||
-        swi_hash(0, bytes + sizeof head, (size_t)head.store_size) != head.store_hash) {
+        swi_bulk_hash(0, bytes + size - head.store_size, (size_t)head.store_size) !=
+            head.store_hash) {
         return sw_fail(SW_ERR_FORMAT, "the snapshot is damaged or cut short; use an intact copy");
     }
-    *out = (swi_reader){
-        .bytes = bytes, .size = sizeof head + (size_t)head.store_size, .at = sizeof head};
+    *out = (swi_reader){.bytes = bytes, .size = size, .at = size - (size_t)head.store_size};
     return SW_OK;
 }
 
@@ -393,10 +396,10 @@ sw_result sw_ecs_restore(sw_ecs *ecs, const void *snapshot, size_t size)
     swi_reader start = reader;
     SWI_TRY(get_store(&reader, ecs));
     if (ecs->extension) {
-        SWI_TRY(ecs->extension->restore(ecs->extension_context, reader.bytes + reader.size,
-                                        size - reader.size));
+        SWI_TRY(ecs->extension->restore(ecs->extension_context, start.bytes + sizeof(header),
+                                        start.at - sizeof(header)));
     } else {
-        swi_expect(&reader, reader.size == size);
+        swi_expect(&reader, start.at == sizeof(header));
         SWI_TRY(swi_reader_result(&reader, "components"));
     }
     exchange_stores(ecs);

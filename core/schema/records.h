@@ -13,7 +13,7 @@ enum {
     /// new number as its `since`.
     SWI_FORMAT_VERSION = 2,
     /// Raise it when a change to the core alters results, or the layout of a snapshot.
-    SWI_CORE_REVISION = 4,
+    SWI_CORE_REVISION = 5,
 };
 
 enum {

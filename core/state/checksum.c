@@ -85,10 +85,8 @@ static sw_result read_digest(sw_world *world, swi_reader *reader, bool exact)
     return swi_reader_result(reader, "last bytes");
 }
 
-static const swi_owned no_arrays[] = {{0}};
-
 const swi_module swi_checksum_module = {
-    .arrays = no_arrays, .write = write_digest, .read = read_digest, .validate = validate_digest};
+    .write = write_digest, .read = read_digest, .validate = validate_digest};
 
 // ---- What is hashed in every call ----
 

@@ -7,6 +7,7 @@
 #include "continuous/continuous.h"
 #include "force/zones.h"
 #include "query/nearby.h"
+#include "query/restore.h"
 #include "state/state.h"
 #include "step/restless.h"
 #include "tilemap/tilemap.h"
@@ -20,13 +21,14 @@
 #include <stdlib.h>
 
 // In the order of their parts in a save, which is in users' files. A module may rely on those
-// before it being read, and being valid.
+// before it being read, and being valid. The pages come first so that they keep their place from
+// one snapshot to the next, and envelope.c looks for them there.
 static const swi_module *const modules[] = {
-    &swi_dirty_module,    &swi_settings_module,   &swi_tables_module,   &swi_joints_module,
-    &swi_ignores_module,  &swi_drops_module,      &swi_pushes_module,   &swi_events_module,
-    &swi_tilemaps_module, &swi_characters_module, &swi_pairs_module,    &swi_triggers_module,
-    &swi_index_module,    &swi_continuous_module, &swi_restless_module, &swi_zones_module,
-    &swi_vetoes_module,   &swi_checksum_module,
+    &swi_pages_module,    &swi_dirty_module,    &swi_settings_module,      &swi_tables_module,
+    &swi_joints_module,   &swi_ignores_module,  &swi_drops_module,         &swi_pushes_module,
+    &swi_events_module,   &swi_tilemaps_module, &swi_characters_module,    &swi_pairs_module,
+    &swi_triggers_module, &swi_index_module,    &swi_index_restore_module, &swi_continuous_module,
+    &swi_restless_module, &swi_zones_module,    &swi_vetoes_module,        &swi_checksum_module,
 };
 
 void swi_contents_reset(sw_world *world)
@@ -38,7 +40,7 @@ void swi_contents_reset(sw_world *world)
             swi_owned_recycle(modules[i]->arrays, world, &old);
         } else if (modules[i]->reset) {
             modules[i]->reset(world, &old);
-        } else {
+        } else if (modules[i]->free) {
             modules[i]->free(&old);
         }
     }
@@ -49,7 +51,7 @@ void swi_contents_free(sw_world *world)
     for (size_t i = 0; i < SWI_LENGTH(modules); i++) {
         if (modules[i]->arrays) {
             swi_owned_free(SWI_HEAP(world), modules[i]->arrays, world);
-        } else {
+        } else if (modules[i]->free) {
             modules[i]->free(world);
         }
     }
@@ -78,6 +80,15 @@ sw_result swi_contents_read(sw_world *world, swi_reader *reader, bool exact)
                        sw_last_error());
     }
     return result;
+}
+
+void swi_contents_inherit(sw_world *world, sw_world *old)
+{
+    for (size_t i = 0; i < SWI_LENGTH(modules); i++) {
+        if (modules[i]->inherit) {
+            modules[i]->inherit(world, old);
+        }
+    }
 }
 
 void swi_contents_shift(sw_world *world, sw_vec2 offset)

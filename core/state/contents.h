@@ -14,6 +14,9 @@ void swi_contents_write(const sw_world *world, swi_writer *writer, bool exact);
 /// Into a world that has been reset. The bytes are untrusted.
 sw_result swi_contents_read(sw_world *world, swi_reader *reader, bool exact);
 
+/// Ends a restore that can no longer fail. `old` is the outgoing world, and is no use afterwards.
+void swi_contents_inherit(sw_world *world, sw_world *old);
+
 /// Adds `offset` to every position in world space.
 void swi_contents_shift(sw_world *world, sw_vec2 offset);
 

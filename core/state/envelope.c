@@ -1,7 +1,9 @@
 #include "state/envelope.h"
 
 #include "base/args.h"
+#include "base/mix.h"
 #include "schema/records.h"
+#include "tilemap/tilemap.h"
 
 #include <string.h>
 
@@ -16,6 +18,35 @@ const swi_format swi_save_format = {"SWVLSAVE", "saved world", SWI_FORMAT_VERSIO
 const swi_format swi_snapshot_format = {"SWVLSNAP", "snapshot", SWI_FORMAT_VERSION};
 const swi_format swi_recording_format = {"SWVLTAPE", "recording", SWI_FORMAT_VERSION};
 
+// Of an envelope up to its hash. A snapshot's leaves out the bytes of the tile maps' pages, which
+// have hashes of their own.
+static uint64_t hash_of(const swi_format *format, const uint8_t *bytes, size_t size)
+{
+    if (format != &swi_snapshot_format) {
+        return swi_hash(0, bytes, size);
+    }
+    swi_reader reader = {.bytes = bytes, .size = size, .at = HEAD_SIZE};
+    swi_get_origin(&reader);
+    swi_reader gap = swi_get_stored_pages(&reader).bytes;
+    return swi_bulk_hash(swi_bulk_hash(0, bytes, gap.at), bytes + gap.size, size - gap.size);
+}
+
+// Snapshots of earlier revisions have the hash of saves. They must be told from damage, since old
+// recordings hold them and still play.
+static bool has_hash(const swi_format *format, const uint8_t *bytes, size_t size, uint64_t hash)
+{
+    return hash == hash_of(format, bytes, size) ||
+           (format == &swi_snapshot_format && hash == swi_hash(0, bytes, size));
+}
+
+swi_origin swi_get_origin(swi_reader *reader)
+{
+    swi_origin origin = {.provider = swi_get_text(reader)};
+    origin.revision = swi_get_u32(reader);
+    origin.are_settings_dirty = swi_get_u32(reader) != 0;
+    return origin;
+}
+
 size_t swi_envelope_open(swi_writer *writer, const swi_format *format)
 {
     size_t start = writer->size;
@@ -25,13 +56,13 @@ size_t swi_envelope_open(swi_writer *writer, const swi_format *format)
     return start;
 }
 
-void swi_envelope_close(swi_writer *writer, size_t start)
+void swi_envelope_close(swi_writer *writer, const swi_format *format, size_t start)
 {
     uint64_t hash = 0;
     if (!writer->failed && writer->size <= writer->capacity) {
         swi_writer head = {.bytes = writer->bytes + start + SIZE_AT, .capacity = sizeof(uint64_t)};
         swi_put_u64(&head, writer->size - start - HEAD_SIZE);
-        hash = swi_hash(0, writer->bytes + start, writer->size - start);
+        hash = hash_of(format, writer->bytes + start, writer->size - start);
     }
     swi_put_u64(writer, hash);
 }
@@ -81,7 +112,8 @@ sw_result swi_envelope_read(const swi_format *format, const void *bytes, size_t 
     uint32_t version = swi_get_u32(&reader);
     size_t end = HEAD_SIZE + (size_t)contents_size(bytes, size);
     reader.at = end;
-    bool is_intact = swi_get_u64(&reader) == swi_hash(0, bytes, end) && (used || reader.at == size);
+    bool is_intact =
+        has_hash(format, bytes, end, swi_get_u64(&reader)) && (used || reader.at == size);
     if (version == 0 || version > format->version) {
         return sw_fail(
             SW_ERR_VERSION,

@@ -15,11 +15,20 @@ extern const swi_format swi_save_format, swi_snapshot_format, swi_recording_form
 
 /// Returns where the envelope starts, for swi_envelope_close().
 size_t swi_envelope_open(swi_writer *writer, const swi_format *format);
-void swi_envelope_close(swi_writer *writer, size_t start);
+void swi_envelope_close(swi_writer *writer, const swi_format *format, size_t start);
 
 /// Checks the envelope at the start of `bytes`, and gives a reader of its contents. `*used`, unless
 /// NULL, is its whole size; with NULL, nothing may follow it.
 sw_result swi_envelope_read(const swi_format *format, const void *bytes, size_t size,
                             swi_reader *out, size_t *used);
+
+/// What a snapshot's contents start with, before those of the modules.
+typedef struct swi_origin {
+    const char *provider;
+    uint32_t revision;
+    bool are_settings_dirty;
+} swi_origin;
+
+swi_origin swi_get_origin(swi_reader *reader);
 
 #endif

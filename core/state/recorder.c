@@ -32,7 +32,7 @@ static void close_block(swi_writer *calls, float dt)
     if (!calls->failed) {
         swi_put_f32(&(swi_writer){.bytes = calls->bytes + DT_AT, .capacity = sizeof dt}, dt);
     }
-    swi_envelope_close(calls, 0);
+    swi_envelope_close(calls, &swi_recording_format, 0);
 }
 
 // Flushed each time, so that a crash loses at most the step that caused it.

@@ -11,7 +11,7 @@ void swi_save(const sw_world *world, swi_writer *writer)
     size_t start = swi_envelope_open(writer, &swi_save_format);
     swi_put_text(writer, swi_provider_name(world));
     swi_contents_write(world, writer, false);
-    swi_envelope_close(writer, start);
+    swi_envelope_close(writer, &swi_save_format, start);
 }
 
 static sw_result build(sw_world *spare, swi_reader *reader)

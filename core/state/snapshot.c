@@ -1,6 +1,7 @@
 // Exact snapshots: the core's tables, and then the provider's own bytes.
 #include "state/state.h"
 
+#include "query/restore.h"
 #include "state/contents.h"
 #include "state/envelope.h"
 #include "step/host.h"
@@ -28,19 +29,17 @@ void swi_snapshot(const sw_world *world, swi_writer *writer)
     swi_put_u32(writer, swi_are_settings_dirty(world));
     swi_contents_write(world, writer, true);
     write_backend(world, writer);
-    swi_envelope_close(writer, start);
+    swi_envelope_close(writer, &swi_snapshot_format, start);
 }
 
-static sw_result check_origin(const sw_world *world, swi_reader *reader)
+static sw_result check_origin(const sw_world *world, swi_origin origin)
 {
-    const char *ours = swi_provider_name(world), *name = swi_get_text(reader);
-    uint32_t revision = swi_get_u32(reader);
-    SWI_TRY(swi_reader_result(reader, "first bytes"));
-    if (strcmp(name, ours) != 0 || revision != swi_revision(world)) {
+    const char *ours = swi_provider_name(world);
+    if (strcmp(origin.provider, ours) != 0 || origin.revision != swi_revision(world)) {
         return sw_fail(SW_ERR_VERSION,
                        "the snapshot is of provider %.40s at revision 0x%x, and this world is on "
                        "%s at 0x%x; use the same release on both sides, or a saved world",
-                       name, revision, ours, swi_revision(world));
+                       origin.provider, origin.revision, ours, swi_revision(world));
     }
     return SW_OK;
 }
@@ -50,11 +49,14 @@ sw_result swi_restore(sw_world *world, const void *bytes, size_t size)
     swi_reader reader;
     sw_world *spare;
     SWI_TRY(swi_envelope_read(&swi_snapshot_format, bytes, size, &reader, NULL));
-    SWI_TRY(check_origin(world, &reader));
+    swi_origin origin = swi_get_origin(&reader);
+    SWI_TRY(swi_reader_result(&reader, "first bytes"));
+    SWI_TRY(check_origin(world, origin));
     SWI_TRY(swi_spare_take(world, &spare));
-    bool settings_dirty = swi_get_u32(&reader) != 0;
+    spare->owner.outgoing = world;
+    spare->owner.tables_grew = swi_index_reserve_outgoing;
     SWI_TRY(swi_contents_read(spare, &reader, true));
-    swi_dirty_settings(spare, settings_dirty);
+    swi_dirty_settings(spare, origin.are_settings_dirty);
     if (spare->meter != world->meter) {
         return sw_fail(SW_ERR_INVALID,
                        "the snapshot has %g units per metre, and this world %g; restore it into a "
@@ -67,6 +69,7 @@ sw_result swi_restore(sw_world *world, const void *bytes, size_t size)
         world->owner.provider.plugin->snapshot.restore(
             world->owner.backend, reader.bytes + reader.at, reader.size - reader.at)));
     swi_install_hook(world);
+    swi_contents_inherit(spare, world);
     swi_spare_exchange(world);
     return SW_OK;
 }

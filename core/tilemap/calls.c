@@ -2,6 +2,7 @@
 #include "schema/fields.h"
 #include "tilemap/chunks.h"
 #include "tilemap/index.h"
+#include "tilemap/packing.h"
 #include "tilemap/store.h"
 #include "world/call.h"
 #include "world/radius.h"

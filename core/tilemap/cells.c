@@ -3,6 +3,8 @@
 
 #include "world/dirty.h"
 
+#include <string.h>
+
 // A map's hash is the sum, over its cells, of the kind times this odd number. So a change costs
 // nothing in the rest of the map, and the order of changes does not matter. The multipliers are
 // SplitMix64's (Steele, Lea and Flood, "Fast Splittable Pseudorandom Number Generators", 2014).
@@ -50,6 +52,7 @@ static void remove_chunk(swi_tilemap *map, swi_chunk *chunk)
 {
     swi_map_remove(&map->chunk_index, swi_chunk_key(chunk->at));
     swi_chunk *last = &map->chunks.items[--map->chunks.count];
+    swi_page_invalidate(map, map->chunks.count);
     if (chunk != last) {
         *chunk = *last;
         swi_map_put(&map->chunk_index, swi_chunk_key(chunk->at),
@@ -88,6 +91,9 @@ static swi_block store_in_chunk(sw_world *world, swi_tilemap *map, source given,
         changed.max[1] = cell.row;
     }
     assert(filled <= SWI_CHUNK_CELLS);
+    if (!swi_block_is_empty(changed)) {
+        swi_page_invalidate(map, (uint32_t)(chunk - map->chunks.items));
+    }
     chunk->filled = filled;
     map->cells_hash += hash;
     return changed;
@@ -124,19 +130,36 @@ sw_result swi_cells_store(sw_world *world, swi_tilemap *map, swi_block block, co
     return SW_OK;
 }
 
+void swi_chunk_plane(const swi_chunk *chunk, uint16_t bits, uint16_t out[SWI_CHUNK])
+{
+    uint16_t plane[SWI_CHUNK] = {0};
+    for (int row = 0; row < SWI_CHUNK; row++) {
+        uint16_t of_row = (uint16_t)(1U << row);
+#pragma GCC unroll 1 // Unrolled, it would not become vector code.
+        for (int column = 0; column < SWI_CHUNK; column++) {
+            plane[column] |= (uint16_t)(chunk->kinds[row * SWI_CHUNK + column] & bits) ? of_row : 0;
+        }
+    }
+    memcpy(out, plane, sizeof plane);
+}
+
 swi_block swi_filled_cells(const swi_chunk *chunk)
 {
     swi_block cells = swi_cells_of_chunk(chunk->at);
     if (chunk->filled == SWI_CHUNK_CELLS) {
         return cells;
     }
-    swi_block filled = SWI_NO_CELLS;
-    SWI_EACH_CELL (cells, cell) {
-        if (chunk->kinds[swi_chunk_slot(cell)]) {
-            filled = swi_block_union(filled, swi_block_of(cell));
-        }
+    uint16_t plane[SWI_CHUNK];
+    swi_chunk_plane(chunk, UINT16_MAX, plane);
+    uint32_t columns = 0, rows = 0;
+    for (int column = 0; column < SWI_CHUNK; column++) {
+        columns |= (uint32_t)(plane[column] != 0) << column;
+        rows |= plane[column];
     }
-    return filled;
+    assert(columns && rows);
+    return (swi_block){
+        {cells.min[0] + __builtin_ctz(columns), cells.min[1] + __builtin_ctz(rows)},
+        {cells.min[0] + 31 - __builtin_clz(columns), cells.min[1] + 31 - __builtin_clz(rows)}};
 }
 
 void swi_chunks_in(const swi_tilemap *map, swi_block chunks, swi_chunk_fn *visit, void *context)

@@ -20,7 +20,8 @@
 
 enum {
     SWI_CHUNK = 16, ///< Cells along a chunk's side.
-    SWI_CHUNK_CELLS = SWI_CHUNK * SWI_CHUNK
+    SWI_CHUNK_CELLS = SWI_CHUNK * SWI_CHUNK,
+    SWI_PAGE_CHUNKS = 64 ///< Chunks in a page. An edit has a snapshot pack that many again.
 };
 
 /// A rectangle of cells, or of chunks: columns at index 0 and rows at 1. Its bounds are inclusive,
@@ -59,6 +60,17 @@ typedef struct swi_chunk {
     uint32_t filled;
     uint16_t kinds[SWI_CHUNK_CELLS];
 } swi_chunk;
+
+/// A run of a map's stored chunks, as a snapshot holds it; see pages.h.
+typedef struct swi_page {
+    swi_bytes bytes;
+    uint64_t hash;    ///< Of the bytes. 0 while the page is stale, when the rest means nothing.
+    swi_block filled; ///< Round its filled cells.
+    uint16_t highest_kind;
+    // Used within one restore.
+    bool is_lent;
+    uint32_t number; ///< Its place among the pages, while the map holds only some.
+} swi_page;
 
 /// A chunk whose outlines the provider has.
 typedef struct swi_built {
@@ -104,6 +116,10 @@ typedef struct swi_tilemap {
     SWI_ARRAY(swi_chunk) chunks;
     swi_map chunk_index, built_index; ///< By swi_chunk_key().
     uint64_t cells_hash;
+
+    SWI_ARRAY(swi_page) pages;  ///< There may be more or fewer than the chunks fill.
+    bool has_missed_page;       ///< A snapshot has found one stale since the last step.
+    struct swi_tilemap *lender; ///< Within a restore: the outgoing map, if it has lent pages.
 } swi_tilemap;
 
 /// A piece that the chunk being built should have.
@@ -131,7 +147,17 @@ typedef struct swi_tilemaps {
     /// A map's index above that of an awake body near it, sorted. See swi_pair_maps_with_bodies().
     SWI_ARRAY(uint64_t) neighbors;
     SWI_ARRAY(uint64_t) keys; ///< Bodies or chunks, to be sorted.
+    swi_stored_pages stored;  ///< In the snapshot that is being read.
 } swi_tilemaps;
+
+/// Gives the world its swi_tilemaps, if it has none.
+static inline sw_result swi_tilemaps_prepare(sw_world *world)
+{
+    if (!world->tilemaps) {
+        world->tilemaps = swi_allocate(SWI_HEAP(world), sizeof *world->tilemaps);
+    }
+    return world->tilemaps ? SW_OK : SW_ERR_MEMORY;
+}
 
 static inline uint32_t swi_tilemap_count(const sw_world *world)
 {
@@ -326,6 +352,10 @@ void swi_part_place(const swi_part *part, dvec2 center, sw_primitive *out);
 /// fails, it may have added to `parts`, `given_bytes` and `extent`.
 sw_result swi_kind_make(sw_world *world, swi_tilemap *map, sw_span geometries, swi_kind *out);
 
+/// The same from a kind of another map that has an equal `def`, without splitting it again.
+sw_result swi_kind_copy(sw_world *world, swi_tilemap *map, const swi_tilemap *from,
+                        const swi_kind *kind, swi_kind *out);
+
 /// What a provider that has `capabilities` must be able to do, to hold a solid kind.
 uint64_t swi_kind_needs(const swi_tilemap *map, const swi_kind *kind, uint64_t capabilities);
 
@@ -348,6 +378,14 @@ static inline const swi_chunk *swi_chunk_find(const swi_tilemap *map, sw_cell at
     return index == SWI_NONE ? NULL : &map->chunks.items[index];
 }
 
+/// The chunk at this index has changed, come or gone.
+static inline void swi_page_invalidate(swi_tilemap *map, uint32_t chunk)
+{
+    if (chunk / SWI_PAGE_CHUNKS < map->pages.count) {
+        map->pages.items[chunk / SWI_PAGE_CHUNKS].hash = 0;
+    }
+}
+
 /// Remembers the last chunk, for a run of look-ups. All zero is a new one.
 typedef struct swi_cursor {
     uint64_t key;
@@ -368,6 +406,9 @@ static inline uint32_t swi_cursor_kind(const swi_tilemap *map, swi_cursor *curso
 /// told if `is_edit`; a map that is being read has nothing to tell them.
 sw_result swi_cells_store(sw_world *world, swi_tilemap *map, swi_block block, const uint16_t *kinds,
                           bool is_edit, swi_block *changed);
+
+/// For each column, a bit for each row in which the kind's number has one of `bits`.
+void swi_chunk_plane(const swi_chunk *chunk, uint16_t bits, uint16_t out[SWI_CHUNK]);
 
 /// The block round a chunk's filled cells.
 swi_block swi_filled_cells(const swi_chunk *chunk);

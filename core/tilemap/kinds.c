@@ -3,6 +3,8 @@
 #include "tilemap/cells.h"
 #include "world/shape.h"
 
+#include <string.h>
+
 enum {
     MAX_OVERHANG = 16, // Cells. Every look-up widens by the largest that a map has.
     MAX_PARTS = 1024,
@@ -132,6 +134,25 @@ sw_result swi_kind_make(sw_world *world, swi_tilemap *map, sw_span geometries, s
         geometries);
     out->given.count = (uint32_t)measure.size;
     map->given_bytes.count += out->given.count;
+    return SW_OK;
+}
+
+sw_result swi_kind_copy(sw_world *world, swi_tilemap *map, const swi_tilemap *from,
+                        const swi_kind *kind, swi_kind *out)
+{
+    SWI_TRY(SWI_RESERVE_MORE(SWI_HEAP(world), map->kinds, 1));
+    SWI_TRY(SWI_RESERVE_MORE(SWI_HEAP(world), map->parts, kind->parts.count));
+    SWI_TRY(SWI_RESERVE_MORE(SWI_HEAP(world), map->given_bytes, kind->given.count));
+    *out = *kind;
+    out->parts.first = map->parts.count;
+    out->given.first = map->given_bytes.count;
+    SWI_EACH_PART (from, kind, part) {
+        map->extent = swg_aabb_union(map->extent, part->bounds);
+        SWI_PUSH(map->parts, *part);
+    }
+    memcpy(map->given_bytes.items + out->given.first, from->given_bytes.items + kind->given.first,
+           kind->given.count);
+    map->given_bytes.count += kind->given.count;
     return SW_OK;
 }
 

@@ -6,6 +6,7 @@
 // chunks built, in sorted order, so that piece ids do not depend on the order of a look-up.
 #include "tilemap/awake.h"
 #include "tilemap/chunks.h"
+#include "tilemap/pages.h"
 #include "world/body.h"
 #include "world/ignores.h"
 #include "world/piece.h"
@@ -249,6 +250,7 @@ sw_result swi_tilemaps_before_step(sw_world *world, swi_find_pieces_fn *find)
     swi_tilemap *maps = world->tilemaps->maps.items;
     world->tilemaps->keys.count = 0;
     for (uint32_t i = 0; i < count; i++) {
+        SWI_TRY(swi_pages_update(world, &maps[i]));
         update_placement(world, &maps[i]);
         SWI_TRY(find_touched_sleepers(world, &maps[i], find));
     }

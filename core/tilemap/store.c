@@ -4,8 +4,11 @@
 #include "schema/fields.h"
 #include "tilemap/chunks.h"
 #include "tilemap/index.h"
+#include "tilemap/packing.h"
+#include "tilemap/pages.h"
 #include "world/body.h"
 #include "world/id_pool.h"
+#include "world/restore.h"
 
 #include <string.h>
 
@@ -20,12 +23,7 @@ enum {
 
 sw_result swi_tilemap_add(sw_world *world, uint32_t body, const sw_tilemap_def *def)
 {
-    if (!world->tilemaps) {
-        world->tilemaps = swi_allocate(SWI_HEAP(world), sizeof *world->tilemaps);
-        if (!world->tilemaps) {
-            return SW_ERR_MEMORY;
-        }
-    }
+    SWI_TRY(swi_tilemaps_prepare(world));
     swi_tilemaps *all = world->tilemaps;
     assert(swi_is_static(world, body) && !swi_is_tilemap(world, body));
     SWI_TRY(SWI_RESERVE_MORE(SWI_HEAP(world), all->maps, 1));
@@ -51,6 +49,7 @@ static void free_map(const sw_allocator *heap, swi_tilemap *map)
     SWI_FREE(heap, map->chunks);
     SWI_FREE(heap, map->wake_blocks);
     SWI_FREE(heap, map->cleared_blocks);
+    swi_pages_free(heap, map);
     swi_map_free(heap, &map->chunk_index);
     swi_map_free(heap, &map->built_index);
 }
@@ -92,37 +91,6 @@ static void release(sw_world *world)
     world->tilemaps = NULL;
 }
 
-// ---- Cells as bytes ----
-
-void swi_put_cell(swi_writer *writer, sw_cell cell)
-{
-    swi_put_words(writer, &cell, sizeof cell);
-}
-
-sw_cell swi_get_cell(swi_reader *reader)
-{
-    sw_cell cell = {0, 0};
-    swi_get_words(reader, &cell, sizeof cell);
-    return cell;
-}
-
-void swi_put_kinds(swi_writer *writer, const uint16_t *kinds, size_t count)
-{
-    uint8_t *bytes = swi_put_room(writer, 2 * count);
-    for (size_t i = 0; bytes && i < count; i++) {
-        bytes[2 * i] = (uint8_t)kinds[i];
-        bytes[2 * i + 1] = (uint8_t)(kinds[i] >> 8);
-    }
-}
-
-void swi_get_kinds(swi_reader *reader, uint16_t *kinds, size_t count)
-{
-    const uint8_t *bytes = swi_get_bytes(reader, 2 * count);
-    for (size_t i = 0; i < count; i++) {
-        kinds[i] = bytes ? (uint16_t)(bytes[2 * i] | bytes[2 * i + 1] << 8) : 0;
-    }
-}
-
 // ---- Writing ----
 
 static void put_chunk(swi_writer *writer, const swi_chunk *chunk)
@@ -137,9 +105,10 @@ static void put_chunk(swi_writer *writer, const swi_chunk *chunk)
     }
 }
 
-// What only a snapshot holds.
+// What only a snapshot holds. Its cells are with the pages.
 static void put_exact_state(swi_writer *writer, const swi_tilemap *map)
 {
+    swi_put_u64(writer, map->cells_hash);
     swi_put_words(writer, &map->occupied, sizeof map->occupied);
     swi_put_words(writer, &map->placement, sizeof map->placement);
     swi_put_u32(writer, map->wake_everywhere);
@@ -168,7 +137,7 @@ static void write_maps(const sw_world *world, swi_writer *writer, bool exact)
             swi_put_geometries(writer, map, &map->kinds.items[k]);
         }
         swi_put_u32(writer, map->chunks.count);
-        for (uint32_t c = 0; c < map->chunks.count; c++) {
+        for (uint32_t c = 0; !exact && c < map->chunks.count; c++) {
             put_chunk(writer, &map->chunks.items[c]);
         }
         if (exact) {
@@ -201,7 +170,7 @@ static sw_result validate_built(const sw_world *world, const swi_tilemap *map, u
     const swi_built *built = &map->built.items[index];
     SWI_VALIDATE(index, swi_map_get(&map->built_index, swi_chunk_key(built->at)) == index);
     SWI_VALIDATE(index, built->dirty ? map->any_dirty
-                                     : built->pieces.count == 0 || swi_chunk_find(map, built->at));
+                                     : built->pieces.count == 0 || swi_pages_hold(map, built->at));
     for (uint32_t i = 0; i < built->pieces.count; i++) {
         uint32_t id = built->pieces.items[i];
         SWI_VALIDATE(id, id < swi_piece_slot_count(world));
@@ -297,15 +266,49 @@ static sw_result as_damage(sw_result result)
                      : result;
 }
 
-static sw_result read_kinds(loader *l, swi_tilemap *map)
+// In a restore, the outgoing world's map on the same body and with the same grid; or NULL.
+static swi_tilemap *outgoing_map(const sw_world *world, const swi_tilemap *map)
+{
+    const sw_world *old = swi_outgoing(world);
+    swi_tilemap *found =
+        old && swi_is_live_body(old, map->body) ? swi_tilemap_of(old, map->body) : NULL;
+    return found && found->def.grid == map->def.grid && found->def.hex_side == map->def.hex_side &&
+                   swg_equal(found->def.cell_size, map->def.cell_size)
+               ? found
+               : NULL;
+}
+
+// Passes over the geometries of a kind, if they are just those of `kind`.
+static bool skip_same_geometries(swi_reader *reader, const swi_tilemap *map, const swi_kind *kind)
+{
+    swi_reader ahead = *reader;
+    const uint8_t *bytes = swi_get_bytes(&ahead, kind->given.count);
+    bool is_same =
+        bytes && memcmp(bytes, map->given_bytes.items + kind->given.first, kind->given.count) == 0;
+    *reader = is_same ? ahead : *reader;
+    return is_same;
+}
+
+static sw_result read_kind(loader *l, swi_tilemap *map, const swi_tilemap *old, swi_kind *out)
+{
+    const swi_kind *same =
+        old && map->kinds.count < old->kinds.count ? &old->kinds.items[map->kinds.count] : NULL;
+    if (same && skip_same_geometries(l->reader, old, same)) {
+        return swi_kind_copy(l->world, map, old, same, out);
+    }
+    swi_restore_note_new_statics(l->world);
+    SWI_TRY(swi_get_geometries(l->reader, SWI_HEAP(l->world), &l->geometries));
+    sw_span geometries = SW_SPAN(l->geometries.all.items, l->geometries.all.count);
+    return as_damage(swi_kind_make(l->world, map, geometries, out));
+}
+
+static sw_result read_kinds(loader *l, swi_tilemap *map, const swi_tilemap *old)
 {
     uint32_t count = swi_get_count(l->reader, 2 * sizeof(uint32_t));
     for (uint32_t i = 0; i < count; i++) {
         uint32_t shape = swi_get_u32(l->reader);
-        SWI_TRY(swi_get_geometries(l->reader, SWI_HEAP(l->world), &l->geometries));
-        sw_span geometries = SW_SPAN(l->geometries.all.items, l->geometries.all.count);
         swi_kind kind;
-        SWI_TRY(as_damage(swi_kind_make(l->world, map, geometries, &kind)));
+        SWI_TRY(read_kind(l, map, old, &kind));
         kind.shape = shape;
         SWI_PUSH(map->kinds, kind);
     }
@@ -379,8 +382,15 @@ static sw_result read_built(loader *l, swi_tilemap *map)
     return SW_OK;
 }
 
-static sw_result read_exact_state(loader *l, swi_tilemap *map)
+static sw_result read_exact_state(loader *l, swi_tilemap *map, swi_tilemap *old)
 {
+    SWI_TRY(swi_pages_read(l->world, map, old, swi_get_u32(l->reader)));
+    // The chunks that it holds by now are those that it could not borrow.
+    if (map->chunks.count > 0) {
+        swi_restore_note_new_statics(l->world);
+    }
+    // A forged one gives wrong checksums, and does no other harm.
+    map->cells_hash = swi_get_u64(l->reader);
     swi_block occupied = SWI_NO_CELLS;
     if (get_block(l->reader, &occupied)) {
         map->occupied = swi_block_union(map->occupied, occupied);
@@ -407,11 +417,9 @@ static sw_result read_map(loader *l, bool exact)
     SWI_TRY(as_damage(swi_check_tilemap_def(world, &def)));
     SWI_TRY(swi_tilemap_add(world, body, &def));
     swi_tilemap *map = swi_tilemap_of(world, body);
-    SWI_TRY(read_kinds(l, map));
-    SWI_TRY(read_chunks(l, map));
-    if (exact) {
-        SWI_TRY(read_exact_state(l, map));
-    }
+    swi_tilemap *old = outgoing_map(world, map);
+    SWI_TRY(read_kinds(l, map, old));
+    SWI_TRY(exact ? read_exact_state(l, map, old) : read_chunks(l, map));
     swi_map_index_update(world, map);
     return SW_OK;
 }
@@ -440,6 +448,14 @@ static sw_result read_tilemaps(sw_world *world, swi_reader *reader, bool exact)
     return result;
 }
 
+static void inherit(sw_world *world, sw_world *old)
+{
+    (void)old;
+    for (uint32_t i = 0; i < swi_tilemap_count(world); i++) {
+        swi_pages_inherit(&world->tilemaps->maps.items[i]);
+    }
+}
+
 // A map that only moved with the origin wakes nothing.
 static void shift(sw_world *world, sw_vec2 offset)
 {
@@ -454,5 +470,6 @@ static void shift(sw_world *world, sw_vec2 offset)
 const swi_module swi_tilemaps_module = {.free = release,
                                         .write = write_maps,
                                         .read = read_tilemaps,
+                                        .inherit = inherit,
                                         .validate = validate_tilemaps,
                                         .shift = shift};

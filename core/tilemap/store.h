@@ -16,11 +16,4 @@ enum {
 /// `def` is checked, and the body has no map.
 sw_result swi_tilemap_add(sw_world *world, uint32_t body, const sw_tilemap_def *def);
 
-void swi_put_cell(swi_writer *writer, sw_cell cell);
-sw_cell swi_get_cell(swi_reader *reader);
-
-/// Two bytes each.
-void swi_put_kinds(swi_writer *writer, const uint16_t *kinds, size_t count);
-void swi_get_kinds(swi_reader *reader, uint16_t *kinds, size_t count);
-
 #endif

@@ -79,6 +79,17 @@ static inline bool swi_has_tilemaps(const sw_world *world)
     return world->tilemaps != NULL;
 }
 
+/// Where a snapshot has the maps' cells, which pages.c packs: a directory, and their bytes.
+typedef struct swi_stored_pages {
+    swi_reader entries, bytes;
+} swi_stored_pages;
+
+/// Passes over what swi_pages_module wrote. All zero if the reader fails.
+swi_stored_pages swi_get_stored_pages(swi_reader *reader);
+
+/// It writes only to snapshots.
+extern const swi_module swi_pages_module;
+
 /// A snapshot holds the built chunks too. A save holds no piece of a map.
 extern const swi_module swi_tilemaps_module;
 

@@ -114,10 +114,10 @@ bool swi_is_rotation(sw_rot rotation);
 bool swi_is_pose(const sw_world *world, sw_pose pose);
 
 /// Checks each body, shape and piece, and that no id or range in them leads outside a table. It is
-/// safe on any bytes, so a restore uses it too.
-sw_result swi_validate_records(const sw_world *world);
+/// safe on any bytes. It passes over the shapes and pieces of the bodies that the restore kept.
+sw_result swi_validate_restored(const sw_world *world);
 
-/// The same, and the counters and free lists that a restore works out for itself.
+/// The same for all of them, and the counters and free lists that a restore works out for itself.
 sw_result swi_validate_tables(const sw_world *world);
 
 #endif

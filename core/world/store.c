@@ -8,13 +8,18 @@
 #include "world/edit.h"
 #include "world/push.h"
 #include "world/recording.h"
+#include "world/restore.h"
 #include "world/shape.h"
 
-static const swi_owned arrays[] = {
-    SWI_OWNS(sw_world, tables.motions),       SWI_OWNS(sw_world, tables.bodies),
-    SWI_OWNS(sw_world, tables.traits),        SWI_OWNS(sw_world, tables.shapes),
-    SWI_OWNS(sw_world, tables.pieces),        SWI_OWNS(sw_world, tables.points),
-    SWI_OWNS(sw_world, tables.staged_points), {0}};
+static const swi_owned arrays[] = {SWI_OWNS(sw_world, tables.motions),
+                                   SWI_OWNS(sw_world, tables.bodies),
+                                   SWI_OWNS(sw_world, tables.traits),
+                                   SWI_OWNS(sw_world, tables.shapes),
+                                   SWI_OWNS(sw_world, tables.pieces),
+                                   SWI_OWNS(sw_world, tables.points),
+                                   SWI_OWNS(sw_world, tables.staged_points),
+                                   SWI_OWNS(sw_world, tables.kept_bodies),
+                                   {0}};
 
 // ---- Saves ----
 
@@ -205,9 +210,6 @@ static void derive_from_records(sw_world *world)
         if (swi_piece_must_be_sent(world, id)) {
             swi_dirty_piece(world, id, 0);
         }
-        if (swi_piece_at(world, id)->flags & SWI_PIECE_QUERIED) {
-            swi_dirty_piece_bounds(world, id);
-        }
     }
 }
 
@@ -230,7 +232,8 @@ static sw_result read_tables(sw_world *world, swi_reader *reader, bool exact)
     swi_id_pool_read(reader, &world->tables.shape_ids, swi_shape_slots(world));
     if (exact) {
         swi_id_pool_read(reader, &world->tables.piece_ids, swi_piece_slots(world));
-        if (swi_expect(reader, !reader->failed && swi_validate_records(world) == SW_OK)) {
+        SWI_TRY(swi_restore_compare(world));
+        if (swi_expect(reader, !reader->failed && swi_validate_restored(world) == SW_OK)) {
             derive_from_records(world);
         }
     }

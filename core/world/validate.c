@@ -2,6 +2,7 @@
 #include "schema/fields.h"
 #include "world/body.h"
 #include "world/edit.h"
+#include "world/restore.h"
 #include "world/shape.h"
 
 #include <float.h>
@@ -121,7 +122,7 @@ static bool are_sleep_flags_valid(const sw_world *world, uint32_t body)
            (!(flags & SWI_BODY_PUT_ASLEEP) || swi_is_asleep(world, body));
 }
 
-static sw_result validate_body(const sw_world *world, uint32_t id, census *found)
+static sw_result validate_body(const sw_world *world, uint32_t id)
 {
     const swi_motion *motion = swi_motion_at(world, id);
     const swi_body *body = swi_body_at(world, id);
@@ -138,24 +139,55 @@ static sw_result validate_body(const sw_world *world, uint32_t id, census *found
     SWI_VALIDATE(id, is_between(body->mass.mass, has_mass ? SWI_MIN_MASS : 0, SWI_MAX_MASS) &&
                          body->mass.inertia >= 0 &&
                          swg_is_within(body->mass.center, PIECE_REACH * world->meter));
-    SWI_TRY(
-        swi_schema_check(&swi_body_schema, SWI_IN_RECORD, swi_traits_at(world, id), world->meter));
+    return id < world->tables.traits.count
+               ? swi_schema_check(&swi_body_schema, SWI_IN_RECORD, swi_traits_at(world, id),
+                                  world->meter)
+               : SW_OK;
+}
+
+static sw_result validate_shapes(const sw_world *world, uint32_t id, census *found)
+{
     SWI_VALIDATE(id, swi_list_is_valid(SWI_MEMBERS(swi_shape, world->tables.shapes, link),
-                                       body->first_shape));
+                                       swi_body_at(world, id)->first_shape));
     SWI_EACH_SHAPE (world, id, shape) {
         SWI_TRY(validate_shape(world, shape, id, found));
     }
     return SW_OK;
 }
 
-sw_result swi_validate_records(const sw_world *world)
+// What the bodies that a restore kept hold: all that the outgoing world has, less the others'.
+static census count_kept(const sw_world *world, const sw_world *old)
+{
+    census kept = {swi_shape_count(old), swi_piece_count(old),
+                   old->tables.points.count - old->tables.dead_points};
+    for (uint32_t body = 0; body < swi_body_slot_count(old); body++) {
+        if (swi_restore_kept_body(world, body) || !swi_is_live_body(old, body)) {
+            continue;
+        }
+        SWI_EACH_SHAPE (old, body, shape) {
+            kept.shapes--;
+            kept.points -= swi_shape_at(old, shape)->points.count;
+            SWI_EACH_PIECE (old, shape, piece) {
+                kept.pieces--;
+                kept.points -= swi_piece_at(old, piece)->points.count;
+            }
+        }
+    }
+    return kept;
+}
+
+// `old` is the outgoing world of a restore, which is valid; or NULL, to check everything.
+static sw_result validate_records(const sw_world *world, const sw_world *old)
 {
     const swi_tables *tables = &world->tables;
-    census found = {0};
+    census found = old ? count_kept(world, old) : (census){0};
     for (uint32_t id = 0; id < tables->motions.count; id++) {
         SWI_VALIDATE(id, are_slot_flags_valid(tables->motions.items[id].flags));
         if (swi_is_live_body(world, id)) {
-            SWI_TRY(validate_body(world, id, &found));
+            SWI_TRY(validate_body(world, id));
+            if (!old || !swi_restore_kept_body(world, id)) {
+                SWI_TRY(validate_shapes(world, id, &found));
+            }
         }
     }
     // So each live shape and piece is on its owner's list, and has been checked.
@@ -177,6 +209,11 @@ sw_result swi_validate_records(const sw_world *world)
     return SW_OK;
 }
 
+sw_result swi_validate_restored(const sw_world *world)
+{
+    return validate_records(world, swi_outgoing(world));
+}
+
 sw_result swi_validate_tables(const sw_world *world)
 {
     const swi_tables *tables = &world->tables;
@@ -184,7 +221,7 @@ sw_result swi_validate_tables(const sw_world *world)
     SWI_VALIDATE(0, swi_id_pool_is_valid(&tables->body_ids, swi_body_slots(world)));
     SWI_VALIDATE(0, swi_id_pool_is_valid(&tables->shape_ids, swi_shape_slots(world)));
     SWI_VALIDATE(0, swi_id_pool_is_valid(&tables->piece_ids, swi_piece_slots(world)));
-    SWI_TRY(swi_validate_records(world));
+    SWI_TRY(validate_records(world, NULL));
 
     swi_tables counted = {0};
     for (uint32_t id = 0; id < tables->bodies.count; id++) {

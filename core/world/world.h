@@ -52,6 +52,8 @@ typedef struct swi_tables {
     uint32_t trigger_count;             ///< Shapes that are triggers, tile kinds included.
     uint32_t pre_solve_count;           ///< Shapes with SW_SHAPE_PRE_SOLVE.
     uint32_t platform_count;            ///< Shapes with SW_SHAPE_PLATFORM.
+    swi_bytes kept_bodies;              ///< These two tell of the last restore; see restore.h.
+    bool kept_statics;
 } swi_tables;
 
 typedef struct swi_joints {
@@ -116,8 +118,9 @@ typedef struct swi_owner {
     sw_allocator heap;
     uint64_t tag; ///< The top bits of this world's handles, in place.
     swi_phase phase;
-    bool managed; ///< An ECS steps and destroys it.
-    bool lenient; ///< As in sw_world_def.
+    bool managed;          ///< An ECS steps and destroys it.
+    bool lenient;          ///< As in sw_world_def.
+    bool reuses_snapshots; ///< See sw_world_reuse_snapshots().
     bool gave_native_handles;
     bool validates; ///< SWIVEL_VALIDATE is set.
     /// Lets the query index make room too, after the body or piece table has grown.
@@ -131,6 +134,8 @@ typedef struct swi_owner {
     sw_pre_solve_fn *pre_solve;
     void *pre_solve_context;
     struct sw_world *spare; ///< Restores are read into it, and then exchanged.
+    /// Only in a spare that is being restored into: the world that it will replace. See restore.h.
+    struct sw_world *outgoing;
     swi_recording recording;
     sw_profile profile;
 } swi_owner;
@@ -194,6 +199,9 @@ typedef struct swi_module {
     /// the modules before it, and must not trust the bytes.
     void (*write)(const sw_world *world, swi_writer *writer, bool exact);
     sw_result (*read)(sw_world *world, swi_reader *reader, bool exact);
+    /// Once a restore cannot fail, takes what is still true from `old`, the outgoing world. It
+    /// cannot fail either, so `read` makes any room that it needs.
+    void (*inherit)(sw_world *world, sw_world *old);
     /// Checks what must hold between any two public calls. It changes and allocates nothing.
     sw_result (*validate)(const sw_world *world);
     /// Adds `offset` to every position in world space that it holds. Those of the modules before it

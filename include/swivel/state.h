@@ -19,6 +19,11 @@ SW_API uint32_t sw_world_revision(const sw_world *world);
 SW_API sw_result sw_world_snapshot(const sw_world *world, void *buffer, size_t capacity,
                                    size_t *size);
 
+/// True promises that each buffer given to sw_world_snapshot() or sw_ecs_snapshot() from now on was
+/// zeroed, and has since taken only whole snapshots, at its start. Those calls then skip the tile
+/// maps' cells that the buffer has already. The bytes come out the same. Default false. [writes]
+SW_API sw_result sw_world_reuse_snapshots(sw_world *world, bool reuse);
+
 /// Returns to a snapshot of this world, or of one with the same scale, provider and revision.
 /// Raises no events, and empties the lists of events and moved bodies. Handles valid then are valid
 /// again; listeners and hooks stay as they are. [writes]

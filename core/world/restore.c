@@ -1,0 +1,199 @@
+#include "world/restore.h"
+
+#include "world/dirty.h"
+
+#include <string.h>
+
+enum {
+    BLOCK_SIZE = 4096, ///< Bytes that are compared at once, before any one record of them is.
+    /// The flags of a body on which its pieces' validity, or their place in the index, depends.
+    BODY_CLASS =
+        SWI_ALIVE | SWI_PROVIDER_FLAGS | SW_BODY_DISABLED | SWI_BODY_KINEMATIC | SWI_BODY_DYNAMIC,
+};
+
+// Two tables of one type, as far as both go.
+typedef struct table_pair {
+    const char *now, *old;
+    uint32_t count;
+    size_t record_size;
+} table_pair;
+
+static uint32_t lesser(uint32_t a, uint32_t b)
+{
+    return a < b ? a : b;
+}
+
+#define TABLE_PAIR(world, old, table)                                             \
+    ((table_pair){(const char *)(world)->tables.table.items,                      \
+                  (const char *)(old)->tables.table.items,                        \
+                  lesser((world)->tables.table.count, (old)->tables.table.count), \
+                  sizeof *(world)->tables.table.items})
+
+// Even 0 and -0 differ, since a result may show which it was.
+static bool bits_differ(const void *a, const void *b, size_t size)
+{
+    return memcmp(a, b, size) != 0;
+}
+
+static bool are_same(table_pair tables, uint32_t first, uint32_t count)
+{
+    size_t at = first * tables.record_size;
+    return !bits_differ(tables.now + at, tables.old + at, count * tables.record_size);
+}
+
+// The first id from `id` on at which they differ. Past the end of the shorter, all do.
+static uint32_t next_difference(table_pair tables, uint32_t id)
+{
+    for (; id < tables.count && are_same(tables, id, 1); id++) {
+        uint32_t block = (uint32_t)(BLOCK_SIZE / tables.record_size);
+        while (id % block == 0 && id + block < tables.count && are_same(tables, id + 1, block)) {
+            id += block;
+        }
+    }
+    return id;
+}
+
+static void lose_body(sw_world *world, uint32_t body)
+{
+    if (body < world->tables.kept_bodies.count) {
+        world->tables.kept_bodies.items[body] = false;
+    }
+}
+
+static bool is_static_body(const sw_world *world, uint32_t body)
+{
+    return swi_is_live_body(world, body) && swi_is_static(world, body);
+}
+
+// ---- Shapes ----
+
+static void note_shape(sw_world *world, const sw_world *old, uint32_t id)
+{
+    if (swi_is_live_shape(old, id)) {
+        lose_body(world, swi_shape_at(old, id)->body);
+    }
+    if (!swi_is_live_shape(world, id) || !is_static_body(world, swi_shape_at(world, id)->body)) {
+        return;
+    }
+    // A tile kind's pieces come and go as bodies move about the map.
+    swi_shape before = id < swi_shape_slot_count(old) ? *swi_shape_at(old, id) : (swi_shape){0};
+    before.first_piece = swi_shape_at(world, id)->first_piece;
+    if (bits_differ(&before, swi_shape_at(world, id), sizeof before)) {
+        swi_restore_note_new_statics(world);
+    }
+}
+
+static void compare_shapes(sw_world *world, const sw_world *old, uint32_t same_points)
+{
+    const table_pair tables = TABLE_PAIR(world, old, shapes);
+    for (uint32_t id = next_difference(tables, 0);
+         id < swi_shape_slot_count(world) || id < swi_shape_slot_count(old);
+         id = next_difference(tables, id + 1)) {
+        note_shape(world, old, id);
+    }
+    for (uint32_t id = 0; same_points < old->tables.points.count && id < tables.count; id++) {
+        const swi_shape *shape = swi_shape_at(old, id);
+        if ((shape->flags & SWI_ALIVE) && shape->points.first + shape->points.count > same_points) {
+            lose_body(world, shape->body);
+        }
+    }
+}
+
+// ---- Pieces ----
+
+static void note_if_static(sw_world *world, uint32_t id)
+{
+    const swi_piece *piece = id < swi_piece_slot_count(world) ? swi_piece_at(world, id) : NULL;
+    if (piece && (piece->flags & SWI_PIECE_QUERIED) && is_static_body(world, piece->body)) {
+        swi_restore_note_new_statics(world);
+    }
+}
+
+static void note_piece(sw_world *world, const sw_world *old, uint32_t id)
+{
+    if (id < swi_piece_slot_count(old) && (swi_piece_at(old, id)->flags & SWI_ALIVE)) {
+        lose_body(world, swi_piece_at(old, id)->body);
+    }
+    if (id < swi_piece_slot_count(world)) {
+        swi_dirty_piece_bounds(world, id);
+    }
+    note_if_static(world, id);
+}
+
+static void compare_pieces(sw_world *world, const sw_world *old, uint32_t same_points)
+{
+    const table_pair tables = TABLE_PAIR(world, old, pieces);
+    for (uint32_t id = next_difference(tables, 0);
+         id < swi_piece_slot_count(world) || id < swi_piece_slot_count(old);
+         id = next_difference(tables, id + 1)) {
+        note_piece(world, old, id);
+    }
+    for (uint32_t id = 0; same_points < old->tables.points.count && id < tables.count; id++) {
+        const swi_piece *piece = swi_piece_at(old, id);
+        if ((piece->flags & SWI_ALIVE) && piece->points.first + piece->points.count > same_points) {
+            note_piece(world, old, id);
+        }
+    }
+    // Both worlds may have these, but no step of the outgoing one has seen them.
+    const swi_ids *unsent = swi_dirty_ids(old, SWI_PIECES_TO_SEND);
+    for (uint32_t i = 0; i < unsent->count; i++) {
+        note_if_static(world, unsent->items[i]);
+    }
+}
+
+// ---- Bodies ----
+
+// Their records may be the same, but they belong in another tree or in none.
+static void note_pieces_of(sw_world *world, const sw_world *old, uint32_t body)
+{
+    SWI_EACH_SHAPE (old, body, shape) {
+        SWI_EACH_PIECE (old, shape, piece) {
+            note_piece(world, old, piece);
+        }
+    }
+}
+
+// Returns whether it is kept, as far as its own record shows.
+static bool compare_body(sw_world *world, const sw_world *old, uint32_t id)
+{
+    const swi_motion *now = swi_motion_at(world, id), *before = swi_motion_at(old, id);
+    if (!(before->flags & SWI_ALIVE)) {
+        return false;
+    }
+    if ((now->flags ^ before->flags) & BODY_CLASS) {
+        note_pieces_of(world, old, id);
+        world->tables.kept_statics &= !is_static_body(world, id);
+        return false;
+    }
+    bool has_moved = bits_differ(&now->pose, &before->pose, sizeof now->pose);
+    if (has_moved) {
+        swi_dirty_body_bounds(world, id);
+    }
+    if (swi_is_static(world, id) && (has_moved || swi_was_teleported(old, id))) {
+        swi_restore_note_new_statics(world);
+    }
+    return swi_body_at(world, id)->first_shape == swi_body_at(old, id)->first_shape;
+}
+
+sw_result swi_restore_compare(sw_world *world)
+{
+    const sw_world *old = swi_outgoing(world);
+    if (!old) {
+        for (uint32_t id = 0; id < swi_piece_slot_count(world); id++) {
+            swi_dirty_piece_bounds(world, id);
+        }
+        return SW_OK;
+    }
+    swi_bytes *kept = &world->tables.kept_bodies;
+    SWI_TRY(SWI_RESERVE(SWI_HEAP(world), *kept, swi_body_capacity(world)));
+    kept->count = lesser(swi_body_slot_count(world), swi_body_slot_count(old));
+    world->tables.kept_statics = !swi_are_tiles_dirty(old);
+    for (uint32_t id = 0; id < kept->count; id++) {
+        kept->items[id] = compare_body(world, old, id);
+    }
+    // Points are only appended, but for a rare compaction, so the two share a long first part.
+    uint32_t same_points = next_difference(TABLE_PAIR(world, old, points), 0);
+    compare_shapes(world, old, same_points);
+    compare_pieces(world, old, same_points);
+    return SW_OK;
+}

@@ -1,0 +1,42 @@
+// What a restore has in common with the world that it replaces, the "outgoing" one.
+//
+// A rollback goes back a few steps, so nearly every shape is as it was. What is the same needs no
+// check, since the outgoing world is valid, and what was worked out from it, such as the query
+// index, can be inherited. Sameness is found by comparing records, so no edit has to report itself.
+#ifndef SWI_RESTORE_H
+#define SWI_RESTORE_H
+
+#include "world/tables.h"
+
+/// While a snapshot is read into `world`: the outgoing world, if it has the same scale; or NULL. A
+/// reader may reserve room in it, but must change nothing else that matters.
+static inline sw_world *swi_outgoing(const sw_world *world)
+{
+    sw_world *old = world->owner.outgoing;
+    return old && old->meter == world->meter ? old : NULL;
+}
+
+/// Compares tables that were just read, and are not checked yet, with the outgoing world's. Marks
+/// for the query index the pieces and poses that differ.
+sw_result swi_restore_compare(sw_world *world);
+
+// ---- For the rest of that restore ----
+
+/// Whether the body has the same type, shapes and pieces in both worlds. It may be any number.
+static inline bool swi_restore_kept_body(const sw_world *world, uint32_t body)
+{
+    return body < world->tables.kept_bodies.count && world->tables.kept_bodies.items[body];
+}
+
+/// Whether each static shape and filled cell was there in the outgoing world's last step.
+static inline bool swi_restore_kept_statics(const sw_world *world)
+{
+    return world->tables.kept_statics;
+}
+
+static inline void swi_restore_note_new_statics(sw_world *world)
+{
+    world->tables.kept_statics = false;
+}
+
+#endif
