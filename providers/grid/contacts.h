@@ -4,15 +4,22 @@
 #ifndef GRID_CONTACTS_H
 #define GRID_CONTACTS_H
 
+#include "manifold.h"
 #include "world.h"
 
-/// Multiplicative (Fibonacci) hashing, by 2^64 over the golden ratio. The high half is then scaled
-/// to the number of buckets, which so need not be a power of two.
-static inline uint32_t *grid_bucket(const grid_contacts *table, uint32_t shape_a, uint32_t shape_b)
+/// Multiplicative hashing, for integers and vectors alike. Its high bits are the good ones.
+#define GRID_HASH(shape_a, shape_b) ((shape_a)*GRID_NUDGE_X + (shape_b)*GRID_NUDGE_Y)
+
+/// The hash is scaled to the number of buckets, which so need not be a power of two.
+static inline uint32_t *grid_bucket_at(const grid_contacts *table, uint32_t hash)
 {
     assert(table->buckets.count > 0);
-    uint64_t hash = ((uint64_t)shape_a << 32 | shape_b) * UINT64_C(0x9E3779B97F4A7C15);
-    return &table->buckets.items[(hash >> 32) * table->buckets.count >> 32];
+    return &table->buckets.items[(uint64_t)hash * table->buckets.count >> 32];
+}
+
+static inline uint32_t *grid_bucket(const grid_contacts *table, uint32_t shape_a, uint32_t shape_b)
+{
+    return grid_bucket_at(table, GRID_HASH(shape_a, shape_b));
 }
 
 /// Enters a contact in its table's hash chains.
@@ -24,11 +31,10 @@ static inline void grid_index_contact(const grid_contacts *table, uint32_t index
     *bucket = index;
 }
 
-/// The index of the contact, or SW_NO_ID. The lower shape id comes first.
-static inline uint32_t grid_find_contact(const grid_contacts *table, uint32_t shape_a,
-                                         uint32_t shape_b, uint32_t generations)
+/// Searches the chain that starts at `index`.
+static inline uint32_t grid_find_in_chain(const grid_contacts *table, uint32_t index,
+                                          uint32_t shape_a, uint32_t shape_b, uint32_t generations)
 {
-    uint32_t index = table->buckets.count ? *grid_bucket(table, shape_a, shape_b) : SW_NO_ID;
     while (index != SW_NO_ID) {
         const grid_contact *contact = &table->all.items[index];
         if (contact->shape_a == shape_a && contact->shape_b == shape_b &&
@@ -38,6 +44,14 @@ static inline uint32_t grid_find_contact(const grid_contacts *table, uint32_t sh
         index = contact->next_in_bucket;
     }
     return index;
+}
+
+/// The index of the contact, or SW_NO_ID. The lower shape id comes first.
+static inline uint32_t grid_find_contact(const grid_contacts *table, uint32_t shape_a,
+                                         uint32_t shape_b, uint32_t generations)
+{
+    uint32_t first = table->buckets.count ? *grid_bucket(table, shape_a, shape_b) : SW_NO_ID;
+    return grid_find_in_chain(table, first, shape_a, shape_b, generations);
 }
 
 /// Whether neither of its shapes has been destroyed since it was made.

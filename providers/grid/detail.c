@@ -299,7 +299,10 @@ void grid_detail_cap_contacts(grid_world *world)
         __builtin_prefetch(&world->quotas.items[ahead->body_a]);
         __builtin_prefetch(&world->quotas.items[ahead->body_b]);
         order->items[kept] = order->items[i];
-        kept += keeps_contact(world, &world->found.all.items[order->items[i]]);
+        grid_contact *contact = &world->found.all.items[order->items[i]];
+        bool is_kept = keeps_contact(world, contact);
+        contact->flags |= is_kept ? 0U : GRID_CONTACT_REMOVED;
+        kept += is_kept;
     }
     world->dropped += order->count - kept;
     order->count = kept;

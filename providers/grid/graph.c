@@ -29,8 +29,7 @@ enum {
 // returns the index after the last. A contact with a dynamic body whose slot is below
 // `previous_first_slot` goes to the last block instead, which grows backward from the array's end.
 //
-// While each contact is in the cache, this also enters it in the hash table, and marks the one that
-// it continues as persisted.
+// While each contact is in the cache, this also marks the one that it continues as persisted.
 static uint32_t add_contact_run(grid_world *world, const uint32_t *at, const uint32_t *end,
                                 uint32_t front, uint32_t previous_first_slot)
 {
@@ -51,11 +50,9 @@ static uint32_t add_contact_run(grid_world *world, const uint32_t *at, const uin
             __builtin_prefetch(&found.all.items[at[PREFETCH_FAR]]);
             __builtin_prefetch(&table.slot_of[ahead->body_a]);
             __builtin_prefetch(&table.slot_of[ahead->body_b]);
-            __builtin_prefetch(grid_bucket(&found, ahead->shape_a, ahead->shape_b));
         }
         const grid_contact *contact = &found.all.items[*at];
         persisted[grid_min(contact->previous, none)] = true;
-        grid_index_contact(&found, *at);
         uint32_t flags = contact->flags;
         // A second point is in another cache line, and is seldom deep alone.
         if ((flags & GRID_CONTACT_TWO_POINTS) && contact->separation < deep &&
@@ -231,7 +228,6 @@ static sw_result reserve_constraints(grid_world *world)
     SWI_TRY(SWI_RESERVE_AMPLE(world->heap, graph->blocks, blocks));
     SWI_TRY(SWI_RESERVE_AMPLE(world->heap, world->persisted,
                               grid_scratch_room(world, state->live.all.count)));
-    SWI_TRY(grid_clear_buckets(world->heap, &world->found, count, grid_scratch_room(world, count)));
     while (graph->slot_of.count < state->bodies.count) {
         SWI_PUSH(graph->slot_of, 0);
     }

@@ -60,6 +60,22 @@ static inline sw_aabb grid_sorted_box(const grid_cells *cells, uint32_t index)
                      {cells->max_x[index], cells->max_y[index]}};
 }
 
+static inline void grid_set_sorted_box(const grid_cells *cells, uint32_t index, sw_aabb box)
+{
+    cells->min_x[index] = box.min.x;
+    cells->min_y[index] = box.min.y;
+    cells->max_x[index] = box.max.x;
+    cells->max_y[index] = box.max.y;
+}
+
+/// NaN fails every comparison, so the padding overlaps nothing, not even an infinite box.
+static inline void grid_pad_sorted_boxes(const grid_cells *cells)
+{
+    for (uint32_t lane = 0; lane < GRID_LANES; lane++) {
+        grid_set_sorted_box(cells, cells->count + lane, (sw_aabb){{NAN, NAN}, {NAN, NAN}});
+    }
+}
+
 /// A shape's forward cells are its own and the four neighbours that are sorted after it. It
 /// searches only those, since shapes in the other four neighbours will find it.
 enum {

@@ -1,6 +1,6 @@
 // The kernels in AVX2, which are used only where the processor has it. Shared headers are included
 // before the target is switched, so that their functions stay fit for any processor.
-#include "manifold.h"
+#include "contacts.h"
 #include "shapes.h"
 
 #ifdef GRID_HAS_AVX2

@@ -83,6 +83,7 @@ typedef struct motion_params {
     const grid_body_cold *cold_bodies;
     grid_slots slots;
     const grid_rare_values *sleep_speeds;
+    const grid_tree *statics;
 } motion_params;
 
 LANE_FN motion_params motion_params_of(const grid_world *world)
@@ -94,7 +95,8 @@ LANE_FN motion_params motion_params_of(const grid_world *world)
                            world->forces.count ? world->forces.items : NULL,
                            world->state.cold_bodies.items,
                            world->graph.slots,
-                           &world->state.sleep_speeds};
+                           &world->state.sleep_speeds,
+                           &world->state.trees[GRID_PROXY_STATIC]};
 }
 
 LANE_FN simd_float max_spin_of(const motion_params *params, const simd_body *body)
@@ -349,10 +351,11 @@ LANE_FN simd_mask update_sleep_time(const motion_params *params, simd_body *body
 LANE_FN simd_mask needs_sweep(const motion_params *params, const simd_body *body, simd_quad delta)
 {
     uint32_t sweeps = params->settings.flags & SW_WORLD_CONTINUOUS ? GRID_BODY_DYNAMIC : 0;
+    float threshold = params->statics->leaves ? SWEEP_THRESHOLD : INFINITY;
     simd_float radius =
         simd_select(has_all(body->flags, GRID_BODY_BALL), splat(0), body->max_extent);
     return ((body->flags & sweeps) != 0) & ((body->flags & GRID_BODY_BULLET) == 0) &
-           (moves_further_than(delta, radius, body->min_extent * SWEEP_THRESHOLD) |
+           (moves_further_than(delta, radius, body->min_extent * threshold) |
             ((body->flags & GRID_BODY_LATENESS) != 0));
 }
 

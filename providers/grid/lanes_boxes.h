@@ -27,8 +27,8 @@ LANE_FN simd_quad bounds_of_hull(const grid_state *state, const simd_shape *shap
         box = (simd_quad){simd_min(point->x, box.x), simd_min(point->y, box.y),
                           simd_max(point->x, box.z), simd_max(point->y, box.w)};
     }
-    simd_float radius = simd_select(shape->kind == SW_PRIMITIVE_PLANE, splat(SWG_ENDLESS),
-                                    primitives.radius);
+    simd_float radius =
+        simd_select(shape->kind == SW_PRIMITIVE_PLANE, splat(SWG_ENDLESS), primitives.radius);
     return (simd_quad){box.x - radius, box.y - radius, box.z + radius, box.w + radius};
 }
 

@@ -3,6 +3,7 @@
 #ifndef GRID_LANES_PAIRS_H
 #define GRID_LANES_PAIRS_H
 
+#include "contacts.h"
 #include "lanes_bodies.h"
 #include "lanes_hulls.h"
 #include "shapes.h"
@@ -81,8 +82,9 @@ LANE_FN uint32_t append_contacts(const grid_contacts *found, uint32_t out, uint3
     scatter(QUAD_AT(contacts, grid_contact, shape_a), to.at,
             (simd_quad){as_float(a->id), as_float(b->id), as_float(a->generation + b->generation),
                         as_float(c->flags)});
-    scatter(QUAD_AT(contacts, grid_contact, body_a), to.at,
-            (simd_quad){as_float(a->body), as_float(b->body), zero, zero});
+    scatter(
+        QUAD_AT(contacts, grid_contact, body_a), to.at,
+        (simd_quad){as_float(a->body), as_float(b->body), zero, as_float(GRID_HASH(a->id, b->id))});
     scatter(QUAD_AT(contacts, grid_contact, normal), to.at,
             (simd_quad){c->normal.x, c->normal.y, c->separation, zero});
     scatter(QUAD_AT(contacts, grid_contact, point), to.at,
@@ -268,6 +270,7 @@ LANE_FN simd_uint flags_of(const grid_world *world, const simd_pair *p, simd_flo
            flag_if(p->gap <= GRID_LINEAR_SLOP, GRID_CONTACT_TOUCHING) |
            flag_if(closed_gap != 0.0f, GRID_CONTACT_PREDICTED) |
            flag_if(p->restitution > 0.0f, GRID_CONTACT_BOUNCY) |
+           flag_if(has_all(p->a.flags | p->b.flags, SW_SHAPE_ONE_WAY), GRID_CONTACT_ONE_WAY) |
            flag_if(is_sleepy, GRID_CONTACT_MAY_SLEEP);
 }
 

@@ -166,7 +166,9 @@ LANE_FN simd_float solve_normal(slice *s, int point)
 
 LANE_FN simd_float separation_at(const slice *s, int point, simd_quad delta_a, simd_quad delta_b)
 {
-    return load(AT(row_of(s, point)->base_separation)) + along_row(s, vec_dot(s->normal, relative(delta_a, delta_b)), &s->extras->arms[point], delta_a, delta_b);
+    return load(AT(row_of(s, point)->base_separation)) +
+           along_row(s, vec_dot(s->normal, relative(delta_a, delta_b)), &s->extras->arms[point],
+                     delta_a, delta_b);
 }
 
 // Updates the separation, and solves the row as rigid, with no bias but the speculative one. A

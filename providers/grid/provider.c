@@ -98,6 +98,7 @@ static void destroy_world(grid_world *world)
     SWI_FREE(heap, world->found.angulars);
     SWI_FREE(heap, world->found.buckets);
     SWI_FREE(heap, world->found_order);
+    SWI_FREE(heap, world->refusals.by_shape);
     SWI_FREE(heap, world->persisted);
     SWI_FREE(heap, world->forces);
     SWI_FREE(heap, world->admitted_min_x);

@@ -234,10 +234,9 @@ void grid_set_material(grid_world *world, uint32_t id, const sw_material *materi
 
 void grid_refilter(grid_world *world, uint32_t id, bool nearby)
 {
-    // An answer of may_collide() is kept only as the existence of a contact, so the next step asks
-    // again about them all. `nearby` is no help: a fast body's contact can span more than its 0.5
-    // m.
-    (void)id;
+    // An acceptance is kept only as the existence of a contact, so the next step asks again about
+    // them all. `nearby` is no help: a fast body's contact can span more than its 0.5 m.
+    grid_forget_refusals(&world->refusals, id);
     (void)nearby;
     world->state.scalars.filters_dirty = true;
 }
@@ -251,6 +250,7 @@ void grid_destroy_shape(grid_world *world, uint32_t id)
     grid_shape *shape = &state->shapes.items[id];
     grid_body *body = &state->bodies.items[shape->body];
     destroy_proxy(state, shape);
+    grid_forget_refusals(&world->refusals, id);
     if (shape->previous == SW_NO_ID) {
         grid_cold_of(state, body)->first_shape = shape->next;
     } else {

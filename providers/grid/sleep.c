@@ -145,6 +145,9 @@ sw_result grid_plan_waking(grid_world *world)
     uint32_t contacts_seen =
         state->trees[GRID_PROXY_SLEEPING].leaves ? 0 : world->found_order.count;
     for (uint32_t bodies_seen = 0;; bodies_seen++) {
+        if (bodies_seen == world->waking) {
+            SWI_TRY(grid_flush_contacts(world));
+        }
         for (; contacts_seen < world->found_order.count; contacts_seen++) {
             const grid_contact *contact =
                 &world->found.all.items[world->found_order.items[contacts_seen]];

@@ -236,6 +236,7 @@ static sw_result restore(grid_world *world, const void *bytes, size_t size)
     grid_state old = world->state;
     world->state = *spare;
     *spare = old;
+    world->refusals.by_shape.count = 0;
     return SW_OK;
 }
 

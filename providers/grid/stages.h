@@ -16,8 +16,18 @@ sw_result grid_find_pairs(grid_world *world);
 /// Collides the broad phase's pairs, and lists the contacts in `found_order`.
 sw_result grid_find_contacts(grid_world *world);
 
-/// Collides one more pair, which the broad phase did not see because neither body was active.
+/// Queues one more pair, which the broad phase did not see because neither body was active.
 sw_result grid_add_contact(grid_world *world, uint32_t shape_a, uint32_t shape_b);
+
+/// Collides the pairs that are still queued.
+sw_result grid_flush_contacts(grid_world *world);
+
+// ---- match.c ----
+
+/// Matches the found contacts from `first` up to `end` with their last ones, closes up over those
+/// that the host drops, and indexes the rest. Returns their new end, and adds to `*refused`.
+uint32_t grid_match_contacts(const grid_world *world, uint32_t first, uint32_t end,
+                             uint32_t *refused);
 
 // ---- graph.c ----
 // The constraint graph: gives a slot to each body that has a constraint, and sorts the contacts
@@ -54,7 +64,7 @@ static inline uint32_t grid_assign_slot(grid_slot_table *table, uint32_t body)
     return slot;
 }
 
-/// Builds `world->graph` from the found contacts and the joints, and indexes those contacts.
+/// Builds `world->graph` from the found contacts and the joints.
 sw_result grid_plan_graph(grid_world *world, bool has_forces);
 
 /// Returns `slot_of` to all zero, whether or not the plan was finished.

@@ -131,6 +131,7 @@ enum {
     GRID_MAX_STRAIN = 0xFF,
     GRID_CONTACT_STRAIN = GRID_MAX_STRAIN << GRID_STRAIN_SHIFT, ///< A number; see strain.h.
     GRID_CONTACT_ROLLING = 1 << 24, ///< It resists rolling. It is then GRID_CONTACT_ANGULAR too.
+    GRID_CONTACT_ONE_WAY = 1 << 30, ///< Only until the host has been asked whether to keep it.
 };
 
 /// One point of a contact. The arms are for the normal.
@@ -158,7 +159,10 @@ typedef struct grid_contact {
         uint32_t previous;    ///< If not parked: its index in the last step, or SW_NO_ID.
         uint32_t next_parked; ///< If parked: the next in its list.
     };
-    uint32_t next_in_bucket;
+    union {
+        uint32_t next_in_bucket;
+        uint32_t hash; ///< Of its shapes, until it is in a bucket.
+    };
     sw_vec2 normal;            ///< From A to B.
     float separation, impulse; ///< Of the first point.
     sw_vec2 point;             ///< In world space; the mean, if there are two.

@@ -19,6 +19,7 @@
 enum {
     BUSY_STRIPS = 8, ///< Strips with something to sweep that make a task worth starting.
     MAX_SLIDES = 8,  ///< Each edge of a hollow in a chain may take one.
+    MAX_NEAR_PAIRS = 4 * GRID_STRIP, ///< With more, every fast body of the strip is swept.
 };
 
 typedef struct impact {
@@ -188,10 +189,16 @@ static void slide_clear(sweep_context *s, const grid_body *body)
     }
 }
 
+// In steps.
+static float lateness_of(const grid_body *body)
+{
+    return (float)(body->flags & GRID_BODY_LATENESS) / (float)GRID_BODY_LATENESS_STEP;
+}
+
 static void sweep_body(const grid_world *world, grid_motion *motion)
 {
     grid_body *body = &world->state.bodies.items[motion->body];
-    float late = (float)(body->flags & GRID_BODY_LATENESS) / (float)GRID_BODY_LATENESS_STEP;
+    float late = lateness_of(body);
     sweep_context s = {world, .path = {body->pose, motion->pose, body->center}};
     s.path.to.position = swg_add_scaled(s.path.to.position, body->velocity, late * world->dt);
     sweep_shapes(&s, body);
@@ -215,13 +222,51 @@ static void sweep_body(const grid_world *world, grid_motion *motion)
     motion->pose = stop;
 }
 
+// Of the bodies in `bits`, those whose path comes near a static shape. Most have none, and this
+// needs none of their shapes, which all stay within `max_extent` of the centre of mass. It lends
+// their boxes to the broad phase's kernel, with each body's bit in place of a shape.
+static uint64_t find_near_static(const grid_world *world, const grid_motion *motions, uint64_t bits)
+{
+    float edges[4][GRID_STRIP + GRID_LANES];
+    uint32_t indices[GRID_STRIP];
+    grid_cells cells = {edges[0], edges[1], edges[2], edges[3], .shapes = indices};
+    uint64_t near = 0;
+    for (uint64_t left = bits; left; left &= left - 1) {
+        uint32_t index = (uint32_t)__builtin_ctzll(left);
+        const grid_body *body = &world->state.bodies.items[motions[index].body];
+        sw_aabb box = swg_aabb_between(swg_to_world(body->pose, body->center),
+                                       swg_to_world(motions[index].pose, body->center));
+        grid_set_sorted_box(&cells, cells.count, swg_aabb_grow(box, body->max_extent));
+        indices[cells.count++] = index;
+        near |= (uint64_t)((body->flags & GRID_BODY_LATENESS) != 0) << index;
+    }
+    grid_pad_sorted_boxes(&cells);
+    sw_provider_pair pairs[MAX_NEAR_PAIRS];
+    grid_pair_sink sink = {pairs, 0, MAX_NEAR_PAIRS};
+    const grid_tree *tree = &world->state.trees[GRID_PROXY_STATIC];
+    if (tree->leaves) {
+        world->kernels->scan_tree(&cells, tree, 0, cells.count, &sink);
+    }
+    for (size_t i = 0; i < sink.count && i < MAX_NEAR_PAIRS; i++) {
+        near |= UINT64_C(1) << pairs[i].shape_b;
+    }
+    return sink.count > MAX_NEAR_PAIRS ? bits : near;
+}
+
 // Sweeps the marked bodies in a range of strips.
 static void sweep_marked(const grid_world *world, uint32_t begin, uint32_t end)
 {
     for (uint32_t strip = begin; strip < end; strip++) {
-        for (uint64_t bits = world->fast.items[strip]; bits; bits &= bits - 1) {
-            sweep_body(world,
-                       &world->moved.items[strip * GRID_STRIP + (uint32_t)__builtin_ctzll(bits)]);
+        grid_motion *motions = &world->moved.items[(size_t)strip * GRID_STRIP];
+        uint64_t bits = world->fast.items[strip];
+        for (uint64_t near = bits ? find_near_static(world, motions, bits) : 0; bits;
+             bits &= bits - 1) {
+            int index = __builtin_ctzll(bits);
+            if (near >> index & 1) {
+                sweep_body(world, &motions[index]);
+            } else {
+                world->state.bodies.items[motions[index].body].pose = motions[index].pose;
+            }
         }
     }
 }

@@ -10,6 +10,7 @@
 #include "impacts.h"
 #include "joint_graph.h"
 #include "kernels.h"
+#include "refusals.h"
 #include "state.h"
 
 /// Raised whenever results, or the layout of a snapshot, change.
@@ -32,6 +33,7 @@ typedef struct grid_chunk {
     size_t scanned;            ///< Pairs that the last scan found, whether or not they fitted.
     uint32_t first_pair, pair_room, pair_count;
     uint32_t first_contact, contact_count;
+    uint32_t refused; ///< Pairs that may not collide.
 } grid_chunk;
 
 typedef struct grid_broad {
@@ -117,6 +119,9 @@ struct sw_backend {
     grid_broad broad;
     grid_contacts found; ///< This step's contacts, until they become `live`.
     swi_ids found_order; ///< As `live_order`, for `found`.
+    grid_refusals refusals;
+    sw_provider_pair queued[GRID_PAIR_RUN]; ///< By grid_add_contact(), and not yet collided.
+    uint32_t queued_count;
     swi_bytes persisted; ///< By `live` contact: whether this step found it again.
     /// How many bodies this step wakes. They are listed in `awake`, past its count.
     uint32_t waking;
