@@ -190,15 +190,18 @@ typedef struct grid_loan {
     float mass, speed;
 } grid_loan;
 
+/// Three cache lines. The first ends with the anchors, and so has all that a step needs of a plain
+/// hinge. The kernels load it four words at a time, so the order of the fields matters.
 typedef struct grid_joint {
-    sw_provider_joint def;         ///< `struct_size` is 0 where there is no joint.
-    uint32_t previous[2], next[2]; ///< Joint ends, in the lists of bodies A and B.
-    float rigid[GRID_JOINT_ROWS];  ///< Impulses of the last substep, as are the next four.
-    float spring, motor, lower, upper;
-    float force, torque; ///< The reaction in the last step.
-    uint32_t strain;     ///< In the last step; see strain.h.
-    grid_loan spins[2];  ///< To bodies A and B.
-    grid_loan sway;      ///< Across a distance joint.
+    float rigid[GRID_JOINT_ROWS];      ///< Impulses of the last substep.
+    uint32_t strain;                   ///< In the last step; see strain.h.
+    float force, torque;               ///< The reaction in the last step.
+    sw_provider_joint def;             ///< `struct_size` is 0 where there is no joint.
+    float spring, motor, lower, upper; ///< Impulses of the last substep.
+    uint32_t previous[2], next[2];     ///< Joint ends, in the lists of bodies A and B.
+    grid_loan spins[2];                ///< To bodies A and B.
+    grid_loan sway;                    ///< Across a distance joint.
+    uint32_t unused[3];
 } grid_joint;
 
 typedef struct grid_settings {
