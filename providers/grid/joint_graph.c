@@ -11,6 +11,7 @@ enum {
     /// Reading a joint in the order of memory is about this many times as quick as finding it from
     /// one of its bodies.
     SCAN_ADVANTAGE = 4,
+    JOINTS_AHEAD = 24,          ///< How far ahead to prefetch.
     MIN_JOINTS_TO_SPLIT = 1024, ///< Fewer joints than this make one block.
     COLOURS = 32,               ///< The bits in a grid_joint_claim.
     NO_KEY = UINT16_MAX,
@@ -94,6 +95,7 @@ static void scan_joints(grid_world *world)
     const grid_state *state = &world->state;
     for (uint32_t id = 0; id < state->joints.count; id++) {
         const grid_joint *joint = &state->joints.items[id];
+        __builtin_prefetch(&state->joints.items[grid_min(id + JOINTS_AHEAD, state->joints.count)]);
         if (joint->def.struct_size) {
             const grid_body *a = body_or_world(state, joint->def.body_a);
             const grid_body *b = &state->bodies.items[joint->def.body_b];

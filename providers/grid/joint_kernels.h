@@ -16,25 +16,28 @@ typedef struct grid_anchors {
 } grid_anchors;
 
 /// Up to GRID_LANES joints of one kind that share no dynamic body. It holds all that a plain hinge
-/// needs. A lane that is not used joins slot 0 to itself, and is otherwise zero.
+/// needs, with what every pass reads together. Unused lanes repeat the last, and so store the same
+/// results as that does.
 typedef struct grid_joint_batch {
-    _Alignas(32) uint32_t kind;
+    _Alignas(32) uint32_t joints[GRID_LANES];
+    uint32_t kind;
     uint32_t count;                            ///< Of lanes in use.
     _Alignas(32) uint32_t slots_a[GRID_LANES]; ///< As gather offsets.
     uint32_t slots_b[GRID_LANES];
     /// Where to store velocities. A body that is not dynamic may be in several threads' blocks, so
     /// its stores go to the block's spare slot.
     uint32_t write_a[GRID_LANES], write_b[GRID_LANES];
-    grid_floats impulses[2]; ///< Of the first two rigid rows.
-    grid_floats force;       ///< The sum of the substeps' linear impulses, as lengths.
-    grid_anchors start;      ///< At the start of the step.
-    uint32_t joints[GRID_LANES];
 
     // The rest is set by the kernels.
-    grid_anchors now;
     grid_floats inverse_inertia_a, inverse_inertia_b;
-    grid_floats factors[3]; ///< Of the first two rigid rows' matrix K.
-    grid_floats strain;     ///< After GRID_JOINTS_MEASURE.
+    grid_floats impulses[2]; ///< Of the first two rigid rows.
+    grid_floats factors[3];  ///< Of those rows' matrix K.
+    grid_anchors now;
+    grid_floats force; ///< The sum of the substeps' linear impulses, as lengths.
+    union {
+        grid_anchors start; ///< At the start of the step.
+        grid_floats strain; ///< After GRID_JOINTS_MEASURE.
+    };
 } grid_joint_batch;
 
 /// What every other kind needs besides.
@@ -55,7 +58,7 @@ typedef struct grid_joint_extras {
     };
     grid_floats max_angular_impulse;
 
-    // The rest is set by the kernels.
+    // At the bodies' present poses.
     grid_vec2s axis; ///< Of a distance joint: the direction of its offset.
     grid_floats angle;
     grid_floats third_factors[3];
@@ -66,10 +69,11 @@ typedef struct grid_joint_extras {
 
 /// The passes over the joints. Those that solve them are as in solver.c.
 enum {
-    GRID_JOINTS_PLACE, ///< Finds the rows and their masses at the start of the step.
+    GRID_JOINTS_LOAD,  ///< Reads the joints and their bodies.
+    GRID_JOINTS_PLACE, ///< Finds the rows and their masses at the bodies' present poses.
     GRID_JOINTS_WARM_START,
     GRID_JOINTS_SOLVE,
-    GRID_JOINTS_FOLLOW, ///< Finds the rows again, after the bodies have moved.
+    GRID_JOINTS_FOLLOW, ///< Does that again, and turns the next warm start with the rows.
     GRID_JOINTS_RELAX,
     GRID_JOINTS_MEASURE, ///< Finds how many times over each joint has given; see strain.h.
     GRID_JOINT_PASSES

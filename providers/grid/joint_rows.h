@@ -34,6 +34,22 @@ static inline uint32_t grid_count_rigid_rows(uint32_t type, uint32_t flags)
     return type == SW_JOINT_WHEEL ? 1 : 2;
 }
 
+/// The provider contract caps a spring's frequency at a quarter of the step rate.
+#define GRID_SPRING_CYCLES_PER_STEP 0.25f
+
+/// An arc tangent is slow, and a plain hinge, a rope or a wheel never reads its angle.
+static inline bool grid_reads_angle(uint32_t type, uint32_t flags)
+{
+    return type == SW_JOINT_WELD || type == SW_JOINT_PRISMATIC ||
+           (type == SW_JOINT_REVOLUTE && flags);
+}
+
+/// Angles wrap, so a hinge takes the short way to its target, unless limits might bar that way.
+static inline bool grid_spring_wraps(uint32_t type, uint32_t flags)
+{
+    return type == SW_JOINT_REVOLUTE && !(flags & SW_JOINT_LIMIT);
+}
+
 GRID_FORCE_INLINE grid_row grid_linear_row(sw_vec2 direction, sw_vec2 r_a, sw_vec2 r_b,
                                            sw_vec2 anchor_offset)
 {

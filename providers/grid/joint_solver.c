@@ -1,15 +1,14 @@
 // Runs the passes of solver.c over the joints. Soft joints are dealt into batches at the start of a
 // step, solved there by the kernels of lanes_joints.h, and copied back at its end.
 #include "joint_kernels.h"
-#include "joint_start.h"
+#include "joints.h"
 #include "stages.h"
 #include "strain.h"
 
-#include <string.h>
-
 enum {
     /// Batches that fit the first cache, and so are taken through several passes together.
-    CACHED_BATCHES = 12
+    CACHED_BATCHES = 12,
+    JOINTS_AHEAD = 16, ///< How far ahead to prefetch.
 };
 
 static void run(const grid_world *world, uint32_t pass, uint32_t begin, uint32_t end)
@@ -44,103 +43,71 @@ static void for_each_block(const grid_world *world, grid_item_fn *work)
 
 // ---- Loading ----
 
-GRID_FORCE_INLINE void set_lane(grid_vec2s *to, uint32_t lane, sw_vec2 value)
+// The empty statement keeps GCC from taking this for a function that does nothing.
+GRID_FORCE_INLINE void prefetch_joint(const grid_joint *joint, uint32_t kind)
 {
-    to->x[lane] = value.x;
-    to->y[lane] = value.y;
-}
-
-static void open_batch(grid_joint_batch *batch, grid_joint_extras *extras, uint32_t kind,
-                       uint32_t spare_slot)
-{
-    memset(batch, 0, offsetof(grid_joint_batch, joints));
+    __builtin_prefetch(joint, 1);
     if (kind != GRID_PLAIN_HINGE) {
-        memset(extras, 0, offsetof(grid_joint_extras, axis));
+        __builtin_prefetch(&joint->spring, 1);
+        __builtin_prefetch(&joint->upper, 1);
     }
-    batch->kind = kind;
-    for (uint32_t lane = 0; lane < GRID_LANES; lane++) {
-        batch->write_a[lane] = batch->write_b[lane] = spare_slot * GRID_SLOT_UNITS;
-    }
+    __asm__ volatile("");
 }
 
-GRID_FORCE_INLINE void load_extras(const grid_world *world, const grid_joint_sim *sim,
-                                   grid_joint_extras *extras, uint32_t lane)
+// Gives each joint's lane its id and slots. The seats are in the order of the joints in memory, and
+// each batch's come in the order of its lanes.
+static void deal_joints(const grid_world *world, const grid_joint_block *block, uint32_t spare_slot)
 {
-    const grid_joint *joint = &world->state.joints.items[sim->joint];
-    const sw_provider_joint *def = &joint->def;
-    float ratio = world->tuning.warm_start_ratio;
-    extras->third_impulse[lane] = ratio * joint->rigid[2];
-    extras->spring_impulse[lane] = ratio * joint->spring;
-    extras->motor_impulse[lane] = ratio * joint->motor;
-    extras->lower_impulse[lane] = ratio * joint->lower;
-    extras->upper_impulse[lane] = ratio * joint->upper;
-    set_lane(&extras->start_axis, lane, sim->axis);
-    extras->start_angle[lane] = sim->angle;
-    extras->rest[lane] = sim->rest;
-    extras->bias_rate[lane] = sim->spring.bias_rate;
-    extras->mass_scale[lane] = sim->spring.mass_scale;
-    extras->motor_speed[lane] = def->motor_speed;
-    extras->max_impulse[lane] = def->max_force * world->substep;
-    if (def->type == SW_JOINT_MOTOR_JOINT) {
-        set_lane(&extras->driven_velocity, lane, grid_driven_velocity(def));
-        extras->max_angular_impulse[lane] = def->max_torque * world->substep;
-    } else {
-        extras->lower[lane] = def->lower;
-        extras->upper[lane] = def->upper;
-    }
-}
-
-GRID_FORCE_INLINE void load_joint(const grid_world *world, const grid_joint_seat *seat,
-                                  uint32_t kind, uint32_t index)
-{
-    grid_joint_batch *batch = &world->joints.batches.items[index];
-    uint32_t lane = seat->lane % GRID_LANES;
-    assert(batch->kind == kind && batch->count == lane);
-    grid_joint_sim sim;
-    grid_start_joint(world, &world->joints.edges.items[seat->edge], kind, &sim);
-    batch->count = lane + 1;
-    batch->joints[lane] = sim.joint;
-    batch->slots_a[lane] = sim.slot_a * GRID_SLOT_UNITS;
-    batch->slots_b[lane] = sim.slot_b * GRID_SLOT_UNITS;
-    if (seat->moved[0]) {
-        batch->write_a[lane] = sim.slot_a * GRID_SLOT_UNITS;
-    }
-    if (seat->moved[1]) {
-        batch->write_b[lane] = sim.slot_b * GRID_SLOT_UNITS;
-    }
-    set_lane(&batch->start.r_a, lane, sim.r_a);
-    set_lane(&batch->start.r_b, lane, sim.r_b);
-    set_lane(&batch->start.offset, lane, sim.anchor_offset);
-    grid_joint *joint = &world->state.joints.items[sim.joint];
-    batch->impulses[0][lane] = world->tuning.warm_start_ratio * joint->rigid[0];
-    batch->impulses[1][lane] = world->tuning.warm_start_ratio * joint->rigid[1];
-    joint->force = joint->torque = 0; // Impacts add to them.
-    if (kind != GRID_PLAIN_HINGE) {
-        load_extras(world, &sim, &world->joints.extras.items[index], lane);
-    }
-}
-
-// The seats are in the order of the joints in memory, and each batch's come in the order of its
-// lanes.
-static void load_block(const grid_world *world, uint32_t block_index)
-{
-    const grid_joint_graph *graph = &world->joints;
-    const grid_joint_block *block = &graph->blocks[block_index];
-    const grid_joint_seat *seat = graph->seats.items + block->first_seat;
+    const grid_constraint *edges = world->joints.edges.items;
+    const uint8_t *kinds = world->joints.kinds.items;
+    grid_joint_batch *batches = world->joints.batches.items + block->first_batch;
+    grid_joint *joints = world->state.joints.items;
+    const grid_joint_seat *seat = world->joints.seats.items + block->first_seat;
     for (const grid_joint_seat *end = seat + block->seat_count; seat < end; seat++) {
-        uint32_t index = block->first_batch + seat->lane / GRID_LANES;
-        uint32_t kind = graph->kinds.items[seat->edge];
-        if (seat->lane % GRID_LANES == 0) {
-            open_batch(&graph->batches.items[index], &graph->extras.items[index], kind,
-                       GRID_SLOTS_PER_LINE * (block_index + 1));
+        if (end - seat > JOINTS_AHEAD) {
+            uint32_t ahead = seat[JOINTS_AHEAD].edge;
+            prefetch_joint(&joints[edges[ahead].joint], kinds[ahead]);
+            __builtin_prefetch(batches[seat[JOINTS_AHEAD].lane / GRID_LANES].joints, 1);
         }
-        if (kind == GRID_PLAIN_HINGE) {
-            load_joint(world, seat, GRID_PLAIN_HINGE, index);
-        } else {
-            load_joint(world, seat, kind, index);
-        }
+        const grid_constraint edge = edges[seat->edge];
+        grid_joint_batch *batch = &batches[seat->lane / GRID_LANES];
+        uint32_t lane = seat->lane % GRID_LANES;
+        assert(lane == 0 || (batch->kind == kinds[seat->edge] && batch->count == lane));
+        batch->kind = kinds[seat->edge];
+        batch->count = lane + 1;
+        batch->joints[lane] = edge.joint;
+        batch->slots_a[lane] = edge.slot_a * GRID_SLOT_UNITS;
+        batch->slots_b[lane] = edge.slot_b * GRID_SLOT_UNITS;
+        batch->write_a[lane] = (seat->moved[0] ? edge.slot_a : spare_slot) * GRID_SLOT_UNITS;
+        batch->write_b[lane] = (seat->moved[1] ? edge.slot_b : spare_slot) * GRID_SLOT_UNITS;
+        joints[edge.joint].force = joints[edge.joint].torque = 0; // Impacts add to them.
     }
-    run_block(world, GRID_JOINTS_PLACE, block_index);
+}
+
+static void pad_batch(grid_joint_batch *batch)
+{
+    for (uint32_t last = batch->count - 1, lane = batch->count; lane < GRID_LANES; lane++) {
+        batch->joints[lane] = batch->joints[last];
+        batch->slots_a[lane] = batch->slots_a[last];
+        batch->slots_b[lane] = batch->slots_b[last];
+        batch->write_a[lane] = batch->write_a[last];
+        batch->write_b[lane] = batch->write_b[last];
+    }
+}
+
+static void load_block(const grid_world *world, uint32_t index)
+{
+    const grid_joint_block *block = &world->joints.blocks[index];
+    deal_joints(world, block, GRID_SLOTS_PER_LINE * (index + 1));
+    uint32_t last = block->first_batch + block->batch_count;
+    for (uint32_t i = block->first_batch; i < last; i++) {
+        pad_batch(&world->joints.batches.items[i]);
+    }
+    for (uint32_t begin = block->first_batch; begin < last; begin += CACHED_BATCHES) {
+        uint32_t end = grid_min(begin + CACHED_BATCHES, last);
+        run(world, GRID_JOINTS_LOAD, begin, end);
+        run(world, GRID_JOINTS_PLACE, begin, end);
+    }
 }
 
 static void scale_impulses(grid_joint *joint, float ratio)
@@ -193,15 +160,17 @@ void grid_prepare_joints(grid_world *world)
     grid_for_each(world, load_block, world->joints.block_count, 2);
 }
 
-void grid_load_joint_sim(const grid_world *world, uint32_t edge, grid_joint_sim *sim)
-{
-    const grid_twist *delta = world->graph.slots.delta;
-    grid_start_joint(world, &world->joints.edges.items[edge], world->joints.kinds.items[edge], sim);
-    grid_place_joint(sim, &world->state.joints.items[sim->joint].def, &delta[sim->slot_a],
-                     &delta[sim->slot_b], sim->rows);
-}
-
 // ---- Storing ----
+
+GRID_FORCE_INLINE void prefetch_joints(const grid_world *world, uint32_t begin, uint32_t end)
+{
+    for (uint32_t i = begin; i < end; i++) {
+        const grid_joint_batch *batch = &world->joints.batches.items[i];
+        for (uint32_t lane = 0; lane < batch->count; lane++) {
+            prefetch_joint(&world->state.joints.items[batch->joints[lane]], batch->kind);
+        }
+    }
+}
 
 // A joint's reaction is the mean of its impulses over the step.
 static void store_batch(const grid_world *world, uint32_t index)
@@ -261,7 +230,11 @@ static void relax_batches(const grid_world *world, uint32_t index, bool stores)
     uint32_t last = block->first_batch + block->batch_count;
     for (uint32_t begin = block->first_batch; begin < last; begin += CACHED_BATCHES) {
         uint32_t end = grid_min(begin + CACHED_BATCHES, last);
-        run(world, GRID_JOINTS_FOLLOW, begin, end);
+        if (stores) {
+            prefetch_joints(world, begin, end);
+        }
+        // After the last substep there is no warm start to correct.
+        run(world, stores ? GRID_JOINTS_PLACE : GRID_JOINTS_FOLLOW, begin, end);
         run(world, GRID_JOINTS_RELAX, begin, end);
         if (stores) {
             run(world, GRID_JOINTS_MEASURE, begin, end);

@@ -1,4 +1,4 @@
-// Joints: storing them (joints.c), and solving them (joint_solver.c).
+// Joints: storing them (joints.c), and solving them (joint_solver.c and joint_sim.c).
 #ifndef GRID_JOINTS_H
 #define GRID_JOINTS_H
 
@@ -72,6 +72,6 @@ void grid_solve_joints(const grid_world *world, uint32_t substep);
 void grid_relax_joints(const grid_world *world, uint32_t substep);
 
 /// Sets `sim` to one of the graph's joints, with its rows at the bodies' present poses.
-void grid_load_joint_sim(const grid_world *world, uint32_t edge, grid_joint_sim *sim);
+void grid_load_joint_sim(const grid_world *world, uint32_t index, grid_joint_sim *sim);
 
 #endif

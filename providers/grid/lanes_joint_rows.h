@@ -7,7 +7,7 @@
 
 #include "joint_kernels.h"
 #include "joint_rows.h"
-#include "lanes.h"
+#include "lanes_vec.h"
 
 // If the arms are long for the bodies' size, K is nearly singular, and rounding could take a pivot
 // to zero or below. A pivot keeps this share of its size, which is a few rounding errors.
@@ -53,8 +53,8 @@ LANE_FN void store_vec2(const joint_slice *s, grid_vec2s *to, simd_vec2 value)
 // 0 for a row that can move neither body, which then takes no impulse.
 LANE_FN simd_float mass_from(simd_float inverse)
 {
-    return simd_select(inverse > GRID_MIN_INVERSE_MASS,
-                       1.0f / simd_max(inverse, splat(GRID_MIN_INVERSE_MASS)), splat(0));
+    return zero_unless(inverse > GRID_MIN_INVERSE_MASS,
+                       1.0f / simd_max(inverse, splat(GRID_MIN_INVERSE_MASS)));
 }
 
 // ---- Rows ----
@@ -92,20 +92,14 @@ LANE_FN simd_row point_row(const joint_slice *s, bool is_y)
 LANE_FN simd_row axis_row(const joint_slice *s, bool is_across)
 {
     simd_vec2 axis = load_vec2(s, &s->extras->axis);
-    simd_vec2 u = is_across ? (simd_vec2){-axis.y, axis.x} : axis;
+    simd_vec2 u = is_across ? vec_perp(axis) : axis;
     simd_vec2 r_a = load_vec2(s, &s->batch->now.r_a);
     simd_vec2 r_b = load_vec2(s, &s->batch->now.r_b);
     simd_vec2 d = load_vec2(s, &s->batch->now.offset);
     if (has_axis(s)) {
-        r_a = (simd_vec2){r_a.x + d.x, r_a.y + d.y};
+        r_a = vec_add(r_a, d);
     }
-    return (simd_row){true,
-                      true,
-                      u.x,
-                      u.y,
-                      r_a.x * u.y - r_a.y * u.x,
-                      r_b.x * u.y - r_b.y * u.x,
-                      d.x * u.x + d.y * u.y};
+    return (simd_row){true, true, u.x, u.y, vec_cross(r_a, u), vec_cross(r_b, u), vec_dot(d, u)};
 }
 
 LANE_FN simd_row rigid_row(const joint_slice *s, uint32_t i)
@@ -349,15 +343,10 @@ LANE_FN simd_vec2 turn_by(simd_float angle)
     return turn;
 }
 
-LANE_FN simd_vec2 turned(simd_vec2 v, simd_vec2 turn)
-{
-    return (simd_vec2){turn.x * v.x - turn.y * v.y, turn.y * v.x + turn.x * v.y};
-}
-
 // Any direction will do for anchors that coincide.
 LANE_FN simd_vec2 direction_of(simd_vec2 v)
 {
-    simd_float length = simd_sqrt(v.x * v.x + v.y * v.y);
+    simd_float length = simd_sqrt(vec_dot(v, v));
     simd_mask is_apart = length > SWG_MIN_NORMALIZABLE;
     length = simd_select(is_apart, length, splat(1));
     return (simd_vec2){simd_select(is_apart, v.x / length, splat(1)),
@@ -372,8 +361,8 @@ LANE_FN void move_anchors(const joint_slice *s, simd_quad delta_a, simd_quad del
     simd_vec2 turn_b = turn_by(delta_b.z);
     simd_vec2 start_a = load_vec2(s, &start->r_a);
     simd_vec2 start_b = load_vec2(s, &start->r_b);
-    simd_vec2 r_a = turned(start_a, turn_a);
-    simd_vec2 r_b = turned(start_b, turn_b);
+    simd_vec2 r_a = vec_rotate(turn_a, start_a);
+    simd_vec2 r_b = vec_rotate(turn_b, start_b);
     simd_vec2 d = load_vec2(s, &start->offset);
     d.x = (d.x + (delta_b.x - delta_a.x)) + ((r_b.x - start_b.x) - (r_a.x - start_a.x));
     d.y = (d.y + (delta_b.y - delta_a.y)) + ((r_b.y - start_b.y) - (r_a.y - start_a.y));
@@ -387,7 +376,7 @@ LANE_FN void move_anchors(const joint_slice *s, simd_quad delta_a, simd_quad del
     if (s->type == SW_JOINT_DISTANCE) {
         store_vec2(s, &extras->axis, direction_of(d));
     } else if (has_axis(s)) {
-        store_vec2(s, &extras->axis, turned(load_vec2(s, &extras->start_axis), turn_a));
+        store_vec2(s, &extras->axis, vec_rotate(turn_a, load_vec2(s, &extras->start_axis)));
     }
 }
 

@@ -9,12 +9,13 @@
 #ifndef GRID_LANES_JOINTS_H
 #define GRID_LANES_JOINTS_H
 
-#include "lanes_joint_rows.h"
+#include "lanes_joint_load.h"
 #include "strain.h"
 
 // What a pass needs besides its batches. It is a local copy, so that the compiler knows that no
 // store changes it.
 typedef struct joint_context {
+    const grid_world *world;
     grid_slots slots;
     grid_softness soft;
     float substep, inverse_substep;
@@ -44,7 +45,7 @@ LANE_FN simd_float wanted_impulse(const shared_row *row, const float *impulse, s
 
 LANE_FN void set_impulse(shared_row *row, float *impulse, simd_float value)
 {
-    value = as_float(as_uint(value) & flag_if(row->mass > 0.0f, UINT32_MAX));
+    value = zero_unless(row->mass > 0.0f, value);
     simd_float change = value - load(impulse);
     row->momentum += change;
     row->added += change;
@@ -276,7 +277,7 @@ LANE_FN void add_reaction(const joint_slice *s)
     } else if (s->type == SW_JOINT_PRISMATIC && (s->flags & SW_JOINT_MOTOR)) {
         simd_row row = motor_row(s);
         simd_vec2 r_b = load_vec2(s, &s->batch->now.r_b);
-        torque += (row.arm_b - (r_b.x * row.y - r_b.y * row.x)) * (motor + limits);
+        torque += (row.arm_b - vec_cross(r_b, (simd_vec2){row.x, row.y})) * (motor + limits);
     }
     store(AT(s->extras->torque), load(AT(extras->torque)) + simd_abs(torque));
 }
@@ -304,15 +305,15 @@ LANE_FN void measure_joint(const joint_slice *s)
 }
 
 // integrate_velocities() warm-starts a joint as it does a contact, by repeating what the impulses
-// did in the last substep. But a joint's rows turn. So once they have moved, the `unconstrained`
-// velocities make up the difference.
-LANE_FN void place_joint(const joint_context *context, joint_slice *s, bool has_moved)
+// did in the last substep. But a joint's rows turn. So if this `follows` a solve, the
+// `unconstrained` velocities make up the difference.
+LANE_FN void place_joint(const joint_context *context, joint_slice *s, bool follows)
 {
     grid_joint_batch *batch = s->batch;
-    simd_push before = has_moved ? total_push(s) : no_push();
+    simd_push before = follows ? total_push(s) : no_push();
     simd_quad delta_a = gather(context->slots.delta, AT(batch->slots_a));
     simd_quad delta_b = gather(context->slots.delta, AT(batch->slots_b));
-    if (!has_moved) {
+    if (!follows) {
         store(AT(batch->inverse_inertia_a), delta_a.w);
         store(AT(batch->inverse_inertia_b), delta_b.w);
     }
@@ -320,7 +321,7 @@ LANE_FN void place_joint(const joint_context *context, joint_slice *s, bool has_
     s->a = gather(context->slots.unconstrained, AT(batch->slots_a));
     s->b = gather(context->slots.unconstrained, AT(batch->slots_b));
     weigh_rows(s);
-    if (has_moved) {
+    if (follows) {
         simd_push after = total_push(s);
         // A plain hinge's force is along the world's axes, which do not turn.
         apply_push(s,
@@ -362,7 +363,9 @@ LANE_FN void run_batch(const joint_context *context, uint32_t pass, uint32_t typ
                          batch,
                          extras,
                          .lane = lane};
-        if (pass == GRID_JOINTS_PLACE || pass == GRID_JOINTS_FOLLOW) {
+        if (pass == GRID_JOINTS_LOAD) {
+            load_joint(context->world, &s);
+        } else if (pass == GRID_JOINTS_PLACE || pass == GRID_JOINTS_FOLLOW) {
             place_joint(context, &s, pass == GRID_JOINTS_FOLLOW);
         } else if (pass == GRID_JOINTS_MEASURE) {
             measure_joint(&s);
@@ -375,7 +378,7 @@ LANE_FN void run_batch(const joint_context *context, uint32_t pass, uint32_t typ
 // Inlined with a constant pass and type, so that each combination compiles without those branches.
 LANE_FN void run_pass(const grid_world *world, uint32_t pass, uint32_t begin, uint32_t end)
 {
-    const joint_context context = {world->graph.slots, world->tuning.joints, world->substep,
+    const joint_context context = {world, world->graph.slots, world->tuning.joints, world->substep,
                                    1 / world->substep};
     grid_joint_extras *extras = world->joints.extras.items + begin;
     grid_joint_batch *batch = world->joints.batches.items + begin;
@@ -409,6 +412,7 @@ LANE_FN void run_pass(const grid_world *world, uint32_t pass, uint32_t begin, ui
         run_pass(world, pass, begin, end);                                  \
     }
 
+JOINT_PASS(load_joints, GRID_JOINTS_LOAD)
 JOINT_PASS(place_joints, GRID_JOINTS_PLACE)
 JOINT_PASS(warm_start_joints, GRID_JOINTS_WARM_START)
 JOINT_PASS(solve_joints, GRID_JOINTS_SOLVE)
@@ -416,12 +420,12 @@ JOINT_PASS(follow_joints, GRID_JOINTS_FOLLOW)
 JOINT_PASS(relax_joints, GRID_JOINTS_RELAX)
 JOINT_PASS(measure_joints, GRID_JOINTS_MEASURE)
 
-#define JOINT_KERNELS                                                                   \
-    {                                                                                   \
-        {                                                                               \
-            place_joints, warm_start_joints, solve_joints, follow_joints, relax_joints, \
-                measure_joints                                                          \
-        }                                                                               \
+#define JOINT_KERNELS                                                                  \
+    {                                                                                  \
+        {                                                                              \
+            load_joints, place_joints, warm_start_joints, solve_joints, follow_joints, \
+                relax_joints, measure_joints                                           \
+        }                                                                              \
     }
 
 #endif
