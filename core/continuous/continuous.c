@@ -73,9 +73,9 @@ const swi_leeway *swi_continuous_leeways(const sw_world *world)
     return world->continuous->leeways.items;
 }
 
-void swi_continuous_suspect(sw_world *world, uint32_t move)
+swi_ids *swi_continuous_suspects(sw_world *world)
 {
-    SWI_PUSH(world->continuous->suspects, move);
+    return &world->continuous->suspects;
 }
 
 sw_result swi_continuous_foresee(sw_world *world)

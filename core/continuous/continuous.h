@@ -16,8 +16,9 @@ sw_result swi_continuous_note_changes(sw_world *world, bool has_new_statics);
 /// since it has both poses at hand.
 const swi_leeway *swi_continuous_leeways(const sw_world *world);
 
-/// The move at this index of `world->moved` is not within its body's leeway, or was not tested.
-void swi_continuous_suspect(sw_world *world, uint32_t move);
+/// That loop adds the index in `world->moved` of each move that is not within its body's leeway, or
+/// was not tested. There is room for all.
+swi_ids *swi_continuous_suspects(sw_world *world);
 
 /// Once every body has its new pose, and before pairs become events: takes dynamic bodies back out
 /// of the static shapes that they crossed, resolves the impacts of bullets, and finds which of the

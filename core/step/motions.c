@@ -3,7 +3,7 @@
 
 #include "contact/pairs.h"
 #include "continuous/continuous.h"
-#include "forest/lanes.h"
+#include "forest/forest_walk.h"
 #include "step/removal.h"
 #include "world/body.h"
 #include "world/events.h"
@@ -55,7 +55,8 @@ static inline bool is_valid(const sw_provider_motion *given)
 
 // A coordinate with no velocity, and no change beyond rounding, keeps its old value. Converting to
 // metres and back would otherwise make a resting body creep.
-static inline void take_pose(swi_motion *motion, const sw_provider_motion *given, swi_lanes scale)
+static inline swi_lanes take_pose(swi_motion *motion, const sw_provider_motion *given,
+                                  swi_lanes scale)
 {
     const swi_lanes noise = {POSITION_NOISE, POSITION_NOISE, ROTATION_NOISE, ROTATION_NOISE};
     swi_lanes old = swi_lanes_load(&motion->pose), pose = pose_of(given) * scale,
@@ -65,6 +66,7 @@ static inline void take_pose(swi_motion *motion, const sw_provider_motion *given
                             old, pose);
     memcpy(&motion->previous, &old, sizeof old);
     memcpy(&motion->pose, &pose, sizeof pose);
+    return pose;
 }
 
 // A damped speed would otherwise decay into denormals and never reach zero.
@@ -98,7 +100,7 @@ static sw_result note(sw_world *world, uint32_t kind, uint32_t body)
 static sw_result take_sleep(sw_world *world, uint32_t body, bool asleep)
 {
     bool changed = swi_body_report_sleep(world, body, asleep);
-    swi_continuous_suspect(world, world->moved.count);
+    SWI_PUSH(*swi_continuous_suspects(world), world->moved.count);
     swi_list_as_moved(world, body);
     if (!changed) {
         return SW_OK;
@@ -150,60 +152,100 @@ static sw_result take_unusual(sw_world *world, const sw_provider_motion *given)
     return take_sleep(world, body, given->asleep);
 }
 
-// The fast path: takes dynamic bodies that were awake and stay so, from `first` on, and returns the
-// index of the first that is anything else. It copies the world's members to locals, since the
-// compiler would have to load them again after every store.
-static uint32_t take_plain(sw_world *world, sw_span motions, uint32_t first)
+// Implies is_valid(), and takes half the work. But it also fails near the world's edge.
+static inline bool is_well_within_range(const sw_provider_motion *given)
 {
+    const float furthest = 0.9f * SWI_BOUNDS * SWI_BOUNDS, error = 0.9f * ROTATION_TOLERANCE;
+    swi_lanes squares = pose_of(given) * pose_of(given);
+    swi_lanes lengths = squares + (swi_lanes){squares[1], squares[0], squares[3], squares[2]};
+    return swi_lanes_mask((magnitude(lengths - (swi_lanes){0, 0, 1, 1}) <
+                           (swi_lanes){furthest, furthest, error, error}) &
+                          (magnitude(velocity_of(given)) < SWI_DIVERGED_SPEED)) == 0xF;
+}
+
+// `body` has not been checked, so it may be beyond the array. A prefetch does not mind.
+static inline void prefetch_item(const void *items, uint32_t body, size_t size)
+{
+    swi_prefetch(
+        (const void *)((uintptr_t)items + body * size)); // NOLINT(performance-no-int-to-ptr)
+}
+
+// The fast path: takes dynamic bodies that were awake and stay so, from `first` on, and returns the
+// index of the first that is anything else. It calls nothing, and copies the world's members to
+// locals, since the compiler would have to load them again after every call or store.
+__attribute__((always_inline)) static inline uint32_t take_plain(sw_world *world, sw_span motions,
+                                                                 uint32_t first)
+{
+    const swi_leeway *leeways = swi_continuous_leeways(world);
+    swi_ids *suspects = swi_continuous_suspects(world);
     const swi_lanes scale = scale_of(world);
     const uint32_t count = swi_body_slot_count(world), step = (uint32_t)world->step;
     const uint64_t tag = world->owner.tag;
+    const size_t ahead = (size_t)PREFETCH_AHEAD * motions.stride;
     swi_motion *bodies = swi_motions_to_update(world);
-    const swi_leeway *leeways = swi_continuous_leeways(world);
-    uint32_t i = first, moved = world->moved.count, awake = world->awake.count;
-    sw_moved_body *entries = world->moved.items;
-    uint32_t *awake_bodies = world->awake.items;
-    for (; i < motions.count; i++) {
-        const sw_provider_motion *given = SW_AT(sw_provider_motion, motions, i);
-        if (i + PREFETCH_AHEAD < motions.count) {
-            uint32_t ahead = SW_AT(sw_provider_motion, motions, i + PREFETCH_AHEAD)->body;
-            ahead = ahead < count ? ahead : 0;
-            __builtin_prefetch(bodies + ahead, 1);
-            __builtin_prefetch(leeways + ahead);
+    sw_moved_body *entry = world->moved.items + world->moved.count;
+    uint32_t *awake = world->awake.items + world->awake.count;
+    const char *item = sw_span_at(motions, first);
+    for (size_t left = motions.count - first; left > 0; left--, item += motions.stride) {
+        const sw_provider_motion *given = (const sw_provider_motion *)item;
+        if (left > PREFETCH_AHEAD) {
+            uint32_t later = ((const sw_provider_motion *)(item + ahead))->body;
+            prefetch_item(bodies, later, sizeof *bodies);
+            prefetch_item(leeways, later, sizeof *leeways);
         }
         uint32_t body = given->body;
-        if (body >= count || given->asleep || !is_valid(given)) {
+        if (body >= count || given->asleep || !is_well_within_range(given)) {
             break;
         }
         swi_motion *motion = &bodies[body];
         if ((motion->flags & STATE_FLAGS) != PLAIN_STATE || motion->moved_step == step) {
             break;
         }
-        swi_lanes velocity = velocity_in_units(given, scale);
-        take_pose(motion, given, scale);
+        swi_lanes velocity = velocity_in_units(given, scale), old = swi_lanes_load(&motion->pose),
+                  pose = take_pose(motion, given, scale);
         take_velocity(motion, velocity);
         motion->moved_step = step;
 
-        if (__builtin_expect(!swi_leeway_holds(&leeways[body], swi_lanes_load(&motion->previous),
-                                               swi_lanes_load(&motion->pose)),
-                             0)) {
-            swi_continuous_suspect(world, moved);
-        }
-
-        assert(moved < world->moved.capacity && awake < world->awake.capacity);
-        sw_moved_body *entry = &entries[moved++];
+        assert(entry < world->moved.items + world->moved.capacity &&
+               awake < world->awake.items + world->awake.capacity);
         entry->body.bits = tag | (uint64_t)motion->generation << SWI_GENERATION_SHIFT | body;
         entry->user_data = motion->user_data;
-        entry->previous = motion->previous;
-        entry->pose = motion->pose;
+        memcpy(&entry->previous, &old, sizeof old);
+        memcpy(&entry->pose, &pose, sizeof pose);
         // Its last lane is zero, which says that the body is not asleep.
         memcpy((char *)entry + offsetof(sw_moved_body, velocity), &velocity, sizeof velocity);
-        awake_bodies[awake++] = body;
+        if (__builtin_expect(!swi_leeway_holds(&leeways[body], old, pose), 0)) {
+            SWI_PUSH(*suspects, (uint32_t)(entry - world->moved.items));
+        }
+        entry++;
+        *awake++ = body;
         swi_dirty_body_bounds(world, body);
     }
-    world->moved.count = moved;
-    world->awake.count = awake;
-    return i;
+    uint32_t taken = (uint32_t)(entry - world->moved.items) - world->moved.count;
+    world->moved.count += taken;
+    world->awake.count += taken;
+    return first + taken;
+}
+
+#ifdef SWI_AVX2
+// The same arithmetic. AVX's three operands save a quarter of the instructions.
+SWI_AVX2 static uint32_t take_plain_avx2(sw_world *world, sw_span motions, uint32_t first)
+{
+    return take_plain(world, motions, first);
+}
+#endif
+
+static uint32_t take_run(sw_world *world, sw_span motions, uint32_t first)
+{
+    if (first == motions.count || swi_body_count(world) == 0) {
+        return first;
+    }
+#ifdef SWI_AVX2
+    if (__builtin_cpu_supports("avx2")) {
+        return take_plain_avx2(world, motions, first);
+    }
+#endif
+    return take_plain(world, motions, first);
 }
 
 // The provider does not report a body that it was told to put to sleep, unless it has woken it.
@@ -223,8 +265,8 @@ static sw_result take_put_to_sleep(sw_world *world)
 sw_result swi_read_motions(sw_world *world, sw_span motions)
 {
     sw_result result = SW_OK;
-    for (uint32_t i = take_plain(world, motions, 0); i < motions.count;
-         i = take_plain(world, motions, i + 1)) {
+    for (uint32_t i = take_run(world, motions, 0); i < motions.count;
+         i = take_run(world, motions, i + 1)) {
         sw_result taken = take_unusual(world, SW_AT(sw_provider_motion, motions, i));
         result = taken != SW_OK ? taken : result;
     }
