@@ -9,6 +9,8 @@
 #include "world/push.h"
 #include "world/shape.h"
 
+#include <string.h>
+
 static sw_result read_def(const sw_world *world, const sw_body_def *given, sw_body_def *def)
 {
     SWI_TRY(swi_schema_accept(&swi_body_schema, given, def));
@@ -154,10 +156,45 @@ static sw_result get_state(const sw_world *world, sw_body_id id, sw_body_state *
     return swi_write_sized(out, out_size, &state, sizeof state);
 }
 
+// These two are kept apart so that the usual call needs no stack frame.
+__attribute__((noinline)) static sw_result get_any_state(const sw_world *world, sw_body_id body,
+                                                         sw_body_state *out, size_t out_size)
+{
+    SWI_RETURN_CALL(world, get_state(world, body, out, out_size));
+}
+
+__attribute__((noinline)) static sw_result find_angle(const sw_world *world, uint32_t body,
+                                                      float *out)
+{
+    swi_float_mode mode = swi_float_mode_enter();
+    *out = swi_body_angle(world, body);
+    swi_float_mode_leave(mode);
+    return SW_OK;
+}
+
+// An awake body's state is only copied, but for the angle of one that has turned. So nothing else
+// needs the floating-point mode to be set.
 sw_result sw_body_get_state(const sw_world *world, sw_body_id body, sw_body_state *out,
                             size_t out_size)
 {
-    SWI_RETURN_CALL(world, get_state(world, body, out, out_size));
+    const swi_motion *motion =
+        swi_usual_body(world, body, SWI_BODY_MASS_DIRTY | SWI_BODY_ASLEEP | SW_BODY_DISABLED);
+    if (!motion || !out || out_size != sizeof *out) {
+        return get_any_state(world, body, out, out_size);
+    }
+    const swi_body *record = swi_body_at(world, swi_handle_index(body.bits));
+    *out = (sw_body_state){.pose = motion->pose,
+                           .angle = record->angle,
+                           .velocity = motion->velocity,
+                           .angular_velocity = motion->angular_velocity,
+                           .mass = record->mass.mass,
+                           .inertia = record->mass.inertia,
+                           .center = record->mass.center,
+                           .awake = true};
+    uint64_t now, as_set;
+    memcpy(&now, &motion->pose.rotation, sizeof now);
+    memcpy(&as_set, &record->angle_rotation, sizeof as_set);
+    return now == as_set ? SW_OK : find_angle(world, swi_handle_index(body.bits), &out->angle);
 }
 
 typedef sw_vec2 point_fn(const sw_world *world, uint32_t body, sw_vec2 point);

@@ -226,9 +226,40 @@ sw_result sw_body_move_to(sw_world *world, sw_body_id body, sw_vec2 position, fl
         &(body_call){.op = SWI_OP_MOVE_TO, .body = body, .vector = position, .number = angle});
 }
 
-sw_result sw_body_set_velocity(sw_world *world, sw_body_id body, sw_vec2 velocity)
+// These are in the same order as the magnitudes themselves, with NaN above all. Comparing them
+// does not depend on the floating-point mode, which therefore need not be set.
+static inline int32_t magnitude_bits(float value)
+{
+    int32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits & INT32_MAX;
+}
+
+// Whether set_velocity() would surely neither refuse nor limit these.
+static inline bool is_moderate(const sw_world *world, sw_vec2 velocity, float angular)
+{
+    const int32_t factor_of_two = 1 << 23;
+    int32_t most = magnitude_bits(world->settings.max_speed) - factor_of_two;
+    return magnitude_bits(velocity.x) <= most && magnitude_bits(velocity.y) <= most &&
+           magnitude_bits(angular) <= magnitude_bits(SWI_MAX_SPEED);
+}
+
+// It is kept apart so that the usual call needs no stack frame.
+__attribute__((noinline)) static sw_result set_any_velocity(sw_world *world, sw_body_id body,
+                                                            sw_vec2 velocity)
 {
     return call_body(world, &(body_call){.op = SWI_OP_VELOCITY, .body = body, .vector = velocity});
+}
+
+sw_result sw_body_set_velocity(sw_world *world, sw_body_id body, sw_vec2 velocity)
+{
+    const swi_motion *motion = swi_usual_body(world, body, SWI_HINDERED_FLAGS);
+    if (!motion || world->owner.recording.recorder ||
+        !is_moderate(world, velocity, motion->angular_velocity)) {
+        return set_any_velocity(world, body, velocity);
+    }
+    swi_body_steer(world, swi_handle_index(body.bits), velocity);
+    return SW_OK;
 }
 
 sw_result sw_body_set_angular_velocity(sw_world *world, sw_body_id body, float velocity)

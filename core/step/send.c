@@ -17,6 +17,7 @@
 enum {
     PROVIDER_FIELDS =
         SW_FIELD_POSE | SW_FIELD_VELOCITY | SW_FIELD_MASS | SW_FIELD_TRAITS | SW_FIELD_WAKE,
+    STEERED = SW_FIELD_VELOCITY | SW_FIELD_WAKE,
     PAIR_CHANGES =
         SWI_DIRTY_LOST_PIECES | SWI_DIRTY_FILTER | SWI_DIRTY_TELEPORTED | SWI_DIRTY_WAKE_NEIGHBORS,
     PIECE_CHANGES = SWI_PIECE_NEW_MATERIAL | SWI_PIECE_REFILTER | SWI_PIECE_REFILTER_NEARBY,
@@ -106,14 +107,17 @@ static void destroy_obsolete(sw_world *world, swi_dirty_set set,
     }
 }
 
-static void describe_body(sw_world *world, uint32_t id, uint32_t fields, sw_provider_body *out)
+static inline void describe_velocity(const sw_world *world, uint32_t id, sw_provider_body *out)
 {
     const swi_motion *motion = swi_motion_at(world, id);
     out->velocity = swi_to_meters(world, motion->velocity);
     out->angular_velocity = motion->angular_velocity;
-    if (!(fields & (SW_FIELD_POSE | SW_FIELD_MASS | SW_FIELD_TRAITS))) {
-        return;
-    }
+}
+
+static void describe_body(sw_world *world, uint32_t id, sw_provider_body *out)
+{
+    const swi_motion *motion = swi_motion_at(world, id);
+    describe_velocity(world, id, out);
     // A character is at its target already, but the provider must move it there to push and carry.
     const swi_push *push = swi_push_of(world, id);
     const swi_mass *mass = swi_body_update_mass(world, id);
@@ -133,27 +137,49 @@ static void describe_body(sw_world *world, uint32_t id, uint32_t fields, sw_prov
     out->sleep_speed = traits->sleep_speed > 0 ? traits->sleep_speed / world->meter : SW_AUTO;
 }
 
-static sw_result send_bodies(sw_world *world)
+// `body` is room for its description.
+static sw_result send_body(sw_world *world, uint32_t id, sw_provider_body *body)
 {
     const IPhysicsProvider *table = table_of(world);
+    uint32_t *flags = swi_dirty_flags(world, SWI_BODIES_TO_SEND, id);
+    uint32_t fields = swi_body_at(world, id)->dirty & PROVIDER_FIELDS;
+    if (*flags & SWI_SENT) {
+        if (!fields) {
+            return SW_OK;
+        }
+        if (fields & ~(uint32_t)STEERED) {
+            describe_body(world, id, body);
+        } else {
+            describe_velocity(world, id, body);
+        }
+        return swi_slot_result(world, "update_body",
+                               table->update_body(world->owner.backend, id, fields, body));
+    }
+    if (swi_is_enabled(world, id)) {
+        describe_body(world, id, body);
+        SWI_TRY(swi_slot_result(world, "create_body",
+                                table->create_body(world->owner.backend, id, body)));
+        *flags |= SWI_SENT;
+    }
+    return SW_OK;
+}
+
+static sw_result send_bodies(sw_world *world)
+{
+    sw_result (*const update)(sw_backend *, uint32_t, uint32_t, const sw_provider_body *) =
+        table_of(world)->update_body;
     sw_provider_body body = {.struct_size = sizeof body};
-    const swi_ids *ids = swi_dirty_ids(world, SWI_BODIES_TO_SEND);
-    for (uint32_t i = 0; i < ids->count; i++) {
-        uint32_t id = ids->items[i];
-        uint32_t *flags = swi_dirty_flags(world, SWI_BODIES_TO_SEND, id);
-        uint32_t fields = swi_body_at(world, id)->dirty & PROVIDER_FIELDS;
-        if (*flags & SWI_SENT) {
-            if (fields) {
-                describe_body(world, id, fields, &body);
-                SWI_TRY(
-                    swi_slot_result(world, "update_body",
-                                    table->update_body(world->owner.backend, id, fields, &body)));
-            }
-        } else if (swi_is_enabled(world, id)) {
-            describe_body(world, id, PROVIDER_FIELDS, &body);
-            SWI_TRY(swi_slot_result(world, "create_body",
-                                    table->create_body(world->owner.backend, id, &body)));
-            *flags |= SWI_SENT;
+    const swi_ids ids = *swi_dirty_ids(world, SWI_BODIES_TO_SEND);
+    for (uint32_t i = 0; i < ids.count; i++) {
+        uint32_t id = ids.items[i];
+        // A game may steer every body in every step, so that case takes the shortest way.
+        if (swi_body_at(world, id)->dirty == STEERED &&
+            (swi_motion_at(world, id)->flags & SWI_SENT)) {
+            describe_velocity(world, id, &body);
+            SWI_TRY(swi_slot_result(world, "update_body",
+                                    update(world->owner.backend, id, STEERED, &body)));
+        } else {
+            SWI_TRY(send_body(world, id, &body));
         }
         swi_dirty_body_done(world, id);
     }

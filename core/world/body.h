@@ -4,6 +4,11 @@
 
 #include "world/dirty.h"
 
+enum {
+    /// With these, there is more to a new velocity than storing it.
+    SWI_HINDERED_FLAGS = SW_BODY_LOCK_X | SW_BODY_LOCK_Y | SWI_BODY_ASLEEP | SWI_BODY_SLEEP_HELD
+};
+
 static inline uint32_t swi_body_type(const sw_world *world, uint32_t body)
 {
     if (swi_is_dynamic(world, body)) {
@@ -41,6 +46,23 @@ static inline sw_pose swi_previous_pose(const sw_world *world, uint32_t body)
 {
     const swi_motion *motion = swi_motion_at(world, body);
     return swi_has_moved(world, body) ? motion->previous : motion->pose;
+}
+
+/// For the calls that a game makes on every body in every tick. It gives the motion of a dynamic
+/// body that has none of the `unusual` flags, if the call is in order and the handle is the world's
+/// own. Otherwise it gives NULL, and the call takes its general path, which also finds any error.
+static inline const swi_motion *swi_usual_body(const sw_world *world, sw_body_id id,
+                                               uint32_t unusual)
+{
+    const uint32_t body = swi_handle_index(id.bits), wanted = SWI_ALIVE | SWI_BODY_DYNAMIC;
+    if (!world || world->owner.phase == SWI_STEPPING || body >= swi_body_slot_count(world)) {
+        return NULL;
+    }
+    const swi_motion *motion = swi_motion_at(world, body);
+    return swi_body_id(world, body).bits == id.bits &&
+                   (motion->flags & (wanted | unusual)) == wanted
+               ? motion
+               : NULL;
 }
 
 // ---- body.c ----
@@ -86,6 +108,15 @@ bool swi_body_correct_pose(sw_world *world, uint32_t body, sw_pose pose);
 /// Stores it as given, for the provider too, and wakes the body. Unlike swi_body_set_velocity(), it
 /// leaves a target in force.
 void swi_body_store_velocity(sw_world *world, uint32_t body, sw_vec2 velocity, float angular);
+
+/// The same for a new linear velocity of a dynamic body that has no SWI_HINDERED_FLAGS.
+static inline void swi_body_steer(sw_world *world, uint32_t body, sw_vec2 velocity)
+{
+    assert(swi_is_dynamic(world, body) &&
+           !(swi_motion_at(world, body)->flags & SWI_HINDERED_FLAGS));
+    world->tables.motions.items[body].velocity = velocity;
+    swi_dirty_body(world, body, SW_FIELD_VELOCITY | SW_FIELD_WAKE);
+}
 
 /// Does nothing to a body that is not asleep, or to SWI_NONE. Nor does it wake one that was put to
 /// sleep since the last step, so that the game can go on to give that its shapes and neighbours.

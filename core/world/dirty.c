@@ -2,6 +2,8 @@
 
 #include "world/id_pool.h"
 
+#include <string.h>
+
 void swi_dirty_piece_filter(sw_world *world, uint32_t piece, bool nearby)
 {
     if (swi_piece_is_sent(world, piece)) {
@@ -72,8 +74,13 @@ void swi_dirty_sort(sw_world *world, swi_dirty_set set)
 void swi_dirty_clear(sw_world *world, swi_dirty_set set, swi_keep_fn *keep)
 {
     const swi_marks marks = world->dirty.sets[set];
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < marks.list.count; i++) {
+    uint32_t kept = 0, first = 0;
+    // When many ids are marked, it is quicker to clear them all.
+    if (!keep && marks.list.count > id_count_of(world, set) / 16) {
+        memset(marks.marked.items, 0, id_count_of(world, set));
+        first = marks.list.count;
+    }
+    for (uint32_t i = first; i < marks.list.count; i++) {
         uint32_t id = marks.list.items[i];
         if (keep && keep(world, id)) {
             marks.list.items[kept++] = id;
