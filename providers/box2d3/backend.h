@@ -85,6 +85,8 @@ typedef struct id_entry {
     bool in_use : 1;
     bool resting : 1; ///< A kinematic body with no velocity.
     bool fast_rotation : 1;
+    /// It has no inertia and no spin, and the game has no handle by which to give it either.
+    bool is_spinless : 1;
     bool tracks_start : 1; ///< It is or was a bullet, or has had moving joints.
 } id_entry;
 
@@ -123,6 +125,7 @@ struct sw_backend {
     uint32_t adjusted_joints; ///< Those that are adjusted before each step.
     uint32_t static_shapes;
     uint32_t new_static_shapes; ///< Since the static tree was last rebuilt.
+    bool gave_handles;          ///< The game may change bodies by itself.
     bool has_had_rolling;       ///< Some shape has had rolling resistance.
     float sleep_speed;
     float dt, substep; ///< What springs and damping are tuned for; 0 before the first step.

@@ -44,11 +44,13 @@ static void set_traits(sw_backend *backend, body *record, const sw_provider_body
     b2Body_EnableSleep(record->handle, !(def->flags & SW_BODY_NEVER_SLEEP));
 }
 
-static void set_mass(body *record, const sw_provider_body *def)
+static void set_mass(const sw_backend *backend, body *record, const sw_provider_body *def)
 {
     SWP_ASSERT_MASS(def);
     record->mass = (b2MassData){def->mass, to_b2(def->center), def->inertia};
     b2Body_SetMassData(record->handle, record->mass);
+    body_entry(backend, record)->is_spinless = def->inertia == 0 && !backend->gave_handles &&
+                                               b2Body_GetAngularVelocity(record->handle) == 0;
 }
 
 // A kinematic body may sleep only while it stands still: Box2D would put a slow one to sleep too,
@@ -106,7 +108,7 @@ sw_result box2d3_create_body(sw_backend *backend, uint32_t id, const sw_provider
     record->handle = handle;
     record->type = def->type;
     if (def->type == SW_BODY_DYNAMIC) {
-        set_mass(record, def);
+        set_mass(backend, record, def);
         set_traits(backend, record, def);
         box2d3_mark_reshaped(backend, id);
     } else if (def->type == SW_BODY_KINEMATIC) {
@@ -115,17 +117,26 @@ sw_result box2d3_create_body(sw_backend *backend, uint32_t id, const sw_provider
     return SW_OK;
 }
 
-sw_result box2d3_update_body(sw_backend *backend, uint32_t id, uint32_t fields,
-                             const sw_provider_body *def)
+static inline void set_velocity(const sw_backend *backend, const body *record,
+                                const sw_provider_body *def)
 {
-    body *record = body_at(backend, id);
-    assert(B2_IS_NON_NULL(record->handle));
+    id_entry *entry = body_entry(backend, record);
+    if (!entry->is_spinless || def->angular_velocity != 0) {
+        entry->is_spinless = false;
+        b2Body_SetAngularVelocity(record->handle, def->angular_velocity);
+    }
+    b2Body_SetLinearVelocity(record->handle, to_b2(def->velocity));
+}
+
+__attribute__((noinline)) static void update_fields(sw_backend *backend, body *record,
+                                                    uint32_t fields, const sw_provider_body *def)
+{
     if (fields & SW_FIELD_POSE) {
         set_pose(record, def->pose);
         record->start = to_b2(def->pose.position);
     }
     if (record->type == SW_BODY_DYNAMIC && (fields & SW_FIELD_MASS)) {
-        set_mass(record, def);
+        set_mass(backend, record, def);
     }
     // Box2D cannot change the flag, but report_bodies() can cap a body that has lost it.
     if ((fields & SW_FIELD_TRAITS) && !(def->flags & SW_PROVIDER_FAST_ROTATION)) {
@@ -138,11 +149,24 @@ sw_result box2d3_update_body(sw_backend *backend, uint32_t id, uint32_t fields,
         b2Body_SetAwake(record->handle, true);
     }
     if (fields & SW_FIELD_VELOCITY) {
-        b2Body_SetLinearVelocity(record->handle, to_b2(def->velocity));
-        b2Body_SetAngularVelocity(record->handle, def->angular_velocity);
+        set_velocity(backend, record, def);
         if (record->type == SW_BODY_KINEMATIC) {
             set_resting(backend, record, swp_at_rest(def));
         }
+    }
+}
+
+sw_result box2d3_update_body(sw_backend *backend, uint32_t id, uint32_t fields,
+                             const sw_provider_body *def)
+{
+    body *record = body_at(backend, id);
+    assert(B2_IS_NON_NULL(record->handle));
+    // A game may steer every body in every step. Box2D wakes a body that it sets moving.
+    if (fields == (SW_FIELD_VELOCITY | SW_FIELD_WAKE) && record->type == SW_BODY_DYNAMIC &&
+        b2LengthSquared(to_b2(def->velocity)) > 0) {
+        set_velocity(backend, record, def);
+    } else {
+        update_fields(backend, record, fields, def);
     }
     return SW_OK;
 }

@@ -132,6 +132,10 @@ static void read_profile(const sw_backend *backend, sw_profile *profile)
 static size_t get_native(sw_backend *backend, uint32_t kind, uint32_t id, void *out, size_t size)
 {
     box2d3_make_due_joints(backend);
+    for (uint32_t i = 0; !backend->gave_handles && i < backend->body_ids.count; i++) {
+        backend->body_ids.items[i].is_spinless = false;
+    }
+    backend->gave_handles = true;
     switch (kind) {
     case SW_NATIVE_WORLD:
         return swp_give_handle(&backend->world, sizeof(b2WorldId), out, size);

@@ -2,6 +2,7 @@
 #include "backend.h"
 
 #include <stdatomic.h>
+#include <string.h>
 
 // Box2D's solver is a group of tasks, one for each worker, and all but the first spin until the
 // first has run. A job system may start them in any order, and need not run them all at once. So
@@ -96,41 +97,54 @@ static float watch_spin(sw_backend *backend, const id_entry *entry, b2BodyId han
     return spin;
 }
 
+static void remember_move(const sw_backend *backend, const id_entry *entry,
+                          const b2BodyMoveEvent *event)
+{
+    body *record = body_at(backend, entry->id);
+    if (event->fellAsleep) {
+        record->fell_asleep_in = (step_length){backend->dt, backend->substep};
+    }
+    if (entry->tracks_start) {
+        record->start = event->transform.p;
+    }
+}
+
 // Box2D caps speeds only at the start of a substep. The last substep's impulses may exceed the cap,
 // so the reported speeds are capped here.
 static void report_bodies(sw_backend *backend)
 {
-    b2BodyEvents events = b2World_GetBodyEvents(backend->world);
-    float max_speed = backend->base.settings.max_speed;
-    float notable_spin = LEAST_LISTED_TURN / backend->dt;
-    for (int i = 0; i < events.moveCount; i++) {
-        const b2BodyMoveEvent *event = &events.moveEvents[i];
-        b2BodyId handle = event->bodyId;
-        const id_entry *entry = find_entry(&backend->body_ids, handle.index1, handle.generation);
+    _Static_assert(sizeof(b2Transform) == sizeof(sw_pose), "both are a position, cosine and sine");
+    const b2BodyEvents events = b2World_GetBodyEvents(backend->world);
+    const id_table ids = backend->body_ids;
+    const float max_speed = backend->base.settings.max_speed, squared_max = max_speed * max_speed;
+    const float notable_spin = LEAST_LISTED_TURN / backend->dt;
+    uint32_t count = 0;
+    sw_provider_motion *motion = backend->base.moved.items;
+    const b2BodyMoveEvent *event = events.moveEvents;
+    for (int left = events.moveCount; left > 0; left--, event++) {
+        const id_entry *entry = find_entry(&ids, event->bodyId.index1, event->bodyId.generation);
         if (!entry || entry->resting) {
             continue;
         }
-        if (event->fellAsleep) {
-            body_at(backend, entry->id)->fell_asleep_in =
-                (step_length){backend->dt, backend->substep};
+        assert(count < backend->base.moved.capacity);
+        // Each part is stored as soon as it is known, so that none is kept across Box2D's calls.
+        memcpy(&motion->pose, &event->transform, sizeof motion->pose);
+        motion->body = entry->id;
+        motion->asleep = event->fellAsleep;
+        if (__builtin_expect(event->fellAsleep || entry->tracks_start, 0)) {
+            remember_move(backend, entry, event);
         }
-        float spin = b2Body_GetAngularVelocity(handle);
-        if (fabsf(spin) > notable_spin) {
-            spin = watch_spin(backend, entry, handle, spin);
+        float spin = entry->is_spinless ? 0 : b2Body_GetAngularVelocity(event->bodyId);
+        motion->angular_velocity =
+            fabsf(spin) > notable_spin ? watch_spin(backend, entry, event->bodyId, spin) : spin;
+        motion->velocity = from_b2(b2Body_GetLinearVelocity(event->bodyId));
+        if (__builtin_expect(swg_dot(motion->velocity, motion->velocity) > squared_max, 0)) {
+            motion->velocity = swg_cap_length(motion->velocity, max_speed);
         }
-        b2Transform pose = event->transform;
-        if (entry->tracks_start) {
-            body_at(backend, entry->id)->start = pose.p;
-        }
-        SWI_PUSH(backend->base.moved, (sw_provider_motion){
-                                          .pose = {from_b2(pose.p), {pose.q.c, pose.q.s}},
-                                          .velocity = swg_cap_length(
-                                              from_b2(b2Body_GetLinearVelocity(handle)), max_speed),
-                                          .angular_velocity = spin,
-                                          .body = entry->id,
-                                          .asleep = event->fellAsleep,
-                                      });
+        motion++;
+        count++;
     }
+    backend->base.moved.count = count;
 }
 
 sw_result box2d3_step(sw_backend *backend, float dt, sw_span forces, sw_provider_report *report)
