@@ -51,7 +51,7 @@ static sw_provider_joint describe_joint(const sw_world *world, uint32_t id,
 sw_result swi_send_joints(sw_world *world)
 {
     const sw_joints_extension *joints = &world->owner.provider.plugin->joints;
-    swi_check_tunings(world);
+    SWI_TRY(swi_check_tunings(world));
     swi_dirty_sort(world, SWI_JOINTS_TO_SEND);
     const swi_ids *ids = swi_dirty_ids(world, SWI_JOINTS_TO_SEND);
     for (uint32_t i = 0; i < ids->count; i++) {

@@ -15,6 +15,12 @@
 #include "step/host.h"
 #include "world/body.h"
 #include "world/joint.h"
+#include "world/tasks.h"
+
+enum {
+    JOINTS_FOR_A_THREAD = 256,
+    AHEAD = 4, ///< How many joints ahead a body is fetched.
+};
 
 // ---- Motors and limits ----
 
@@ -72,7 +78,7 @@ static float rough_angle(sw_rot rotation)
 
 // Whether a hinge is surely so far from both limits that they leave its motor's speed as it is.
 // Most hinges are, and this spares them their exact angle, which takes several times as long.
-static bool is_clear_of_limits(const sw_world *world, const swi_joint *hinge)
+static inline bool is_clear_of_limits(const sw_world *world, const swi_joint *hinge)
 {
     sw_rot a = swi_body_pose(world, hinge->tie.bodies[0]).rotation,
            b = swi_body_pose(world, hinge->tie.bodies[1]).rotation;
@@ -85,22 +91,11 @@ static bool is_clear_of_limits(const sw_world *world, const swi_joint *hinge)
            needed;
 }
 
-// `speed` and the result are in metres or radians a second. `unit` is that length in world units.
-static float speed_within_limits(const sw_world *world, uint32_t id, float speed, float unit,
-                                 bool turns)
+// A motor that strained against the caps on speed would store up an impulse, and could not stop in
+// time.
+static float capped(float speed, float fastest)
 {
-    const swi_joint *joint = swi_joint_at(world, id);
-    if (turns && joint->tie.bodies[0] != SWI_NONE && is_clear_of_limits(world, joint)) {
-        return speed;
-    }
-    float position = swi_joint_position(world, id);
-    float above = (joint->upper - position) / unit, below = (position - joint->lower) / unit;
-    if (turns) {
-        above = room_clear_of_wrap(above, SWG_PI - joint->upper);
-        below = room_clear_of_wrap(below, SWG_PI + joint->lower);
-    }
-    speed = swg_min(speed, speed_allowed(above, world->dt));
-    return swg_max(speed, -speed_allowed(below, world->dt));
+    return swg_clamp(speed, -fastest, fastest);
 }
 
 // In m/s or rad/s.
@@ -120,11 +115,15 @@ static float motor_speed_for_step(const sw_world *world, uint32_t id)
     if (joint->flags & SWI_JOINT_STALLED) {
         return 0;
     }
-    speed = speed_within_limits(world, id, speed, unit, turns);
-    // A motor that strained against the caps on speed would store up an impulse, and could not
-    // stop in time.
-    float fastest = turns ? SW_MAX_TURN / world->dt : world->settings.max_speed / unit;
-    return swg_clamp(speed, -fastest, fastest);
+    float position = swi_joint_position(world, id);
+    float above = (joint->upper - position) / unit, below = (position - joint->lower) / unit;
+    if (turns) {
+        above = room_clear_of_wrap(above, SWG_PI - joint->upper);
+        below = room_clear_of_wrap(below, SWG_PI + joint->lower);
+    }
+    speed = swg_min(speed, speed_allowed(above, world->dt));
+    speed = swg_max(speed, -speed_allowed(below, world->dt));
+    return capped(speed, turns ? SW_MAX_TURN / world->dt : world->settings.max_speed / unit);
 }
 
 static bool is_stalled(const sw_world *world, uint32_t id)
@@ -243,28 +242,94 @@ uint64_t swi_tuning_hash(const swi_tuning *tuning)
     return swi_mix_words(swi_seed("tune"), tuning, sizeof *tuning) | 1;
 }
 
-// Returns whether to check the joint again.
-static bool check_tuning(sw_world *world, uint32_t id)
+static bool is_still_tuned(sw_world *world, uint32_t id)
 {
     const swi_joint *joint = swi_joint_at(world, id);
-    uint32_t a = joint->tie.bodies[0], b = joint->tie.bodies[1];
-    if (!(joint->flags & SWI_ALIVE) || !swi_joint_is_tuned(joint)) {
-        return false;
-    }
-    if (!swi_is_awake(world, b) && (a == SWI_NONE || !swi_is_awake(world, a))) {
-        return true;
-    }
-    swi_joint_set_stalled(world, id, is_stalled(world, id));
-    if (joint->flags & SWI_SENT) {
-        swi_tuning tuning = swi_tune_joint(world, id);
-        if (swi_tuning_hash(&tuning) != joint->sent_tuning) {
-            swi_dirty_joint(world, id);
-        }
-    }
-    return true;
+    return (joint->flags & SWI_ALIVE) && swi_joint_is_tuned(joint);
 }
 
-void swi_check_tunings(sw_world *world)
+// A ragdoll's joint, nearly always: a hinge that is tuned only for its limits, and is far from
+// them.
+static inline bool is_free_hinge(const sw_world *world, const swi_joint *joint)
 {
-    swi_dirty_clear(world, SWI_JOINTS_TO_TUNE, check_tuning);
+    const uint32_t wanted = SWI_ALIVE | SWI_SENT | SW_JOINT_LIMIT | SW_JOINT_MOTOR;
+    return (joint->flags & (wanted | SWI_JOINT_STALLED)) == wanted &&
+           joint->type == SW_JOINT_REVOLUTE && joint->stiffness <= 0 &&
+           joint->tie.bodies[0] != SWI_NONE && is_clear_of_limits(world, joint);
+}
+
+static bool has_awake_body(const sw_world *world, const swi_joint *joint)
+{
+    uint32_t a = joint->tie.bodies[0];
+    return swi_is_awake(world, joint->tie.bodies[1]) || (a != SWI_NONE && swi_is_awake(world, a));
+}
+
+// What a joint of SWI_JOINTS_TO_TUNE needs.
+enum {
+    NOTHING,
+    SENDING,
+    DROPPING, ///< From that set.
+};
+
+static uint8_t need_of(sw_world *world, uint32_t id)
+{
+    const swi_joint *joint = swi_joint_at(world, id);
+    if (!(joint->flags & SWI_ALIVE)) {
+        return DROPPING;
+    }
+    if (!has_awake_body(world, joint)) {
+        return is_still_tuned(world, id) ? NOTHING : DROPPING;
+    }
+    swi_tuning tuning;
+    if (is_free_hinge(world, joint)) {
+        tuning = (swi_tuning){swi_to_meters(world, joint->motor_velocity),
+                              capped(joint->motor_speed, SW_MAX_TURN / world->dt), joint->hertz};
+    } else if (!is_still_tuned(world, id)) {
+        return DROPPING;
+    } else if (is_stalled(world, id) != ((joint->flags & SWI_JOINT_STALLED) != 0)) {
+        return SENDING;
+    } else if (joint->flags & SWI_SENT) {
+        tuning = swi_tune_joint(world, id);
+    } else {
+        return NOTHING;
+    }
+    return swi_tuning_hash(&tuning) == joint->sent_tuning ? NOTHING : SENDING;
+}
+
+static void find_needs(uint32_t begin, uint32_t end, uint32_t worker, void *context)
+{
+    (void)worker;
+    sw_world *world = context;
+    const uint32_t *ids = swi_dirty_ids(world, SWI_JOINTS_TO_TUNE)->items;
+    for (uint32_t i = begin; i < end; i++) {
+        if (i + 2 * AHEAD < end) {
+            const swi_joint *later = swi_joint_at(world, ids[i + 2 * AHEAD]),
+                            *soon = swi_joint_at(world, ids[i + AHEAD]);
+            SWI_PREFETCH(later);
+            swi_prefetch(&later->lower);
+            if (soon->flags & SWI_ALIVE) {
+                swi_prefetch(swi_motion_at(world, soon->tie.bodies[1]));
+            }
+        }
+        world->scratch.items[i] = need_of(world, ids[i]);
+    }
+}
+
+sw_result swi_check_tunings(sw_world *world)
+{
+    const swi_ids *ids = swi_dirty_ids(world, SWI_JOINTS_TO_TUNE);
+    SWI_TRY(SWI_RESERVE(SWI_HEAP(world), world->scratch, ids->count));
+    swi_share(world, find_needs, ids->count, JOINTS_FOR_A_THREAD, world);
+    bool any_dropped = false;
+    for (uint32_t i = 0; i < ids->count; i++) {
+        any_dropped |= world->scratch.items[i] == DROPPING;
+        if (world->scratch.items[i] == SENDING) {
+            swi_joint_set_stalled(world, ids->items[i], is_stalled(world, ids->items[i]));
+            swi_dirty_joint(world, ids->items[i]);
+        }
+    }
+    if (any_dropped) {
+        swi_dirty_clear(world, SWI_JOINTS_TO_TUNE, is_still_tuned);
+    }
+    return SW_OK;
 }

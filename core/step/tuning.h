@@ -17,6 +17,6 @@ swi_tuning swi_tune_joint(const sw_world *world, uint32_t joint);
 uint64_t swi_tuning_hash(const swi_tuning *tuning);
 
 /// Marks the joints whose tuning the provider lacks as dirty.
-void swi_check_tunings(sw_world *world);
+sw_result swi_check_tunings(sw_world *world);
 
 #endif
