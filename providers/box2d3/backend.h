@@ -87,6 +87,7 @@ typedef struct id_entry {
     bool fast_rotation : 1;
     /// It has no inertia and no spin, and the game has no handle by which to give it either.
     bool is_spinless : 1;
+    bool is_one_way : 1;   ///< Of a shape: the core has a say in its contacts.
     bool tracks_start : 1; ///< It is or was a bullet, or has had moving joints.
 } id_entry;
 
@@ -125,6 +126,7 @@ struct sw_backend {
     uint32_t adjusted_joints; ///< Those that are adjusted before each step.
     uint32_t static_shapes;
     uint32_t new_static_shapes; ///< Since the static tree was last rebuilt.
+    bool has_had_tracking;      ///< Some body has had `tracks_start`.
     bool gave_handles;          ///< The game may change bodies by itself.
     bool has_had_rolling;       ///< Some shape has had rolling resistance.
     float sleep_speed;
@@ -170,6 +172,11 @@ static inline id_entry *body_entry(const sw_backend *backend, const body *record
 {
     assert(find_entry(&backend->body_ids, record->handle.index1, record->handle.generation));
     return &backend->body_ids.items[record->handle.index1];
+}
+
+static inline void track_start(sw_backend *backend, const body *record)
+{
+    body_entry(backend, record)->tracks_start = backend->has_had_tracking = true;
 }
 
 /// False unless both shapes are the core's.

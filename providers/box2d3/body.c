@@ -37,7 +37,9 @@ static void set_traits(sw_backend *backend, body *record, const sw_provider_body
     apply_damping(backend, record);
     b2Body_SetGravityScale(record->handle, def->gravity_scale);
     record->is_bullet = def->flags & SW_BODY_BULLET;
-    body_entry(backend, record)->tracks_start |= record->is_bullet;
+    if (record->is_bullet) {
+        track_start(backend, record);
+    }
     record->start = b2Body_GetPosition(record->handle);
     float sleep_speed = swp_sleep_speed(def);
     b2Body_SetSleepThreshold(record->handle, sleep_speed < 0 ? backend->sleep_speed : sleep_speed);

@@ -15,7 +15,9 @@
 #define GLANCING 0.5f
 
 enum {
-    STACK_CONTACTS = 24 // A search through more contacts than this takes its buffer from the heap.
+    STACK_CONTACTS = 24, // A search through more contacts than this takes its buffer from the heap.
+    NEW_CONTACTS = 2,    // A search tries this many first.
+    AHEAD = 2,           // How many pairs ahead their shapes are fetched.
 };
 
 bool box2d3_filter(b2ShapeId a, b2ShapeId b, void *context)
@@ -48,12 +50,16 @@ bool box2d3_pre_solve(b2ShapeId a, b2ShapeId b, b2Manifold *manifold, void *cont
         return true;
     }
     // In a sweep, the moving shape is B.
-    if (is_left_to_core(backend, pair.shape_b, manifold->normal)) {
+    if (backend->has_had_tracking && is_left_to_core(backend, pair.shape_b, manifold->normal)) {
         return false;
     }
     box2d3_merge_bounce(backend, pair, manifold);
+    // Box2D also asks about very elastic shapes, for the bounce alone.
+    const id_entry *entries = backend->shape_ids.items;
     return manifold->pointCount > 0 &&
-           swp_keep_contact(&backend->base, pair.shape_a, pair.shape_b, from_b2(manifold->normal));
+           (!(entries[a.index1].is_one_way || entries[b.index1].is_one_way) ||
+            swp_keep_contact(&backend->base, pair.shape_a, pair.shape_b,
+                             from_b2(manifold->normal)));
 }
 
 // Adds the body's speed along `normal` to `*speed`, and its inverse effective mass along it, 1/m +
@@ -139,41 +145,63 @@ static sw_provider_contact describe(const sw_backend *backend, sw_provider_pair 
     };
 }
 
-// Box2D 3.1 cannot look a contact up, so this searches the contacts of one of the two shapes. It
-// takes A's if they are few, and otherwise those of the shape that has fewer.
-static bool read_contact(const sw_backend *backend, sw_provider_pair pair, sw_provider_contact *out)
+// Looks for the contact with `other` among the newest of a shape's, of which `room` takes `most`.
+static const b2ContactData *search(b2ShapeId shape_id, b2ShapeId other, b2ContactData *room,
+                                   int most)
 {
-    b2ShapeId a = shape_at(backend, pair.shape_a)->handle;
-    b2ShapeId b = shape_at(backend, pair.shape_b)->handle;
-    int capacity_a = b2Shape_GetContactCapacity(a);
-    int capacity_b = capacity_a <= STACK_CONTACTS ? capacity_a : b2Shape_GetContactCapacity(b);
-    b2ShapeId searched = capacity_a <= capacity_b ? a : b;
-    int capacity = capacity_a <= capacity_b ? capacity_a : capacity_b;
-
-    b2ContactData on_stack[STACK_CONTACTS];
-    b2ContactData *on_heap =
-        capacity > STACK_CONTACTS ? malloc((size_t)capacity * sizeof *on_heap) : NULL;
-    b2ContactData *contacts = on_heap ? on_heap : on_stack;
-    int count = b2Shape_GetContactData(searched, contacts, on_heap ? capacity : STACK_CONTACTS);
-    int32_t other = capacity_a <= capacity_b ? b.index1 : a.index1;
-    bool found = false;
-    for (const b2ContactData *data = contacts; !found && data < contacts + count; data++) {
-        found = (data->shapeIdA.index1 == other || data->shapeIdB.index1 == other) &&
-                data->manifold.pointCount > 0 &&
-                find_pair(backend, data->shapeIdA, data->shapeIdB, &pair);
-        if (found) {
-            *out = describe(backend, pair, &data->manifold);
+    int count = b2Shape_GetContactData(shape_id, room, most);
+    for (const b2ContactData *data = room; data < room + count; data++) {
+        if ((data->shapeIdA.index1 == other.index1 || data->shapeIdB.index1 == other.index1) &&
+            data->manifold.pointCount > 0) {
+            return data;
         }
     }
+    return NULL;
+}
+
+// Box2D 3.1 cannot look a contact up, so this searches the contacts of one of the two shapes. It
+// takes A's if they are few, and otherwise those of the shape that has fewer.
+static bool read_contact(const sw_backend *backend, b2ShapeId a, b2ShapeId b,
+                         sw_provider_contact *out)
+{
+    int capacity_a = b2Shape_GetContactCapacity(a);
+    int capacity_b = capacity_a <= STACK_CONTACTS ? capacity_a : b2Shape_GetContactCapacity(b);
+    b2ShapeId searched = capacity_a <= capacity_b ? a : b, other = capacity_a <= capacity_b ? b : a;
+    int capacity = capacity_a <= capacity_b ? capacity_a : capacity_b;
+
+    // Each link of the list is a cache miss, and the core mostly asks about new contacts.
+    b2ContactData on_stack[STACK_CONTACTS], *on_heap = NULL;
+    const b2ContactData *found = search(searched, other, on_stack, NEW_CONTACTS);
+    if (!found && capacity > NEW_CONTACTS) {
+        on_heap = capacity > STACK_CONTACTS ? malloc((size_t)capacity * sizeof *on_heap) : NULL;
+        found = on_heap ? search(searched, other, on_heap, capacity)
+                        : search(searched, other, on_stack, STACK_CONTACTS);
+    }
+    sw_provider_pair pair;
+    bool is_ours = found && find_pair(backend, found->shapeIdA, found->shapeIdB, &pair);
+    if (is_ours) {
+        *out = describe(backend, pair, &found->manifold);
+    }
     free(on_heap);
-    return found;
+    return is_ours;
+}
+
+static void prefetch_shapes(const sw_backend *backend, sw_provider_pair pair)
+{
+    swp_prefetch(shape_at(backend, pair.shape_a), 1);
+    swp_prefetch(shape_at(backend, pair.shape_b), 1);
 }
 
 void box2d3_read_contacts(const sw_backend *backend, sw_span pairs, sw_buffer out)
 {
     for (uint32_t i = 0; i < pairs.count; i++) {
+        if (i + AHEAD < pairs.count) {
+            prefetch_shapes(backend, *SW_AT(sw_provider_pair, pairs, i + AHEAD));
+        }
+        const sw_provider_pair *pair = SW_AT(sw_provider_pair, pairs, i);
         sw_provider_contact contact;
-        if (read_contact(backend, *SW_AT(sw_provider_pair, pairs, i), &contact)) {
+        if (read_contact(backend, shape_at(backend, pair->shape_a)->handle,
+                         shape_at(backend, pair->shape_b)->handle, &contact)) {
             swp_give_contact(out, i, &contact);
         }
     }
@@ -186,9 +214,11 @@ void box2d3_report_pairs(sw_backend *backend)
     for (int i = 0; i < events.beginCount; i++) {
         const b2ContactBeginTouchEvent *event = &events.beginEvents[i];
         if (find_pair(backend, event->shapeIdA, event->shapeIdB, &pair)) {
+            // These arrive while Box2D searches.
+            prefetch_shapes(backend, pair);
             // The event's manifold was copied before the solver ran, so it has no impulses.
             sw_provider_contact contact;
-            if (!read_contact(backend, pair, &contact)) {
+            if (!read_contact(backend, event->shapeIdA, event->shapeIdB, &contact)) {
                 contact = describe(backend, pair, &event->manifold);
             }
             swp_report_began(&backend->base, &contact);

@@ -300,7 +300,7 @@ static void note_change(sw_backend *backend, uint32_t id)
     }
 }
 
-static void count_moving_joint(const sw_backend *backend, const sw_provider_joint *def, bool added)
+static void count_moving_joint(sw_backend *backend, const sw_provider_joint *def, bool added)
 {
     if (def->body_a == SW_NO_ID || body_at(backend, def->body_a)->type == SW_BODY_STATIC ||
         body_at(backend, def->body_b)->type == SW_BODY_STATIC) {
@@ -310,7 +310,7 @@ static void count_moving_joint(const sw_backend *backend, const sw_provider_join
         body *record = body_at(backend, side == 0 ? def->body_a : def->body_b);
         record->moving_joints += added ? 1 : (uint32_t)-1;
         record->start = b2Body_GetPosition(record->handle);
-        body_entry(backend, record)->tracks_start = true;
+        track_start(backend, record);
     }
 }
 

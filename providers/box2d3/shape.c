@@ -187,7 +187,10 @@ sw_result box2d3_create_shape(sw_backend *backend, uint32_t id, const sw_provide
         return swp_no_memory(backend->base.host);
     }
     backend->shape_ids.items[record->handle.index1] =
-        (id_entry){.id = id, .generation = record->handle.generation, .in_use = true};
+        (id_entry){.id = id,
+                   .generation = record->handle.generation,
+                   .in_use = true,
+                   .is_one_way = (def->flags & SW_SHAPE_ONE_WAY) != 0};
     box2d3_mark_reshaped(backend, def->body);
     return SW_OK;
 }

@@ -107,6 +107,8 @@ static inline void swp_prefetch(const void *memory, size_t size)
     for (size_t offset = 0; offset < size; offset += SWP_CACHE_LINE) {
         __builtin_prefetch((const char *)memory + offset);
     }
+    // Without this, GCC drops calls to a function that only prefetches.
+    __asm__ volatile("");
 }
 
 /// An engine without substeps has this option. It chooses whether the world's substeps scale the
