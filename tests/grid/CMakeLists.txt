@@ -1,4 +1,4 @@
-swivel_add_test(grid main.c scenes.c bits.c bounces.c detail.c direct.c drives.c hard.c hook.c
+swivel_add_test(grid main.c scenes.c bits.c bounces.c contacts.c detail.c direct.c drives.c hard.c hook.c
     memory.c rolling.c sleep.c solver.c)
 target_link_libraries(test_grid PRIVATE swivel_geometry)
 

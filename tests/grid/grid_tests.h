@@ -8,6 +8,7 @@
 
 void add_bits_tests(Suite *suite);
 void add_bounce_tests(Suite *suite);
+void add_contact_tests(Suite *suite);
 void add_damage_tests(Suite *suite);
 void add_detail_tests(Suite *suite);
 void add_direct_tests(Suite *suite);

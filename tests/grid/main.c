@@ -4,6 +4,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("grid");
     add_solver_tests(suite);
+    add_contact_tests(suite);
     add_direct_tests(suite);
     add_bounce_tests(suite);
     add_drive_tests(suite);
