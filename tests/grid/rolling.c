@@ -74,7 +74,8 @@ START_TEST(bounce_takes_spin_in_proportion_to_its_impulse)
 }
 END_TEST
 
-static float height_of_a_pyramid_of_balls(float resistance)
+// Returns the height of its top ball, and gives the x of its first one, which starts at 0.
+static float height_of_a_pyramid_of_balls(float resistance, float *corner_x)
 {
     enum {
         ROWS = 5
@@ -82,25 +83,33 @@ static float height_of_a_pyramid_of_balls(float resistance)
     sw_world *world = make_world("grid", -10);
     add_body_with(world, SW_BODY_STATIC, 0, -0.5f, sw_box(200, 1), .shape.material.friction = 1);
     sw_body_id top = {0};
+    sw_body_id corner = {0};
     for (int row = 0; row < ROWS; row++) {
         for (int i = 0; i < ROWS - row; i++) {
             top =
                 add_body_with(world, SW_BODY_DYNAMIC, (float)i + 0.5f * (float)row,
                               0.5f + 0.866f * (float)row, sw_circle(0.5f),
                               .shape.material.friction = 1, .shape.rolling_resistance = resistance);
+            corner = corner.bits ? corner : top;
         }
     }
     run_ticks(world, 300, 0);
     ck_assert(resistance == 0 || !state_of(world, top).awake);
     float height = position_of(world, top).y;
+    *corner_x = position_of(world, corner).x;
     sw_world_destroy(world);
     return height;
 }
 
 START_TEST(pyramid_of_balls_stands_only_with_resistance)
 {
-    ck_assert_float_eq_tol(height_of_a_pyramid_of_balls(0.5f), 0.5f + 4 * 0.866f, 0.02f);
-    ck_assert_float_lt(height_of_a_pyramid_of_balls(0), 2);
+    float corner_x;
+    ck_assert_float_eq_tol(height_of_a_pyramid_of_balls(0.5f, &corner_x), 0.5f + 4 * 0.866f, 0.02f);
+    ck_assert_float_eq_tol(corner_x, 0, 0.02f);
+    // Where the top ball ends is chaotic. The corner is the first to go, and rolls 9.1 to 10.1 m on
+    // Box2D 3.
+    height_of_a_pyramid_of_balls(0, &corner_x);
+    ck_assert_float_eq_tol(corner_x, -9.6f, 0.6f);
 }
 END_TEST
 
