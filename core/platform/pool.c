@@ -1,4 +1,8 @@
 // The built-in task runner: one queue of jobs, each cut into ranges that any thread may claim.
+//
+// The jobs of a step pass over the same data again and again. So each worker has a share of every
+// job, always the same part, which it claims first and which stays in its core's cache. It takes
+// half of what is left each time: few claims are needed, and the last are too small to wait for.
 #include "platform/platform.h"
 #include "platform/thread.h"
 
@@ -8,19 +12,23 @@ enum {
     MAX_WORKERS = 64,
     // An engine may keep one ticket for each worker, and a few more.
     MAX_JOBS = 2 * MAX_WORKERS,
-    // More ranges than workers, so that a slow range holds nobody up for long.
-    RANGES_PER_WORKER = 4,
     // Long enough to bridge the serial parts of a step, and far shorter than a frame.
     TURNS_BEFORE_SLEEPING = 512,
 };
+
+// A run of a job's units, each of which is the least work that is worth a task.
+typedef struct range {
+    uint32_t begin, end;
+} range;
 
 typedef struct job {
     struct job *next; // In the queue, or among the spare jobs.
     sw_task_fn *task;
     void *context;
-    uint32_t count;           // Of items.
-    uint32_t ranges, claimed; // How many ranges they are cut into, and how many have been started.
-    _Atomic uint32_t unfinished; // Ranges that have not ended.
+    uint32_t count; // Of items.
+    uint32_t units, unclaimed;
+    _Atomic uint32_t unfinished; // Units that have not ended.
+    range shares[MAX_WORKERS];   // What is left of each worker's.
 } job;
 
 typedef struct worker {
@@ -35,7 +43,8 @@ typedef struct pool {
     swi_semaphore wake_up; // Idle workers sleep on it.
     _Atomic bool stopping;
 
-    swi_lock lock;        // Guards the rest of this block, and each job's `next` and `claimed`.
+    swi_lock
+        lock; // Guards the rest of this block, and each job's `next`, `unclaimed` and `shares`.
     _Atomic(job *) first; // Atomic so that idle threads can watch it without the lock.
     job *last, *spare;
     uint32_t sleepers;
@@ -54,7 +63,27 @@ static job *first_job(pool *self)
     return atomic_load_explicit(&self->first, memory_order_relaxed);
 }
 
-static job *claim_range(pool *self, uint32_t *range)
+// From the front of the worker's own share, or else from the back of the next one that has any.
+static range take_range(job *from, uint32_t worker_index, uint32_t worker_count)
+{
+    assert(from->unclaimed > 0);
+    uint32_t owner = worker_index;
+    while (from->shares[owner].begin == from->shares[owner].end) {
+        owner = (owner + 1) % worker_count;
+    }
+    range *share = &from->shares[owner];
+    uint32_t left = share->end - share->begin;
+    uint32_t half = left - left / 2;
+    from->unclaimed -= half;
+    if (owner == worker_index) {
+        share->begin += half;
+        return (range){share->begin - half, share->begin};
+    }
+    share->end -= half;
+    return (range){share->end, share->end + half};
+}
+
+static job *claim_range(pool *self, uint32_t worker_index, range *taken)
 {
     if (!first_job(self)) {
         return NULL;
@@ -62,9 +91,8 @@ static job *claim_range(pool *self, uint32_t *range)
     swi_lock_acquire(&self->lock);
     job *oldest = first_job(self);
     if (oldest) {
-        assert(oldest->claimed < oldest->ranges);
-        *range = oldest->claimed++;
-        if (oldest->claimed == oldest->ranges) {
+        *taken = take_range(oldest, worker_index, self->worker_count);
+        if (oldest->unclaimed == 0) {
             atomic_store_explicit(&self->first, oldest->next, memory_order_relaxed);
         }
     }
@@ -74,17 +102,17 @@ static job *claim_range(pool *self, uint32_t *range)
 
 static bool run_one_range(pool *self, uint32_t worker_index)
 {
-    uint32_t range = 0;
-    job *claimed = claim_range(self, &range);
+    assert(worker_index < self->worker_count);
+    range taken;
+    job *claimed = claim_range(self, worker_index, &taken);
     if (!claimed) {
         return false;
     }
-    assert(worker_index < self->worker_count && claimed->unfinished > 0);
+    assert(claimed->unfinished >= taken.end - taken.begin);
     uint64_t count = claimed->count;
-    claimed->task((uint32_t)(count * range / claimed->ranges),
-                  (uint32_t)(count * (range + 1) / claimed->ranges), worker_index,
-                  claimed->context);
-    atomic_fetch_sub_explicit(&claimed->unfinished, 1, memory_order_release);
+    claimed->task((uint32_t)(count * taken.begin / claimed->units),
+                  (uint32_t)(count * taken.end / claimed->units), worker_index, claimed->context);
+    atomic_fetch_sub_explicit(&claimed->unfinished, taken.end - taken.begin, memory_order_release);
     return true;
 }
 
@@ -117,9 +145,9 @@ static void work(void *context)
 }
 
 // NULL if every job is in use.
-static job *queue_job(pool *self, sw_task_fn *task, void *context, uint32_t count, uint32_t ranges)
+static job *queue_job(pool *self, sw_task_fn *task, void *context, uint32_t count, uint32_t units)
 {
-    assert(ranges > 0 && ranges <= count);
+    assert(units > 0 && units <= count);
     uint32_t woken = 0;
     swi_lock_acquire(&self->lock);
     job *added = self->spare;
@@ -129,9 +157,12 @@ static job *queue_job(pool *self, sw_task_fn *task, void *context, uint32_t coun
         added->task = task;
         added->context = context;
         added->count = count;
-        added->ranges = ranges;
-        added->claimed = 0;
-        atomic_store_explicit(&added->unfinished, ranges, memory_order_relaxed);
+        added->units = added->unclaimed = units;
+        for (uint64_t i = 0; i < self->worker_count; i++) {
+            added->shares[i] = (range){(uint32_t)(units * i / self->worker_count),
+                                       (uint32_t)(units * (i + 1) / self->worker_count)};
+        }
+        atomic_store_explicit(&added->unfinished, units, memory_order_relaxed);
         if (first_job(self)) {
             assert(self->last && !self->last->next);
             self->last->next = added;
@@ -139,7 +170,7 @@ static job *queue_job(pool *self, sw_task_fn *task, void *context, uint32_t coun
             atomic_store_explicit(&self->first, added, memory_order_relaxed);
         }
         self->last = added;
-        woken = min_u32(self->sleepers, ranges);
+        woken = min_u32(self->sleepers, units);
         self->sleepers -= woken;
     }
     swi_lock_release(&self->lock);
@@ -153,11 +184,10 @@ static void *enqueue(void *context, sw_task_fn *task, uint32_t count, uint32_t m
                      void *task_context)
 {
     pool *self = context;
-    uint32_t ranges = count / (min_range > 0 ? min_range : 1);
-    ranges = min_u32(ranges, self->worker_count * RANGES_PER_WORKER);
+    uint32_t units = count / (min_range > 0 ? min_range : 1);
     job *ticket = NULL;
-    if (ranges > 0 && self->worker_count > 1) {
-        ticket = queue_job(self, task, task_context, count, ranges);
+    if (units > 0 && self->worker_count > 1) {
+        ticket = queue_job(self, task, task_context, count, units);
     }
     // Work that is too small to share, or finds no free job, runs at once on this thread.
     if (!ticket && count > 0) {
