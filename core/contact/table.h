@@ -82,7 +82,7 @@ typedef struct swi_pairs {
     swi_marks polled; ///< Awake pairs that may have an unconfirmed or carried touch to check.
 
     /// By body: at least how far apart two points of any one of its touches can be. It only lets
-    /// pivots.c skip work, so it is not stored, and is lowered only once the body touches nothing.
+    /// pivots.c skip work, so it is lowered only once the body touches nothing.
     SWI_ARRAY(float) spans;
     bool has_spans; ///< Any of those is above 0.
 

@@ -7,6 +7,7 @@
 #include "continuous/guard.h"
 #include "query/index.h"
 #include "world/body.h"
+#include "world/restore.h"
 #include "world/tasks.h"
 
 #include <stdio.h>
@@ -242,6 +243,33 @@ static void reset(sw_world *world, sw_world *old)
     }
 }
 
+// Only a body that the last step moved is sure to have a leeway that is up to date.
+static bool keeps_leeway(const sw_world *world, const sw_world *old, uint32_t body)
+{
+    return swi_restore_kept_body(world, body) && swi_has_moved(old, body) &&
+           !(swi_body_at(old, body)->dirty & SW_FIELD_MASS) &&
+           swg_equal(swi_body_at(old, body)->mass.center, swi_body_at(world, body)->mass.center);
+}
+
+// Finding every leeway again would cost more than a whole step.
+static void inherit(sw_world *world, sw_world *old)
+{
+    swi_continuous *state = old->continuous;
+    if (!state || !swi_restore_kept_statics(world)) {
+        return;
+    }
+    old->continuous = world->continuous;
+    world->continuous = state;
+    uint32_t count = state->leeways.count;
+    state->leeways.count = count < swi_body_slot_count(world) ? count : swi_body_slot_count(world);
+    for (uint32_t body = 0; body < state->leeways.count; body++) {
+        if (!keeps_leeway(world, old, body)) {
+            state->leeways.items[body] = SWI_UNKNOWN_LEEWAY;
+        }
+    }
+    swi_forest_clear(&state->forecast.forest);
+}
+
 static void release(sw_world *world)
 {
     if (world->continuous) {
@@ -261,4 +289,5 @@ static void shift(sw_world *world, sw_vec2 offset)
     reset(world, world);
 }
 
-const swi_module swi_continuous_module = {.reset = reset, .free = release, .shift = shift};
+const swi_module swi_continuous_module = {
+    .reset = reset, .free = release, .inherit = inherit, .shift = shift};
