@@ -24,6 +24,9 @@
 
 enum {
     FLOATS_PER_SLOT = sizeof(grid_twist) / sizeof(float),
+    CACHED_CONTACTS = 8192, ///< With more than this, the batches outgrow the cache.
+    BATCHES_AHEAD = 4,
+    CACHE_LINE = 64,
 };
 
 // Also warm-starts the constraints, without visiting any. Applying the last substep's impulses
@@ -287,6 +290,22 @@ LANE_FN void solve_batch(const pass_context *context, uint32_t pass, uint32_t ki
     }
 }
 
+// A batch is many cache lines, and the processor does not fetch far enough ahead by itself.
+LANE_FN void prefetch_batch(const grid_batch *batch, const grid_batch_extras *extras, uint32_t kind)
+{
+#pragma GCC unroll 16
+    for (size_t at = 0; at < sizeof *batch; at += CACHE_LINE) {
+        __builtin_prefetch((const char *)batch + at);
+    }
+    if (kind != GRID_BATCH_LINEAR) {
+#pragma GCC unroll 16
+        for (size_t at = offsetof(grid_batch_extras, inverse_inertia_a); at < sizeof *extras;
+             at += CACHE_LINE) {
+            __builtin_prefetch((const char *)extras + at);
+        }
+    }
+}
+
 // Inlined with a constant pass and kind, so that each combination compiles without those branches.
 LANE_FN void solve_pass(const grid_world *world, uint32_t pass, uint32_t begin, uint32_t end)
 {
@@ -294,9 +313,13 @@ LANE_FN void solve_pass(const grid_world *world, uint32_t pass, uint32_t begin, 
     const pass_context context = {
         graph->slots.velocity, graph->slots.delta,       world->tuning,
         1 / world->substep,    world->impacts.threshold, world->impacts.has_moved};
+    bool outgrows_cache = graph->constraints.count > CACHED_CONTACTS;
     grid_batch_extras *extras = graph->extras.items + begin;
     const grid_batch *last = graph->batches.items + end;
     for (grid_batch *batch = graph->batches.items + begin; batch < last; batch++, extras++) {
+        if (outgrows_cache && last - batch > BATCHES_AHEAD) {
+            prefetch_batch(batch + BATCHES_AHEAD, extras + BATCHES_AHEAD, batch->kind);
+        }
         if (batch->kind == GRID_BATCH_LINEAR) {
             solve_batch(&context, pass, GRID_BATCH_LINEAR, batch, extras);
         } else if (batch->kind == GRID_BATCH_ONE_POINT) {

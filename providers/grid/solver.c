@@ -48,12 +48,14 @@
 enum {
     LOAD_GRAIN = 1024,      ///< Slots that are worth a task to load.
     INTEGRATE_GRAIN = 8192, ///< Slots that are worth a task to integrate.
+    STORE_AHEAD = 24,       ///< How many contacts ahead to prefetch.
 };
 
 // One pass over the even blocks, or over the odd ones.
 typedef struct phase {
     const grid_world *world;
     uint32_t pass, parity;
+    bool is_last; ///< Of the step.
 } phase;
 
 // ---- Loading and storing ----
@@ -66,6 +68,9 @@ static void load_block(const grid_world *world, uint32_t index)
     grid_batch_extras *extras = world->graph.extras.items + block->first_batch;
     const grid_contact *contacts = world->state.live.all.items;
     for (uint32_t i = 0; i < block->batch_count; i++) {
+        // The constraints are dealt to the batches in no order that the processor could foresee.
+        __builtin_prefetch(batches[i].slots_a, 1, 2);
+        __builtin_prefetch(extras[i].contacts, 1, 2);
         batches[i].count = 0;
     }
     const grid_constraint *c = world->graph.constraints.items + block->first_constraint;
@@ -117,6 +122,12 @@ static void store_block(const grid_world *world, uint32_t block_index)
         }
         uint32_t index = c->lane / GRID_LANES;
         uint32_t lane = c->lane % GRID_LANES;
+        if (end - c > STORE_AHEAD) {
+            __builtin_prefetch(&live.all.items[c[STORE_AHEAD].contact], 1);
+            if (c[STORE_AHEAD].flags & GRID_CONTACT_ANGULAR) {
+                __builtin_prefetch(&live.angulars.items[c[STORE_AHEAD].contact].second, 1);
+            }
+        }
         grid_contact *contact = &live.all.items[c->contact];
         contact->total_impulse += batches[index].first.total_impulse[lane];
         contact->impulse = batches[index].first.impulse[lane];
@@ -140,13 +151,22 @@ static void store_block(const grid_world *world, uint32_t block_index)
 
 // ---- Substeps ----
 
-static void solve_block(const grid_world *world, uint32_t pass, uint32_t index)
+// A large world's batches outgrow the cache. So a block is loaded just before its first pass and
+// stored just after its last, which saves fetching it twice more.
+static void solve_block(const phase *p, uint32_t index)
 {
+    const grid_world *world = p->world;
     const grid_block *block = &world->graph.blocks.items[index];
     uint32_t end = block->first_batch + block->batch_count;
-    world->kernels->solve(world, pass, block->first_batch, end);
+    if (p->pass == GRID_PASS_WARM_START) {
+        load_block(world, index);
+    }
+    world->kernels->solve(world, p->pass, block->first_batch, end);
     if (grid_has_rolling(&world->state)) {
-        world->kernels->resist_rolling(world, pass, block->first_batch, end);
+        world->kernels->resist_rolling(world, p->pass, block->first_batch, end);
+    }
+    if (p->is_last) {
+        store_block(world, index);
     }
 }
 
@@ -155,24 +175,19 @@ static void solve_task(uint32_t begin, uint32_t end, uint32_t worker, void *cont
     (void)worker;
     const phase *p = context;
     for (uint32_t i = begin; i < end; i++) {
-        solve_block(p->world, p->pass, 2 * i + p->parity);
+        solve_block(p, 2 * i + p->parity);
     }
 }
 
 // Even blocks run in parallel, then odd blocks, and then the last block alone.
-static void solve_contacts(const grid_world *world, uint32_t pass)
+static void solve_contacts(const grid_world *world, uint32_t pass, bool is_last)
 {
     uint32_t last = world->graph.blocks.count - 1;
-    if (last == 1) {
-        // With only one block to share, nothing is left over for the last.
-        assert(world->graph.blocks.items[last].constraint_count == 0);
-        solve_block(world, pass, 0);
-        return;
-    }
-    for (phase p = {world, pass, 0}; p.parity < 2; p.parity++) {
+    phase p = {world, pass, 0, is_last};
+    for (; p.parity < 2; p.parity++) {
         grid_parallel_for(world, solve_task, (last + 1 - p.parity) / 2, 1, &p);
     }
-    solve_block(world, pass, last);
+    solve_block(&p, last);
 }
 
 static grid_tuning make_tuning(float substep, const grid_scalars *scalars)
@@ -202,7 +217,6 @@ void grid_solve(grid_world *world)
     assert(first % 2 == 0);
     uint32_t islands = world->direct.islands.count;
     grid_for_ranges(world, kernels->load_slots, first, graph->body_of.count, 1, LOAD_GRAIN);
-    grid_for_each(world, load_block, graph->blocks.count, 2);
     grid_prepare_joints(world);
     grid_prepare_impacts(world);
     for (uint32_t i = 0; i < scalars->settings.substeps; i++) {
@@ -211,19 +225,18 @@ void grid_solve(grid_world *world)
         // In later substeps, integrate_velocities() warm-starts every constraint.
         if (i == 0) {
             grid_for_each(world, grid_direct_start, islands, 1);
-            solve_contacts(world, GRID_PASS_WARM_START);
+            solve_contacts(world, GRID_PASS_WARM_START, false);
         }
         grid_solve_joints(world, i);
-        solve_contacts(world, GRID_PASS_SOLVE);
+        solve_contacts(world, GRID_PASS_SOLVE, false);
         grid_for_each(world, grid_direct_solve, islands, 1);
         if (world->hook) {
             world->hook(world->hook_context, i, h);
         }
         grid_for_ranges(world, kernels->integrate_positions, first, even_end, 2, INTEGRATE_GRAIN);
         grid_relax_joints(world, i);
-        solve_contacts(world, GRID_PASS_RELAX);
+        solve_contacts(world, GRID_PASS_RELAX, i + 1 == scalars->settings.substeps);
     }
     grid_for_each(world, grid_direct_finish, islands, 1);
-    grid_for_each(world, store_block, graph->blocks.count, 2);
     scalars->substep = h;
 }
