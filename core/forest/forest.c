@@ -7,9 +7,6 @@
 
 #include <string.h>
 
-// In `slots`: the box is pending, and the other bits are its index in `pending`.
-#define PENDING 0x80000000U
-
 // The share of a child's size that is not counted in the cost of inserting there. Just under 1, so
 // growth decides, and size only settles near ties.
 #define SIZE_DISCOUNT 0.98f
@@ -60,23 +57,6 @@ sw_aabb swi_forest_bounds(const swi_forest *forest)
 
 // ---- Moving and removing ----
 
-// The dirty list is a queue, so a parent comes after all its dirty children, and is refitted once.
-static inline void mark_dirty(swi_forest *forest, uint32_t index)
-{
-    swi_node *node = &forest->nodes.items[index];
-    if (node->is_dirty) {
-        return;
-    }
-    node->is_dirty = true;
-    node->next = 0;
-    if (forest->first_dirty) {
-        forest->nodes.items[forest->last_dirty].next = index;
-    } else {
-        forest->first_dirty = index;
-    }
-    forest->last_dirty = index;
-}
-
 // Empties a slot, and moves the node's last child into it so that the used lanes stay together.
 static void vacate(swi_forest *forest, uint32_t slot)
 {
@@ -90,15 +70,15 @@ static void vacate(swi_forest *forest, uint32_t slot)
     }
     node->count = (uint8_t)last;
     swi_lane_set(node, last, SWI_NO_BOX);
-    mark_dirty(forest, index);
+    swi_node_mark_dirty(forest, index);
 }
 
 void swi_forest_remove(swi_forest *forest, uint32_t id)
 {
     assert(id < forest->slots.capacity);
     uint32_t slot = forest->slots.items[id];
-    if (slot & PENDING) {
-        forest->pending.items[slot & ~PENDING].tree = NO_TREE;
+    if (slot & SWI_PENDING) {
+        forest->pending.items[slot & ~SWI_PENDING].tree = NO_TREE;
     } else if (slot) {
         forest->trees[forest->nodes.items[slot / SWI_FANOUT].tree].item_count--;
         vacate(forest, slot);
@@ -106,33 +86,21 @@ void swi_forest_remove(swi_forest *forest, uint32_t id)
     }
 }
 
-void swi_forest_prefetch(const swi_forest *forest, uint32_t id)
-{
-    uint32_t slot = forest->slots.items[id];
-    const swi_node *leaf = &forest->nodes.items[slot & PENDING ? 0 : slot / SWI_FANOUT];
-    __builtin_prefetch(leaf->sides[0]);
-    __builtin_prefetch(leaf->sides[2]);
-    __builtin_prefetch(&leaf->fat_bounds);
-}
-
 void swi_forest_put(swi_forest *forest, uint32_t tree, uint32_t id, sw_aabb box)
 {
     assert(id < forest->slots.capacity && tree < SWI_FOREST_TREES);
+    if (swi_forest_move_in_place(forest, tree, id, box)) {
+        return;
+    }
     uint32_t *slot = &forest->slots.items[id];
-    if (*slot && !(*slot & PENDING)) {
-        swi_node *leaf = &forest->nodes.items[*slot / SWI_FANOUT];
-        if (leaf->tree == tree && swg_aabb_encloses(leaf->fat_bounds, box)) {
-            swi_lane_set(leaf, *slot % SWI_FANOUT, box);
-            mark_dirty(forest, *slot / SWI_FANOUT);
-            return;
-        }
+    if (!(*slot & SWI_PENDING)) {
         swi_forest_remove(forest, id);
     }
     if (!*slot) {
         assert(forest->pending.count < forest->pending.capacity);
-        *slot = PENDING | forest->pending.count++;
+        *slot = SWI_PENDING | forest->pending.count++;
     }
-    forest->pending.items[*slot & ~PENDING] = (swi_item){box, id & 0xFFFFFF, tree & 0xFF};
+    forest->pending.items[*slot & ~SWI_PENDING] = (swi_item){box, id & 0xFFFFFF, tree & 0xFF};
 }
 
 // Makes the boxes above every dirty node tight, and drops the nodes that have emptied.
@@ -153,7 +121,7 @@ static void refit(swi_forest *forest)
         } else if (node->slot) {
             swi_lane_set(&forest->nodes.items[node->slot / SWI_FANOUT], node->slot % SWI_FANOUT,
                          swi_node_bounds(node));
-            mark_dirty(forest, node->slot / SWI_FANOUT);
+            swi_node_mark_dirty(forest, node->slot / SWI_FANOUT);
         }
     }
 }

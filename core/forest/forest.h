@@ -67,9 +67,6 @@ void swi_forest_put(swi_forest *forest, uint32_t tree, uint32_t id, sw_aabb box)
 void swi_forest_remove(swi_forest *forest, uint32_t id);
 void swi_forest_commit(swi_forest *forest);
 
-/// Prefetches what swi_forest_put() will read.
-void swi_forest_prefetch(const swi_forest *forest, uint32_t id);
-
 /// Of all its boxes. If it has none, the min is above the max.
 sw_aabb swi_forest_bounds(const swi_forest *forest);
 

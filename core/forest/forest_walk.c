@@ -74,6 +74,6 @@ ALWAYS_INLINE swi_ranks measure_point(const void *probe, const swi_node *node, s
 bool swi_forest_near(const swi_forest *forest, sw_vec2 point, const float *reach, swi_box_fn *visit,
                      void *context)
 {
-    return walk_nearest_first(forest, measure_point, swi_ranks_least, &point, reach, visit,
+    return walk_nearest_first(forest, measure_point, swi_ranks_least, &point, point, reach, visit,
                               context);
 }

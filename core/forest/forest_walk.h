@@ -28,13 +28,15 @@ typedef struct frame {
 
 // The bits of a rank that hold the distance.
 #define RANK_BITS (INT16_MAX - (SWI_FANOUT - 1))
+#define NO_RANKS ((swi_ranks){0} + INT16_MAX)
+#define LANE_NUMBERS ((swi_ranks){0, 1, 2, 3, 4, 5, 6, 7})
 
 ALWAYS_INLINE frame open_node(const swi_node *node, measure_fn *measure, const void *probe,
                               swi_lanes reach)
 {
     __builtin_prefetch(node->children);
     swi_ranks ranks = measure(probe, node, reach);
-    return (frame){(ranks & RANK_BITS) | (swi_ranks){0, 1, 2, 3, 4, 5, 6, 7}, node};
+    return (frame){(ranks & RANK_BITS) | LANE_NUMBERS, node};
 }
 
 static inline uint32_t lane_of(swi_ranks least)
@@ -55,49 +57,113 @@ static inline swi_ranks rank_limit(swi_lanes reach)
     return (swi_ranks_of((swi_lane_bits)reach, (swi_lane_bits)reach) & RANK_BITS) + SWI_FANOUT;
 }
 
-// Stacks the roots, with the one that has the nearest child on top, and returns the stack's end.
-ALWAYS_INLINE frame *open_roots(const swi_forest *forest, measure_fn *measure, least_fn *least_of,
-                                const void *probe, swi_lanes reach, frame *stack)
+// The nodes to come back to. A hit usually puts them all out of reach. `waiting` tells that with
+// one branch, where popping them would take a loop of a length that cannot be predicted.
+typedef struct stacked_frame {
+    frame frame;
+    swi_ranks waiting_below;
+} stacked_frame;
+
+typedef struct frame_stack {
+    stacked_frame *top;
+    swi_ranks waiting; ///< By lane: the least rank of any frame.
+} frame_stack;
+
+// Keeps the frame only if one of its children is within reach.
+ALWAYS_INLINE void push_frame(frame_stack *stack, frame at, swi_ranks limit)
 {
-    frame *top = stack;
+    *stack->top = (stacked_frame){at, stack->waiting};
+    stack->top += swi_ranks_any(at.ranks < limit);
+    stack->waiting = swi_ranks_min(stack->waiting, at.ranks);
+}
+
+ALWAYS_INLINE frame pop_frame(frame_stack *stack)
+{
+    stack->top--;
+    stack->waiting = stack->top->waiting_below;
+    return stack->top->frame;
+}
+
+// Returns the root that has the nearest child, and stacks the others. Its node is NULL if the
+// forest is empty.
+ALWAYS_INLINE frame open_roots(const swi_forest *forest, measure_fn *measure, least_fn *least_of,
+                               const void *probe, swi_lanes reach, frame_stack *stack)
+{
+    frame first = {NO_RANKS, NULL};
     for (uint32_t tree = 0; tree < SWI_FOREST_TREES; tree++) {
         uint32_t root = forest->trees[tree].root;
         if (!root) {
             continue;
         }
-        *top++ = open_node(&forest->nodes.items[root], measure, probe, reach);
-        if (top - stack > 1 &&
-            least_of(top[-1].ranks)[0] > (least_of(top[-2].ranks)[0] | (SWI_FANOUT - 1))) {
-            frame nearer = top[-2];
-            top[-2] = top[-1];
-            top[-1] = nearer;
+        frame next = open_node(&forest->nodes.items[root], measure, probe, reach);
+        if (!first.node) {
+            first = next;
+        } else if (least_of(next.ranks)[0] > (least_of(first.ranks)[0] | (SWI_FANOUT - 1))) {
+            push_frame(stack, next, rank_limit(reach));
+        } else {
+            push_frame(stack, first, rank_limit(reach));
+            first = next;
         }
     }
-    return top;
+    return first;
 }
 
+// A bit for each child whose box holds the point.
+ALWAYS_INLINE uint32_t lanes_holding(const swi_node *node, sw_vec2 point)
+{
+    uint32_t lanes = 0;
+    for (uint32_t first = 0; first < SWI_FANOUT; first += 4) {
+        lanes |= swi_lanes_mask((swi_lanes_load(&node->sides[0][first]) <= point.x) &
+                                (swi_lanes_load(&node->sides[1][first]) <= point.y) &
+                                (swi_lanes_load(&node->sides[2][first]) >= point.x) &
+                                (swi_lanes_load(&node->sides[3][first]) >= point.y))
+                 << first;
+    }
+    return lanes;
+}
+
+// Takes the top frame down toward `start`, and returns the stack's new end. A walk is bound by
+// latency, since each node waits for the measuring of its parent. But no child is nearer than one
+// that holds the start, and finding that takes only comparisons, so these levels are measured side
+// by side. It stops above the leaves, between which the start would often fall.
+ALWAYS_INLINE frame descend_to_start(const swi_node *nodes, measure_fn *measure, const void *probe,
+                                     sw_vec2 start, swi_lanes reach, frame at, frame_stack *stack)
+{
+    uint32_t lanes;
+    while (at.node->height > 1 && (lanes = lanes_holding(at.node, start)) != 0) {
+        int lane = __builtin_ctz(lanes);
+        at.ranks |= (LANE_NUMBERS == (int16_t)lane) & RANK_BITS;
+        push_frame(stack, at, rank_limit(reach));
+        at = open_node(&nodes[at.node->children[lane]], measure, probe, reach);
+    }
+    return at;
+}
+
+// `start` is any point of the probe at distance 0.
 ALWAYS_INLINE bool walk_nearest_first(const swi_forest *forest, measure_fn *measure,
-                                      least_fn *least_of, const void *probe, const float *reach,
-                                      swi_box_fn *visit, void *context)
+                                      least_fn *least_of, const void *probe, sw_vec2 start,
+                                      const float *reach, swi_box_fn *visit, void *context)
 {
     assert(swi_forest_is_committed(forest));
     const swi_node *nodes = forest->nodes.items;
     swi_lanes reaches = swi_lanes_all(*reach);
     swi_ranks limit = rank_limit(reaches);
-    frame stack[SWI_FOREST_TREES + SWI_MAX_HEIGHT];
-    frame *top = open_roots(forest, measure, least_of, probe, reaches, stack);
-    while (top > stack) {
-        frame at = *--top;
+    stacked_frame room[SWI_FOREST_TREES + SWI_MAX_HEIGHT];
+    frame_stack stack = {room, NO_RANKS};
+    frame at = open_roots(forest, measure, least_of, probe, reaches, &stack);
+    if (!at.node) {
+        return true;
+    }
+    at = descend_to_start(nodes, measure, probe, start, reaches, at, &stack);
+    for (;; at = pop_frame(&stack)) {
         while (swi_ranks_any(at.ranks < limit)) {
             swi_ranks least = least_of(at.ranks);
             uint32_t lane = lane_of(least);
             uint32_t child = at.node->children[lane];
             at.ranks |= (at.ranks == least) & RANK_BITS;
             if (at.node->height > 0) {
-                // Come back to this node only if another of its children is within reach.
-                assert(top < stack + SWI_LENGTH(stack));
-                *top = at;
-                top += swi_ranks_any(at.ranks < limit);
+                assert(stack.top < room + SWI_LENGTH(room));
+                push_frame(&stack, at, limit);
                 // The next nearest child is often wanted too. If there is none, this prefetches
                 // some other node of the pool, which is harmless.
                 prefetch_node(&nodes[at.node->children[lane_of(least_of(at.ranks))]]);
@@ -111,8 +177,10 @@ ALWAYS_INLINE bool walk_nearest_first(const swi_forest *forest, measure_fn *meas
             reaches = swi_lanes_all(*reach);
             limit = rank_limit(reaches);
         }
+        if (!swi_ranks_any(stack.waiting < limit)) {
+            return true;
+        }
     }
-    return true;
 }
 
 // ---- A moving box ----
@@ -185,7 +253,8 @@ ALWAYS_INLINE bool swi_forest_along_inline(const swi_forest *forest, sw_aabb box
 {
     sweep_axis axes[2] = {axis_of(0, box.min.x, box.max.x, direction.x),
                           axis_of(1, box.min.y, box.max.y, direction.y)};
-    return walk_nearest_first(forest, measure_sweep, swi_ranks_least, axes, reach, visit, context);
+    return walk_nearest_first(forest, measure_sweep, swi_ranks_least, axes, box.min, reach, visit,
+                              context);
 }
 
 // ---- A ray, with AVX2 ----
@@ -249,7 +318,8 @@ SWI_AVX2 ALWAYS_INLINE bool swi_forest_ray_avx2(const swi_forest *forest, sw_vec
                                                 swi_box_fn *visit, void *context)
 {
     avx2_axis axes[2] = {avx2_axis_of(origin.x, direction.x), avx2_axis_of(origin.y, direction.y)};
-    return walk_nearest_first(forest, measure_avx2, least_avx2, axes, reach, visit, context);
+    return walk_nearest_first(forest, measure_avx2, least_avx2, axes, origin, reach, visit,
+                              context);
 }
 #endif
 

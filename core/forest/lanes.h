@@ -83,6 +83,15 @@ static inline swi_ranks swi_ranks_of(swi_lane_bits low, swi_lane_bits high)
 #endif
 }
 
+static inline swi_ranks swi_ranks_min(swi_ranks a, swi_ranks b)
+{
+#if defined(__SSE2__)
+    return (swi_ranks)_mm_min_epi16((__m128i)a, (__m128i)b);
+#else
+    return b ^ ((a ^ b) & (a < b));
+#endif
+}
+
 /// The least of the eight, in every lane. None is negative.
 static inline swi_ranks swi_ranks_least(swi_ranks ranks)
 {

@@ -8,6 +8,9 @@
 /// the walks can multiply it by zero.
 #define SWI_NO_BOX ((sw_aabb){{1e30f, 1e30f}, {-1e30f, -1e30f}})
 
+/// In `slots`: the box is pending, and the other bits are its index in `pending`.
+#define SWI_PENDING 0x80000000U
+
 /// A tree that has just been built has no more nodes than this. Its leaves hold 7 boxes each, and
 /// the levels above add about a seventh as many nodes again, which makes 1 node to 6 boxes.
 static inline uint32_t swi_node_budget(uint32_t item_count)
@@ -33,6 +36,45 @@ static inline void swi_lane_set(swi_node *node, uint32_t lane, sw_aabb box)
     node->sides[1][lane] = box.min.y;
     node->sides[2][lane] = box.max.x;
     node->sides[3][lane] = box.max.y;
+}
+
+/// The dirty list is a queue, so a parent comes after all its dirty children, and is refitted once.
+static inline void swi_node_mark_dirty(swi_forest *forest, uint32_t index)
+{
+    swi_node *node = &forest->nodes.items[index];
+    if (node->is_dirty) {
+        return;
+    }
+    node->is_dirty = true;
+    node->next = 0;
+    if (forest->first_dirty) {
+        forest->nodes.items[forest->last_dirty].next = index;
+    } else {
+        forest->first_dirty = index;
+    }
+    forest->last_dirty = index;
+}
+
+/// The leaf that holds an id. If none does, 0.
+static inline uint32_t swi_leaf_of(const swi_forest *forest, uint32_t id)
+{
+    uint32_t slot = forest->slots.items[id];
+    return slot & SWI_PENDING ? 0 : slot / SWI_FANOUT;
+}
+
+/// The usual case of swi_forest_put(), for a caller that moves very many boxes. Returns false, with
+/// nothing changed, unless the id is in a leaf of that tree whose fat bounds enclose the box.
+static inline bool swi_forest_move_in_place(swi_forest *forest, uint32_t tree, uint32_t id,
+                                            sw_aabb box)
+{
+    uint32_t index = swi_leaf_of(forest, id);
+    swi_node *leaf = &forest->nodes.items[index];
+    if (!index || leaf->tree != tree || !swg_aabb_encloses(leaf->fat_bounds, box)) {
+        return false;
+    }
+    swi_lane_set(leaf, forest->slots.items[id] % SWI_FANOUT, box);
+    swi_node_mark_dirty(forest, index);
+    return true;
 }
 
 sw_aabb swi_node_bounds(const swi_node *node);

@@ -1,5 +1,6 @@
 #include "query/index.h"
 
+#include "forest/node.h"
 #include "query/statics.h"
 #include "world/body.h"
 #include "world/piece.h"
@@ -23,6 +24,12 @@ static inline bool belongs_in_index(const sw_world *world, const swi_piece *piec
     return (piece->flags & wanted) == wanted && swi_is_enabled(world, piece->body);
 }
 
+// For a bounded piece of the body.
+static inline uint32_t tree_of(const sw_world *world, uint32_t body)
+{
+    return swi_is_static(world, body) ? SWI_TREE_STATIC : SWI_TREE_MOVABLE;
+}
+
 __attribute__((always_inline)) static inline void refresh_piece(sw_world *world, uint32_t id)
 {
     const swi_piece *piece = swi_piece_at(world, id);
@@ -30,7 +37,7 @@ __attribute__((always_inline)) static inline void refresh_piece(sw_world *world,
         swi_forest_remove(&world->index->forest, id);
         return;
     }
-    uint32_t tree = swi_is_static(world, piece->body) ? SWI_TREE_STATIC : SWI_TREE_MOVABLE;
+    uint32_t tree = tree_of(world, piece->body);
     sw_pose pose = swi_body_pose(world, piece->body);
     sw_aabb box;
     if (piece->kind == SW_PRIMITIVE_CIRCLE) {
@@ -45,6 +52,21 @@ __attribute__((always_inline)) static inline void refresh_piece(sw_world *world,
                    swi_pad_for_rounding(world, box, pose.position));
 }
 
+// Moves a circle that is centred on its body, without reading its piece. Returns false if it is any
+// other piece, or is not in the index, or has left its leaf. The id of a destroyed piece may have
+// gone to another body.
+static inline bool move_circle(sw_world *world, uint32_t body, uint32_t id)
+{
+    swi_cached_piece *cached = &world->index->cached.items[id];
+    if (cached->radius == 0 || cached->body != body) {
+        return false;
+    }
+    sw_vec2 center = cached->center = swi_body_pose(world, body).position;
+    sw_aabb box = swg_aabb_grow((sw_aabb){center, center}, cached->radius);
+    return swi_forest_move_in_place(&world->index->forest, tree_of(world, body), id,
+                                    swi_pad_for_rounding(world, box, center));
+}
+
 static inline void refresh_body(sw_world *world, uint32_t body)
 {
     // The pieces of a body that has gone, or been disabled, are dirty themselves.
@@ -53,7 +75,9 @@ static inline void refresh_body(sw_world *world, uint32_t body)
     }
     uint32_t *only = &world->index->only_pieces.items[body];
     if (*only) {
-        refresh_piece(world, *only - 1);
+        if (!move_circle(world, body, *only - 1)) {
+            refresh_piece(world, *only - 1);
+        }
         return;
     }
     uint32_t count = 0;
@@ -74,11 +98,16 @@ __attribute__((always_inline)) static inline void prefetch_ahead(const sw_world 
     uint32_t only =
         at + lead < list->count ? world->index->only_pieces.items[list->items[at + lead]] : 0;
     if (only) {
+        const swi_forest *forest = &world->index->forest;
+        const swi_node *leaf = &forest->nodes.items[swi_leaf_of(forest, only - 1)];
         __builtin_prefetch(swi_motion_at(world, list->items[at + lead]));
-        __builtin_prefetch(&swi_piece_at(world, only - 1)->flags);
-        __builtin_prefetch(&swi_piece_at(world, only - 1)->b);
-        __builtin_prefetch(&world->index->cached.items[only - 1].center);
-        swi_forest_prefetch(&world->index->forest, only - 1);
+        __builtin_prefetch(leaf->sides[0]);
+        __builtin_prefetch(leaf->sides[2]);
+        __builtin_prefetch(&leaf->fat_bounds);
+        if (world->index->cached.items[only - 1].radius == 0) {
+            __builtin_prefetch(&swi_piece_at(world, only - 1)->flags);
+            __builtin_prefetch(&swi_piece_at(world, only - 1)->b);
+        }
     }
 }
 
@@ -269,7 +298,7 @@ static sw_result validate_piece(const sw_world *world, uint32_t id)
     if (tree == SWI_NONE) {
         return SW_OK;
     }
-    uint32_t usual = swi_is_static(world, piece->body) ? SWI_TREE_STATIC : SWI_TREE_MOVABLE;
+    uint32_t usual = tree_of(world, piece->body);
     SWI_VALIDATE(id, tree == (swg_is_unbounded(piece->kind) ? SWI_TREE_ENDLESS : usual));
     swi_cached_piece kept = world->index->cached.items[id], now = cache_of(piece);
     SWI_VALIDATE(id, kept.shape == now.shape && kept.body == now.body &&
