@@ -122,7 +122,7 @@ ALWAYS_INLINE uint32_t lanes_holding(const swi_node *node, sw_vec2 point)
     return lanes;
 }
 
-// Takes the top frame down toward `start`, and returns the stack's new end. A walk is bound by
+// Goes down from `at` toward `start`, and returns the frame that it ends at. A walk is bound by
 // latency, since each node waits for the measuring of its parent. But no child is nearer than one
 // that holds the start, and finding that takes only comparisons, so these levels are measured side
 // by side. It stops above the leaves, between which the start would often fall.
@@ -177,7 +177,7 @@ ALWAYS_INLINE bool walk_nearest_first(const swi_forest *forest, measure_fn *meas
             reaches = swi_lanes_all(*reach);
             limit = rank_limit(reaches);
         }
-        if (!swi_ranks_any(stack.waiting < limit)) {
+        if (!swi_ranks_any(stack.waiting < limit) || stack.top == room) {
             return true;
         }
     }

@@ -364,6 +364,24 @@ START_TEST(bad_arguments_are_named)
 }
 END_TEST
 
+// The index remembers a body's only piece, whose id may since have gone to another body.
+START_TEST(a_body_that_lost_its_circle_does_not_move_the_next_owners)
+{
+    sw_world *world = make_world("grid", 0);
+    sw_body_id first = add_body(world, SW_BODY_DYNAMIC, 5, 0, sw_circle(1));
+    ck_assert_float_eq(ray(world, 0, 0, 1, 0, 20).distance, 4);
+    assert_ok(sw_body_teleport(world, first, sw_v2(6, 0), 0));
+    ck_assert_float_eq(ray(world, 0, 0, 1, 0, 20).distance, 5);
+    assert_ok(sw_shape_destroy(world, first_shape(world, first)));
+    run_ticks(world, 1, 0);
+    sw_body_id second = add_body(world, SW_BODY_DYNAMIC, 6, 0, sw_circle(1));
+    ck_assert_uint_eq(ray(world, 0, 0, 1, 0, 20).body.bits, second.bits);
+    assert_ok(sw_body_teleport(world, first, sw_v2(6.25f, 0), 0));
+    ck_assert_float_eq(ray(world, 0, 0, 1, 0, 20).distance, 5);
+    sw_world_destroy(world);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("query");
@@ -382,6 +400,7 @@ Suite *test_suite(void)
     tcase_add_test(tcase, endless_and_empty_queries_end);
     tcase_add_test(tcase, equal_and_sorted_boxes_are_all_found);
     tcase_add_test(tcase, a_polygon_of_the_most_points_can_be_asked_about);
+    tcase_add_test(tcase, a_body_that_lost_its_circle_does_not_move_the_next_owners);
     tcase_add_test(tcase, bad_arguments_are_named);
     add_list_tests(suite);
     add_random_tests(suite);
