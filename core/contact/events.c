@@ -190,6 +190,9 @@ static void prefetch_for_events(const sw_world *world, const swi_pair *pair)
         swi_prefetch_shape(world, pair->shapes[side]);
         swi_prefetch(swi_motion_at(world, pair->tie.bodies[side]));
     }
+    if (pair->impact != SWI_NONE) {
+        SWI_PREFETCH(&table->impacts.items[pair->impact]);
+    }
     if (pair->first_touch != SWI_NONE) {
         swi_prefetch_touch(table, pair->first_touch);
         return;
@@ -221,7 +224,8 @@ static sw_result raise_dirty_pairs(sw_world *world)
     }
     sort_pairs(table);
     for (uint32_t i = 0; i < table->order.count; i++) {
-        if (i + AHEAD < table->order.count) {
+        if (i + 2 * AHEAD < table->order.count) {
+            swi_prefetch_pair(table, (uint32_t)table->order.items[i + 2 * AHEAD]);
             prefetch_for_events(world, swi_pair_at(world, (uint32_t)table->order.items[i + AHEAD]));
         }
         raise_pair_events(world, (uint32_t)table->order.items[i]);

@@ -11,9 +11,11 @@
 #include <string.h>
 
 enum {
-    POINTS = 2, ///< Of a manifold, at most.
-    AHEAD = 4,  ///< How many touches ahead their pieces are fetched.
+    POINTS = 2,     ///< Of a manifold, at most.
+    AHEAD = 4,      ///< How many touches ahead their pieces are fetched.
+    FAR_AHEAD = 48, ///< The same for the records of a loop that does little with each.
     TOUCHES_FOR_A_THREAD = 32,
+    PAIRS_FOR_A_THREAD = 2048,
     // Each link of a body's list of pairs is a cache miss that waits for the one before. A pass
     // over the table takes about as long for this many pairs, and clears this many bytes for each.
     PAIRS_FOR_A_LIST = 48,
@@ -223,6 +225,10 @@ static uint32_t list_turning_bodies(const sw_world *world, sw_span moved, uint32
     const float least = world->settings.hit_threshold / 2;
     uint32_t count = 0;
     for (uint32_t i = 0; i < moved.count; i++) {
+        if (i + FAR_AHEAD < moved.count) {
+            swi_prefetch_item(motions, SW_AT(sw_provider_motion, moved, i + FAR_AHEAD)->body,
+                              sizeof *motions);
+        }
         uint32_t body = SW_AT(sw_provider_motion, moved, i)->body;
         if (body < slots) {
             out[count] = body;
@@ -239,10 +245,24 @@ static uint32_t faster_body(const sw_world *world, const uint32_t bodies[2])
                   fabsf(swi_motion_at(world, bodies[0])->angular_velocity)];
 }
 
-static inline bool may_land(const sw_world *world, const uint32_t bodies[2])
+// All that may_land() reads.
+typedef struct spins {
+    const swi_motion *motions;
+    const float *spans;
+    float hit_threshold;
+} spins;
+
+static spins spins_of(const sw_world *world)
 {
-    const float *spans = world->pairs->spans.items;
-    return can_hit(world, turn_of(world, bodies), swg_min(spans[bodies[0]], spans[bodies[1]]));
+    return (spins){swi_motion_at(world, 0), world->pairs->spans.items,
+                   world->settings.hit_threshold};
+}
+
+// can_hit() for any touch that these two bodies may have.
+static inline bool may_land(spins all, uint32_t a, uint32_t b)
+{
+    float turn = all.motions[b].angular_velocity - all.motions[a].angular_velocity;
+    return fabsf(turn) * swg_min(all.spans[a], all.spans[b]) > all.hit_threshold;
 }
 
 // Lists the pairs of the turning bodies that may have a landing, and returns how many there are.
@@ -258,8 +278,8 @@ static uint32_t follow_lists(sw_world *world, swi_ids turning, uint32_t *out)
         }
         SWI_EACH_PAIR (world, body, pair) {
             const uint32_t *bodies = swi_pair_at(world, pair)->tie.bodies;
-            if (faster_body(world, bodies) == body && may_land(world, bodies) &&
-                count < table->pairs.count) {
+            if (faster_body(world, bodies) == body &&
+                may_land(spins_of(world), bodies[0], bodies[1]) && count < table->pairs.count) {
                 out[count++] = pair;
             }
         }
@@ -267,29 +287,49 @@ static uint32_t follow_lists(sw_world *world, swi_ids turning, uint32_t *out)
     return count;
 }
 
-// Finds the same pairs in one pass over all of them. `is_turning` has room for each body.
-static uint32_t scan_table(const sw_world *world, swi_ids turning, uint8_t *is_turning,
-                           uint32_t *out)
+typedef struct scan {
+    const sw_world *world;
+    uint8_t *is_turning; ///< By body.
+    uint8_t *may_land;   ///< By pair.
+} scan;
+
+static void scan_pairs(uint32_t begin, uint32_t end, uint32_t worker, void *context)
 {
-    const swi_pair *pairs = world->pairs->pairs.items;
-    const uint32_t slots = world->pairs->pairs.count;
-    uint32_t count = 0, kept = 0;
-    for (uint32_t id = 0; id < slots; id++) {
+    (void)worker;
+    const scan *job = context;
+    // Copies, since a store to a byte would have the compiler load them again.
+    const swi_pair *pairs = job->world->pairs->pairs.items;
+    const spins all = spins_of(job->world);
+    uint8_t *out = job->may_land;
+    for (uint32_t id = begin; id < end; id++) {
+        swi_prefetch_item(pairs, (size_t)id + FAR_AHEAD, sizeof *pairs);
         // A free slot counts as a pair of body 0 with itself, which does not turn.
         uint32_t if_live = pairs[id].flags & SWI_ALIVE ? UINT32_MAX : 0;
-        const uint32_t bodies[] = {pairs[id].tie.bodies[0] & if_live,
-                                   pairs[id].tie.bodies[1] & if_live};
-        out[count] = id;
-        count += may_land(world, bodies);
+        out[id] =
+            may_land(all, pairs[id].tie.bodies[0] & if_live, pairs[id].tie.bodies[1] & if_live);
     }
-    memset(is_turning, 0, swi_body_slot_count(world));
+}
+
+// Finds the same pairs in one pass over all of them.
+static uint32_t scan_table(scan job, swi_ids turning, uint32_t *out)
+{
+    const swi_pairs *table = job.world->pairs;
+    const uint32_t slots = table->pairs.count;
+    swi_share(job.world, scan_pairs, slots, PAIRS_FOR_A_THREAD, &job);
+    uint32_t count = 0, kept = 0;
+    for (uint32_t id = 0; id < slots; id++) {
+        out[count] = id;
+        count += job.may_land[id];
+    }
+    memset(job.is_turning, 0, swi_body_slot_count(job.world));
     for (uint32_t i = 0; i < turning.count; i++) {
-        is_turning[turning.items[i]] = 1;
+        job.is_turning[turning.items[i]] = 1;
     }
     for (uint32_t i = 0; i < count; i++) {
-        swi_prefetch_touch(world->pairs, pairs[out[i]].first_touch);
+        const swi_pair *pair = &table->pairs.items[out[i]];
+        swi_prefetch_touch(table, pair->first_touch);
         out[kept] = out[i];
-        kept += is_turning[faster_body(world, pairs[out[i]].tie.bodies)];
+        kept += job.is_turning[faster_body(job.world, pair->tie.bodies)];
     }
     return kept;
 }
@@ -298,16 +338,18 @@ static uint32_t scan_table(const sw_world *world, swi_ids turning, uint8_t *is_t
 static sw_result list_touches(sw_world *world, sw_span moved)
 {
     swi_pairs *table = world->pairs;
-    size_t ids = (size_t)moved.count + table->pairs.capacity;
+    // The scratch space takes two lists of ids, and then a byte for each body and each pair.
+    const size_t bodies = swi_body_slot_count(world), room = table->pairs.capacity;
     SWI_TRY(SWI_RESERVE(SWI_HEAP(world), world->scratch,
-                        ids * sizeof(uint32_t) + swi_body_slot_count(world)));
+                        (moved.count + room) * sizeof(uint32_t) + bodies + room));
     swi_ids turning = {.items = (uint32_t *)world->scratch.items};
     uint32_t *pairs = turning.items + moved.count;
+    uint8_t *bytes = (uint8_t *)(pairs + room);
     turning.count = list_turning_bodies(world, moved, turning.items);
-    size_t scan_cost = table->pairs.count + swi_body_slot_count(world) / BYTES_FOR_A_PAIR;
+    size_t scan_cost = table->pairs.count + bodies / BYTES_FOR_A_PAIR;
     uint32_t count = (size_t)turning.count * PAIRS_FOR_A_LIST < scan_cost
                          ? follow_lists(world, turning, pairs)
-                         : scan_table(world, turning, (uint8_t *)(turning.items + ids), pairs);
+                         : scan_table((scan){world, bytes, bytes + bodies}, turning, pairs);
     table->order.count = 0;
     for (uint32_t i = 0; i < count; i++) {
         SWI_EACH_TOUCH (table, pairs[i], id) {

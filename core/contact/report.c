@@ -3,11 +3,10 @@
 
 #include "contact/one_way.h"
 #include "contact/pivots.h"
+#include "contact/prefetch.h"
 #include "contact/verdicts.h"
 #include "query/nearby.h"
 #include "world/body.h"
-
-#include <string.h>
 
 static sw_result refuse(const sw_world *world, const char *slot, const char *fault, uint32_t a,
                         uint32_t b)
@@ -221,11 +220,22 @@ static sw_result end_touch(sw_world *world, const sw_provider_pair *given, bool 
     return SW_OK;
 }
 
+// Fetches ahead for a walk over `polled` that is at `index`.
+static void prefetch_polled(const swi_pairs *table, uint32_t index)
+{
+    const uint32_t ahead = 8, *ids = table->polled.list.items;
+    if (index + 2 * ahead < table->polled.list.count) {
+        swi_prefetch_pair(table, ids[index + 2 * ahead]);
+        swi_prefetch_touch(table, table->pairs.items[ids[index + ahead]].first_touch);
+    }
+}
+
 static sw_result list_unconfirmed(sw_world *world)
 {
     swi_pairs *table = world->pairs;
     table->asked.count = 0;
     for (uint32_t i = 0; i < table->polled.list.count; i++) {
+        prefetch_polled(table, i);
         uint32_t pair = table->polled.list.items[i];
         if (!(table->pairs.items[pair].flags & SWI_ALIVE)) {
             continue;
@@ -259,11 +269,18 @@ static sw_result poll_unconfirmed(sw_world *world)
                                                       SW_SPAN(table->asked.items, count),
                                                       SW_BUFFER(table->answers.items, count));
 
+    uint32_t touching = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const sw_provider_contact *answer = &table->answers.items[i];
-        if (answer->shape_a == SW_NO_ID || !really_touches(answer)) {
-            continue;
+        const sw_provider_contact answer = table->answers.items[i];
+        table->asked.items[touching] = table->asked.items[i];
+        table->answers.items[touching] = answer;
+        touching += answer.shape_a != SW_NO_ID && really_touches(&answer);
+    }
+    for (uint32_t i = 0; i < touching; i++) {
+        if (i % SWI_BATCH == 0) {
+            swi_prefetch_touches(world, SW_SPAN(table->asked.items, touching), i, true);
         }
+        const sw_provider_contact *answer = &table->answers.items[i];
         const uint32_t pieces[2] = {table->asked.items[i].shape_a, table->asked.items[i].shape_b};
         if (swi_pair_key(answer->shape_a, answer->shape_b) != swi_pair_key(pieces[0], pieces[1])) {
             return refuse(world, "read_contacts", "which it was not asked for", answer->shape_a,
@@ -277,77 +294,6 @@ static sw_result poll_unconfirmed(sw_world *world)
     return SW_OK;
 }
 
-// In a large world each record that a pair needs is a cache miss, and names the next record. So the
-// report is taken a few items at a time, and each link of the chain is fetched for all of those
-// before any is followed.
-enum {
-    BATCH = 16
-};
-
-// The bodies of a batch's items, but for those that will be refused.
-typedef struct batch {
-    uint32_t count;
-    uint32_t bodies[BATCH][2];
-} batch;
-
-// Items of both `began` and `ended` start with two piece ids.
-static void prefetch_batch(const sw_world *world, sw_span items, uint32_t first, batch *out)
-{
-    uint32_t pieces[BATCH][2];
-    out->count = 0;
-    for (uint32_t i = first; i < items.count && i < first + BATCH; i++) {
-        uint32_t *ids = memcpy(pieces[out->count], sw_span_at(items, i), sizeof *pieces);
-        if (ids[0] < swi_piece_slot_count(world) && ids[1] < swi_piece_slot_count(world)) {
-            SWI_PREFETCH(swi_piece_at(world, ids[0]));
-            SWI_PREFETCH(swi_piece_at(world, ids[1]));
-            out->count++;
-        }
-    }
-    uint32_t count = out->count;
-    out->count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const swi_piece *a = swi_piece_at(world, pieces[i][0]),
-                        *b = swi_piece_at(world, pieces[i][1]);
-        if (a->flags & b->flags & SWI_ALIVE) {
-            swi_prefetch_shape(world, a->shape);
-            swi_prefetch_shape(world, b->shape);
-            swi_map_prefetch(&world->pairs->by_key, swi_pair_key(a->body, b->body));
-            out->bodies[out->count][0] = a->body;
-            out->bodies[out->count++][1] = b->body;
-        }
-    }
-}
-
-// A new pair goes in front of the first that each of its bodies has.
-static void prefetch_begins(const sw_world *world, sw_span began, uint32_t first)
-{
-    batch next;
-    prefetch_batch(world, began, first, &next);
-    for (uint32_t i = 0; i < 2 * next.count; i++) {
-        swi_prefetch_motion(world, next.bodies[i / 2][i % 2]);
-    }
-    for (uint32_t i = 0; i < 2 * next.count; i++) {
-        swi_prefetch_pair(world->pairs, swi_body_at(world, next.bodies[i / 2][i % 2])->first_pair);
-    }
-}
-
-static void prefetch_ends(const sw_world *world, sw_span ended, uint32_t first)
-{
-    const swi_pairs *table = world->pairs;
-    batch next;
-    uint32_t pairs[BATCH];
-    prefetch_batch(world, ended, first, &next);
-    for (uint32_t i = 0; i < next.count; i++) {
-        pairs[i] = swi_map_get(&table->by_key, swi_pair_key(next.bodies[i][0], next.bodies[i][1]));
-        swi_prefetch_pair(table, pairs[i]);
-    }
-    for (uint32_t i = 0; i < next.count; i++) {
-        if (pairs[i] != SWI_NONE) {
-            swi_prefetch_touch(table, swi_pair_at(world, pairs[i])->first_touch);
-        }
-    }
-}
-
 sw_result swi_pairs_take_report(sw_world *world, const sw_provider_report *report)
 {
     const sw_span began = report->began, ended = report->ended,
@@ -359,16 +305,16 @@ sw_result swi_pairs_take_report(sw_world *world, const sw_provider_report *repor
         SWI_TRY(swi_pairs_reserve(world, began.count));
     }
     for (uint32_t i = 0; i < began.count; i++) {
-        if (i % BATCH == 0) {
-            prefetch_begins(world, began, i);
+        if (i % SWI_BATCH == 0) {
+            swi_prefetch_begins(world, began, i);
         }
         SWI_TRY(begin_touch(world, SW_AT(sw_provider_contact, began, i),
                             velocities.count ? SW_AT(sw_vec2, velocities, i) : NULL));
     }
     SWI_TRY(swi_pivots_predict(world, report->moved));
     for (uint32_t i = 0; i < ended.count; i++) {
-        if (i % BATCH == 0) {
-            prefetch_ends(world, ended, i);
+        if (i % SWI_BATCH == 0) {
+            swi_prefetch_touches(world, ended, i, report->flags & SW_REPORT_EARLY_ENDS);
         }
         SWI_TRY(end_touch(world, SW_AT(sw_provider_pair, ended, i),
                           report->flags & SW_REPORT_EARLY_ENDS));
@@ -448,6 +394,7 @@ void swi_pairs_measure_carried(sw_world *world)
     swi_pairs *table = world->pairs;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < table->polled.list.count; i++) {
+        prefetch_polled(table, i);
         uint32_t id = table->polled.list.items[i];
         const swi_pair *pair = swi_pair_at(world, id);
         if ((pair->flags & SWI_ALIVE) && measure_carried(world, id) &&

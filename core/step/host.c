@@ -21,9 +21,20 @@ static bool has_pieces(const sw_world *world, uint32_t a, uint32_t b)
            (swi_piece_at(world, a)->flags & swi_piece_at(world, b)->flags & SWI_ALIVE);
 }
 
+// A piece names its shape, so reading both is two cache misses in a row. But most shapes are one
+// piece, and the two then tend to get the same id. A right guess lets the misses overlap.
+static void guess_shapes(const sw_world *world, uint32_t a, uint32_t b)
+{
+    if (a < swi_shape_slot_count(world) && b < swi_shape_slot_count(world)) {
+        swi_prefetch_shape(world, a);
+        swi_prefetch_shape(world, b);
+    }
+}
+
 static bool may_collide(void *context, uint32_t a, uint32_t b)
 {
     const sw_world *world = ((const swi_host *)context)->world;
+    guess_shapes(world, a, b);
     if (!has_pieces(world, a, b)) {
         return false;
     }

@@ -14,7 +14,7 @@ enum {
     STATE_FLAGS = SWI_SENT | SWI_BODY_DYNAMIC | SWI_BODY_ASLEEP | SWI_BODY_REPORTED_ASLEEP |
                   SW_BODY_LOCK_X | SW_BODY_LOCK_Y,
     PLAIN_STATE = SWI_SENT | SWI_BODY_DYNAMIC,
-    PREFETCH_AHEAD = 8,
+    PREFETCH_AHEAD = 24,
 };
 
 #define SLOWEST 1e-12f           ///< A speed below this is taken as zero.
@@ -163,13 +163,6 @@ static inline bool is_well_within_range(const sw_provider_motion *given)
                           (magnitude(velocity_of(given)) < SWI_DIVERGED_SPEED)) == 0xF;
 }
 
-// `body` has not been checked, so it may be beyond the array. A prefetch does not mind.
-static inline void prefetch_item(const void *items, uint32_t body, size_t size)
-{
-    swi_prefetch(
-        (const void *)((uintptr_t)items + body * size)); // NOLINT(performance-no-int-to-ptr)
-}
-
 // The fast path: takes dynamic bodies that were awake and stay so, from `first` on, and returns the
 // index of the first that is anything else. It calls nothing, and copies the world's members to
 // locals, since the compiler would have to load them again after every call or store.
@@ -190,8 +183,8 @@ __attribute__((always_inline)) static inline uint32_t take_plain(sw_world *world
         const sw_provider_motion *given = (const sw_provider_motion *)item;
         if (left > PREFETCH_AHEAD) {
             uint32_t later = ((const sw_provider_motion *)(item + ahead))->body;
-            prefetch_item(bodies, later, sizeof *bodies);
-            prefetch_item(leeways, later, sizeof *leeways);
+            swi_prefetch_item(bodies, later, sizeof *bodies);
+            swi_prefetch_item(leeways, later, sizeof *leeways);
         }
         uint32_t body = given->body;
         if (body >= count || given->asleep || !is_well_within_range(given)) {

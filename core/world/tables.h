@@ -50,6 +50,13 @@ static inline void swi_prefetch(const void *address)
     __asm__ volatile("");
 }
 
+/// The same for an index that has not been checked, and so may be beyond the array.
+static inline void swi_prefetch_item(const void *items, size_t index, size_t size)
+{
+    swi_prefetch(
+        (const void *)((uintptr_t)items + index * size)); // NOLINT(performance-no-int-to-ptr)
+}
+
 /// Starts loading a record that may lie across two cache lines.
 #define SWI_PREFETCH(record) \
     (swi_prefetch(record), __builtin_prefetch((const char *)(record) + sizeof *(record)-1))
