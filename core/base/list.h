@@ -72,7 +72,18 @@ static inline void swi_list_remove(swi_members links, uint32_t *first, uint32_t 
 }
 
 /// Whether the list stays inside the array and ends, and each record names the one before it.
-bool swi_list_is_valid(swi_members links, uint32_t first);
+/// A record that came twice would have to name two records before it, unless it is the first.
+static inline bool swi_list_is_valid(swi_members links, uint32_t first)
+{
+    uint32_t last = SWI_NONE;
+    for (uint32_t id = first; id != SWI_NONE; last = id, id = swi_link_at(links, id)->next) {
+        if (id >= links.count ||
+            (last != SWI_NONE && (id == first || swi_link_at(links, id)->previous != last))) {
+            return false;
+        }
+    }
+    return last == SWI_NONE || swi_link_at(links, first)->previous == last;
+}
 
 // ---- A record that joins two bodies, and is on a list of each: an edge of a graph ----
 
@@ -101,6 +112,44 @@ void swi_tie_link(swi_ties ties, uint32_t id);
 void swi_tie_unlink(swi_ties ties, uint32_t id);
 
 /// Whether the lists end, hold only live ties of their own bodies, and have `total` entries in all.
-bool swi_ties_are_valid(swi_ties ties, bool (*is_live)(const swi_tie *tie), size_t total);
+/// Each tie must name the one before it, so no list can loop.
+///
+/// A restore runs this over every pair. Along one list each load would wait for the last, and its
+/// end would be a mispredicted branch. So it takes one step along each of many lists in turn.
+static inline bool swi_ties_are_valid(swi_ties ties, bool (*is_live)(const swi_tie *tie),
+                                      size_t total)
+{
+    enum {
+        WALKS = 128
+    };
+    struct {
+        uint32_t body, last, id;
+    } walks[WALKS];
+    for (uint32_t body = 0, count = 0; body < ties.heads.count || count > 0;) {
+        for (; body < ties.heads.count && count < WALKS; body++) {
+            walks[count].body = body;
+            walks[count].last = SWI_NONE;
+            walks[count].id = *(const uint32_t *)swi_member(ties.heads, body);
+            count += walks[count].id != SWI_NONE;
+        }
+        uint32_t going_on = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t owner = walks[i].body, id = walks[i].id;
+            const swi_tie *tie = id < ties.ties.count ? swi_member(ties.ties, id) : NULL;
+            int side = tie && tie->bodies[1] == owner;
+            if (!tie || !is_live(tie) || tie->bodies[side] != owner ||
+                tie->previous[side] != walks[i].last) {
+                return false;
+            }
+            walks[going_on].body = owner;
+            walks[going_on].last = id;
+            walks[going_on].id = tie->next[side];
+            going_on += tie->next[side] != SWI_NONE;
+        }
+        total -= count;
+        count = going_on;
+    }
+    return total == 0;
+}
 
 #endif

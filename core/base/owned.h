@@ -14,6 +14,8 @@ typedef struct swi_owned {
 // clang-format off
 /// For a member that is an SWI_ARRAY, an swi_map or an swi_marks.
 #define SWI_OWNS(type, member) {offsetof(type, member), sizeof *((type *)0)->member.items, false}
+#define SWI_OWNS_ZEROED(type, member) \
+    {offsetof(type, member), sizeof *((type *)0)->member.items, true}
 #define SWI_OWNS_MAP(type, member) {offsetof(type, member), sizeof(swi_map_slot), true}
 #define SWI_OWNS_MARKS(type, member) \
     {offsetof(type, member) + offsetof(swi_marks, list), sizeof(uint32_t), false}, \

@@ -4,7 +4,7 @@
 // pieces. A snapshot holds the tables as they lie in memory.
 #include "contact/pairs.h"
 
-#include "contact/pivots.h"
+#include "contact/table.h"
 #include "world/id_pool.h"
 
 static const swi_pairs no_pairs;
@@ -98,34 +98,67 @@ static bool is_list_valid(const swi_pairs *table, uint32_t pair)
     return true;
 }
 
-// Checks all but the id pools, the marks' own consistency, the two maps and `entered_count`.
-static sw_result validate_records(const sw_world *world, const swi_pairs *table)
+// A piece that the provider has, and will keep, is known to be of a solid shape of an enabled body.
+static inline bool is_held_piece_of(const sw_world *world, uint32_t id, uint32_t shape,
+                                    uint32_t body)
 {
-    uint32_t touches_left = table->touch_ids.live;
-    for (uint32_t id = 0; id < table->pairs.count; id++) {
-        const swi_pair *pair = &table->pairs.items[id];
-        if (!(pair->flags & SWI_ALIVE)) {
-            continue;
-        }
-        SWI_VALIDATE(id, pair->impact == SWI_NONE && belongs_to(world, pair, pair->shapes));
-        SWI_VALIDATE(id, is_list_valid(table, id));
-        bool touching = false;
-        SWI_EACH_TOUCH (table, id, t) {
-            SWI_VALIDATE(id, touches_left-- > 0);
-            const swi_touch *touch = &table->touches.items[t];
-            SWI_VALIDATE(id, is_touch_valid(world, pair, touch));
-            bool confirmed = touch->flags & SWI_TOUCH_CONFIRMED;
-            touching |= confirmed;
-            SWI_VALIDATE(id, confirmed || swi_is_marked(&table->polled, id) ||
-                                 swi_touch_is_obsolete(world, touch) ||
-                                 !(swi_is_reported_awake(world, pair->tie.bodies[0]) ||
-                                   swi_is_reported_awake(world, pair->tie.bodies[1])));
-        }
-        bool entered = pair->flags & SWI_PAIR_ENTERED;
-        SWI_VALIDATE(id, (entered == touching && pair->first_touch != SWI_NONE) ||
-                             swi_is_marked(&table->dirty, id));
+    const swi_piece *piece = id < swi_piece_slot_count(world) ? swi_piece_at(world, id) : NULL;
+    return piece && (piece->flags & SWI_PROVIDER_FLAGS) == SWI_SENT && piece->shape == shape &&
+           piece->body == body && !(swi_shape_at(world, shape)->flags & SW_SHAPE_PAIR_EVENTS);
+}
+
+// Nearly every pair is of two bodies, and has one touch from the provider. This shows such a pair
+// to be valid with a third of the work of validate_pair().
+static inline bool is_plain_and_valid(const sw_world *world, const swi_pairs *table, uint32_t id)
+{
+    const swi_pair *pair = &table->pairs.items[id];
+    const uint32_t *bodies = pair->tie.bodies;
+    if (pair->first_touch >= table->touches.count) {
+        return false;
     }
-    SWI_VALIDATE(0, touches_left == 0 && table->by_key.count == table->pair_ids.live);
+    const swi_touch *touch = &table->touches.items[pair->first_touch];
+    // Pairs that have entered are mixed with those that have not, so these two take no branch.
+    bool has_entered = (pair->flags == (SWI_ALIVE | SWI_PAIR_ENTERED)) &
+                       (touch->flags == (SWI_ALIVE | SWI_TOUCH_CONFIRMED));
+    bool is_waiting = (pair->flags == SWI_ALIVE) & (touch->flags == SWI_ALIVE) &
+                      swi_is_marked(&table->polled, id);
+    return (has_entered | is_waiting) && pair->impact == SWI_NONE && bodies[0] < bodies[1] &&
+           touch->link.next == SWI_NONE && touch->link.previous == pair->first_touch &&
+           touch->shapes[0] == pair->shapes[0] && touch->shapes[1] == pair->shapes[1] &&
+           is_held_piece_of(world, touch->pieces[0], pair->shapes[0], bodies[0]) &&
+           is_held_piece_of(world, touch->pieces[1], pair->shapes[1], bodies[1]);
+}
+
+// Adds its touches to `*touch_count`.
+static sw_result validate_pair(const sw_world *world, const swi_pairs *table, uint32_t id,
+                               size_t *touch_count)
+{
+    const swi_pair *pair = &table->pairs.items[id];
+    SWI_VALIDATE(id, pair->impact == SWI_NONE && belongs_to(world, pair, pair->shapes));
+    SWI_VALIDATE(id, is_list_valid(table, id));
+    bool touching = false;
+    SWI_EACH_TOUCH (table, id, t) {
+        SWI_VALIDATE(id, ++*touch_count <= table->touch_ids.live);
+        const swi_touch *touch = &table->touches.items[t];
+        SWI_VALIDATE(id, is_touch_valid(world, pair, touch));
+        bool confirmed = touch->flags & SWI_TOUCH_CONFIRMED;
+        touching |= confirmed;
+        SWI_VALIDATE(id, confirmed || swi_is_marked(&table->polled, id) ||
+                             swi_touch_is_obsolete(world, touch) ||
+                             !(swi_is_reported_awake(world, pair->tie.bodies[0]) ||
+                               swi_is_reported_awake(world, pair->tie.bodies[1])));
+    }
+    bool entered = pair->flags & SWI_PAIR_ENTERED;
+    SWI_VALIDATE(id, (entered == touching && pair->first_touch != SWI_NONE) ||
+                         swi_is_marked(&table->dirty, id));
+    return SW_OK;
+}
+
+// Once each pair is checked: whether they hold every touch, and are on their bodies' lists.
+static sw_result validate_totals(const sw_world *world, const swi_pairs *table, size_t touch_count)
+{
+    SWI_VALIDATE(0, touch_count == table->touch_ids.live &&
+                        table->by_key.count == table->pair_ids.live);
     SWI_VALIDATE(0, swi_ties_are_valid(SWI_TIES(world, swi_pair, table->pairs, first_pair), is_live,
                                        2 * (size_t)table->pair_ids.live));
     return SW_OK;
@@ -138,15 +171,17 @@ static sw_result validate_pairs(const sw_world *world)
     SWI_VALIDATE(0, swi_id_pool_is_valid(&table->touch_ids, touch_slots(table)));
     SWI_VALIDATE(0, swi_marks_are_valid(&table->dirty, table->pairs.count));
     SWI_VALIDATE(0, swi_marks_are_valid(&table->polled, table->pairs.count));
-    SWI_TRY(validate_records(world, table));
     uint32_t entered = 0;
+    size_t touch_count = 0;
     for (uint32_t id = 0; id < table->pairs.count; id++) {
         const swi_pair *pair = &table->pairs.items[id];
         if (pair->flags & SWI_ALIVE) {
+            SWI_TRY(validate_pair(world, table, id, &touch_count));
             SWI_VALIDATE(id, swi_map_get(&table->by_key, swi_pair_sort_key(pair)) == id);
             entered += (pair->flags & SWI_PAIR_ENTERED) != 0;
         }
     }
+    SWI_TRY(validate_totals(world, table, touch_count));
     uint32_t hashed = 0;
     for (uint32_t id = 0; id < table->touches.count; id++) {
         const swi_touch *touch = &table->touches.items[id];
@@ -245,14 +280,49 @@ static sw_result restore_touch(sw_world *world, swi_reader *reader, uint32_t id)
     const swi_touch *touch = &table->touches.items[id];
     if (swi_touch_is_obsolete(world, touch)) {
         mark_lost_piece(world, touch);
-    } else {
-        swi_pivots_note_touch(world, touch);
     }
     if (touch->flags & SWI_TOUCH_HASHED) {
         swi_expect(reader, swi_map_get(&table->by_pieces, swi_touch_key(touch)) == SWI_NONE);
         SWI_TRY(swi_map_reserve(SWI_HEAP(world), &table->by_pieces, table->by_pieces.count + 1U));
         swi_map_put(&table->by_pieces, swi_touch_key(touch), id);
     }
+    return SW_OK;
+}
+
+static sw_result restore_unusual_pair(sw_world *world, swi_reader *reader, uint32_t id,
+                                      size_t *touch_count)
+{
+    const swi_pairs *table = world->pairs;
+    if (!swi_expect(reader, validate_pair(world, table, id, touch_count) == SW_OK)) {
+        return SW_OK;
+    }
+    SWI_EACH_TOUCH (table, id, touch) {
+        if (swi_touch_has_pieces(&table->touches.items[touch])) {
+            SWI_TRY(restore_touch(world, reader, touch));
+        }
+    }
+    return SW_OK;
+}
+
+// Checks the pairs, and works out what a snapshot leaves out.
+static sw_result restore_records(sw_world *world, swi_reader *reader)
+{
+    swi_pairs *table = world->pairs;
+    size_t touch_count = 0;
+    for (uint32_t id = 0; id < table->pairs.count && !reader->failed; id++) {
+        const swi_pair *pair = &table->pairs.items[id];
+        if (!(pair->flags & SWI_ALIVE)) {
+            continue;
+        }
+        if (is_plain_and_valid(world, table, id)) {
+            touch_count++;
+        } else {
+            SWI_TRY(restore_unusual_pair(world, reader, id, &touch_count));
+        }
+        table->entered_count += (pair->flags & SWI_PAIR_ENTERED) != 0;
+        swi_map_put(&table->by_key, swi_pair_sort_key(pair), id);
+    }
+    swi_expect(reader, !reader->failed && validate_totals(world, table, touch_count) == SW_OK);
     return SW_OK;
 }
 
@@ -270,21 +340,22 @@ static sw_result restore_pairs(sw_world *world, swi_reader *reader)
     swi_marks_read(reader, &table->dirty, table->pairs.count);
     swi_marks_read(reader, &table->polled, table->pairs.count);
 
-    for (uint32_t id = 0; id < table->pairs.count && !reader->failed; id++) {
-        const swi_pair *pair = &table->pairs.items[id];
-        if (pair->flags & SWI_ALIVE) {
-            table->entered_count += (pair->flags & SWI_PAIR_ENTERED) != 0;
-            swi_map_put(&table->by_key, swi_pair_sort_key(pair), id);
-        }
+    count = swi_get_u32(reader);
+    table->has_spans = count > 0 && swi_expect(reader, count == swi_body_slot_count(world));
+    swi_get_words(reader, table->spans.items, table->has_spans ? count * sizeof(float) : 0);
+    return restore_records(world, reader);
+}
+
+// The table may not reach the newest bodies, which touch nothing.
+static void put_spans(const sw_world *world, const swi_pairs *table, swi_writer *writer)
+{
+    uint32_t count = table->has_spans ? swi_body_slot_count(world) : 0;
+    uint32_t held = count < table->spans.capacity ? count : table->spans.capacity;
+    swi_put_u32(writer, count);
+    swi_put_words(writer, table->spans.items, held * sizeof(float));
+    for (; held < count; held++) {
+        swi_put_f32(writer, 0);
     }
-    swi_expect(reader, !reader->failed && validate_records(world, table) == SW_OK);
-    for (uint32_t id = 0; id < table->touches.count && !reader->failed; id++) {
-        const swi_touch *touch = &table->touches.items[id];
-        if ((touch->flags & SWI_ALIVE) && swi_touch_has_pieces(touch)) {
-            SWI_TRY(restore_touch(world, reader, id));
-        }
-    }
-    return SW_OK;
 }
 
 // ---- The module ----
@@ -299,6 +370,7 @@ static void write_pairs(const sw_world *world, swi_writer *writer, bool exact)
         swi_id_pool_write(writer, &table->touch_ids, touch_slots(table));
         SWI_PUT_TABLE(writer, table->dirty.list);
         SWI_PUT_TABLE(writer, table->polled.list);
+        put_spans(world, table, writer);
         return;
     }
     swi_put_u32(writer, table->pair_ids.live);
@@ -331,7 +403,7 @@ static const swi_owned arrays[] = {SWI_OWNS(swi_pairs, pairs),
                                    SWI_OWNS_MAP(swi_pairs, by_pieces),
                                    SWI_OWNS_MAP(swi_pairs, by_shape.newest),
                                    SWI_OWNS(swi_pairs, by_shape.all),
-                                   SWI_OWNS(swi_pairs, spans),
+                                   SWI_OWNS_ZEROED(swi_pairs, spans),
                                    SWI_OWNS(swi_pairs, landings),
                                    {0}};
 

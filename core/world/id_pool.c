@@ -42,15 +42,17 @@ void swi_id_pool_write(swi_writer *writer, const swi_id_pool *pool, swi_slots sl
 void swi_id_pool_read(swi_reader *reader, swi_id_pool *pool, swi_slots slots)
 {
     // A free slot links to itself until it is put on the list, which shows one that comes twice.
-    *pool = (swi_id_pool){0};
+    uint32_t live = 0, named = 0;
     for (uint32_t id = 0; id < slots.flags.count; id++) {
         if (swi_slot_is_live(slots, id)) {
-            pool->live++;
-            swi_expect(reader, can_be_named(slots, id));
+            live++;
+            named += can_be_named(slots, id);
         } else {
             *link_of(slots, id) = id;
         }
     }
+    *pool = (swi_id_pool){.live = live};
+    swi_expect(reader, named == live);
     uint32_t *last = &pool->first_free;
     for (uint32_t count = swi_get_count(reader, sizeof(uint32_t)); pool->free < count;
          pool->free++) {

@@ -80,7 +80,7 @@ static bool validate_tree(const grid_tree *tree)
 
 // What the bodies' lists were found to hold.
 typedef struct totals {
-    uint32_t awake, proxies[GRID_PROXY_NONE], primitives, joint_ends, parked;
+    uint32_t awake, asleep, proxies[GRID_PROXY_NONE], primitives, joint_ends, parked;
 } totals;
 
 static bool validate_primitive(grid_state *state, const grid_shape *shape, totals *seen)
@@ -170,13 +170,14 @@ static bool validate_sleep_state(grid_state *state, uint32_t id, totals *seen)
     const grid_body *body = &state->bodies.items[id];
     const grid_body_cold *cold = &state->cold_bodies.items[id];
     if (grid_is_asleep(body)) {
+        seen->asleep++;
         // No sleeping body is the next of two, so their links form circular lists.
         return grid_has_body(state, cold->island_next) &&
                grid_is_asleep(&state->bodies.items[cold->island_next]) &&
                visit_once(&state->bodies.items[cold->island_next].flags) &&
                validate_parked_list(state, cold->first_parked, 0, &seen->parked);
     }
-    if (cold->first_parked != SW_NO_ID) {
+    if (cold->first_parked != SW_NO_ID || (body->flags & VISITED)) {
         return false;
     }
     if (!(body->flags & GRID_BODY_AWAKE)) {
@@ -298,7 +299,7 @@ bool grid_validate(grid_state *state)
             return false;
         }
     }
-    for (uint32_t id = 0; id < state->bodies.count; id++) {
+    for (uint32_t id = 0; seen.asleep > 0 && id < state->bodies.count; id++) {
         state->bodies.items[id].flags &= ~(uint32_t)VISITED;
     }
     return seen.awake == state->awake.count && holds_all_shapes(state, &seen) &&
