@@ -7,6 +7,10 @@
 #include "contact/table.h"
 #include "world/id_pool.h"
 
+enum {
+    AHEAD = 16 ///< How many pairs ahead a restore fetches their places in `by_key`.
+};
+
 static const swi_pairs no_pairs;
 
 // ---- What must hold. Both the readers and the validator use these checks. ----
@@ -311,6 +315,9 @@ static sw_result restore_records(sw_world *world, swi_reader *reader)
     size_t touch_count = 0;
     for (uint32_t id = 0; id < table->pairs.count && !reader->failed; id++) {
         const swi_pair *pair = &table->pairs.items[id];
+        if (id + AHEAD < table->pairs.count) {
+            swi_map_prefetch(&table->by_key, swi_pair_sort_key(pair + AHEAD));
+        }
         if (!(pair->flags & SWI_ALIVE)) {
             continue;
         }

@@ -106,21 +106,43 @@ static uint64_t snapshot_size(const header *head, const array_views *arrays)
     return size;
 }
 
-// Writes the contacts that `order` lists, or else all, and then their angular parts. Fields that
-// depend on the layout of memory are cleared, so that equal worlds give equal bytes.
-static void write_contacts(swi_writer *writer, const grid_contacts *table, const uint32_t *order,
-                           uint32_t count)
+// Fields that depend on the layout of memory are cleared, so that equal worlds give equal bytes.
+static void write_contact(uint8_t *at, const grid_contact *contact, bool is_live)
 {
-    uint8_t *at = swi_put_room(writer, count * sizeof(grid_contact));
-    uint8_t *angulars = swi_put_room(writer, count * sizeof(grid_contact_angular));
-    for (uint32_t i = 0; i < count; i++, at += sizeof(grid_contact)) {
-        uint32_t index = order ? order[i] : i;
-        grid_contact_angular angular = grid_angular_of(table, index);
-        memcpy(angulars + i * sizeof angular, &angular, sizeof angular);
-        memcpy(at, &table->all.items[index], sizeof(grid_contact));
-        memset(at + offsetof(grid_contact, next_in_bucket), 0, sizeof(uint32_t));
-        if (order) {
-            memset(at + offsetof(grid_contact, previous), 0, sizeof(uint32_t));
+    memcpy(at, contact, sizeof *contact);
+    memset(at + offsetof(grid_contact, next_in_bucket), 0, sizeof(uint32_t));
+    if (is_live) {
+        memset(at + offsetof(grid_contact, previous), 0, sizeof(uint32_t));
+    }
+}
+
+static void write_parked(swi_writer *writer, const grid_contacts *parked)
+{
+    uint8_t *at = swi_put_room(writer, parked->all.count * sizeof(grid_contact));
+    for (uint32_t i = 0; i < parked->all.count; i++, at += sizeof(grid_contact)) {
+        write_contact(at, &parked->all.items[i], false);
+    }
+    swi_put_bytes(writer, parked->angulars.items, parked->all.count * sizeof(grid_contact_angular));
+}
+
+static bool is_angular(const grid_contacts *table, uint32_t index)
+{
+    return table->all.items[index].flags & GRID_CONTACT_ANGULAR;
+}
+
+// They are written without their gaps, and then the angular parts of those that have one.
+static void write_live(swi_writer *writer, const grid_state *state, const header *head)
+{
+    uint8_t *at = swi_put_room(writer, head->counts[LIVE] * sizeof(grid_contact));
+    uint8_t *angulars =
+        swi_put_room(writer, head->counts[LIVE_ANGULARS] * sizeof(grid_contact_angular));
+    const grid_contacts live = state->live;
+    const swi_ids order = state->live_order;
+    for (uint32_t i = 0; i < order.count; i++, at += sizeof(grid_contact)) {
+        write_contact(at, &live.all.items[order.items[i]], true);
+        if (is_angular(&live, order.items[i])) {
+            memcpy(angulars, &live.angulars.items[order.items[i]], sizeof(grid_contact_angular));
+            angulars += sizeof(grid_contact_angular);
         }
     }
 }
@@ -133,9 +155,11 @@ static size_t save(const grid_world *world, void *buffer, size_t capacity)
     for (int i = 0; i <= PARKED; i++) {
         head.counts[i] = *arrays.at[i].count;
     }
-    // Each contact gets an angular part, and the live ones are written without their gaps.
     head.counts[PARKED_ANGULARS] = head.counts[PARKED];
-    head.counts[LIVE] = head.counts[LIVE_ANGULARS] = state->live_order.count;
+    head.counts[LIVE] = state->live_order.count;
+    for (uint32_t i = 0; i < state->live_order.count; i++) {
+        head.counts[LIVE_ANGULARS] += is_angular(&state->live, state->live_order.items[i]);
+    }
     for (int i = 0; i < 2; i++) {
         const grid_tree *tree = &state->trees[i];
         head.trees[i] = (tree_header){tree->root, tree->first_free, tree->leaves, tree->inserted};
@@ -149,8 +173,8 @@ static size_t save(const grid_world *world, void *buffer, size_t capacity)
     for (int i = 0; i < PARKED; i++) {
         swi_put_bytes(&writer, arrays.at[i].items, head.counts[i] * arrays.at[i].item_size);
     }
-    write_contacts(&writer, &state->parked, NULL, head.counts[PARKED]);
-    write_contacts(&writer, &state->live, state->live_order.items, head.counts[LIVE]);
+    write_parked(&writer, &state->parked);
+    write_live(&writer, state, &head);
     assert(writer.size == size);
     return size;
 }
@@ -174,11 +198,29 @@ static sw_result make_room(const sw_allocator *heap, grid_state *to, grid_state 
     return grid_clear_buckets(heap, &to->live, counts[LIVE], counts[LIVE]);
 }
 
+// Gives the live contacts their angular parts, which are all that the reader has left.
+static void finish_live(grid_state *state, swi_reader *reader)
+{
+    const grid_contacts live = state->live;
+    size_t at = reader->at;
+    for (uint32_t i = 0; i < live.all.count; i++) {
+        state->live_order.items[i] = i;
+        grid_index_contact(&live, i);
+        if (is_angular(&live, i) &&
+            swi_expect(reader, reader->size - at >= sizeof(grid_contact_angular))) {
+            memcpy(&live.angulars.items[i], reader->bytes + at, sizeof(grid_contact_angular));
+            at += sizeof(grid_contact_angular);
+        }
+    }
+    state->live_order.count = state->live.angulars.count = live.all.count;
+    swi_expect(reader, at == reader->size);
+}
+
 static void read_state(grid_state *state, const header *head, swi_reader *reader)
 {
     assert(head->counts[BODIES] <= state->awake.capacity);
     const array_views arrays = arrays_of(state);
-    for (int i = 0; i < SECTIONS; i++) {
+    for (int i = 0; i < LIVE_ANGULARS; i++) {
         *arrays.at[i].count = head->counts[i];
         swi_get_words(reader, arrays.at[i].items, head->counts[i] * arrays.at[i].item_size);
     }
@@ -189,11 +231,7 @@ static void read_state(grid_state *state, const header *head, swi_reader *reader
         state->trees[i].leaves = head->trees[i].leaves;
         state->trees[i].inserted = head->trees[i].inserted;
     }
-    state->live_order.count = state->live.all.count;
-    for (uint32_t i = 0; i < state->live_order.count; i++) {
-        state->live_order.items[i] = i;
-        grid_index_contact(&state->live, i);
-    }
+    finish_live(state, reader);
 }
 
 static sw_result refuse(const grid_world *world)
@@ -214,7 +252,6 @@ static sw_result restore(grid_world *world, const void *bytes, size_t size)
         snapshot_size(&head, &arrays) != size || head.counts[COLD_BODIES] != head.counts[BODIES] ||
         head.counts[REMAINDERS] != head.counts[BODIES] ||
         head.counts[PARKED_ANGULARS] != head.counts[PARKED] ||
-        head.counts[LIVE_ANGULARS] != head.counts[LIVE] ||
         head.counts[AWAKE] > head.counts[BODIES] ||
         head.counts[AWAKE_SHAPES] > head.counts[SHAPES]) {
         return refuse(world);
@@ -223,7 +260,7 @@ static sw_result restore(grid_world *world, const void *bytes, size_t size)
         return grid_out_of_memory(world);
     }
     read_state(spare, &head, &reader);
-    if (!grid_validate(spare)) {
+    if (reader.failed || !grid_validate(spare)) {
         return refuse(world);
     }
     if (grid_index_parked(world->heap, &spare->parked, spare->parked.all.count) != SW_OK) {
