@@ -107,9 +107,54 @@ static inline uint32_t swi_tie_other(const swi_tie *tie, uint32_t body)
     return tie->bodies[tie->bodies[0] == body];
 }
 
-/// Puts a record whose `bodies` are set at the front of their lists, or takes it off them.
-void swi_tie_link(swi_ties ties, uint32_t id);
-void swi_tie_unlink(swi_ties ties, uint32_t id);
+/// Where `body`'s list names what follows the tie `id`; with SWI_NONE, its head.
+static inline uint32_t *swi_tie_next_of(swi_ties ties, uint32_t id, uint32_t body)
+{
+    if (id == SWI_NONE) {
+        return swi_member(ties.heads, body);
+    }
+    swi_tie *tie = swi_member(ties.ties, id);
+    return &tie->next[tie->bodies[1] == body];
+}
+
+static inline void swi_tie_set_previous(swi_ties ties, uint32_t id, uint32_t body,
+                                        uint32_t previous)
+{
+    if (id != SWI_NONE) {
+        swi_tie *tie = swi_member(ties.ties, id);
+        tie->previous[tie->bodies[1] == body] = previous;
+    }
+}
+
+/// Puts a record whose `bodies` are set at the front of their lists.
+static inline void swi_tie_link(swi_ties ties, uint32_t id)
+{
+    swi_tie *tie = swi_member(ties.ties, id);
+    assert(tie->bodies[0] != tie->bodies[1]);
+    for (int side = 0; side < 2; side++) {
+        uint32_t body = tie->bodies[side];
+        tie->next[side] = tie->previous[side] = SWI_NONE;
+        if (body != SWI_NONE) {
+            uint32_t *head = swi_member(ties.heads, body);
+            tie->next[side] = *head;
+            swi_tie_set_previous(ties, *head, body, id);
+            *head = id;
+        }
+    }
+}
+
+static inline void swi_tie_unlink(swi_ties ties, uint32_t id)
+{
+    const swi_tie *tie = swi_member(ties.ties, id);
+    for (int side = 0; side < 2; side++) {
+        uint32_t body = tie->bodies[side];
+        if (body != SWI_NONE) {
+            assert(*swi_tie_next_of(ties, tie->previous[side], body) == id);
+            swi_tie_set_previous(ties, tie->next[side], body, tie->previous[side]);
+            *swi_tie_next_of(ties, tie->previous[side], body) = tie->next[side];
+        }
+    }
+}
 
 /// Whether the lists end, hold only live ties of their own bodies, and have `total` entries in all.
 /// Each tie must name the one before it, so no list can loop.
