@@ -95,7 +95,7 @@ sw_result grid_update_body(grid_world *world, uint32_t id, uint32_t fields,
         body->velocity = def->velocity;
         body->angular_velocity = def->angular_velocity;
         body->flags &= ~(uint32_t)GRID_BODY_LATENESS;
-        if ((body->flags & GRID_BODY_RIGIDLY_JOINED) && (body->flags & GRID_BODY_DYNAMIC)) {
+        if ((body->flags & GRID_BODY_LOOKS_AHEAD) && (body->flags & GRID_BODY_DYNAMIC)) {
             grid_reset_loans(state, id);
         }
     }

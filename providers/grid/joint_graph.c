@@ -46,7 +46,7 @@ GRID_FORCE_INLINE uint32_t edge_flags(const grid_joint *joint, const grid_body *
     flags |= (a->flags & GRID_BODY_DYNAMIC ? GRID_CONTACT_DYNAMIC_A : 0U) |
              (b->flags & GRID_BODY_DYNAMIC ? GRID_CONTACT_DYNAMIC_B : 0U) |
              (grid_are_uneven(a, b) ? GRID_CONTACT_UNEVEN : 0U) |
-             ((a->flags | b->flags) & GRID_BODY_RIGIDLY_JOINED ? GRID_JOINT_WAS_DIRECT : 0U);
+             ((a->flags | b->flags) & GRID_BODY_LOOKS_AHEAD ? GRID_JOINT_LOOKED_AHEAD : 0U);
     // The soft solver holds one weight on one rope whatever its mass, and that shows a gap only
     // while it is reeled in.
     if (joint->def.type == SW_JOINT_DISTANCE && is_only_joint_of_one(joint, flags)) {

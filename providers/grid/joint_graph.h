@@ -17,9 +17,9 @@ enum {
 };
 
 /// An edge's flag, in a bit that only a contact's has use for: one of its bodies has
-/// GRID_BODY_RIGIDLY_JOINED.
+/// GRID_BODY_LOOKS_AHEAD.
 enum {
-    GRID_JOINT_WAS_DIRECT = GRID_CONTACT_BEGUN
+    GRID_JOINT_LOOKED_AHEAD = GRID_CONTACT_BEGUN
 };
 
 /// A soft joint's place in its block.

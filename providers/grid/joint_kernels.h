@@ -63,8 +63,7 @@ typedef struct grid_joint_extras {
     grid_floats angle;
     grid_floats third_factors[3];
     grid_floats free_mass, motor_mass; ///< The effective masses of those rows.
-    grid_vec2s motor_direction;        ///< This and its arms are of a decoupled motor's row.
-    grid_arms motor_arms;
+    grid_floats motor_shares[2];       ///< See decouple_motor().
 } grid_joint_extras;
 
 /// The passes over the joints. Those that solve them are as in solver.c.
@@ -80,9 +79,14 @@ enum {
 };
 
 typedef struct grid_joint_kernels {
-    /// Each takes a range of batches.
-    grid_range_fn *passes[GRID_JOINT_PASSES];
+    /// Each takes a range of batches, and how many substeps the bodies have moved for.
+    void (*passes[GRID_JOINT_PASSES])(const grid_world *world, uint32_t begin, uint32_t end,
+                                      uint32_t substeps);
 } grid_joint_kernels;
+
+/// Holds the bodies of a batch to SW_MAX_TURN in a step, unless they may turn faster. `max_turn` is
+/// the share of that for the substeps so far.
+void grid_cap_turns(const grid_world *world, const grid_joint_batch *batch, float max_turn);
 
 extern const grid_joint_kernels grid_scalar_joint_kernels, grid_base_joint_kernels,
     grid_avx2_joint_kernels;

@@ -11,33 +11,54 @@ enum {
     JOINTS_AHEAD = 16, ///< How far ahead to prefetch.
 };
 
-static void run(const grid_world *world, uint32_t pass, uint32_t begin, uint32_t end)
+// One pass of solver.c over the blocks.
+typedef struct joint_job {
+    const grid_world *world;
+    void (*work)(const struct joint_job *job, uint32_t block);
+    uint32_t substeps; ///< That the bodies have moved for.
+} joint_job;
+
+static const grid_joint_kernels *kernels_of(const grid_world *world)
 {
-    const grid_joint_kernels *kernels = &grid_base_joint_kernels;
-    if (world->kernels == &grid_scalar_kernels) {
-        kernels = &grid_scalar_joint_kernels;
-    }
 #ifdef GRID_HAS_AVX2
     if (world->kernels == &grid_avx2_kernels) {
-        kernels = &grid_avx2_joint_kernels;
+        return &grid_avx2_joint_kernels;
     }
 #endif
-    kernels->passes[pass](world, begin, end);
+    return world->kernels == &grid_scalar_kernels ? &grid_scalar_joint_kernels
+                                                  : &grid_base_joint_kernels;
 }
 
-static void run_block(const grid_world *world, uint32_t pass, uint32_t index)
+static void run(const joint_job *job, uint32_t pass, uint32_t begin, uint32_t end)
 {
-    const grid_joint_block *block = &world->joints.blocks[index];
-    run(world, pass, block->first_batch, block->first_batch + block->batch_count);
+    kernels_of(job->world)->passes[pass](job->world, begin, end, job->substeps);
+}
+
+static void run_block(const joint_job *job, uint32_t pass, uint32_t index)
+{
+    const grid_joint_block *block = &job->world->joints.blocks[index];
+    run(job, pass, block->first_batch, block->first_batch + block->batch_count);
+}
+
+static void block_task(uint32_t begin, uint32_t end, uint32_t worker, void *context)
+{
+    (void)worker;
+    const joint_job *job = context;
+    for (uint32_t i = begin; i < end; i++) {
+        job->work(job, i);
+    }
 }
 
 // All blocks but the last run in parallel, and then that one alone.
-static void for_each_block(const grid_world *world, grid_item_fn *work)
+static void for_each_block(joint_job job)
 {
-    uint32_t last = world->joints.block_count - 1;
-    grid_for_each(world, work, last, 1);
-    if (world->joints.blocks[last].batch_count) {
-        work(world, last);
+    const grid_joint_graph *graph = &job.world->joints;
+    if (graph->block_count) {
+        uint32_t last = graph->block_count - 1;
+        grid_parallel_for(job.world, block_task, last, 1, &job);
+        if (graph->blocks[last].batch_count) {
+            job.work(&job, last);
+        }
     }
 }
 
@@ -95,8 +116,9 @@ static void pad_batch(grid_joint_batch *batch)
     }
 }
 
-static void load_block(const grid_world *world, uint32_t index)
+static void load_block(const joint_job *job, uint32_t index)
 {
+    const grid_world *world = job->world;
     const grid_joint_block *block = &world->joints.blocks[index];
     deal_joints(world, block, GRID_SLOTS_PER_LINE * (index + 1));
     uint32_t last = block->first_batch + block->batch_count;
@@ -105,8 +127,8 @@ static void load_block(const grid_world *world, uint32_t index)
     }
     for (uint32_t begin = block->first_batch; begin < last; begin += CACHED_BATCHES) {
         uint32_t end = grid_min(begin + CACHED_BATCHES, last);
-        run(world, GRID_JOINTS_LOAD, begin, end);
-        run(world, GRID_JOINTS_PLACE, begin, end);
+        run(job, GRID_JOINTS_LOAD, begin, end);
+        run(job, GRID_JOINTS_PLACE, begin, end);
     }
 }
 
@@ -125,20 +147,20 @@ static void scale_impulses(grid_joint *joint, float ratio)
 // further ahead for contacts, which stop it with the rest of its island.
 static void mark_bodies(const grid_state *state, const sw_provider_joint *def, bool is_direct)
 {
-    uint32_t flag = is_direct ? GRID_BODY_RIGIDLY_JOINED : 0;
+    uint32_t flag = is_direct ? GRID_BODY_LOOKS_AHEAD : 0;
     grid_body *a = &state->bodies.items[def->body_a == SW_NO_ID ? def->body_b : def->body_a];
     grid_body *b = &state->bodies.items[def->body_b];
-    a->flags = (a->flags & ~(uint32_t)GRID_BODY_RIGIDLY_JOINED) | flag;
-    b->flags = (b->flags & ~(uint32_t)GRID_BODY_RIGIDLY_JOINED) | flag;
+    a->flags = (a->flags & ~(uint32_t)GRID_BODY_LOOKS_AHEAD) | flag;
+    b->flags = (b->flags & ~(uint32_t)GRID_BODY_LOOKS_AHEAD) | flag;
 }
 
-// Readies the joints that the direct solver has now, or had in their last step. It is not shared
+// Readies the joints that the direct solver has now, or may have had before. It is not shared
 // among threads, since islands may be joined to one body that is not dynamic.
 static void hand_over_joints(const grid_world *world)
 {
     for (uint32_t i = 0; i < world->joints.edges.count; i++) {
         const grid_constraint *edge = &world->joints.edges.items[i];
-        if (!(edge->flags & (GRID_CONTACT_DIRECT | GRID_JOINT_WAS_DIRECT))) {
+        if (!(edge->flags & (GRID_CONTACT_DIRECT | GRID_JOINT_LOOKED_AHEAD))) {
             continue;
         }
         grid_joint *joint = &world->state.joints.items[edge->joint];
@@ -157,7 +179,7 @@ static void hand_over_joints(const grid_world *world)
 void grid_prepare_joints(grid_world *world)
 {
     hand_over_joints(world);
-    grid_for_each(world, load_block, world->joints.block_count, 2);
+    for_each_block((joint_job){world, load_block, 0});
 }
 
 // ---- Storing ----
@@ -197,68 +219,79 @@ static void store_batch(const grid_world *world, uint32_t index)
 
 // ---- Substeps ----
 
-static void solve_block(const grid_world *world, uint32_t index)
+static void cap_turn(const grid_world *world, uint32_t slot, float max_turn)
 {
-    run_block(world, GRID_JOINTS_SOLVE, index);
+    const grid_slots *slots = &world->graph.slots;
+    if (!(fabsf(slots->delta[slot].angle) > max_turn) ||
+        (world->state.bodies.items[world->graph.body_of.items[slot]].flags &
+         GRID_BODY_FAST_ROTATION)) {
+        return;
+    }
+    slots->delta[slot].angle = copysignf(max_turn, slots->delta[slot].angle);
+    float max_spin = SW_MAX_TURN / world->dt;
+    float spin = swg_clamp(slots->velocity[slot].angle, -max_spin, max_spin);
+    // Or the next warm start would take the change for a lasting constraint's impulse.
+    slots->unconstrained[slot].angle += spin - slots->velocity[slot].angle;
+    slots->velocity[slot].angle = spin;
+}
+
+// Other bodies are capped only when the step ends. That would turn a limb back from where its
+// joints had put it, and so open them.
+void grid_cap_turns(const grid_world *world, const grid_joint_batch *batch, float max_turn)
+{
+    for (uint32_t lane = 0; lane < batch->count; lane++) {
+        if (batch->write_a[lane] == batch->slots_a[lane]) {
+            cap_turn(world, batch->slots_a[lane] / GRID_SLOT_UNITS, max_turn);
+        }
+        if (batch->write_b[lane] == batch->slots_b[lane]) {
+            cap_turn(world, batch->slots_b[lane] / GRID_SLOT_UNITS, max_turn);
+        }
+    }
 }
 
 // The last block has been warm-started before any other.
-static void start_block(const grid_world *world, uint32_t index)
+static void solve_block(const joint_job *job, uint32_t index)
 {
-    if (index + 1 < world->joints.block_count) {
-        run_block(world, GRID_JOINTS_WARM_START, index);
+    if (job->substeps == 0 && index + 1 < job->world->joints.block_count) {
+        run_block(job, GRID_JOINTS_WARM_START, index);
     }
-    run_block(world, GRID_JOINTS_SOLVE, index);
+    run_block(job, GRID_JOINTS_SOLVE, index);
 }
 
 void grid_solve_joints(const grid_world *world, uint32_t substep)
 {
-    if (world->joints.block_count == 0) {
-        return;
+    joint_job job = {world, solve_block, substep};
+    if (substep == 0 && world->joints.block_count) {
+        run_block(&job, GRID_JOINTS_WARM_START, world->joints.block_count - 1);
     }
-    if (substep == 0) {
-        run_block(world, GRID_JOINTS_WARM_START, world->joints.block_count - 1);
-    }
-    for_each_block(world, substep == 0 ? start_block : solve_block);
+    for_each_block(job);
 }
 
 // One pass that did all this would be a chain of operations too long for the processor to overlap
 // with the next batch's.
-static void relax_batches(const grid_world *world, uint32_t index, bool stores)
+static void relax_block(const joint_job *job, uint32_t index)
 {
+    const grid_world *world = job->world;
     const grid_joint_block *block = &world->joints.blocks[index];
     uint32_t last = block->first_batch + block->batch_count;
     for (uint32_t begin = block->first_batch; begin < last; begin += CACHED_BATCHES) {
         uint32_t end = grid_min(begin + CACHED_BATCHES, last);
-        if (stores) {
-            prefetch_joints(world, begin, end);
+        if (job->substeps < world->state.scalars.settings.substeps) {
+            run(job, GRID_JOINTS_FOLLOW, begin, end);
+            run(job, GRID_JOINTS_RELAX, begin, end);
+            continue;
         }
-        // After the last substep there is no warm start to correct.
-        run(world, stores ? GRID_JOINTS_PLACE : GRID_JOINTS_FOLLOW, begin, end);
-        run(world, GRID_JOINTS_RELAX, begin, end);
-        if (stores) {
-            run(world, GRID_JOINTS_MEASURE, begin, end);
-            for (uint32_t i = begin; i < end; i++) {
-                store_batch(world, i);
-            }
+        prefetch_joints(world, begin, end);
+        run(job, GRID_JOINTS_PLACE, begin, end); // There is no next warm start.
+        run(job, GRID_JOINTS_RELAX, begin, end);
+        run(job, GRID_JOINTS_MEASURE, begin, end);
+        for (uint32_t i = begin; i < end; i++) {
+            store_batch(world, i);
         }
     }
-}
-
-static void relax_block(const grid_world *world, uint32_t index)
-{
-    relax_batches(world, index, false);
-}
-
-static void finish_block(const grid_world *world, uint32_t index)
-{
-    relax_batches(world, index, true);
 }
 
 void grid_relax_joints(const grid_world *world, uint32_t substep)
 {
-    bool is_last = substep + 1 == world->state.scalars.settings.substeps;
-    if (world->joints.block_count) {
-        for_each_block(world, is_last ? finish_block : relax_block);
-    }
+    for_each_block((joint_job){world, relax_block, substep + 1});
 }

@@ -34,7 +34,7 @@ static void detach(grid_state *state, const grid_joint *joint, uint32_t side)
         return;
     }
     if (previous == SW_NO_ID && next == SW_NO_ID) {
-        state->bodies.items[body].flags &= ~(uint32_t)GRID_BODY_RIGIDLY_JOINED;
+        state->bodies.items[body].flags &= ~(uint32_t)GRID_BODY_LOOKS_AHEAD;
     }
     if (previous == SW_NO_ID) {
         state->cold_bodies.items[body].first_joint = next;
@@ -129,6 +129,19 @@ void grid_reset_loans(grid_state *state, uint32_t body)
         grid_joint *joint = &state->joints.items[end / 2];
         joint->spins[end % 2].speed = state->bodies.items[body].angular_velocity;
         joint->sway.speed = 0;
+        end = joint->next[end % 2];
+    }
+}
+
+// A target joint or a lock leaves nothing behind, and a motor joint keeps no position.
+void grid_warn_joined(const grid_state *state, uint32_t body)
+{
+    for (uint32_t end = state->cold_bodies.items[body].first_joint; end != SW_NO_ID;) {
+        const grid_joint *joint = &state->joints.items[end / 2];
+        if (joint->def.body_a != SW_NO_ID && joint->def.type != SW_JOINT_MOTOR_JOINT) {
+            state->bodies.items[body].flags |= GRID_BODY_LOOKS_AHEAD;
+            return;
+        }
         end = joint->next[end % 2];
     }
 }

@@ -43,6 +43,11 @@ void grid_destroy_joint(grid_world *world, uint32_t id);
 /// After a body's velocity is set: takes the old motion out of what is lent to it.
 void grid_reset_loans(grid_state *state, uint32_t body);
 
+/// For a fast body that is coming near a static shape. A sweep would stop it alone, and the joints
+/// that this opens would then throw it back. So if it has any, it looks further ahead for contacts
+/// in the next step, and those stop it together with what it is joined to.
+void grid_warn_joined(const grid_state *state, uint32_t body);
+
 /// Side 0 is A, and may be SW_NO_ID.
 static inline uint32_t grid_joint_body(const grid_joint *joint, uint32_t side)
 {

@@ -66,7 +66,7 @@ LANE_FN sw_aabb union_of_lanes(simd_quad box)
 // from its joints. The core sweeps a bullet.
 LANE_FN simd_float lookahead_of(const simd_body *body)
 {
-    simd_mask far = ((body->flags & (GRID_BODY_BOUNCY_BALL | GRID_BODY_RIGIDLY_JOINED)) != 0) &
+    simd_mask far = ((body->flags & (GRID_BODY_BOUNCY_BALL | GRID_BODY_LOOKS_AHEAD)) != 0) &
                     ((body->flags & GRID_BODY_BULLET) == 0);
     return simd_select(far, body->max_extent * LONG_LOOKAHEAD, body->min_extent);
 }

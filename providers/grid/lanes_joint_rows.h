@@ -123,21 +123,15 @@ LANE_FN simd_row free_row(const joint_slice *s)
     return s->type == SW_JOINT_REVOLUTE ? angle_row(s) : axis_row(s, false);
 }
 
-// A hinge's or a slider's motor has the row that decouple_motor() gives it. So have its limits.
+LANE_FN simd_row motor_row(const joint_slice *s)
+{
+    return s->type == SW_JOINT_WHEEL ? angle_row(s) : free_row(s);
+}
+
+// See decouple_motor().
 LANE_FN bool decouples_motor(const joint_slice *s)
 {
     return s->rigid_count == 2;
-}
-
-LANE_FN simd_row motor_row(const joint_slice *s)
-{
-    if (!decouples_motor(s)) {
-        return s->type == SW_JOINT_WHEEL ? angle_row(s) : free_row(s);
-    }
-    simd_vec2 u = load_vec2(s, &s->extras->motor_direction);
-    const grid_arms *arms = &s->extras->motor_arms;
-    return (simd_row){
-        true, true, u.x, u.y, load(AT(arms->a)), load(AT(arms->b)), free_row(s).position};
 }
 
 LANE_FN bool limits_are_on_motor_row(const joint_slice *s)
@@ -206,23 +200,43 @@ LANE_FN void apply_along(joint_slice *s, simd_row row, simd_float impulse)
     apply_push(s, add_push(no_push(), row, impulse), row.has_x || row.has_y);
 }
 
+// The rigid rows are springs, which stretch by the impulses that they have accumulated. A decoupled
+// motor's shares are kept out of those, so that its blows do not make the anchor give. But a limit
+// can be loaded without bound, as when a limb is jammed, and the springs would then have to cancel
+// shares that bear no relation to the load. So this much is kept out, and no more than the motor's
+// own strength.
+LANE_FN simd_float impulse_kept_out(const joint_slice *s)
+{
+    const grid_joint_extras *extras = s->extras;
+    simd_float limits = load(AT(extras->lower_impulse)) + load(AT(extras->upper_impulse));
+    return simd_clamp(load(AT(extras->motor_impulse)) + limits, load(AT(extras->max_impulse)));
+}
+
+// The whole of the impulse on a rigid row.
+LANE_FN simd_float total_impulse(const joint_slice *s, uint32_t i)
+{
+    simd_float impulse = load(rigid_impulse(s, i));
+    if (decouples_motor(s) && (s->flags & SW_JOINT_MOTOR)) {
+        impulse += load(AT(s->extras->motor_shares[i])) * impulse_kept_out(s);
+    }
+    return impulse;
+}
+
 // All the joint's accumulated impulses, along its rows as they now are.
 LANE_FN simd_push total_push(const joint_slice *s)
 {
     simd_push sum = no_push();
     GRID_UNROLLED (i, 0, s->rigid_count) {
-        sum = add_push(sum, rigid_row(s, i), load(rigid_impulse(s, i)));
+        sum = add_push(sum, rigid_row(s, i), total_impulse(s, i));
     }
     if (s->flags) {
         const grid_joint_extras *extras = s->extras;
         simd_float limits = load(AT(extras->lower_impulse)) + load(AT(extras->upper_impulse));
-        simd_float spring = load(AT(extras->spring_impulse));
+        simd_float sprung = load(AT(extras->spring_impulse)) + limits;
         simd_float motor = load(AT(extras->motor_impulse));
-        bool is_shared = limits_are_on_motor_row(s);
-        sum = add_push(sum, free_row(s), is_shared ? spring : spring + limits);
-        if (s->flags & SW_JOINT_MOTOR) {
-            sum = add_push(sum, motor_row(s), is_shared ? motor + limits : motor);
-        }
+        sum = s->type == SW_JOINT_WHEEL
+                  ? add_push(add_push(sum, free_row(s), sprung), motor_row(s), motor)
+                  : add_push(sum, free_row(s), sprung + motor);
     }
     return sum;
 }
@@ -278,20 +292,34 @@ LANE_FN void divide_by_k(const joint_slice *s, uint32_t count, simd_float *x)
 }
 
 // If a body lies far from its anchor, as a hammer's head does, the rigid rows undo nearly all that
-// a motor's row does. The motor then swings about its speed, and overruns its limit. So its row
-// takes in the impulses on the rigid rows that keep their speeds as they were: -K⁻¹ times the
-// speeds that it would give them.
+// a motor's row does. The motor then swings about its speed, and overruns its limit. So each
+// impulse of a hinge's or a slider's motor, or of its limits, comes with the impulses on the rigid
+// rows that keep their speeds as they were. These shares are -K⁻¹ times the speeds that it would
+// give them.
 LANE_FN void decouple_motor(const joint_slice *s)
 {
-    const simd_row rows[] = {rigid_row(s, 0), rigid_row(s, 1), free_row(s)};
-    simd_float shares[GRID_JOINT_ROWS] = {inverse_mass_between(s, rows[2], rows[0]),
-                                          inverse_mass_between(s, rows[2], rows[1])};
+    simd_float shares[GRID_JOINT_ROWS] = {0};
+    GRID_UNROLLED (i, 0, 2) {
+        shares[i] = -inverse_mass_between(s, motor_row(s), rigid_row(s, i));
+    }
     divide_by_k(s, 2, shares);
-    simd_push row = add_push(no_push(), rows[2], splat(1));
-    row = add_push(add_push(row, rows[0], -shares[0]), rows[1], -shares[1]);
-    store_vec2(s, &s->extras->motor_direction, (simd_vec2){row.x, row.y});
-    store(AT(s->extras->motor_arms.a), row.turn_a);
-    store(AT(s->extras->motor_arms.b), row.turn_b);
+    GRID_UNROLLED (i, 0, 2) {
+        store(AT(s->extras->motor_shares[i]), shares[i]);
+    }
+}
+
+// The motor's row, with those shares of the rigid rows.
+LANE_FN simd_row driven_row(const joint_slice *s)
+{
+    simd_row row = motor_row(s);
+    if (!decouples_motor(s)) {
+        return row;
+    }
+    simd_push sum = add_push(no_push(), row, splat(1));
+    GRID_UNROLLED (i, 0, 2) {
+        sum = add_push(sum, rigid_row(s, i), load(AT(s->extras->motor_shares[i])));
+    }
+    return (simd_row){true, true, sum.x, sum.y, sum.turn_a, sum.turn_b, row.position};
 }
 
 LANE_FN simd_float mass_of(const joint_slice *s, simd_row row)
@@ -310,7 +338,7 @@ LANE_FN void weigh_rows(const joint_slice *s)
         if (decouples_motor(s)) {
             decouple_motor(s);
         }
-        store(AT(s->extras->motor_mass), mass_of(s, motor_row(s)));
+        store(AT(s->extras->motor_mass), mass_of(s, driven_row(s)));
     }
 }
 

@@ -19,6 +19,7 @@ typedef struct joint_context {
     grid_slots slots;
     grid_softness soft;
     float substep, inverse_substep;
+    float max_turn; ///< For grid_cap_turns().
 } joint_context;
 
 // ---- Springs, motors and limits ----
@@ -104,7 +105,8 @@ LANE_FN simd_float winch_curvature(const joint_slice *s, float h)
 LANE_FN void solve_motor(const joint_context *context, joint_slice *s, bool use_bias)
 {
     grid_joint_extras *extras = s->extras;
-    simd_row along = motor_row(s);
+    simd_float kept_out = impulse_kept_out(s);
+    simd_row along = driven_row(s);
     shared_row row = open_row(s, along, extras->motor_mass);
     simd_float bias = -load(AT(extras->motor_speed));
     if (use_bias && s->type == SW_JOINT_DISTANCE) {
@@ -117,6 +119,11 @@ LANE_FN void solve_motor(const joint_context *context, joint_slice *s, bool use_
         solve_limits(context, s, &row, use_bias);
     }
     apply_along(s, along, row.added);
+    GRID_UNROLLED (i, 0, decouples_motor(s) ? 2 : 0) {
+        simd_float taken_in = row.added - (impulse_kept_out(s) - kept_out);
+        store(rigid_impulse(s, i),
+              load(rigid_impulse(s, i)) + load(AT(extras->motor_shares[i])) * taken_in);
+    }
 }
 
 // ---- Rigid rows ----
@@ -252,7 +259,7 @@ LANE_FN void solve_joint(const joint_context *context, joint_slice *s, bool use_
     }
 }
 
-// The torque is what is left of the push on B, besides a force at its anchor.
+// The torque is that of the angular rows.
 LANE_FN void add_reaction(const joint_slice *s)
 {
     simd_push push = total_push(s);
@@ -265,19 +272,14 @@ LANE_FN void add_reaction(const joint_slice *s)
     simd_float torque = nothing();
     GRID_UNROLLED (i, 0, s->rigid_count) {
         simd_row row = rigid_row(s, i);
-        torque += row.has_x || row.has_y ? nothing() : load(rigid_impulse(s, i));
+        torque += row.has_x || row.has_y ? nothing() : total_impulse(s, i);
     }
     simd_float limits = load(AT(extras->lower_impulse)) + load(AT(extras->upper_impulse));
     simd_float motor = load(AT(extras->motor_impulse));
     if (s->type == SW_JOINT_REVOLUTE) {
-        // What decouples its motor is all at the anchor.
         torque = load(AT(extras->spring_impulse)) + (motor + limits);
     } else if (s->type == SW_JOINT_WHEEL) {
         torque = motor;
-    } else if (s->type == SW_JOINT_PRISMATIC && (s->flags & SW_JOINT_MOTOR)) {
-        simd_row row = motor_row(s);
-        simd_vec2 r_b = load_vec2(s, &s->batch->now.r_b);
-        torque += (row.arm_b - vec_cross(r_b, (simd_vec2){row.x, row.y})) * (motor + limits);
     }
     store(AT(s->extras->torque), load(AT(extras->torque)) + simd_abs(torque));
 }
@@ -313,6 +315,13 @@ LANE_FN void place_joint(const joint_context *context, joint_slice *s, bool foll
     simd_push before = follows ? total_push(s) : no_push();
     simd_quad delta_a = gather(context->slots.delta, AT(batch->slots_a));
     simd_quad delta_b = gather(context->slots.delta, AT(batch->slots_b));
+    bool keeps_position = s->type != SW_JOINT_TARGET && s->type != SW_JOINT_MOTOR_JOINT;
+    simd_mask is_fast = simd_max(simd_abs(delta_a.z), simd_abs(delta_b.z)) > context->max_turn;
+    if (keeps_position && __builtin_expect(simd_bitmask(is_fast) != 0, 0)) {
+        grid_cap_turns(context->world, batch, context->max_turn);
+        delta_a.z = gather(context->slots.delta, AT(batch->slots_a)).z;
+        delta_b.z = gather(context->slots.delta, AT(batch->slots_b)).z;
+    }
     if (!follows) {
         store(AT(batch->inverse_inertia_a), delta_a.w);
         store(AT(batch->inverse_inertia_b), delta_b.w);
@@ -376,10 +385,16 @@ LANE_FN void run_batch(const joint_context *context, uint32_t pass, uint32_t typ
 }
 
 // Inlined with a constant pass and type, so that each combination compiles without those branches.
-LANE_FN void run_pass(const grid_world *world, uint32_t pass, uint32_t begin, uint32_t end)
+LANE_FN void run_pass(const grid_world *world, uint32_t pass, uint32_t begin, uint32_t end,
+                      uint32_t substeps)
 {
-    const joint_context context = {world, world->graph.slots, world->tuning.joints, world->substep,
-                                   1 / world->substep};
+    const joint_context context = {world,
+                                   world->graph.slots,
+                                   world->tuning.joints,
+                                   world->substep,
+                                   1 / world->substep,
+                                   SW_MAX_TURN * (float)substeps /
+                                       (float)world->state.scalars.settings.substeps};
     grid_joint_extras *extras = world->joints.extras.items + begin;
     grid_joint_batch *batch = world->joints.batches.items + begin;
     for (const grid_joint_batch *last = batch + (end - begin); batch < last; batch++, extras++) {
@@ -406,10 +421,10 @@ LANE_FN void run_pass(const grid_world *world, uint32_t pass, uint32_t begin, ui
     }
 }
 
-#define JOINT_PASS(name, pass)                                              \
-    static void name(const grid_world *world, uint32_t begin, uint32_t end) \
-    {                                                                       \
-        run_pass(world, pass, begin, end);                                  \
+#define JOINT_PASS(name, pass)                                                                 \
+    static void name(const grid_world *world, uint32_t begin, uint32_t end, uint32_t substeps) \
+    {                                                                                          \
+        run_pass(world, pass, begin, end, substeps);                                           \
     }
 
 JOINT_PASS(load_joints, GRID_JOINTS_LOAD)

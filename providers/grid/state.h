@@ -38,8 +38,9 @@ enum {
     GRID_BODY_WAKING = 1 << 8,        ///< Only within a step: that step wakes its island.
     GRID_BODY_BALL = 1 << 9,          ///< A ball, whose radius is `min_extent`.
     GRID_BODY_FAST_ROTATION = 1 << 10,
-    GRID_BODY_BOUNCY_BALL = 1 << 11,    ///< A ball whose own restitution is above 0.
-    GRID_BODY_RIGIDLY_JOINED = 1 << 12, ///< The direct solver last held its joints.
+    GRID_BODY_BOUNCY_BALL = 1 << 11, ///< A ball whose own restitution is above 0.
+    /// The direct solver last held its joints, or grid_warn_joined() has marked it for one step.
+    GRID_BODY_LOOKS_AHEAD = 1 << 12,
     GRID_BODY_PLAIN_BALL = 1 << 13,   ///< A ball with no combine rules, which a kernel can collide.
     GRID_BODY_PUT_TO_SLEEP = 1 << 14, ///< The host has it sleep. Waking looks for new ground.
     GRID_BODY_BALL_FLAGS = GRID_BODY_BALL | GRID_BODY_BOUNCY_BALL | GRID_BODY_PLAIN_BALL,

@@ -7,6 +7,7 @@
 // Only static shapes are targets, since the core sweeps bullets. Box2D 3 has the same scheme, and
 // the same fallback to a small circle at the core of a shape. For times of impact, see Erin Catto,
 // "Continuous Collision" (GDC 2013).
+#include "joints.h"
 #include "manifold.h"
 #include "shapes.h"
 #include "stages.h"
@@ -234,8 +235,13 @@ static uint64_t find_near_static(const grid_world *world, const grid_motion *mot
     for (uint64_t left = bits; left; left &= left - 1) {
         uint32_t index = (uint32_t)__builtin_ctzll(left);
         const grid_body *body = &world->state.bodies.items[motions[index].body];
-        sw_aabb box = swg_aabb_between(swg_to_world(body->pose, body->center),
-                                       swg_to_world(motions[index].pose, body->center));
+        sw_vec2 end = swg_to_world(motions[index].pose, body->center);
+        sw_aabb box = swg_aabb_between(swg_to_world(body->pose, body->center), end);
+        if (world->joints.edges.count) {
+            // The next step's path too, for grid_warn_joined().
+            sw_vec2 next = swg_add_scaled(end, motions[index].velocity, world->dt);
+            box = swg_aabb_union(box, (sw_aabb){next, next});
+        }
         grid_set_sorted_box(&cells, cells.count, swg_aabb_grow(box, body->max_extent));
         indices[cells.count++] = index;
         near |= (uint64_t)((body->flags & GRID_BODY_LATENESS) != 0) << index;
@@ -264,6 +270,7 @@ static void sweep_marked(const grid_world *world, uint32_t begin, uint32_t end)
             int index = __builtin_ctzll(bits);
             if (near >> index & 1) {
                 sweep_body(world, &motions[index]);
+                grid_warn_joined(&world->state, motions[index].body);
             } else {
                 world->state.bodies.items[motions[index].body].pose = motions[index].pose;
             }
