@@ -69,6 +69,12 @@ sw_result swi_continuous_note_changes(sw_world *world, bool has_new_statics)
     return SW_OK;
 }
 
+bool swi_is_known_clear(const sw_world *world, sw_aabb box)
+{
+    const swi_rooms *rooms = &world->continuous->rooms;
+    return rooms->has_last && swg_aabb_encloses(rooms->last, box);
+}
+
 const swi_leeway *swi_continuous_leeways(const sw_world *world)
 {
     return world->continuous->leeways.items;

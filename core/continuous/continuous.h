@@ -12,6 +12,10 @@ sw_result swi_continuous_foresee(sw_world *world);
 /// Call it just before the provider is sent what changed, while the dirty sets still show that.
 sw_result swi_continuous_note_changes(sw_world *world, bool has_new_statics);
 
+/// After that: true if `box` is known to be clear of static parts. Most bodies are in such a place,
+/// and this spares them a search.
+bool swi_is_known_clear(const sw_world *world, sw_aabb box);
+
 /// By body, for the loop that stores the provider's results. That tests each dynamic body's move,
 /// since it has both poses at hand.
 const swi_leeway *swi_continuous_leeways(const sw_world *world);

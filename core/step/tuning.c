@@ -284,6 +284,7 @@ static uint8_t need_of(sw_world *world, uint32_t id)
     if (is_free_hinge(world, joint)) {
         tuning = (swi_tuning){swi_to_meters(world, joint->motor_velocity),
                               capped(joint->motor_speed, SW_MAX_TURN / world->dt), joint->hertz};
+        assert(!is_stalled(world, id) && tuning.motor_speed == motor_speed_for_step(world, id));
     } else if (!is_still_tuned(world, id)) {
         return DROPPING;
     } else if (is_stalled(world, id) != ((joint->flags & SWI_JOINT_STALLED) != 0)) {

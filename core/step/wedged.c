@@ -4,7 +4,9 @@
 // is.
 #include "step/wedged.h"
 
+#include "continuous/continuous.h"
 #include "geometry/support.h"
+#include "query/index.h"
 #include "query/nearby.h"
 #include "query/statics.h"
 #include "world/body.h"
@@ -73,7 +75,10 @@ static void visit_overlaps(const sw_world *world, uint32_t body, sw_pose pose, o
         }
         SWI_EACH_PIECE (world, shape, piece) {
             swi_piece_primitive(world, piece, &walk.own);
-            swi_visit_statics(world, swg_bounds(&walk.own, pose), pass_if_deep, &walk);
+            sw_aabb bounds = swg_bounds(&walk.own, pose);
+            if (!swi_is_known_clear(world, swi_pad_for_rounding(world, bounds, pose.position))) {
+                swi_visit_statics(world, bounds, pass_if_deep, &walk);
+            }
         }
     }
 }

@@ -117,7 +117,8 @@ void swi_body_fill(sw_world *world, uint32_t body, const sw_body_def *def)
 {
     swi_motion *motion = swi_edit_motion(world, body);
     swi_body *record = swi_edit_body(world, body);
-    sw_pose pose = {def->position, swg_rot(def->angle)};
+    // Most bodies start unturned, and need no sine.
+    sw_pose pose = {def->position, def->angle == 0 ? (sw_rot){1, 0} : swg_rot(def->angle)};
     *motion = (swi_motion){
         .pose = pose,
         .previous = pose,

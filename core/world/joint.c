@@ -259,7 +259,10 @@ static float past_limit(const swi_joint *joint, float travel)
 
 static float angle_of(const swi_joint *joint, sw_rot a, sw_rot b)
 {
-    return swg_angle(swg_rot_between(swg_rot_add(a, swg_rot(joint->reference_angle)), b));
+    // Most joints are made between bodies that face the same way, and need no sine.
+    sw_rot reference =
+        joint->reference_angle == 0 ? (sw_rot){1, 0} : swg_rot(joint->reference_angle);
+    return swg_angle(swg_rot_between(swg_rot_add(a, reference), b));
 }
 
 sw_joint_state swi_joint_measure(const sw_world *world, uint32_t id)
