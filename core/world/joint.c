@@ -6,8 +6,10 @@
 #include "world/digest.h"
 #include "world/edit.h"
 #include "world/ignores.h"
+#include "world/restore.h"
 
 #include <stdio.h>
+#include <string.h>
 
 // Angles wrap at pi, so a limit must stay clear of that to know which side the body is on.
 #define MAX_HINGE_LIMIT (0.99f * SWG_PI)
@@ -328,13 +330,9 @@ bool swi_joint_is_simulated(const sw_world *world, uint32_t id)
 
 // ---- The module ----
 
-enum {
-    STORED_DIRTY = 1 ///< In a snapshot, beside the joint's flags that are kept.
-};
-
 static const swi_owned arrays[] = {SWI_OWNS(sw_world, joints.all), {0}};
 
-static void write_joints(const sw_world *world, swi_writer *writer, bool exact)
+static void save(const sw_world *world, swi_writer *writer)
 {
     swi_put_u32(writer, swi_joint_slot_count(world));
     for (uint32_t id = 0; id < swi_joint_slot_count(world); id++) {
@@ -342,16 +340,22 @@ static void write_joints(const sw_world *world, swi_writer *writer, bool exact)
         bool alive = joint->flags & SWI_ALIVE;
         swi_put_u32(writer, joint->generation);
         swi_put_u32(writer, alive);
-        if (exact) {
-            swi_put_u32(writer,
-                        (joint->flags & (SWI_PROVIDER_FLAGS | SWI_JOINT_STALLED)) |
-                            (swi_is_dirty(world, SWI_JOINTS_TO_SEND, id) ? STORED_DIRTY : 0));
-        }
         if (alive) {
             sw_joint_def def = swi_joint_def(world, id);
             swi_schema_put(writer, &swi_joint_schema, &def);
             swi_put_f32(writer, joint->reference_angle);
         }
+    }
+}
+
+// A snapshot holds the table as it lies, and the joints that are yet to be sent.
+static void write_joints(const sw_world *world, swi_writer *writer, bool exact)
+{
+    if (exact) {
+        SWI_PUT_TABLE(writer, world->joints.all);
+        SWI_PUT_TABLE(writer, *swi_dirty_ids(world, SWI_JOINTS_TO_SEND));
+    } else {
+        save(world, writer);
     }
     swi_id_pool_write(writer, &world->joints.ids, swi_joint_slots(world));
 }
@@ -384,17 +388,12 @@ static sw_result check_stored(const sw_world *world, const sw_joint_def *def, ui
     return check_values(world, def);
 }
 
-static sw_result read_joint(sw_world *world, swi_reader *reader, uint32_t id, bool exact)
+static sw_result load_joint(sw_world *world, swi_reader *reader, uint32_t id)
 {
     swi_joint *joint = swi_edit_joint(world, id);
     *joint = (swi_joint){.generation = swi_get_u32(reader)};
-    bool alive = swi_get_u32(reader) != 0;
-    uint32_t state = exact ? swi_get_u32(reader) : STORED_DIRTY;
-    joint->flags = state & SWI_PROVIDER_FLAGS;
-    if (state & (STORED_DIRTY | SWI_OBSOLETE)) {
-        swi_dirty_joint(world, id);
-    }
-    if (alive) {
+    swi_dirty_joint(world, id);
+    if (swi_get_u32(reader) != 0) {
         sw_joint_def def;
         uint32_t bodies[2];
         swi_schema_get(reader, &swi_joint_schema, &def);
@@ -405,10 +404,77 @@ static sw_result read_joint(sw_world *world, swi_reader *reader, uint32_t id, bo
         SWI_TRY(swi_ignore_reserve(world));
         fill(world, id, &def, bodies);
         joint->reference_angle = reference_angle;
-        joint->flags |= swi_joint_can_stall(joint) ? state & SWI_JOINT_STALLED : 0;
     }
-    swi_expect(reader, agrees_with_provider(world, id));
     return swi_reader_result(reader, "joints");
+}
+
+static sw_result load(sw_world *world, swi_reader *reader)
+{
+    uint32_t count = swi_get_id_count(reader, 2 * sizeof(uint32_t));
+    SWI_TRY(swi_reserve_joints(world, count));
+    while (world->joints.all.count < count) {
+        SWI_TRY(load_joint(world, reader, world->joints.all.count++));
+    }
+    return SW_OK;
+}
+
+// Whether the outgoing world has this very joint, whose values are then known to be good. Not so
+// for a lock, which must agree with its body.
+static bool is_unchanged(const sw_world *world, uint32_t id)
+{
+    const sw_world *old = swi_outgoing(world);
+    return old && id < swi_joint_slot_count(old) &&
+           memcmp(swi_joint_at(old, id), swi_joint_at(world, id),
+                  offsetof(swi_joint, sent_tuning)) == 0 &&
+           !swi_joint_is_lock(swi_joint_at(old, id));
+}
+
+// Of a live joint, in a table that may hold any bytes.
+static sw_result check_restored(const sw_world *world, uint32_t id)
+{
+    const swi_joint *joint = swi_joint_at(world, id);
+    uint32_t a = joint->tie.bodies[0], b = joint->tie.bodies[1], bodies[2];
+    SWI_VALIDATE(id, (a == SWI_NONE || swi_is_live_body(world, a)) && swi_is_live_body(world, b));
+    if (is_unchanged(world, id)) {
+        return SW_OK;
+    }
+    sw_joint_def def = swi_joint_def(world, id);
+    SWI_TRY(check_stored(world, &def, bodies));
+    uint32_t known = SWI_PUBLIC_FLAGS | SWI_ALIVE | SWI_PROVIDER_FLAGS |
+                     (swi_joint_can_stall(joint) ? SWI_JOINT_STALLED : 0);
+    SWI_VALIDATE(id, bodies[0] == a && !(joint->flags & ~known) && joint->length != SW_AUTO &&
+                         fabsf(joint->reference_angle) <= MAX_REFERENCE_ANGLE);
+    return SW_OK;
+}
+
+static bool is_live(const swi_tie *tie)
+{
+    return ((const swi_joint *)tie)->flags & SWI_ALIVE;
+}
+
+static sw_result copy_in(sw_world *world, swi_reader *reader)
+{
+    uint32_t slots = swi_get_id_count(reader, sizeof(swi_joint));
+    SWI_TRY(swi_reserve_joints(world, slots));
+    SWI_GET_TABLE(reader, world->joints.all, slots);
+    swi_dirty_read(world, SWI_JOINTS_TO_SEND, reader);
+    size_t ends = 0;
+    for (uint32_t id = 0; id < slots; id++) {
+        const swi_joint *joint = swi_joint_at(world, id);
+        if (is_live(&joint->tie)) {
+            SWI_TRY(check_restored(world, id));
+            SWI_TRY(swi_ignore_reserve(world));
+            count(world, joint, true);
+            if (swi_joint_is_tuned(joint)) {
+                swi_dirty_tuning(world, id);
+            }
+            ends += joint->tie.bodies[0] == SWI_NONE ? 1 : 2;
+        }
+        SWI_VALIDATE(id, is_live(&joint->tie) || !(joint->flags & ~(uint32_t)SWI_PROVIDER_FLAGS));
+        SWI_VALIDATE(id, agrees_with_provider(world, id));
+    }
+    SWI_VALIDATE(0, swi_ties_are_valid(ties_of(world), is_live, ends));
+    return SW_OK;
 }
 
 // Each locked body has one lock, and there is no other.
@@ -432,19 +498,10 @@ static bool locks_are_valid(const sw_world *world)
 
 static sw_result read_joints(sw_world *world, swi_reader *reader, bool exact)
 {
-    uint32_t count = swi_get_id_count(reader, 2 * sizeof(uint32_t));
-    SWI_TRY(swi_reserve_joints(world, count));
-    while (world->joints.all.count < count) {
-        SWI_TRY(read_joint(world, reader, world->joints.all.count++, exact));
-    }
+    SWI_TRY((exact ? copy_in : load)(world, reader));
     swi_id_pool_read(reader, &world->joints.ids, swi_joint_slots(world));
     swi_expect(reader, locks_are_valid(world));
     return swi_reader_result(reader, "joints");
-}
-
-static bool is_live(const swi_tie *tie)
-{
-    return ((const swi_joint *)tie)->flags & SWI_ALIVE;
 }
 
 static sw_result validate_joints(const sw_world *world)

@@ -195,7 +195,7 @@ static void derive_from_records(sw_world *world)
         swi_body *body = swi_edit_body(world, id);
         motion->flags &= ~(uint32_t)(SWI_BODY_HAS_IGNORES | SWI_BODY_VISITED | SWI_BODY_DRIVEN |
                                      SWI_BODY_CHARACTER | SWI_BODY_TILEMAP);
-        body->first_joint = body->first_ignore = body->push = body->role = SWI_NONE;
+        body->first_ignore = body->push = body->role = SWI_NONE;
         body->dirty = motion->flags & SWI_ALIVE ? body->dirty : 0;
         swi_count_body(&world->tables, motion->flags, true);
         if (swi_body_must_be_sent(world, id)) {
