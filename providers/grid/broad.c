@@ -203,10 +203,7 @@ static sw_result fill_cells(grid_world *world)
     grid_for_ranges(world, kernels->find_keys, 0, cells->count, GRID_STRIP, 8 * GRID_CHUNK);
     sort_shapes(cells, world->state.awake_shapes.items);
     grid_for_ranges(world, kernels->fill_cells, 0, cells->count, GRID_STRIP, 8 * GRID_CHUNK);
-    for (uint32_t i = cells->count; i < padded; i++) {
-        // NaN fails every comparison, so the padding overlaps nothing, not even an infinite box.
-        cells->min_x[i] = cells->min_y[i] = cells->max_x[i] = cells->max_y[i] = NAN;
-    }
+    grid_pad_sorted_boxes(cells);
     return SW_OK;
 }
 
@@ -274,7 +271,7 @@ static void scan_chunk(const grid_world *world, uint32_t index)
         uint32_t end = grid_min(begin + GRID_STRIP, last);
         uint32_t small_end = grid_min(end, cells->small_count);
         if (grid_detail_is_on(&world->state.scalars.detail)) {
-            chunk->dropped += grid_detail_scan(world, begin, small_end, &sink);
+            chunk->dropped += grid_detail_scan(world, begin, end, &sink);
         } else if (begin < small_end) {
             world->kernels->scan_cells(cells, begin, grid_low_bits(small_end - begin),
                                        GRID_FORWARD_CELLS, &sink);
@@ -325,6 +322,15 @@ static sw_result scan_all(grid_world *world, uint32_t chunk_count)
     return SW_OK;
 }
 
+// Levels are found here, while the chunk's bodies are in the cache.
+static void bound_chunk(const grid_world *world, uint32_t index)
+{
+    world->kernels->compute_bounds(world, index);
+    if (grid_detail_is_on(&world->state.scalars.detail)) {
+        grid_detail_assign_levels(world, index);
+    }
+}
+
 sw_result grid_find_pairs(grid_world *world)
 {
     grid_broad *broad = &world->broad;
@@ -342,10 +348,11 @@ sw_result grid_find_pairs(grid_world *world)
     broad->cells.count = count;
     broad->cells.small_count = 0;
     grid_tree_clear(&broad->large);
+    SWI_TRY(grid_detail_start(world));
     if (chunk_count == 0) {
         return SW_OK;
     }
-    grid_for_each(world, world->kernels->compute_bounds, chunk_count, 4);
+    grid_for_each(world, bound_chunk, chunk_count, 4);
     sw_aabb corners = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
     for (uint32_t i = 0; i < chunk_count; i++) {
         corners = swg_aabb_union(broad->chunks.items[i].corners, corners);
@@ -354,7 +361,7 @@ sw_result grid_find_pairs(grid_world *world)
     lay_out_cells(world, corners);
     SWI_TRY(fill_cells(world));
     SWI_TRY(build_trees(world));
-    SWI_TRY(grid_detail_assign_tiers(world));
+    SWI_TRY(grid_detail_admit_shapes(world));
     SWI_TRY(scan_all(world, chunk_count));
     grid_detail_cap_pairs(world);
     return SW_OK;

@@ -101,9 +101,7 @@ static void destroy_world(grid_world *world)
     SWI_FREE(heap, world->refusals.by_shape);
     SWI_FREE(heap, world->persisted);
     SWI_FREE(heap, world->forces);
-    SWI_FREE(heap, world->admitted_min_x);
-    SWI_FREE(heap, world->cells_to_search);
-    SWI_FREE(heap, world->quotas);
+    grid_free_detail_scratch(heap, &world->detail);
     SWI_FREE(heap, world->moved);
     SWI_FREE(heap, world->fast);
     SWI_FREE(heap, world->began);

@@ -6,6 +6,7 @@
 #ifndef GRID_WORLD_H
 #define GRID_WORLD_H
 
+#include "detail_scratch.h"
 #include "direct.h"
 #include "impacts.h"
 #include "joint_graph.h"
@@ -89,11 +90,6 @@ typedef struct grid_graph {
     swi_ids parents; ///< By slot: its parent in the union-find forest of islands.
 } grid_graph;
 
-/// An awake body's tier of detail, and what is left of its caps.
-typedef struct grid_quota {
-    uint32_t tier, pairs, contacts;
-} grid_quota;
-
 /// An sw_provider_motion, padded to a multiple of GRID_UNIT bytes for the kernels' stores.
 typedef struct grid_motion {
     sw_pose pose;
@@ -130,11 +126,9 @@ struct sw_backend {
     grid_joint_graph joints;
     grid_direct direct;
     grid_impacts impacts;
-    SWI_ARRAY(grid_twist) forces;    ///< By index in `awake`; empty if there are none.
-    SWI_ARRAY(uint64_t) fast;        ///< A bit for each index in `awake` that needs a sweep.
-    SWI_ARRAY(float) admitted_min_x; ///< The cells' `min_x`, with NaN for shapes left out.
-    swi_bytes cells_to_search;       ///< How many cells each sorted shape may search.
-    SWI_ARRAY(grid_quota) quotas;    ///< By body.
+    SWI_ARRAY(grid_twist) forces; ///< By index in `awake`; empty if there are none.
+    SWI_ARRAY(uint64_t) fast;     ///< A bit for each index in `awake` that needs a sweep.
+    grid_detail_scratch detail;
 
     SWI_ARRAY(grid_motion) moved;
     SWI_ARRAY(sw_provider_contact) began;

@@ -147,6 +147,116 @@ START_TEST(caps_bound_the_memory_of_a_pile_up)
 }
 END_TEST
 
+// The third ball comes first in the order of the cells, and is the deeper in the middle one.
+START_TEST(a_contact_keeps_its_place_against_a_newcomer)
+{
+    sw_world *world = make_world("grid:cell_size=4", 0);
+    set_tiers(world, (sw_focus){0},
+              _i ? &(sw_tier){.pairs_per_body = 1} : &(sw_tier){.contacts_per_body = 1}, 1);
+    sw_body_id newcomer = add_body(world, SW_BODY_DYNAMIC, -10, 1, sw_circle(0.25f));
+    sw_body_id middle = add_body(world, SW_BODY_DYNAMIC, 2, 1, sw_circle(0.25f));
+    sw_body_id partner = add_body(world, SW_BODY_DYNAMIC, 2.499f, 1, sw_circle(0.25f));
+    run_ticks(world, 1, 0);
+    assert_ok(sw_body_teleport(world, newcomer, sw_v2(1.6f, 1), 0));
+    run_ticks(world, 5, 0);
+    ck_assert_uint_eq(contacts_of(world, partner), 1);
+    ck_assert_uint_eq(contacts_of(world, newcomer), 0);
+    ck_assert_uint_gt(profile_of(world).dropped, 0);
+
+    // The place is free a step after the contact ends.
+    assert_ok(sw_body_teleport(world, partner, sw_v2(10, 1), 0));
+    run_ticks(world, 2, 0);
+    ck_assert_uint_eq(contacts_of(world, middle), 1);
+    ck_assert_uint_eq(contacts_of(world, newcomer), 1);
+    sw_world_destroy(world);
+}
+END_TEST
+
+enum {
+    THRONG = 150
+};
+
+// Balls, pairs of balls on one body, and planks too large for a cell.
+static void add_throng(sw_world *world, uint32_t seed, sw_body_id *out)
+{
+    for (int i = 0; i < THRONG; i++) {
+        float x = random_in(&seed, -4, 4);
+        float y = random_in(&seed, -4, 4);
+        out[i] = add_body(world, SW_BODY_DYNAMIC, x, y, i % 25 ? sw_circle(0.3f) : sw_box(3, 0.3f));
+        if (i % 4 == 1) {
+            add_shape(world, out[i], sw_circle(0.3f), .geometry.offset.x = 0.4f);
+        }
+    }
+}
+
+static void draw_inward(sw_world *world, const sw_body_id *throng)
+{
+    for (int i = 0; i < THRONG; i++) {
+        sw_vec2 at = position_of(world, throng[i]);
+        assert_ok(sw_body_set_velocity(world, throng[i], sw_v2(at.y - at.x, -at.x - at.y)));
+    }
+}
+
+START_TEST(no_body_passes_its_cap_as_the_cap_changes)
+{
+    sw_world *world = make_world("grid:cell_size=1", 0);
+    sw_body_id throng[THRONG];
+    add_throng(world, (uint32_t)_i + 1, throng);
+    for (uint32_t tick = 0; tick < 60; tick++) {
+        uint32_t cap = 4 - tick / 5 % 4;
+        set_tiers(world, (sw_focus){0},
+                  &(sw_tier){.bodies_per_cell = _i & 2 ? 3 : 0,
+                             .pairs_per_body = _i & 1 ? cap : 0,
+                             .contacts_per_body = _i & 1 ? 0 : cap},
+                  1);
+        draw_inward(world, throng);
+        run_ticks(world, 1, 0);
+        uint32_t most = 0;
+        for (int i = 0; i < THRONG; i++) {
+            uint32_t count = contacts_of(world, throng[i]);
+            most = count > most ? count : most;
+        }
+        ck_assert_uint_le(most, cap);
+        ck_assert_uint_ge(most, cap > 2 ? 2 : 1);
+    }
+    sw_world_destroy(world);
+}
+END_TEST
+
+// The solver's own count, since which contacts come to touch depends on the order of solving.
+static void count_contacts(void *context, sw_substep *substep, uint32_t index, float dt)
+{
+    (void)index;
+    (void)dt;
+    *(uint32_t *)context = sw_substep_contact_count(substep);
+}
+
+// A held pair must not be found a second time by the scan.
+START_TEST(caps_that_are_never_reached_lose_and_repeat_nothing)
+{
+    sw_world *world = make_world("grid:cell_size=1", 0);
+    sw_body_id throng[THRONG];
+    add_throng(world, 7, throng);
+    uint32_t contacts = 0;
+    assert_ok(sw_world_set_mid_step(world, count_contacts, &contacts));
+    for (int tick = 0; tick < 20; tick++) {
+        set_tiers(world, (sw_focus){0}, &(sw_tier){0}, 1);
+        draw_inward(world, throng);
+        blob before = take_snapshot(world);
+        run_ticks(world, 1, 0);
+        uint32_t uncapped = contacts;
+        ck_assert_uint_gt(uncapped, THRONG / 2);
+        assert_ok(sw_world_restore(world, before.data, before.size));
+        free(before.data);
+        set_tiers(world, (sw_focus){0}, &(sw_tier){0, 0, 0, 0, 500, 500}, 1);
+        run_ticks(world, 1, 0);
+        ck_assert_uint_eq(contacts, uncapped);
+        ck_assert_uint_eq(profile_of(world).dropped, 0);
+    }
+    sw_world_destroy(world);
+}
+END_TEST
+
 void add_detail_tests(Suite *suite)
 {
     TCase *tcase = add_case(suite, "detail");
@@ -155,6 +265,8 @@ void add_detail_tests(Suite *suite)
     tcase_add_test(tcase, cone_keeps_detail_only_ahead);
     tcase_add_test(tcase, no_cap_drops_a_body_through_the_floor);
     tcase_add_test(tcase, outside_the_region_bodies_meet_only_static_shapes);
-
+    tcase_add_loop_test(tcase, a_contact_keeps_its_place_against_a_newcomer, 0, 2);
+    tcase_add_loop_test(tcase, no_body_passes_its_cap_as_the_cap_changes, 0, 4);
+    tcase_add_test(tcase, caps_that_are_never_reached_lose_and_repeat_nothing);
     tcase_add_loop_test(tcase, caps_bound_the_memory_of_a_pile_up, 0, 2);
 }
