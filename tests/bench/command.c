@@ -9,7 +9,8 @@
 #define THREADS_OPTION "threads="
 
 static const char *const shared_options[] = {"refresh", "wall-clock", NULL};
-static const char *const not_for_staged_scenes[] = {"refresh", "snapshot", "ecs", NULL};
+static const char *const not_for_staged_scenes[] = {
+    "refresh", "snapshot", "reuse", "map=", "statics=", "ecs", NULL};
 
 static const struct {
     const char *name;
@@ -110,9 +111,9 @@ static bool read_options(bench_run *run, const bench_program *program)
 static bool run_staged(const bench_program *program, const bench_run *run,
                        const staged_scene *scene, const char *size_text)
 {
-    for (const char *const *option = not_for_staged_scenes; *option; option++) {
-        if (bench_has_option(run, *option)) {
-            fprintf(stderr, "%s does not apply to a staged scene\n", *option);
+    for (char *const *word = run->options; *word; word++) {
+        if (is_listed(not_for_staged_scenes, *word)) {
+            fprintf(stderr, "%s does not apply to a staged scene\n", *word);
             return false;
         }
     }

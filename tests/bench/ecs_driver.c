@@ -24,7 +24,7 @@ static const char *open_ecs(const bench_run *run)
     sw_result result = sw_physics_install(ecs, &def);
     unmute_output(output);
     bench_check(result);
-    bench_add_walls(sw_physics_world(ecs), scene);
+    bench_add_level(sw_physics_world(ecs), run);
     snprintf(name, sizeof name, "swivel-ecs-%s", sw_world_provider(sw_physics_world(ecs)));
     return name;
 }

@@ -83,7 +83,7 @@ static double worst(const series *times)
 // ---- Steps ----
 
 typedef struct step_times {
-    series step, bare, read, read_moved, set, save, restore;
+    series step, bare, read, read_moved, set, save, restore, checksum;
     long mallocs;
 } step_times;
 
@@ -124,12 +124,16 @@ static size_t time_snapshot(const harness *bench, step_times *times)
     // Untimed, so that the buffer's pages are there and the spare tables have grown.
     bench->driver->snapshot(buffer, size);
     bench->driver->restore(buffer, size);
+    bench->driver->checksum();
     double start = bench_now_ms(&bench->run);
     bench->driver->snapshot(buffer, size);
     double saved = bench_now_ms(&bench->run);
     bench->driver->restore(buffer, size);
     add(&times->restore, bench_now_ms(&bench->run) - saved);
     add(&times->save, saved - start);
+    start = bench_now_ms(&bench->run);
+    bench->driver->checksum();
+    add(&times->checksum, bench_now_ms(&bench->run) - start);
     free(buffer);
     return size;
 }
@@ -142,11 +146,9 @@ static void print_times(step_times *times, double warm_worst, double create)
     const struct {
         const char *key;
         series *values;
-    } others[] = {{"read_ms", &times->read},
-                  {"read_moved_ms", &times->read_moved},
-                  {"set_ms", &times->set},
-                  {"save_ms", &times->save},
-                  {"restore_ms", &times->restore}};
+    } others[] = {{"read_ms", &times->read},       {"read_moved_ms", &times->read_moved},
+                  {"set_ms", &times->set},         {"save_ms", &times->save},
+                  {"restore_ms", &times->restore}, {"checksum_ms", &times->checksum}};
     for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
         if (others[i].values->count > 0) {
             printf(" %s=%.5f", others[i].key, median(others[i].values));

@@ -14,17 +14,13 @@ static const bench_driver *choose(const bench_run *run)
 
 int main(int argc, char **argv)
 {
-    static const char *const options[] = {"no-ccd",
-                                          "threads=",
-                                          "snapshot",
-                                          "bodies-per-cell=",
-                                          "cells-per-body=",
-                                          "pairs-per-body=",
-                                          "contacts-per-body=",
+    static const char *const options[] = {
+        "no-ccd",   "threads=",         "snapshot",        "reuse",           "map=",
+        "statics=", "bodies-per-cell=", "cells-per-body=", "pairs-per-body=", "contacts-per-body=",
 #ifdef HAS_ECS_DRIVER
-                                          "ecs",
+        "ecs",
 #endif
-                                          NULL};
+        NULL};
     static const bench_program program = {true, options, choose, &bench_world_rig};
     return bench_main(argc, argv, &program);
 }

@@ -22,15 +22,15 @@ void *bench_allocate(size_t count, size_t item_size)
     return memory;
 }
 
-static double random_unit(bench_scene *scene)
+double bench_random(uint32_t *seed)
 {
-    scene->seed = scene->seed * 1664525U + 1013904223U;
-    return (scene->seed >> 8) / 16777216.0;
+    *seed = *seed * 1664525U + 1013904223U;
+    return (*seed >> 8) / 16777216.0;
 }
 
 static double random_signed(bench_scene *scene)
 {
-    return 2 * random_unit(scene) - 1;
+    return 2 * bench_random(&scene->seed) - 1;
 }
 
 // Less a small hole, so that the point has a direction.
@@ -75,7 +75,7 @@ static void add_wall(bench_scene *scene, double x, double y, double half_x, doub
 static void shuffle(bench_scene *scene)
 {
     for (uint32_t count = scene->body_count; count > 1; count--) {
-        uint32_t other = (uint32_t)(random_unit(scene) * count);
+        uint32_t other = (uint32_t)(bench_random(&scene->seed) * count);
         bench_body body = scene->bodies[count - 1];
         scene->bodies[count - 1] = scene->bodies[other];
         scene->bodies[other] = body;
@@ -128,7 +128,7 @@ static void make_mixed(bench_scene *scene, uint32_t count)
     bench_scene_stir(scene);
     for (uint32_t i = 0; i < count; i++) {
         bench_body *body = &scene->bodies[i];
-        body->half = (float)(0.125 + 0.25 * random_unit(scene));
+        body->half = (float)(0.125 + 0.25 * bench_random(&scene->seed));
         body->is_square = i % 2 == 1;
         body->velocity.angular = body->is_square ? (float)(3 * random_signed(scene)) : 0;
     }

@@ -63,6 +63,9 @@ void bench_scene_stir(bench_scene *scene);
 /// What a member of a crowd is given before every step.
 sw_vec2 bench_crowd_velocity(sw_vec2 goal, sw_vec2 position);
 
+/// From 0 up to 1.
+double bench_random(uint32_t *seed);
+
 /// As calloc, but the program ends if memory runs out.
 void *bench_allocate(size_t count, size_t item_size);
 

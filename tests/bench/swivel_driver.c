@@ -88,7 +88,7 @@ static void add_tiles(sw_world *to, const bench_scene *from)
     }
 }
 
-void bench_add_walls(sw_world *to, const bench_scene *from)
+static void add_walls(sw_world *to, const bench_scene *from)
 {
     if (from->tile_size > 0) {
         add_tiles(to, from);
@@ -100,7 +100,8 @@ void bench_add_walls(sw_world *to, const bench_scene *from)
     }
 }
 
-static uint32_t cap_of(const bench_run *run, const char *prefix)
+// 0 if the option is not given.
+static uint32_t number_of(const bench_run *run, const char *prefix)
 {
     for (char *const *option = run->options; *option; option++) {
         if (strncmp(*option, prefix, strlen(prefix)) == 0) {
@@ -110,13 +111,59 @@ static uint32_t cap_of(const bench_run *run, const char *prefix)
     return 0;
 }
 
+// An N by N map of three kinds of tile, two fifths full.
+static void add_scenery_map(sw_world *to, sw_vec2 corner, uint32_t side)
+{
+    sw_body_id map = add_static(to, corner);
+    sw_tilemap_def def = sw_tilemap_def_default(sw_v2(1, 1));
+    bench_check(sw_tilemap_create(to, map, &def));
+    uint16_t kinds[3];
+    for (int i = 0; i < 3; i++) {
+        bench_check(sw_tilemap_add_kind(to, map, NULL, &kinds[i]));
+    }
+    uint32_t seed = 1;
+    for (sw_cell cell = {0, 0}; cell.row < (int32_t)side; cell.row++) {
+        for (cell.column = 0; cell.column < (int32_t)side; cell.column++) {
+            uint32_t pick = (uint32_t)(15 * bench_random(&seed));
+            if (pick < 6) {
+                bench_check(sw_tilemap_set_cell(to, map, cell, kinds[pick % 3]));
+            }
+        }
+    }
+}
+
+// Level geometry that no body meets, and that only snapshots and checksums should pay for. It lies
+// below the floor: the map to the right, and the boxes to the left.
+static void add_scenery(sw_world *to, const bench_run *run)
+{
+    float top = run->scene->walls[0].center.y - 10;
+    uint32_t side = number_of(run, "map=");
+    if (side > 0) {
+        add_scenery_map(to, sw_v2(0, top - (float)side), side);
+    }
+    sw_shape_def box = sw_shape_def_default(sw_box(1, 1));
+    for (uint32_t i = 0, count = number_of(run, "statics="); i < count; i++) {
+        uint32_t row = i / 256;
+        sw_vec2 at = {-2 * (float)(1 + i % 256), top - 2 * (float)row};
+        bench_check(sw_shape_create(to, add_static(to, at), &box, NULL));
+    }
+}
+
+void bench_add_level(sw_world *to, const bench_run *run)
+{
+    add_walls(to, run->scene);
+    add_scenery(to, run);
+    bench_check(sw_world_reuse_snapshots(to, bench_has_option(run, "reuse")));
+}
+
 // Full detail round the origin, and the given caps beyond.
 static void set_detail(sw_world *of, const bench_run *run)
 {
     const sw_focus focus = {{0, 0}, {0, 0}};
     const sw_tier tiers[] = {{.distance = 10},
-                             {0, 0, cap_of(run, "bodies-per-cell="), cap_of(run, "cells-per-body="),
-                              cap_of(run, "pairs-per-body="), cap_of(run, "contacts-per-body=")}};
+                             {0, 0, number_of(run, "bodies-per-cell="),
+                              number_of(run, "cells-per-body="), number_of(run, "pairs-per-body="),
+                              number_of(run, "contacts-per-body=")}};
     if (tiers[1].bodies_per_cell || tiers[1].cells_per_body || tiers[1].pairs_per_body ||
         tiers[1].contacts_per_body) {
         sw_detail detail = sw_detail_default();
@@ -145,7 +192,7 @@ static const char *open_world(const bench_run *run)
     sw_settings settings;
     sw_world_def def = bench_world_def(run, &settings);
     const char *name = bench_open_world(run, &def, &world);
-    bench_add_walls(world, scene);
+    bench_add_level(world, run);
     return name;
 }
 

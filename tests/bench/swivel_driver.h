@@ -24,7 +24,8 @@ const char *bench_open_world(const bench_run *run, const sw_world_def *def, sw_w
 
 sw_shape_def bench_shape_def(const bench_scene *scene, const bench_body *body);
 
-/// As boxes or as a tile map, on static bodies with no user data.
-void bench_add_walls(sw_world *world, const bench_scene *scene);
+/// The walls, as boxes or as a tile map, and any scenery that the options ask for. All are on
+/// static bodies with no user data.
+void bench_add_level(sw_world *world, const bench_run *run);
 
 #endif
