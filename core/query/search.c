@@ -6,13 +6,21 @@
 
 #include <string.h>
 
+static const sw_query_filter default_filter = {.struct_size = sizeof default_filter,
+                                               .mask = SW_ALL_LAYERS};
+
 void sw_query_filter_init(sw_query_filter *filter, size_t size)
 {
-    swi_init_struct(filter, size, &SWI_DEFAULT_FILTER, sizeof(sw_query_filter));
+    swi_init_struct(filter, size, &default_filter, sizeof default_filter);
 }
 
-sw_result swi_search_read_filter(swi_search *out, const sw_query_filter *filter)
+sw_result swi_search_start(const sw_world *world, const sw_query_filter *filter, swi_test_fn *test,
+                           swi_search *out)
 {
+    *out = (swi_search){world, default_filter, .test = test};
+    if (!filter) {
+        return SW_OK;
+    }
     SWI_TRY(
         swi_read_struct("the filter", filter, &out->filter, SWI_QUERY_FILTER_V1, sizeof *filter));
     SWI_TRY(swi_check_flags("the filter's flags", out->filter.flags,

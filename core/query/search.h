@@ -31,19 +31,9 @@ struct swi_search {
     sw_hit *nearest;   ///< The nearest hit so far, in a query that wants only that. It starts zero.
 };
 
-#define SWI_DEFAULT_FILTER \
-    ((sw_query_filter){.struct_size = sizeof(sw_query_filter), .mask = SW_ALL_LAYERS})
-
-/// Checks a filter, and gives it to the search.
-sw_result swi_search_read_filter(swi_search *out, const sw_query_filter *filter);
-
 /// Checks the filter, which may be NULL.
-static inline sw_result swi_search_start(const sw_world *world, const sw_query_filter *filter,
-                                         swi_test_fn *test, swi_search *out)
-{
-    *out = (swi_search){world, SWI_DEFAULT_FILTER, .test = test};
-    return filter ? swi_search_read_filter(out, filter) : SW_OK;
-}
+sw_result swi_search_start(const sw_world *world, const sw_query_filter *filter, swi_test_fn *test,
+                           swi_search *out);
 
 bool swi_search_ignores(const swi_search *search, uint32_t body);
 

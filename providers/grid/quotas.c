@@ -167,7 +167,7 @@ void grid_add_held_pairs(const grid_world *world, uint32_t begin, uint32_t end,
     // a queue that is kept without a branch.
     struct {
         uint32_t shape, at;
-    } queue[GRID_STRIP];
+    } queue[GRID_STRIP] = {{0}};
     uint32_t count = 0;
     assert(end - begin <= GRID_STRIP);
     for (uint32_t i = begin; i < end; i++) {
@@ -195,7 +195,7 @@ void grid_add_held_pairs(const grid_world *world, uint32_t begin, uint32_t end,
 // A pair whose contact would be dropped is not worth colliding.
 static bool take_pair(grid_quota *a, grid_quota *b)
 {
-    uint32_t both = has_room(a) & has_room(b);
+    uint32_t both = (uint32_t)has_room(a) & has_room(b);
     a->pairs -= both;
     b->pairs -= both;
     return both;
