@@ -332,6 +332,16 @@ static grid_twist advance(const grid_twist *delta, const grid_twist *velocity, f
                         .angle = delta->angle + (fabsf(turn) < MAX_HALF_TURN ? turn : 0)};
 }
 
+// Sets a row's curvature, and returns by how much that changed if it matters.
+static inline float curve_row(const grid_island *island, uint32_t index, float curvature)
+{
+    grid_role *role = &island->roles[index];
+    float change = fabsf(curvature - role->curvature);
+    role->curvature = curvature;
+    return role->kind != GRID_ROLE_SWAY && island->lcp.rows[index].state == GRID_LCP_HOLDS ? change
+                                                                                           : 0;
+}
+
 // A row's mean speed over the substep is its speed halfway through, to second order.
 float grid_curve_rows(const grid_world *world, grid_island *island)
 {
@@ -339,15 +349,26 @@ float grid_curve_rows(const grid_world *world, grid_island *island)
     float largest = 0;
     GRID_EACH_MEMBER (member, world, island->first_joint) {
         const grid_joint_sim *sim = &world->joints.sims.items[member->edge];
+        const sw_provider_joint *def = &world->state.joints.items[sim->joint].def;
         grid_twist a = velocity_of(world, island, member->columns[0], sim->slot_a);
         grid_twist b = velocity_of(world, island, member->columns[1], sim->slot_b);
         grid_twist halfway_a = advance(&delta[sim->slot_a], &a, world->substep / 2);
         grid_twist halfway_b = advance(&delta[sim->slot_b], &b, world->substep / 2);
+        if (def->type == SW_JOINT_REVOLUTE || def->type == SW_JOINT_WELD) {
+            // All that changes in these is the arms of the first two rows.
+            sw_vec2 r_a = swg_rotate(grid_delta_rotation(&halfway_a), sim->r_a);
+            sw_vec2 r_b = swg_rotate(grid_delta_rotation(&halfway_b), sim->r_b);
+            const grid_row *now = sim->rows;
+            float x = (r_a.y + now[0].arm_a) * a.angle - (r_b.y + now[0].arm_b) * b.angle;
+            float y = (r_b.x - now[1].arm_b) * b.angle - (r_a.x - now[1].arm_a) * a.angle;
+            largest = swg_max(largest, curve_row(island, member->first_row, x));
+            largest = swg_max(largest, curve_row(island, member->first_row + 1, y));
+            continue;
+        }
         grid_row rows[GRID_JOINT_ALL_ROWS];
-        grid_place_joint(sim, &world->state.joints.items[sim->joint].def, &halfway_a, &halfway_b,
-                         rows);
+        grid_place_joint(sim, def, &halfway_a, &halfway_b, rows);
         for (uint32_t i = member->first_row; i < member->first_row + member->row_count; i++) {
-            grid_role *role = &island->roles[i];
+            const grid_role *role = &island->roles[i];
             const grid_row *now = &sim->rows[role->source];
             const grid_row *then = &rows[role->source];
             grid_row change = {swg_sub(then->direction, now->direction), then->arm_a - now->arm_a,
@@ -355,10 +376,7 @@ float grid_curve_rows(const grid_world *world, grid_island *island)
             float curvature = swg_max_norm(change.direction) < MAX_HALF_TURN
                                   ? role->sign * grid_row_speed(&change, &a, &b)
                                   : 0;
-            if (role->kind != GRID_ROLE_SWAY && island->lcp.rows[i].state == GRID_LCP_HOLDS) {
-                largest = swg_max(largest, fabsf(curvature - role->curvature));
-            }
-            role->curvature = curvature;
+            largest = swg_max(largest, curve_row(island, i, curvature));
         }
     }
     return largest;

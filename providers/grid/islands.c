@@ -22,6 +22,12 @@ enum {
     /// A figure is made of hinges and ropes, and is fixed to nothing: a ragdoll. It is strained by
     /// every fall and by lying in a heap, but comes to no harm, so its strain is divided by this.
     FIGURE_DISCOUNT = 8,
+    /// A short chain hangs from one anchor by plain hinges, and carries nothing but its own links.
+    /// At rest it gives far less than it may. A swing or a whip strains it only for a moment, and
+    /// levels often have hundreds, so its strain is divided by this.
+    CHAIN_DISCOUNT = 2,
+    MIN_CHAIN_LINKS = 3,
+    MAX_CHAIN_LINKS = 32,
     /// A stack that touches a figure or a heap is told from it by having several strained bodies
     /// with only flat contacts. It counts as the sum of their strains, over this plus half the
     /// loops: a large heap has some such bodies by chance.
@@ -33,15 +39,18 @@ enum {
     HEAVY = 1 << 0, ///< It is the heavier body of an uneven edge.
     HELD = 1 << 1,  ///< It has two joints, or an edge to a body that is not dynamic.
     JOINTED = 1 << 2,
-    FRAMED = 1 << 3,  ///< It has a joint that a figure would not.
-    STRUCK = 1 << 4,  ///< It has an impact in this step.
-    CRUSHED = 1 << 5, ///< A kinematic body presses it against something that will not move.
-    POINTED = 1 << 6, ///< It touches another dynamic body at a single point.
+    FRAMED = 1 << 3,   ///< It has a joint that a figure would not.
+    STRUCK = 1 << 4,   ///< It has an impact in this step.
+    CRUSHED = 1 << 5,  ///< A kinematic body presses it against something that will not move.
+    POINTED = 1 << 6,  ///< It touches another dynamic body at a single point.
+    ANCHORED = 1 << 7, ///< It has a joint to a body that is not dynamic.
+    NO_CHAIN = 1 << 8, ///< It has something that a short chain would not.
     // The rest are only an island's.
-    HAS_HEAVY = 1 << 7,
-    TWO_HEAVY = 1 << 8,
-    LIGHT_HELD = 1 << 9, ///< One of its bodies is HELD and not HEAVY.
-    CANDIDATE = 1 << 10, ///< It is worth solving, unless its contacts show otherwise.
+    HAS_HEAVY = 1 << 9,
+    TWO_HEAVY = 1 << 10,
+    LIGHT_HELD = 1 << 11, ///< One of its bodies is HELD and not HEAVY.
+    HAS_ANCHOR = 1 << 12,
+    CANDIDATE = 1 << 13, ///< It is worth solving, unless its contacts show otherwise.
 };
 
 typedef struct edge_list {
@@ -57,16 +66,6 @@ static uint32_t dynamic_slot_a(const grid_constraint *edge)
 static uint32_t dynamic_slot_b(const grid_constraint *edge)
 {
     return edge->flags & GRID_CONTACT_DYNAMIC_B ? edge->slot_b : 0;
-}
-
-static bool any_has(edge_list edges, uint32_t flags)
-{
-    for (uint32_t i = 0; i < edges.count; i++) {
-        if ((edges.items[i].flags & flags) && !(edges.items[i].flags & GRID_CONTACT_DIRECT)) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static uint16_t larger(uint32_t strain, uint32_t other)
@@ -89,21 +88,42 @@ static void tally_uneven(const grid_world *world, const grid_constraint *edge)
                                     grid_strain_of(swg_max(sqrtf(ratio / GRID_UNEVEN_RATIO), 1)));
 }
 
-static void tally_joint(const grid_world *world, const grid_constraint *edge)
+static uint32_t kind_of_joint(const grid_world *world, const grid_constraint *edge)
 {
-    uint32_t type = grid_type_of_kind(world->joints.kinds.items[edge - world->joints.edges.items]);
+    return world->joints.kinds.items[edge - world->joints.edges.items];
+}
+
+static bool links_two(const grid_constraint *edge)
+{
+    const uint32_t both_dynamic = GRID_CONTACT_DYNAMIC_A | GRID_CONTACT_DYNAMIC_B;
+    return (edge->flags & both_dynamic) == both_dynamic;
+}
+
+// A motor joint holds nothing in place, and a top-down game has one on every body.
+static bool frames(const grid_constraint *edge, uint32_t kind)
+{
+    uint32_t type = grid_type_of_kind(kind);
+    return type != SW_JOINT_MOTOR_JOINT &&
+           (!links_two(edge) || (type != SW_JOINT_REVOLUTE && type != SW_JOINT_DISTANCE));
+}
+
+GRID_FORCE_INLINE void tally_joint(const grid_world *world, const grid_constraint *edge)
+{
+    uint32_t kind = kind_of_joint(world, edge);
+    uint32_t signs =
+        (frames(edge, kind) ? FRAMED : 0U) | (kind == GRID_PLAIN_HINGE ? 0U : NO_CHAIN);
     const uint32_t slots[2] = {dynamic_slot_a(edge), dynamic_slot_b(edge)};
-    // A motor joint holds nothing in place, and a top-down game has one on every body.
-    bool frames =
-        type != SW_JOINT_MOTOR_JOINT &&
-        (!slots[0] || !slots[1] || (type != SW_JOINT_REVOLUTE && type != SW_JOINT_DISTANCE));
     for (int side = 0; side < 2; side++) {
         grid_tally *tally = &world->direct.tallies[slots[side]];
-        tally->signs |= (tally->signs & JOINTED ? HELD : JOINTED) | (frames ? FRAMED : 0);
+        if (!links_two(edge)) {
+            tally->signs |= tally->signs & ANCHORED ? NO_CHAIN : ANCHORED;
+        }
+        tally->signs |= (uint16_t)((tally->signs & JOINTED ? HELD : JOINTED) | signs);
     }
 }
 
-static void tally_edge(const grid_world *world, const grid_constraint *edge, grid_tally *tally)
+GRID_FORCE_INLINE void tally_edge(const grid_world *world, const grid_constraint *edge,
+                                  grid_tally *tally)
 {
     tally->strain = larger(tally->strain, grid_strain_in(edge->flags));
     tally->signs |= (edge->flags & GRID_CONTACT_PREDICTED ? STRUCK : 0) |
@@ -117,7 +137,6 @@ static void tally_edge(const grid_world *world, const grid_constraint *edge, gri
 // Most edges of a large world only link two bodies, and those take the shortest way through.
 GRID_FORCE_INLINE void tally_edges(const grid_world *world, edge_list edges, bool are_joints)
 {
-    const uint32_t both_dynamic = GRID_CONTACT_DYNAMIC_A | GRID_CONTACT_DYNAMIC_B;
     uint32_t *parents = world->graph.parents.items;
     grid_tally *tallies = world->direct.tallies;
     for (uint32_t i = 0; i < edges.count; i++) {
@@ -127,14 +146,13 @@ GRID_FORCE_INLINE void tally_edges(const grid_world *world, edge_list edges, boo
             continue;
         }
         grid_tally *tally = &tallies[edge->slot_a];
-        if ((flags & both_dynamic) == both_dynamic) {
+        if (links_two(edge)) {
             tally->links++;
             grid_unite(parents, edge->slot_a, edge->slot_b);
-            if ((flags & (GRID_CONTACT_TOUCHING | GRID_CONTACT_TWO_POINTS)) ==
-                GRID_CONTACT_TOUCHING) {
-                tally->signs |= POINTED;
-                tallies[edge->slot_b].signs |= POINTED;
-            }
+            uint32_t touch = flags & (GRID_CONTACT_TOUCHING | GRID_CONTACT_TWO_POINTS);
+            uint16_t pointed = touch == GRID_CONTACT_TOUCHING ? POINTED : 0;
+            tally->signs |= pointed;
+            tallies[edge->slot_b].signs |= pointed;
         } else {
             tally = &tallies[dynamic_slot_a(edge) | dynamic_slot_b(edge)];
             tally->signs |= HELD;
@@ -149,15 +167,15 @@ GRID_FORCE_INLINE void tally_edges(const grid_world *world, edge_list edges, boo
     }
 }
 
-static void add_signs(grid_tally *root, const grid_tally *own)
+static void add_rare_signs(grid_tally *root, const grid_tally *own)
 {
     root->expected_strain = larger(root->expected_strain, own->expected_strain);
     if (own->signs & HEAVY) {
         root->signs |= root->signs & HAS_HEAVY ? TWO_HEAVY : HAS_HEAVY;
-    } else if (own->signs & HELD) {
-        root->signs |= LIGHT_HELD;
     }
-    root->signs |= own->signs;
+    if (own->signs & ANCHORED) {
+        root->signs |= root->signs & HAS_ANCHOR ? NO_CHAIN : HAS_ANCHOR;
+    }
 }
 
 // Points each slot at its root, and sums the tallies there. A parent is always a lower slot, so it
@@ -177,19 +195,30 @@ static void sum_tallies(const grid_world *world)
             root->stack_strain = (uint16_t)grid_min(root->stack_strain + own->strain, UINT16_MAX);
         }
         root->strain = larger(root->strain, own->strain);
-        if (own->signs) {
-            add_signs(root, own);
+        uint32_t signs = own->signs;
+        if (own->signs & (HEAVY | ANCHORED)) {
+            add_rare_signs(root, own);
         }
+        root->signs |= (uint16_t)(signs | ((signs & (HELD | HEAVY)) == HELD ? LIGHT_HELD : 0) |
+                                  (signs & JOINTED ? 0 : NO_CHAIN));
     }
 }
 
 // ---- Choosing ----
+
+static bool is_short_chain(const grid_tally *island)
+{
+    return (island->signs & (HAS_ANCHOR | NO_CHAIN | HAS_HEAVY)) == HAS_ANCHOR &&
+           island->bodies >= MIN_CHAIN_LINKS && island->bodies <= MAX_CHAIN_LINKS;
+}
 
 static uint32_t strain_of(const grid_tally *island, uint32_t loops)
 {
     uint32_t strain = island->strain;
     if ((island->signs & (JOINTED | FRAMED)) == JOINTED) {
         strain /= FIGURE_DISCOUNT;
+    } else if (is_short_chain(island)) {
+        strain /= CHAIN_DISCOUNT;
     } else if (!(island->signs & JOINTED) && 3 * (uint64_t)island->points > island->links) {
         strain = 0; // A heap only sinks, where a stack would buckle.
     }
@@ -287,11 +316,36 @@ static sw_result add_members(grid_world *world, edge_list edges, bool are_joints
     return SW_OK;
 }
 
+// Whether the edges have anything for which strain_of() could give an island a strain. Finding that
+// they have not is far quicker than finding the islands.
+static bool may_be_strained(const grid_world *world, edge_list joints, edge_list contacts)
+{
+    uint32_t most = 0;
+    bool is_framed = false;
+    for (uint32_t i = 0; i < joints.count; i++) {
+        const grid_constraint *edge = &joints.items[i];
+        if (edge->flags & GRID_CONTACT_DIRECT) {
+            continue;
+        }
+        most = larger(most, grid_strain_in(edge->flags));
+        is_framed |= frames(edge, kind_of_joint(world, edge));
+        if ((edge->flags & GRID_CONTACT_UNEVEN) || most >= (is_framed ? 1 : FIGURE_DISCOUNT)) {
+            return true;
+        }
+    }
+    uint32_t signs =
+        GRID_CONTACT_STRAIN | GRID_CONTACT_UNEVEN | (is_framed ? GRID_CONTACT_PREDICTED : 0U);
+    for (uint32_t i = 0; i < contacts.count; i++) {
+        if (contacts.items[i].flags & signs) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static sw_result choose_among(grid_world *world, edge_list joints, edge_list contacts)
 {
-    uint32_t signs = GRID_CONTACT_STRAIN | GRID_CONTACT_UNEVEN;
-    if (!any_has(joints, signs) &&
-        !any_has(contacts, joints.count ? signs | GRID_CONTACT_PREDICTED : signs)) {
+    if (!may_be_strained(world, joints, contacts)) {
         return SW_OK;
     }
     grid_direct *direct = &world->direct;

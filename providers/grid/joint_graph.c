@@ -7,6 +7,8 @@
 #include "stages.h"
 #include "strain.h"
 
+#include <string.h>
+
 enum {
     /// Reading a joint in the order of memory is about this many times as quick as finding it from
     /// one of its bodies.
@@ -14,10 +16,20 @@ enum {
     JOINTS_AHEAD = 24,          ///< How far ahead to prefetch.
     MIN_JOINTS_TO_SPLIT = 1024, ///< Fewer joints than this make one block.
     COLOURS = 32,               ///< The bits in a grid_joint_claim.
-    NO_KEY = UINT16_MAX,
 };
 
 _Static_assert(GRID_JOINT_FLAGS == (1 << GRID_JOINT_TYPE_SHIFT) - 1, "flags fit below the type");
+
+// In a net of n joints, about sqrt(n) cross from each block to the next. So the blocks double as
+// the joints grow fourfold, which keeps the last block's share at a few percent.
+static uint32_t blocks_for(uint32_t joints)
+{
+    uint32_t blocks = 1;
+    for (; joints >= MIN_JOINTS_TO_SPLIT && blocks < GRID_MAX_JOINT_BLOCKS; joints /= 4) {
+        blocks *= 2;
+    }
+    return blocks + 1;
+}
 
 // ---- Listing ----
 
@@ -61,16 +73,15 @@ static bool will_move(const grid_body *body)
     return (body->flags & GRID_BODY_DYNAMIC) || grid_is_active(body);
 }
 
-GRID_FORCE_INLINE void add_edge(grid_joint_graph *graph, uint32_t id, const grid_joint *joint,
-                                const grid_body *a, const grid_body *b)
+GRID_FORCE_INLINE void set_edge(const grid_joint_graph *graph, uint32_t index, uint32_t id,
+                                const grid_joint *joint, const grid_body *a, const grid_body *b)
 {
     const sw_provider_joint *def = &joint->def;
-    grid_constraint edge = {.joint = id,
-                            .flags = edge_flags(joint, a, b),
-                            .slot_a = will_move(a) ? def->body_a : SW_NO_ID,
-                            .slot_b = will_move(b) ? def->body_b : SW_NO_ID};
-    uint32_t index = graph->edges.count;
-    SWI_PUSH(graph->edges, edge);
+    assert(index < graph->edges.capacity);
+    graph->edges.items[index] = (grid_constraint){.joint = id,
+                                                  .flags = edge_flags(joint, a, b),
+                                                  .slot_a = will_move(a) ? def->body_a : SW_NO_ID,
+                                                  .slot_b = will_move(b) ? def->body_b : SW_NO_ID};
     graph->kinds.items[index] =
         (uint8_t)(def->type << GRID_JOINT_TYPE_SHIFT | grid_joint_flags(def));
 }
@@ -84,25 +95,64 @@ void grid_list_joints_of(grid_world *world, uint32_t body)
         const grid_body *a = body_or_world(state, joint->def.body_a);
         const grid_body *b = &state->bodies.items[joint->def.body_b];
         if (end % 2 == (grid_is_active(b) || (!grid_is_active(a) && grid_is_asleep(b)))) {
-            add_edge(&world->joints, end / 2, joint, a, b);
+            set_edge(&world->joints, world->joints.edges.count++, end / 2, joint, a, b);
         }
         end = joint->next[end % 2];
     }
 }
 
-static void scan_joints(grid_world *world)
+// The joints' ids, in equal parts for threads. Each part lists its edges from the index of its
+// first id on.
+typedef struct joint_scan {
+    const grid_world *world;
+    uint32_t part_size;
+    uint32_t counts[GRID_MAX_JOINT_BLOCKS];
+} joint_scan;
+
+static uint32_t scan_ids(const grid_world *world, uint32_t first, uint32_t end)
 {
     const grid_state *state = &world->state;
-    for (uint32_t id = 0; id < state->joints.count; id++) {
-        const grid_joint *joint = &state->joints.items[id];
-        __builtin_prefetch(&state->joints.items[grid_min(id + JOINTS_AHEAD, state->joints.count)]);
+    const grid_joint *joints = state->joints.items;
+    uint32_t index = first;
+    for (uint32_t id = first; id < end; id++) {
+        const grid_joint *joint = &joints[id];
+        __builtin_prefetch(&joints[grid_min(id + JOINTS_AHEAD, end)]);
         if (joint->def.struct_size) {
             const grid_body *a = body_or_world(state, joint->def.body_a);
             const grid_body *b = &state->bodies.items[joint->def.body_b];
             if (grid_is_active(b) || grid_is_active(a)) {
-                add_edge(&world->joints, id, joint, a, b);
+                set_edge(&world->joints, index++, id, joint, a, b);
             }
         }
+    }
+    return index - first;
+}
+
+static void scan_task(uint32_t begin, uint32_t end, uint32_t worker, void *context)
+{
+    (void)worker;
+    joint_scan *scan = context;
+    for (uint32_t i = begin; i < end; i++) {
+        uint32_t last = grid_min((i + 1) * scan->part_size, scan->world->state.joints.count);
+        scan->counts[i] = scan_ids(scan->world, i * scan->part_size, last);
+    }
+}
+
+static void scan_joints(grid_world *world)
+{
+    grid_joint_graph *graph = &world->joints;
+    uint32_t parts = blocks_for(world->state.joints.count) - 1;
+    joint_scan scan = {world, .part_size = (world->state.joints.count + parts - 1) / parts};
+    grid_parallel_for(world, scan_task, parts, 2, &scan);
+    for (uint32_t i = 0; i < parts; i++) {
+        uint32_t from = i * scan.part_size;
+        uint32_t to = graph->edges.count;
+        if (from != to) {
+            memmove(graph->edges.items + to, graph->edges.items + from,
+                    scan.counts[i] * sizeof *graph->edges.items);
+            memmove(graph->kinds.items + to, graph->kinds.items + from, scan.counts[i]);
+        }
+        graph->edges.count += scan.counts[i];
     }
 }
 
@@ -110,13 +160,12 @@ sw_result grid_list_joints(grid_world *world)
 {
     const grid_state *state = &world->state;
     grid_joint_graph *graph = &world->joints;
-    uint32_t count = state->scalars.joint_count;
     graph->edges.count = 0;
-    if (count == 0) {
+    if (state->scalars.joint_count == 0) {
         return SW_OK;
     }
-    SWI_TRY(SWI_RESERVE_AMPLE(world->heap, graph->edges, count));
-    SWI_TRY(SWI_RESERVE_AMPLE(world->heap, graph->kinds, count));
+    SWI_TRY(SWI_RESERVE_AMPLE(world->heap, graph->edges, state->joints.count));
+    SWI_TRY(SWI_RESERVE_AMPLE(world->heap, graph->kinds, state->joints.count));
     if (state->joints.count / SCAN_ADVANTAGE < state->awake.count) {
         scan_joints(world);
         return SW_OK;
@@ -128,17 +177,6 @@ sw_result grid_list_joints(grid_world *world)
         }
     }
     return SW_OK;
-}
-
-// In a net of n joints, about sqrt(n) cross from each block to the next. So the blocks double as
-// the joints grow fourfold, which keeps the last block's share at a few percent.
-static uint32_t blocks_for(uint32_t joints)
-{
-    uint32_t blocks = 1;
-    for (; joints >= MIN_JOINTS_TO_SPLIT && blocks < GRID_MAX_JOINT_BLOCKS; joints /= 4) {
-        blocks *= 2;
-    }
-    return blocks + 1;
 }
 
 uint32_t grid_count_joint_blocks(const grid_world *world)
@@ -155,14 +193,10 @@ sw_result grid_add_joints(grid_world *world)
     SWI_TRY(
         SWI_RESERVE_TIGHT(world->heap, graph->claims, joints ? world->graph.body_of.capacity : 0));
     grid_slot_table table = grid_slot_table_of(&world->graph);
-    grid_joint_claim *claims = graph->claims.items;
     for (uint32_t i = 0, count = graph->edges.count; i < count; i++) {
         grid_constraint *edge = &graph->edges.items[i];
-        uint32_t a = edge->slot_a == SW_NO_ID ? 0 : grid_assign_slot(&table, edge->slot_a);
-        uint32_t b = edge->slot_b == SW_NO_ID ? 0 : grid_assign_slot(&table, edge->slot_b);
-        edge->slot_a = a;
-        edge->slot_b = b;
-        claims[a] = claims[b] = (grid_joint_claim){0};
+        edge->slot_a = edge->slot_a == SW_NO_ID ? 0 : grid_assign_slot(&table, edge->slot_a);
+        edge->slot_b = edge->slot_b == SW_NO_ID ? 0 : grid_assign_slot(&table, edge->slot_b);
     }
     world->graph.body_of.count = table.count;
     return SW_OK;
@@ -246,7 +280,7 @@ static void colour_block(grid_joint_graph *graph, grid_joint_block *block)
     uint32_t key_count = 0;
     for (grid_joint_seat *seat = seats; seat < end; seat++) {
         uint32_t colour = take_colour(graph->claims.items, seat);
-        seat->lane = NO_KEY;
+        seat->lane = SWI_NONE;
         if (colour < COLOURS) {
             seat->lane = colour * kinds + ranks[graph->kinds.items[seat->edge]];
             while (key_count <= seat->lane) {
@@ -293,6 +327,7 @@ sw_result grid_colour_joints(grid_world *world)
     graph->block_count = grid_count_joint_blocks(world);
     uint32_t batches = 0;
     if (graph->block_count) {
+        memset(graph->claims.items, 0, world->graph.body_of.count * sizeof *graph->claims.items);
         fill_blocks(graph);
         grid_parallel_for(world, colour_task, graph->block_count - 1, 1, graph);
         colour_last_block(graph);
