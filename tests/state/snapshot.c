@@ -1,5 +1,7 @@
 #include "played.h"
 
+#include "base/mix.h"
+
 START_TEST(rolling_back_repeats_every_bit_event_and_handle)
 {
     uint32_t seed = (uint32_t)_i + 1;
@@ -61,6 +63,60 @@ START_TEST(damaged_snapshot_is_refused_and_changes_nothing)
     free(snapshot.data);
     sw_world_destroy(world);
     sw_world_destroy(twin);
+}
+END_TEST
+
+// A restore checks little of what the world has already, so each forgery goes into such a world.
+// The validator aborts if one that is accepted leaves the world unsound.
+START_TEST(forged_bit_is_refused_or_leaves_a_sound_world)
+{
+    uint32_t seed = (uint32_t)_i + 1, accepted = 0, refused = 0;
+    sw_world *world = make_world("grid", -10);
+    assert_ok(playground_build(world, seed, 4));
+    play(world, seed, 1, 40);
+    blob snapshot = take_snapshot(world), forged = take_snapshot(world);
+    uint64_t checksum = sw_world_checksum(world);
+    for (size_t at = 20; at + 8 < snapshot.size; at += 1 + (size_t)random_in(&seed, 0, 40)) {
+        memcpy(forged.data, snapshot.data, snapshot.size);
+        forged.data[at] ^= (unsigned char)(1U << (int)random_in(&seed, 0, 7.9f));
+        seal(forged.data, forged.size);
+        if (sw_world_restore(world, forged.data, forged.size) == SW_OK) {
+            accepted++;
+            sw_world_step(world, TICK);
+            ray_hit(world, sw_v2(0, 9), sw_v2(0, -1));
+            assert_ok(sw_world_restore(world, snapshot.data, snapshot.size));
+        } else {
+            refused++;
+        }
+        ck_assert_uint_eq(sw_world_checksum(world), checksum);
+    }
+    ck_assert(accepted > 0 && refused > 0);
+    free(snapshot.data);
+    free(forged.data);
+    sw_world_destroy(world);
+}
+END_TEST
+
+// Machines take different paths to it, and must agree.
+START_TEST(hash_of_snapshots_is_the_same_everywhere_and_sees_any_two_signs)
+{
+    uint32_t words[150];
+    for (uint32_t i = 0; i < 150; i++) {
+        words[i] = i % 3 ? 0 : 0x3F800000U + i / 64;
+    }
+    const uint64_t hash = swi_bulk_hash(7, words, sizeof words);
+    ck_assert_uint_eq(hash, UINT64_C(0x627EB045B082F6C9));
+    int missed = 0;
+    for (int i = 0; i < 150; i++) {
+        words[i] ^= 1U << 31;
+        for (int k = 0; k < i; k++) {
+            words[k] ^= 1U << 31;
+            missed += swi_bulk_hash(7, words, sizeof words) == hash;
+            words[k] ^= 1U << 31;
+        }
+        words[i] ^= 1U << 31;
+    }
+    ck_assert_int_eq(missed, 0);
 }
 END_TEST
 
@@ -147,6 +203,8 @@ Suite *test_suite(void)
     tcase_add_test(tcase, snapshot_restores_into_another_world);
     tcase_add_test(tcase, restore_revives_old_handles_and_voids_new_ones);
     tcase_add_test(tcase, damaged_snapshot_is_refused_and_changes_nothing);
+    tcase_add_loop_test(tcase, forged_bit_is_refused_or_leaves_a_sound_world, 0, 2);
+    tcase_add_test(tcase, hash_of_snapshots_is_the_same_everywhere_and_sees_any_two_signs);
     tcase_add_test(tcase, snapshot_of_another_revision_is_refused);
     tcase_add_test(tcase, snapshot_with_an_absurd_corner_is_refused);
     tcase_add_test(tcase, huge_corners_that_a_scale_shrinks_are_restored);

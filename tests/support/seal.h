@@ -1,5 +1,6 @@
 // The checksum that ends a save, a snapshot or a block of a recording, written apart from the
-// library, so that tests can alter what is inside.
+// library, so that tests can alter what is inside. A snapshot is written with another, but is
+// accepted with this one too.
 #ifndef TEST_SEAL_H
 #define TEST_SEAL_H
 
