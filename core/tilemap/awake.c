@@ -1,6 +1,7 @@
 #include "tilemap/awake.h"
 
 #include "base/sort.h"
+#include "forest/lanes.h"
 #include "tilemap/chunks.h"
 #include "world/push.h"
 
@@ -220,18 +221,38 @@ static void claim_block(claim *c, swi_block chunks)
     }
 }
 
-static int32_t chunk_coordinate(float cell)
+static swi_lanes cells_as_lanes(int32_t column, int32_t row, int32_t last_column, int32_t last_row)
 {
-    return swi_chunk_coordinate(swi_floor_cell((double)cell));
+    return (swi_lanes){(float)column, (float)row, (float)last_column, (float)last_row};
+}
+
+// The chunks that hold a box of columns and rows, all four sides at once. Each side is kept from
+// `low` to `high` first.
+static swi_block chunks_holding(swi_lanes cells, swi_lanes low, swi_lanes high)
+{
+    // A product with a power of two is exact. A conversion rounds toward zero, so a lane that it
+    // raised is lowered by one.
+    swi_lanes chunks = swi_lanes_min(swi_lanes_max(cells, low), high) * (1.0f / SWI_CHUNK);
+    swi_lane_bits whole = __builtin_convertvector(chunks, swi_lane_bits);
+    whole += chunks < __builtin_convertvector(whole, swi_lanes);
+    return (swi_block){{whole[0], whole[1]}, {whole[2], whole[3]}};
 }
 
 sw_result swi_claim_chunks(sw_world *world, swi_tilemap *map, swi_near_bodies bodies)
 {
     const swi_tilemaps *all = world->tilemaps;
+    if (swi_block_is_empty(map->occupied)) {
+        return SW_OK;
+    }
     grid_transform transform = transform_of(map);
     float margin = swi_build_margin(world, map) +
                    swg_max(swg_length(map->extent.min), swg_length(map->extent.max));
-    swi_block occupied = swi_chunks_over(map->occupied);
+    // A box is cut to the occupied chunks. If it misses them, its min ends up past its max.
+    const swi_block cells = map->occupied;
+    const swi_lanes low = cells_as_lanes(cells.min[0], cells.min[1], cells.min[0] - SWI_CHUNK,
+                                         cells.min[1] - SWI_CHUNK);
+    const swi_lanes high = cells_as_lanes(cells.max[0] + SWI_CHUNK, cells.max[1] + SWI_CHUNK,
+                                          cells.max[0], cells.max[1]);
     claim c = {world, map, SW_OK};
 
     // Bodies in a crowd claim the same few blocks, so a small direct-mapped cache skips repeats.
@@ -246,9 +267,8 @@ sw_result swi_claim_chunks(sw_world *world, swi_tilemap *map, swi_near_bodies bo
         sw_vec2 at = to_grid(&transform, awake->origin);
         float across = (awake->radius + margin) * transform.scale.x + 1;
         float down = (awake->radius + margin) * fabsf(transform.scale.y) + 1;
-        swi_block near = {{chunk_coordinate(at.x - across), chunk_coordinate(at.y - down)},
-                          {chunk_coordinate(at.x + across), chunk_coordinate(at.y + down)}};
-        swi_block chunks = swi_block_intersect(near, occupied);
+        swi_lanes near = {at.x - across, at.y - down, at.x + across, at.y + down};
+        swi_block chunks = chunks_holding(near, low, high);
         int32_t slot =
             chunks.min[0] + chunks.max[0] + ROW_MULTIPLIER * (chunks.min[1] + chunks.max[1]);
         swi_block *known = &claimed[(uint32_t)slot & slot_mask];
