@@ -144,7 +144,7 @@ sw_result sw_joint_get_state(const sw_world *world, sw_joint_id joint, sw_joint_
     SWI_RETURN_CALL(world, get_state(world, joint, out, out_size));
 }
 
-// In order of id, since a restore does not keep the order of a body's own list. The buffer first
+// In order of id, since a load does not keep the order of a body's own list. The buffer first
 // holds the ids, and each is then replaced by its handle.
 sw_result sw_body_list_joints(const sw_world *world, sw_body_id id, sw_buffer out, uint32_t *count)
 {
