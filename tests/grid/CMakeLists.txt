@@ -1,5 +1,5 @@
 swivel_add_test(grid main.c scenes.c bits.c bounces.c contacts.c detail.c direct.c drives.c hard.c hook.c
-    memory.c rolling.c sleep.c solver.c)
+    joints.c memory.c rolling.c sleep.c solver.c)
 target_link_libraries(test_grid PRIVATE swivel_geometry)
 
 # These call the provider's table with no core in between.

@@ -15,6 +15,7 @@ void add_direct_tests(Suite *suite);
 void add_drive_tests(Suite *suite);
 void add_hard_tests(Suite *suite);
 void add_hook_tests(Suite *suite);
+void add_joint_tests(Suite *suite);
 void add_memory_tests(Suite *suite);
 void add_rolling_tests(Suite *suite);
 void add_sleep_tests(Suite *suite);

@@ -8,6 +8,7 @@ Suite *test_suite(void)
     add_direct_tests(suite);
     add_bounce_tests(suite);
     add_drive_tests(suite);
+    add_joint_tests(suite);
     add_rolling_tests(suite);
     add_sleep_tests(suite);
     add_bits_tests(suite);
