@@ -14,10 +14,11 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 // Gives the high 16 bits of the distance from `probe` to each child. A distance is never negative
-// and never too large. A lane that is missed or out of reach has all its bits set.
+// and never too large. A lane that is missed has all its bits set, and one that is out of reach
+// may.
 typedef swi_ranks measure_fn(const void *probe, const swi_node *node, swi_lanes reach);
 
-// As swi_ranks_least().
+// Gives the least rank in lane 0.
 typedef swi_ranks least_fn(swi_ranks ranks);
 
 // A node on the walk's stack. A child that was missed, or has been visited, has the highest rank.
@@ -160,7 +161,7 @@ ALWAYS_INLINE bool walk_nearest_first(const swi_forest *forest, measure_fn *meas
             swi_ranks least = least_of(at.ranks);
             uint32_t lane = lane_of(least);
             uint32_t child = at.node->children[lane];
-            at.ranks |= (at.ranks == least) & RANK_BITS;
+            at.ranks |= (at.ranks == least[0]) & RANK_BITS;
             if (at.node->height > 0) {
                 assert(stack.top < room + SWI_LENGTH(room));
                 push_frame(&stack, at, limit);
@@ -301,7 +302,7 @@ SWI_AVX2 ALWAYS_INLINE swi_ranks measure_avx2(const void *probe, const swi_node 
     __m256i leave =
         _mm256_min_epi32(avx2_times(node->sides[2 - x->near_side], x->origin, x->far_rate),
                          avx2_times(node->sides[3 - y->near_side], y->origin, y->far_rate));
-    leave = _mm256_min_epi32(leave, (__m256i)_mm256_set_m128(reach, reach));
+    (void)reach; // The walk's limit on ranks does nearly as well, and is one step shorter.
     enter = _mm256_max_epi32(enter, _mm256_setzero_si256());
     __m256i ranks = _mm256_srai_epi32(enter | _mm256_cmpgt_epi32(enter, leave), 16);
     return (swi_ranks)_mm_packs_epi32(_mm256_castsi256_si128(ranks),
@@ -310,7 +311,7 @@ SWI_AVX2 ALWAYS_INLINE swi_ranks measure_avx2(const void *probe, const swi_node 
 
 SWI_AVX2 ALWAYS_INLINE swi_ranks least_avx2(swi_ranks ranks)
 {
-    return (swi_ranks)_mm_broadcastw_epi16(_mm_minpos_epu16((__m128i)ranks));
+    return (swi_ranks)_mm_minpos_epu16((__m128i)ranks);
 }
 
 SWI_AVX2 ALWAYS_INLINE bool swi_forest_ray_avx2(const swi_forest *forest, sw_vec2 origin,

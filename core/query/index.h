@@ -29,8 +29,8 @@ typedef struct swi_cached_piece {
 __attribute__((always_inline)) static inline void swi_prefetch_records(const sw_world *world,
                                                                        swi_cached_piece cached)
 {
-    __builtin_prefetch(&swi_motion_at(world, cached.body)->pose);
-    __builtin_prefetch(&swi_motion_at(world, cached.body)->user_data);
+    _Static_assert(sizeof(swi_motion) == 64, "it is one cache line");
+    __builtin_prefetch(swi_motion_at(world, cached.body));
     __builtin_prefetch(&swi_shape_at(world, cached.shape)->filter);
     __builtin_prefetch(&swi_shape_at(world, cached.shape)->generation);
 }
