@@ -368,26 +368,22 @@ void swi_pages_inherit(swi_tilemap *map)
 
 // ---- The module ----
 
-// It checks one page of each map, and which one moves on with every step.
-static sw_result validate_pages(const sw_world *world)
+sw_result swi_pages_validate(const sw_world *world, const swi_tilemap *map)
 {
-    for (uint32_t i = 0; i < swi_tilemap_count(world); i++) {
-        const swi_tilemap *map = &world->tilemaps->maps.items[i];
-        uint32_t number = map->pages.count ? (uint32_t)(world->step % map->pages.count) : 0;
-        const swi_page *page = packed_page(map, number);
-        uint32_t count = chunks_in(number, map->chunks.count);
-        SWI_VALIDATE(i, !map->lender && (!page || count > 0));
-        if (page) {
-            swi_chunk chunks[SWI_PAGE_CHUNKS];
-            swi_reader reader = {.bytes = page->bytes.items, .size = page->bytes.count};
-            swi_unpack_chunks(&reader, chunks, count);
-            SWI_VALIDATE(number, !reader.failed && reader.at == reader.size);
-            SWI_VALIDATE(number, memcmp(chunks, &map->chunks.items[first_chunk_of(number)],
-                                        count * sizeof *chunks) == 0);
-        }
+    uint32_t number = map->pages.count ? (uint32_t)(world->step % map->pages.count) : 0;
+    const swi_page *page = packed_page(map, number);
+    uint32_t count = chunks_in(number, map->chunks.count);
+    SWI_VALIDATE(map->body, !map->lender && (!page || count > 0));
+    if (!page) {
+        return SW_OK;
     }
+    swi_chunk chunks[SWI_PAGE_CHUNKS];
+    swi_reader reader = {.bytes = page->bytes.items, .size = page->bytes.count};
+    swi_unpack_chunks(&reader, chunks, count);
+    SWI_VALIDATE(number, !reader.failed && reader.at == reader.size);
+    SWI_VALIDATE(number, memcmp(chunks, &map->chunks.items[first_chunk_of(number)],
+                                count * sizeof *chunks) == 0);
     return SW_OK;
 }
 
-const swi_module swi_pages_module = {
-    .write = write_pages, .read = read_pages, .validate = validate_pages};
+const swi_module swi_pages_module = {.write = write_pages, .read = read_pages};

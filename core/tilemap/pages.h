@@ -23,4 +23,7 @@ bool swi_pages_hold(const swi_tilemap *map, sw_cell at);
 /// Takes the borrowed pages from the outgoing world. It cannot fail.
 void swi_pages_inherit(swi_tilemap *map);
 
+/// Checks one page against its chunks. Which one moves on with every step.
+sw_result swi_pages_validate(const sw_world *world, const swi_tilemap *map);
+
 #endif

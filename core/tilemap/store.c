@@ -239,6 +239,7 @@ static sw_result validate_tilemaps(const sw_world *world)
     }
     for (uint32_t i = 0; i < maps; i++) {
         SWI_VALIDATE(i, swi_map_index_is_current(world, &world->tilemaps->maps.items[i]));
+        SWI_TRY(swi_pages_validate(world, &world->tilemaps->maps.items[i]));
     }
     return SW_OK;
 }

@@ -65,6 +65,12 @@ static bool is_static_body(const sw_world *world, uint32_t body)
     return swi_is_live_body(world, body) && swi_is_static(world, body);
 }
 
+// Whether a record of the outgoing world has a point that is not among the first `same_points`.
+static bool has_other_points(uint32_t flags, swi_range points, uint32_t same_points)
+{
+    return (flags & SWI_ALIVE) && points.first + points.count > same_points;
+}
+
 // ---- Shapes ----
 
 static void note_shape(sw_world *world, const sw_world *old, uint32_t id)
@@ -93,7 +99,7 @@ static void compare_shapes(sw_world *world, const sw_world *old, uint32_t same_p
     }
     for (uint32_t id = 0; same_points < old->tables.points.count && id < tables.count; id++) {
         const swi_shape *shape = swi_shape_at(old, id);
-        if ((shape->flags & SWI_ALIVE) && shape->points.first + shape->points.count > same_points) {
+        if (has_other_points(shape->flags, shape->points, same_points)) {
             lose_body(world, shape->body);
         }
     }
@@ -130,7 +136,7 @@ static void compare_pieces(sw_world *world, const sw_world *old, uint32_t same_p
     }
     for (uint32_t id = 0; same_points < old->tables.points.count && id < tables.count; id++) {
         const swi_piece *piece = swi_piece_at(old, id);
-        if ((piece->flags & SWI_ALIVE) && piece->points.first + piece->points.count > same_points) {
+        if (has_other_points(piece->flags, piece->points, same_points)) {
             note_piece(world, old, id);
         }
     }
