@@ -75,22 +75,17 @@ static uint16_t larger(uint32_t strain, uint32_t other)
 
 // ---- Counting ----
 
-static void tally_uneven(const grid_world *world, const grid_constraint *edge)
+static void tally_uneven(const grid_world *world, uint32_t slot_a, uint32_t slot_b)
 {
     const uint32_t *body_of = world->graph.body_of.items;
-    float a = world->state.bodies.items[body_of[edge->slot_a]].inverse_mass;
-    float b = world->state.bodies.items[body_of[edge->slot_b]].inverse_mass;
-    grid_tally *heavy = &world->direct.tallies[a < b ? edge->slot_a : edge->slot_b];
+    float a = world->state.bodies.items[body_of[slot_a]].inverse_mass;
+    float b = world->state.bodies.items[body_of[slot_b]].inverse_mass;
+    grid_tally *heavy = &world->direct.tallies[a < b ? slot_a : slot_b];
     float ratio = swg_max(a, b) / swg_min(a, b);
     heavy->signs |= HEAVY;
     // The square root makes the cost that is allowed grow in proportion to the ratio.
     heavy->expected_strain = larger(heavy->expected_strain,
                                     grid_strain_of(swg_max(sqrtf(ratio / GRID_UNEVEN_RATIO), 1)));
-}
-
-static uint32_t kind_of_joint(const grid_world *world, const grid_constraint *edge)
-{
-    return world->joints.kinds.items[edge - world->joints.edges.items];
 }
 
 static bool links_two(const grid_constraint *edge)
@@ -107,18 +102,21 @@ static bool frames(const grid_constraint *edge, uint32_t kind)
            (!links_two(edge) || (type != SW_JOINT_REVOLUTE && type != SW_JOINT_DISTANCE));
 }
 
-GRID_FORCE_INLINE void tally_joint(const grid_world *world, const grid_constraint *edge)
+static void add_joint_signs(grid_tally *tally, uint32_t signs)
 {
-    uint32_t kind = kind_of_joint(world, edge);
+    tally->signs |= (uint16_t)(signs | JOINTED | (tally->signs & JOINTED ? HELD : 0U));
+}
+
+GRID_FORCE_INLINE void tally_joint(grid_tally *tallies, const grid_constraint *edge, uint32_t kind)
+{
     uint32_t signs =
         (frames(edge, kind) ? FRAMED : 0U) | (kind == GRID_PLAIN_HINGE ? 0U : NO_CHAIN);
-    const uint32_t slots[2] = {dynamic_slot_a(edge), dynamic_slot_b(edge)};
-    for (int side = 0; side < 2; side++) {
-        grid_tally *tally = &world->direct.tallies[slots[side]];
-        if (!links_two(edge)) {
-            tally->signs |= tally->signs & ANCHORED ? NO_CHAIN : ANCHORED;
-        }
-        tally->signs |= (uint16_t)((tally->signs & JOINTED ? HELD : JOINTED) | signs);
+    if (links_two(edge)) {
+        add_joint_signs(&tallies[edge->slot_a], signs);
+        add_joint_signs(&tallies[edge->slot_b], signs);
+    } else {
+        grid_tally *tally = &tallies[dynamic_slot_a(edge) | dynamic_slot_b(edge)];
+        add_joint_signs(tally, signs | (tally->signs & ANCHORED ? NO_CHAIN : ANCHORED));
     }
 }
 
@@ -130,7 +128,7 @@ GRID_FORCE_INLINE void tally_edge(const grid_world *world, const grid_constraint
                     (edge->flags & GRID_CONTACT_CRUSHING ? CRUSHED : 0);
     // Only in a forged snapshot can a body that is not dynamic have a mass.
     if ((edge->flags & GRID_CONTACT_UNEVEN) && dynamic_slot_a(edge) && dynamic_slot_b(edge)) {
-        tally_uneven(world, edge);
+        tally_uneven(world, edge->slot_a, edge->slot_b);
     }
 }
 
@@ -140,7 +138,8 @@ GRID_FORCE_INLINE void tally_edges(const grid_world *world, edge_list edges, boo
     uint32_t *parents = world->graph.parents.items;
     grid_tally *tallies = world->direct.tallies;
     for (uint32_t i = 0; i < edges.count; i++) {
-        const grid_constraint *edge = &edges.items[i];
+        const grid_constraint copy = edges.items[i]; // No store can change a copy.
+        const grid_constraint *edge = &copy;
         uint32_t flags = edge->flags;
         if (are_joints && (flags & GRID_CONTACT_DIRECT)) {
             continue;
@@ -149,10 +148,12 @@ GRID_FORCE_INLINE void tally_edges(const grid_world *world, edge_list edges, boo
         if (links_two(edge)) {
             tally->links++;
             grid_unite(parents, edge->slot_a, edge->slot_b);
-            uint32_t touch = flags & (GRID_CONTACT_TOUCHING | GRID_CONTACT_TWO_POINTS);
-            uint16_t pointed = touch == GRID_CONTACT_TOUCHING ? POINTED : 0;
-            tally->signs |= pointed;
-            tallies[edge->slot_b].signs |= pointed;
+            if (!are_joints) {
+                uint32_t touch = flags & (GRID_CONTACT_TOUCHING | GRID_CONTACT_TWO_POINTS);
+                uint16_t pointed = touch == GRID_CONTACT_TOUCHING ? POINTED : 0;
+                tally->signs |= pointed;
+                tallies[edge->slot_b].signs |= pointed;
+            }
         } else {
             tally = &tallies[dynamic_slot_a(edge) | dynamic_slot_b(edge)];
             tally->signs |= HELD;
@@ -162,7 +163,7 @@ GRID_FORCE_INLINE void tally_edges(const grid_world *world, edge_list edges, boo
             tally_edge(world, edge, tally);
         }
         if (are_joints) {
-            tally_joint(world, edge);
+            tally_joint(tallies, edge, world->joints.kinds.items[i]);
         }
     }
 }
@@ -328,7 +329,7 @@ static bool may_be_strained(const grid_world *world, edge_list joints, edge_list
             continue;
         }
         most = larger(most, grid_strain_in(edge->flags));
-        is_framed |= frames(edge, kind_of_joint(world, edge));
+        is_framed |= frames(edge, world->joints.kinds.items[i]);
         if ((edge->flags & GRID_CONTACT_UNEVEN) || most >= (is_framed ? 1 : FIGURE_DISCOUNT)) {
             return true;
         }

@@ -19,7 +19,7 @@ typedef struct grid_anchors {
 /// needs, with what every pass reads together. Unused lanes repeat the last, and so store the same
 /// results as that does.
 typedef struct grid_joint_batch {
-    _Alignas(32) uint32_t joints[GRID_LANES];
+    _Alignas(64) uint32_t joints[GRID_LANES];
     uint32_t kind;
     uint32_t count;                            ///< Of lanes in use.
     _Alignas(32) uint32_t slots_a[GRID_LANES]; ///< As gather offsets.

@@ -8,7 +8,8 @@
 enum {
     /// Batches that fit the first cache, and so are taken through several passes together.
     CACHED_BATCHES = 12,
-    JOINTS_AHEAD = 16, ///< How far ahead to prefetch.
+    JOINTS_AHEAD = 32, ///< How far ahead to prefetch.
+    BATCHES_AHEAD = 2,
 };
 
 // One pass of solver.c over the blocks.
@@ -88,11 +89,15 @@ static void deal_joints(const grid_world *world, const grid_joint_block *block, 
         if (end - seat > JOINTS_AHEAD) {
             uint32_t ahead = seat[JOINTS_AHEAD].edge;
             prefetch_joint(&joints[edges[ahead].joint], kinds[ahead]);
-            __builtin_prefetch(batches[seat[JOINTS_AHEAD].lane / GRID_LANES].joints, 1);
         }
         const grid_constraint edge = edges[seat->edge];
         grid_joint_batch *batch = &batches[seat->lane / GRID_LANES];
         uint32_t lane = seat->lane % GRID_LANES;
+        if (lane == 0 && seat->lane / GRID_LANES + BATCHES_AHEAD < block->batch_count) {
+            __builtin_prefetch(batch[BATCHES_AHEAD].joints, 1);
+            __builtin_prefetch(batch[BATCHES_AHEAD].slots_a, 1);
+            __builtin_prefetch(batch[BATCHES_AHEAD].write_a, 1);
+        }
         assert(lane == 0 || (batch->kind == kinds[seat->edge] && batch->count == lane));
         batch->kind = kinds[seat->edge];
         batch->count = lane + 1;
