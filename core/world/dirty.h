@@ -16,7 +16,8 @@
 //   SWI_IGNORES_TO_CHECK     SW_IGNORE_UNTIL_SEPARATED               swi_end_separated()
 //   SWI_JOINTS_TO_TUNE       a joint that swi_joint_is_tuned()       a send, once it no longer is
 //
-// A snapshot stores SWI_SHAPES_FOR_TRIGGERS. A restore works out the rest from the records, in
+// A snapshot stores SWI_SHAPES_FOR_TRIGGERS and SWI_JOINTS_TO_SEND. A restore inherits the two sets
+// of the index, and adds what differs (restore.h). It works out the rest from the records, in
 // another order, and leaves out an id whose mark needs no action.
 #ifndef SWI_DIRTY_H
 #define SWI_DIRTY_H
