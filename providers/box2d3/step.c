@@ -97,16 +97,21 @@ static float watch_spin(sw_backend *backend, const id_entry *entry, b2BodyId han
     return spin;
 }
 
-static void remember_move(const sw_backend *backend, const id_entry *entry,
-                          const b2BodyMoveEvent *event)
+// Returns false for a body that is not reported.
+static bool note_special(const sw_backend *backend, const id_entry *entry,
+                         const b2BodyMoveEvent *event)
 {
     body *record = body_at(backend, entry->id);
+    if (entry->resting) {
+        return false;
+    }
     if (event->fellAsleep) {
         record->fell_asleep_in = (step_length){backend->dt, backend->substep};
     }
     if (entry->tracks_start) {
         record->start = event->transform.p;
     }
+    return true;
 }
 
 // Box2D caps speeds only at the start of a substep. The last substep's impulses may exceed the cap,
@@ -115,36 +120,36 @@ static void report_bodies(sw_backend *backend)
 {
     _Static_assert(sizeof(b2Transform) == sizeof(sw_pose), "both are a position, cosine and sine");
     const b2BodyEvents events = b2World_GetBodyEvents(backend->world);
-    const id_table ids = backend->body_ids;
     const float max_speed = backend->base.settings.max_speed, squared_max = max_speed * max_speed;
     const float notable_spin = LEAST_LISTED_TURN / backend->dt;
-    uint32_t count = 0;
-    sw_provider_motion *motion = backend->base.moved.items;
+    sw_provider_motion *const first = backend->base.moved.items, *motion = first;
     const b2BodyMoveEvent *event = events.moveEvents;
     for (int left = events.moveCount; left > 0; left--, event++) {
-        const id_entry *entry = find_entry(&ids, event->bodyId.index1, event->bodyId.generation);
-        if (!entry || entry->resting) {
+        const id_entry *entry =
+            find_entry(&backend->body_ids, event->bodyId.index1, event->bodyId.generation);
+        if (!entry ||
+            (__builtin_expect(entry->resting || entry->tracks_start || event->fellAsleep, 0) &&
+             !note_special(backend, entry, event))) {
             continue;
         }
-        assert(count < backend->base.moved.capacity);
+        assert(motion < first + backend->base.moved.capacity);
         // Each part is stored as soon as it is known, so that none is kept across Box2D's calls.
         memcpy(&motion->pose, &event->transform, sizeof motion->pose);
         motion->body = entry->id;
+        motion->angular_velocity = 0;
         motion->asleep = event->fellAsleep;
-        if (__builtin_expect(event->fellAsleep || entry->tracks_start, 0)) {
-            remember_move(backend, entry, event);
+        if (!entry->is_spinless) {
+            float spin = b2Body_GetAngularVelocity(event->bodyId);
+            motion->angular_velocity =
+                fabsf(spin) > notable_spin ? watch_spin(backend, entry, event->bodyId, spin) : spin;
         }
-        float spin = entry->is_spinless ? 0 : b2Body_GetAngularVelocity(event->bodyId);
-        motion->angular_velocity =
-            fabsf(spin) > notable_spin ? watch_spin(backend, entry, event->bodyId, spin) : spin;
         motion->velocity = from_b2(b2Body_GetLinearVelocity(event->bodyId));
         if (__builtin_expect(swg_dot(motion->velocity, motion->velocity) > squared_max, 0)) {
             motion->velocity = swg_cap_length(motion->velocity, max_speed);
         }
         motion++;
-        count++;
     }
-    backend->base.moved.count = count;
+    backend->base.moved.count = motion == first ? 0 : (uint32_t)(motion - first);
 }
 
 sw_result box2d3_step(sw_backend *backend, float dt, sw_span forces, sw_provider_report *report)
