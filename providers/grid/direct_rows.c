@@ -342,6 +342,21 @@ static inline float curve_row(const grid_island *island, uint32_t index, float c
                                                                                            : 0;
 }
 
+// In a hinge or a weld, all that changes is the arms of the first two rows. `v` and `halfway` are
+// the bodies' velocities, and their deltas halfway through the substep.
+GRID_FORCE_INLINE float curve_point(const grid_island *island, const grid_member *member,
+                                    const grid_joint_sim *sim, const grid_twist v[2],
+                                    const grid_twist halfway[2])
+{
+    sw_vec2 r_a = swg_rotate(grid_delta_rotation(&halfway[0]), sim->r_a);
+    sw_vec2 r_b = swg_rotate(grid_delta_rotation(&halfway[1]), sim->r_b);
+    const grid_row *now = sim->rows;
+    float x = (r_a.y + now[0].arm_a) * v[0].angle - (r_b.y + now[0].arm_b) * v[1].angle;
+    float y = (r_b.x - now[1].arm_b) * v[1].angle - (r_a.x - now[1].arm_a) * v[0].angle;
+    return swg_max(curve_row(island, member->first_row, x),
+                   curve_row(island, member->first_row + 1, y));
+}
+
 // A row's mean speed over the substep is its speed halfway through, to second order.
 float grid_curve_rows(const grid_world *world, grid_island *island)
 {
@@ -355,14 +370,8 @@ float grid_curve_rows(const grid_world *world, grid_island *island)
         grid_twist halfway_a = advance(&delta[sim->slot_a], &a, world->substep / 2);
         grid_twist halfway_b = advance(&delta[sim->slot_b], &b, world->substep / 2);
         if (def->type == SW_JOINT_REVOLUTE || def->type == SW_JOINT_WELD) {
-            // All that changes in these is the arms of the first two rows.
-            sw_vec2 r_a = swg_rotate(grid_delta_rotation(&halfway_a), sim->r_a);
-            sw_vec2 r_b = swg_rotate(grid_delta_rotation(&halfway_b), sim->r_b);
-            const grid_row *now = sim->rows;
-            float x = (r_a.y + now[0].arm_a) * a.angle - (r_b.y + now[0].arm_b) * b.angle;
-            float y = (r_b.x - now[1].arm_b) * b.angle - (r_a.x - now[1].arm_a) * a.angle;
-            largest = swg_max(largest, curve_row(island, member->first_row, x));
-            largest = swg_max(largest, curve_row(island, member->first_row + 1, y));
+            largest = swg_max(largest, curve_point(island, member, sim, (grid_twist[]){a, b},
+                                                   (grid_twist[]){halfway_a, halfway_b}));
             continue;
         }
         grid_row rows[GRID_JOINT_ALL_ROWS];

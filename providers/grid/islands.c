@@ -1,4 +1,4 @@
-// Chooses the islands that the direct solver takes. It costs a few times as much as soft
+// Chooses the islands that the direct solver takes. It costs several times as much as soft
 // constraints for a chain or a stack at rest, but far more for a heap that is moving: loops fill in
 // its matrix, and contacts that slide or strike take iterations. So the more of those an island
 // has, the more strained it must be, and past MAX_COST none is taken. That keeps any island's cost

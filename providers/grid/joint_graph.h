@@ -16,7 +16,7 @@ enum {
     GRID_MAX_JOINT_BLOCKS = 16, ///< That run at once.
 };
 
-/// An edge's flag, in a bit that only a contact's has use for: one of its bodies has
+/// A flag of a joint's edge, in a bit that it has no other use for: one of its bodies has
 /// GRID_BODY_LOOKS_AHEAD.
 enum {
     GRID_JOINT_LOOKED_AHEAD = GRID_CONTACT_BEGUN
