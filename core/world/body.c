@@ -69,6 +69,13 @@ static uint32_t flags_of(const sw_body_def *def)
            (def->type == SW_BODY_DYNAMIC ? (uint32_t)SWI_BODY_DYNAMIC : 0);
 }
 
+static inline uint32_t word_of(const void *field, size_t index)
+{
+    uint32_t word;
+    memcpy(&word, (const char *)field + index * sizeof word, sizeof word);
+    return word;
+}
+
 // By their bits, so that -0 reads back as it was given.
 static bool has_usual_traits(const sw_world *world, const sw_body_def *def)
 {
@@ -80,9 +87,9 @@ static bool has_usual_traits(const sw_world *world, const sw_body_def *def)
         if (field->at[SWI_IN_RECORD]) {
             const void *a = swi_field_in(field, SWI_IN_DEF, def),
                        *b = swi_field_in(field, SWI_IN_RECORD, usual);
-            // Two calls, since a size that the compiler knows makes each a single comparison.
-            is_same &= swi_field_is_one_word(field) ? memcmp(a, b, sizeof(uint32_t)) == 0
-                                                    : memcmp(a, b, sizeof(uint64_t)) == 0;
+            // Word by word, since GCC turns a memcmp() of either size into a call.
+            is_same &= word_of(a, 0) == word_of(b, 0) &&
+                       (swi_field_is_one_word(field) || word_of(a, 1) == word_of(b, 1));
         }
     }
     return is_same;
