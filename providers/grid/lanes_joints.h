@@ -316,8 +316,8 @@ LANE_FN void place_joint(const joint_context *context, joint_slice *s, bool foll
     simd_quad delta_a = gather(context->slots.delta, AT(batch->slots_a));
     simd_quad delta_b = gather(context->slots.delta, AT(batch->slots_b));
     bool keeps_position = s->type != SW_JOINT_TARGET && s->type != SW_JOINT_MOTOR_JOINT;
-    simd_mask is_fast =
-        (simd_abs(delta_a.z) > context->max_turn) | (simd_abs(delta_b.z) > context->max_turn);
+    simd_mask is_fast = simd_abs(delta_a.z) > context->max_turn;
+    is_fast |= simd_abs(delta_b.z) > context->max_turn;
     if (keeps_position && __builtin_expect(simd_bitmask(is_fast) != 0, 0)) {
         grid_cap_turns(context->world, batch, context->max_turn);
         delta_a.z = gather(context->slots.delta, AT(batch->slots_a)).z;
