@@ -114,6 +114,14 @@ void swi_get_words(swi_reader *reader, void *words, size_t size)
     }
 }
 
+bool swi_skip_words(swi_reader *reader, const void *words, size_t size)
+{
+    bool is_same = !BIG_ENDIAN_HOST && !reader->failed && size <= reader->size - reader->at &&
+                   (size == 0 || memcmp(reader->bytes + reader->at, words, size) == 0);
+    reader->at += is_same ? size : 0;
+    return is_same;
+}
+
 uint32_t swi_get_u32(swi_reader *reader)
 {
     uint32_t value;

@@ -47,6 +47,15 @@ const char *swi_get_text(swi_reader *reader);
 /// A count of items of at least `item_size` bytes each; fails if the input cannot hold them.
 uint32_t swi_get_count(swi_reader *reader, size_t item_size);
 
+/// Passes over the next bytes if swi_put_words() would write them for `words`, and says whether it
+/// did.
+bool swi_skip_words(swi_reader *reader, const void *words, size_t size);
+
+static inline bool swi_skip_u32(swi_reader *reader, uint32_t value)
+{
+    return swi_skip_words(reader, &value, sizeof value);
+}
+
 /// Fails the reader unless `holds`, and returns whether it is still good.
 static inline bool swi_expect(swi_reader *reader, bool holds)
 {

@@ -6,6 +6,7 @@
 
 #include "contact/table.h"
 #include "world/id_pool.h"
+#include "world/restore.h"
 
 enum {
     AHEAD = 16 ///< How many pairs ahead a restore fetches their places in `by_key`.
@@ -333,8 +334,50 @@ static sw_result restore_records(sw_world *world, swi_reader *reader)
     return SW_OK;
 }
 
+// Whether all that the pairs' checks read of the bodies is as in the outgoing world.
+static bool has_same_bodies(const sw_world *world, const sw_world *old)
+{
+    const uint32_t flags = SWI_BODY_REPORTED_ASLEEP | SWI_BODY_CHARACTER;
+    bool is_same = swi_body_slot_count(world) == swi_body_slot_count(old);
+    for (uint32_t id = 0; is_same && id < swi_body_slot_count(world); id++) {
+        uint32_t first = swi_body_at(world, id)->first_pair;
+        is_same = first == swi_body_at(old, id)->first_pair &&
+                  (first == SWI_NONE ||
+                   (swi_restore_kept_body(world, id) &&
+                    !((swi_motion_at(world, id)->flags ^ swi_motion_at(old, id)->flags) & flags)));
+    }
+    return is_same;
+}
+
+// Where things rest, no pair comes or goes for many steps. The outgoing world's table then serves
+// as it is, unless that world has edits for the next step to review.
+static bool skip_same_pairs(const sw_world *world, swi_reader *reader)
+{
+    const sw_world *old = swi_outgoing(world);
+    const swi_pairs *table = old ? old->pairs : NULL;
+    if (!table || !swi_restore_borrows_shapes(world) || table->by_shape.all.count > 0 ||
+        !swi_dirty_is_empty(old, SWI_PIECES_TO_SEND)) {
+        return false;
+    }
+    uint32_t spans = table->has_spans ? swi_body_slot_count(old) : 0;
+    return SWI_SKIP_TABLE(reader, table->pairs) && SWI_SKIP_TABLE(reader, table->touches) &&
+           swi_id_pool_skip(reader, &table->pair_ids, pair_slots(table)) &&
+           swi_id_pool_skip(reader, &table->touch_ids, touch_slots(table)) &&
+           SWI_SKIP_TABLE(reader, table->dirty.list) &&
+           SWI_SKIP_TABLE(reader, table->polled.list) && spans <= table->spans.capacity &&
+           swi_skip_u32(reader, spans) &&
+           swi_skip_words(reader, table->spans.items, spans * sizeof(float)) &&
+           has_same_bodies(world, old);
+}
+
 static sw_result restore_pairs(sw_world *world, swi_reader *reader)
 {
+    swi_reader ahead = *reader;
+    if (skip_same_pairs(world, &ahead)) {
+        *reader = ahead;
+        world->inherits_pairs = true;
+        return SW_OK;
+    }
     uint32_t count = swi_get_count(reader, sizeof(swi_pair));
     SWI_TRY(swi_pairs_reserve(world, count));
     swi_pairs *table = world->pairs;
@@ -424,6 +467,15 @@ static void reset(sw_world *world, sw_world *old)
     }
 }
 
+static void inherit(sw_world *world, sw_world *old)
+{
+    if (world->inherits_pairs) {
+        swi_pairs *unused = world->pairs;
+        world->pairs = old->pairs;
+        old->pairs = unused;
+    }
+}
+
 static void release(sw_world *world)
 {
     if (world->pairs) {
@@ -445,5 +497,6 @@ const swi_module swi_pairs_module = {.reset = reset,
                                      .free = release,
                                      .write = write_pairs,
                                      .read = read_pairs,
+                                     .inherit = inherit,
                                      .validate = validate_pairs,
                                      .shift = shift};

@@ -5,6 +5,7 @@
 #include "state/contents.h"
 #include "state/envelope.h"
 #include "step/host.h"
+#include "world/restore.h"
 
 #include <string.h>
 
@@ -44,6 +45,22 @@ static sw_result check_origin(const sw_world *world, swi_origin origin)
     return SW_OK;
 }
 
+static sw_result read_all(sw_world *world, sw_world *spare, swi_reader *reader)
+{
+    SWI_TRY(swi_contents_read(spare, reader, true));
+    if (spare->meter != world->meter) {
+        return sw_fail(SW_ERR_INVALID,
+                       "the snapshot has %g units per metre, and this world %g; restore it into a "
+                       "world of its own scale",
+                       (double)spare->meter, (double)world->meter);
+    }
+    // Last, since it is the one part that cannot be undone.
+    return swi_slot_result(
+        world, "restore",
+        world->owner.provider.plugin->snapshot.restore(
+            world->owner.backend, reader->bytes + reader->at, reader->size - reader->at));
+}
+
 sw_result swi_restore(sw_world *world, const void *bytes, size_t size)
 {
     swi_reader reader;
@@ -55,21 +72,15 @@ sw_result swi_restore(sw_world *world, const void *bytes, size_t size)
     SWI_TRY(swi_spare_take(world, &spare));
     spare->owner.outgoing = world;
     spare->owner.tables_grew = swi_index_reserve_outgoing;
-    SWI_TRY(swi_contents_read(spare, &reader, true));
-    swi_dirty_settings(spare, origin.are_settings_dirty);
-    if (spare->meter != world->meter) {
-        return sw_fail(SW_ERR_INVALID,
-                       "the snapshot has %g units per metre, and this world %g; restore it into a "
-                       "world of its own scale",
-                       (double)spare->meter, (double)world->meter);
+    sw_result result = read_all(world, spare, &reader);
+    if (result != SW_OK) {
+        swi_restore_end(spare, false);
+        return result;
     }
-    // Last, since it is the one part that cannot be undone.
-    SWI_TRY(swi_slot_result(
-        world, "restore",
-        world->owner.provider.plugin->snapshot.restore(
-            world->owner.backend, reader.bytes + reader.at, reader.size - reader.at)));
+    swi_dirty_settings(spare, origin.are_settings_dirty);
     swi_install_hook(world);
     swi_contents_inherit(spare, world);
+    swi_restore_end(spare, true);
     swi_spare_exchange(world);
     return SW_OK;
 }

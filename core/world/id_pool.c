@@ -39,6 +39,16 @@ void swi_id_pool_write(swi_writer *writer, const swi_id_pool *pool, swi_slots sl
     }
 }
 
+bool swi_id_pool_skip(swi_reader *reader, const swi_id_pool *pool, swi_slots slots)
+{
+    bool is_same = swi_skip_u32(reader, pool->free);
+    for (uint32_t id = swi_first_free_id(pool); is_same && id != SWI_NONE;
+         id = *link_of(slots, id)) {
+        is_same = swi_skip_u32(reader, id);
+    }
+    return is_same;
+}
+
 void swi_id_pool_read(swi_reader *reader, swi_id_pool *pool, swi_slots slots)
 {
     // A free slot links to itself until it is put on the list, which shows one that comes twice.

@@ -61,6 +61,9 @@ static inline uint32_t swi_slot_generation(swi_slots slots, uint32_t id)
 /// Writes the order of the free slots, which decides the handles that later calls give.
 void swi_id_pool_write(swi_writer *writer, const swi_id_pool *pool, swi_slots slots);
 
+/// Passes over just what that would write, or else returns false with the reader anywhere.
+bool swi_id_pool_skip(swi_reader *reader, const swi_id_pool *pool, swi_slots slots);
+
 /// Once the slots are read: counts them, checks their generations and links the free ones.
 void swi_id_pool_read(swi_reader *reader, swi_id_pool *pool, swi_slots slots);
 
@@ -75,6 +78,11 @@ bool swi_id_pool_is_valid(const swi_id_pool *pool, swi_slots slots);
 #define SWI_GET_TABLE(reader, array, wanted) \
     ((array).count = (wanted),               \
      swi_get_words(reader, (array).items, (array).count * sizeof *(array).items))
+
+/// As swi_id_pool_skip(), for an array.
+#define SWI_SKIP_TABLE(reader, array)       \
+    (swi_skip_u32(reader, (array).count) && \
+     swi_skip_words(reader, (array).items, (array).count * sizeof *(array).items))
 
 /// As swi_get_count(), for an array whose items have ids.
 uint32_t swi_get_id_count(swi_reader *reader, size_t item_size);

@@ -1,6 +1,6 @@
 #include "world/restore.h"
 
-#include "world/dirty.h"
+#include "world/edit.h"
 
 #include <string.h>
 
@@ -55,8 +55,8 @@ static uint32_t next_difference(table_pair tables, uint32_t id)
 
 static void lose_body(sw_world *world, uint32_t body)
 {
-    if (body < world->tables.kept_bodies.count) {
-        world->tables.kept_bodies.items[body] = false;
+    if (body < world->tables.kept.bodies.count) {
+        world->tables.kept.bodies.items[body] = false;
     }
 }
 
@@ -140,11 +140,6 @@ static void compare_pieces(sw_world *world, const sw_world *old, uint32_t same_p
             note_piece(world, old, id);
         }
     }
-    // Both worlds may have these, but no step of the outgoing one has seen them.
-    const swi_ids *unsent = swi_dirty_ids(old, SWI_PIECES_TO_SEND);
-    for (uint32_t i = 0; i < unsent->count; i++) {
-        note_if_static(world, unsent->items[i]);
-    }
 }
 
 // ---- Bodies ----
@@ -168,7 +163,7 @@ static bool compare_body(sw_world *world, const sw_world *old, uint32_t id)
     }
     if ((now->flags ^ before->flags) & BODY_CLASS) {
         note_pieces_of(world, old, id);
-        world->tables.kept_statics &= !is_static_body(world, id);
+        world->tables.kept.statics &= !is_static_body(world, id);
         return false;
     }
     bool has_moved = bits_differ(&now->pose, &before->pose, sizeof now->pose);
@@ -190,16 +185,73 @@ sw_result swi_restore_compare(sw_world *world)
         }
         return SW_OK;
     }
-    swi_bytes *kept = &world->tables.kept_bodies;
+    swi_bytes *kept = &world->tables.kept.bodies;
     SWI_TRY(SWI_RESERVE(SWI_HEAP(world), *kept, swi_body_capacity(world)));
     kept->count = lesser(swi_body_slot_count(world), swi_body_slot_count(old));
-    world->tables.kept_statics = !swi_are_tiles_dirty(old);
+    world->tables.kept.statics = !swi_are_tiles_dirty(old);
     for (uint32_t id = 0; id < kept->count; id++) {
         kept->items[id] = compare_body(world, old, id);
     }
-    // Points are only appended, but for a rare compaction, so the two share a long first part.
-    uint32_t same_points = next_difference(TABLE_PAIR(world, old, points), 0);
-    compare_shapes(world, old, same_points);
-    compare_pieces(world, old, same_points);
+    if (!swi_restore_borrows_shapes(world)) {
+        // Points are only appended, but for a rare compaction, so the two share a long first part.
+        uint32_t same_points = next_difference(TABLE_PAIR(world, old, points), 0);
+        compare_shapes(world, old, same_points);
+        compare_pieces(world, old, same_points);
+    }
+    // Both worlds may have these, but no step of the outgoing one has seen them.
+    const swi_ids *unsent = swi_dirty_ids(old, SWI_PIECES_TO_SEND);
+    for (uint32_t i = 0; i < unsent->count; i++) {
+        note_if_static(world, unsent->items[i]);
+    }
     return SW_OK;
+}
+
+// ---- When no shape has changed at all ----
+
+// In the order of store.c's put_shapes().
+static bool skip_shapes(swi_reader *reader, const sw_world *old)
+{
+    const swi_tables *tables = &old->tables;
+    return SWI_SKIP_TABLE(reader, tables->shapes) &&
+           swi_id_pool_skip(reader, &tables->shape_ids, swi_shape_slots(old)) &&
+           SWI_SKIP_TABLE(reader, tables->pieces) &&
+           swi_id_pool_skip(reader, &tables->piece_ids, swi_piece_slots(old)) &&
+           SWI_SKIP_TABLE(reader, tables->points) && swi_skip_u32(reader, tables->dead_points);
+}
+
+bool swi_restore_borrow_shapes(sw_world *world, swi_reader *reader)
+{
+    const sw_world *old = swi_outgoing(world);
+    swi_reader ahead = *reader;
+    if (!old || !skip_shapes(&ahead, old)) {
+        return false;
+    }
+    *reader = ahead;
+    swi_tables *tables = &world->tables;
+    tables->kept.borrows_shapes = true;
+    tables->kept.own_shapes = tables->shapes;
+    tables->kept.own_pieces = tables->pieces;
+    tables->kept.own_points = tables->points;
+    tables->shapes = old->tables.shapes;
+    tables->pieces = old->tables.pieces;
+    tables->points = old->tables.points;
+    tables->shape_ids = old->tables.shape_ids;
+    tables->piece_ids = old->tables.piece_ids;
+    tables->dead_points = old->tables.dead_points;
+    tables->trigger_count = old->tables.trigger_count;
+    tables->pre_solve_count = old->tables.pre_solve_count;
+    tables->platform_count = old->tables.platform_count;
+    return true;
+}
+
+void swi_restore_end(sw_world *world, bool has_succeeded)
+{
+    swi_kept *kept = &world->tables.kept;
+    if (kept->borrows_shapes) {
+        swi_tables *unused = has_succeeded ? &world->owner.outgoing->tables : &world->tables;
+        unused->shapes = kept->own_shapes;
+        unused->pieces = kept->own_pieces;
+        unused->points = kept->own_points;
+        kept->borrows_shapes = false;
+    }
 }

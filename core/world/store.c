@@ -18,7 +18,7 @@ static const swi_owned arrays[] = {SWI_OWNS(sw_world, tables.motions),
                                    SWI_OWNS(sw_world, tables.pieces),
                                    SWI_OWNS(sw_world, tables.points),
                                    SWI_OWNS(sw_world, tables.staged_points),
-                                   SWI_OWNS(sw_world, tables.kept_bodies),
+                                   SWI_OWNS(sw_world, tables.kept.bodies),
                                    {0}};
 
 // ---- Saves ----
@@ -75,6 +75,8 @@ static void save(const sw_world *world, swi_writer *writer)
             save_body(world, writer, body);
         }
     }
+    swi_id_pool_write(writer, &world->tables.body_ids, swi_body_slots(world));
+    swi_id_pool_write(writer, &world->tables.shape_ids, swi_shape_slots(world));
 }
 
 static sw_result load_shapes(sw_world *world, swi_reader *reader, uint32_t body, swi_points *points)
@@ -139,50 +141,89 @@ static sw_result load(sw_world *world, swi_reader *reader)
         result = load_body(world, reader, body, &points);
     }
     SWI_FREE(SWI_HEAP(world), points);
-    return result;
+    SWI_TRY(result);
+    swi_id_pool_read(reader, &world->tables.body_ids, swi_body_slots(world));
+    swi_id_pool_read(reader, &world->tables.shape_ids, swi_shape_slots(world));
+    return SW_OK;
 }
 
 // ---- Snapshots ----
 
-static void copy_out(const sw_world *world, swi_writer *writer)
+static void put_shapes(const sw_world *world, swi_writer *writer)
 {
     const swi_tables *tables = &world->tables;
-    SWI_PUT_TABLE(writer, tables->motions);
-    swi_put_words(writer, tables->bodies.items, tables->bodies.count * sizeof(swi_body));
-    SWI_PUT_TABLE(writer, tables->traits);
     SWI_PUT_TABLE(writer, tables->shapes);
+    swi_id_pool_write(writer, &tables->shape_ids, swi_shape_slots(world));
     SWI_PUT_TABLE(writer, tables->pieces);
+    swi_id_pool_write(writer, &tables->piece_ids, swi_piece_slots(world));
     SWI_PUT_TABLE(writer, tables->points);
-    SWI_PUT_TABLE(writer, world->awake);
-    SWI_PUT_TABLE(writer, *swi_dirty_ids(world, SWI_SHAPES_FOR_TRIGGERS));
     swi_put_u32(writer, tables->dead_points);
 }
 
-static sw_result copy_in(sw_world *world, swi_reader *reader)
+static void copy_out(const sw_world *world, swi_writer *writer)
+{
+    const swi_tables *tables = &world->tables;
+    put_shapes(world, writer);
+    SWI_PUT_TABLE(writer, tables->motions);
+    swi_put_words(writer, tables->bodies.items, tables->bodies.count * sizeof(swi_body));
+    swi_id_pool_write(writer, &tables->body_ids, swi_body_slots(world));
+    SWI_PUT_TABLE(writer, tables->traits);
+    SWI_PUT_TABLE(writer, world->awake);
+    SWI_PUT_TABLE(writer, *swi_dirty_ids(world, SWI_SHAPES_FOR_TRIGGERS));
+}
+
+static sw_result get_shapes(sw_world *world, swi_reader *reader)
+{
+    swi_tables *tables = &world->tables;
+    if (swi_restore_borrow_shapes(world, reader)) {
+        // For the other arrays that go by these ids.
+        SWI_TRY(swi_reserve_shapes(world, tables->shapes.count));
+        return swi_reserve_pieces(world, tables->pieces.count);
+    }
+    uint32_t count = swi_get_id_count(reader, sizeof(swi_shape));
+    SWI_TRY(swi_reserve_shapes(world, count));
+    SWI_GET_TABLE(reader, tables->shapes, count);
+    swi_id_pool_read(reader, &tables->shape_ids, swi_shape_slots(world));
+    for (uint32_t id = 0; id < count; id++) {
+        swi_count_shape(tables, swi_shape_at(world, id)->flags, true);
+    }
+    count = swi_get_id_count(reader, sizeof(swi_piece));
+    SWI_TRY(swi_reserve_pieces(world, count));
+    SWI_GET_TABLE(reader, tables->pieces, count);
+    swi_id_pool_read(reader, &tables->piece_ids, swi_piece_slots(world));
+    count = swi_get_count(reader, sizeof(sw_vec2));
+    SWI_TRY(SWI_RESERVE(SWI_HEAP(world), tables->points, count));
+    SWI_GET_TABLE(reader, tables->points, count);
+    tables->dead_points = swi_get_u32(reader);
+    return SW_OK;
+}
+
+static sw_result get_bodies(sw_world *world, swi_reader *reader)
 {
     swi_tables *tables = &world->tables;
     uint32_t count = swi_get_id_count(reader, sizeof(swi_motion) + sizeof(swi_body));
     SWI_TRY(swi_reserve_bodies(world, count));
     SWI_GET_TABLE(reader, tables->motions, count);
     SWI_GET_TABLE(reader, tables->bodies, count);
+    swi_id_pool_read(reader, &tables->body_ids, swi_body_slots(world));
     count = swi_get_count(reader, sizeof(swi_body_traits));
     SWI_TRY(SWI_RESERVE(SWI_HEAP(world), tables->traits, count));
     SWI_GET_TABLE(reader, tables->traits, count);
-    count = swi_get_id_count(reader, sizeof(swi_shape));
-    SWI_TRY(swi_reserve_shapes(world, count));
-    SWI_GET_TABLE(reader, tables->shapes, count);
-    count = swi_get_id_count(reader, sizeof(swi_piece));
-    SWI_TRY(swi_reserve_pieces(world, count));
-    SWI_GET_TABLE(reader, tables->pieces, count);
-    count = swi_get_count(reader, sizeof(sw_vec2));
-    SWI_TRY(SWI_RESERVE(SWI_HEAP(world), tables->points, count));
-    SWI_GET_TABLE(reader, tables->points, count);
     count = swi_get_u32(reader);
     SWI_GET_TABLE(reader, world->awake,
                   swi_expect(reader, count <= tables->bodies.count) ? count : 0);
-    swi_dirty_read(world, SWI_SHAPES_FOR_TRIGGERS, reader);
-    tables->dead_points = swi_get_u32(reader);
     return SW_OK;
+}
+
+// With no `ids`, it looks at every piece.
+static void mark_unsent_pieces(sw_world *world, const swi_ids *ids)
+{
+    for (uint32_t i = 0; i < (ids ? ids->count : swi_piece_slot_count(world)); i++) {
+        uint32_t id = ids ? ids->items[i] : i;
+        if (swi_piece_must_be_sent(world, id)) {
+            swi_dirty_piece(world, id, 0);
+        }
+    }
 }
 
 // Works out the counters and dirty sets from the records, and clears what other modules will set as
@@ -203,14 +244,25 @@ static void derive_from_records(sw_world *world)
                            body->dirty | (motion->flags & SWI_OBSOLETE ? SWI_DIRTY_OBSOLETE : 0));
         }
     }
-    for (uint32_t id = 0; id < swi_shape_slot_count(world); id++) {
-        swi_count_shape(&world->tables, swi_shape_at(world, id)->flags, true);
+    if (swi_restore_borrows_shapes(world)) {
+        // Any other piece has the same record and the same kind of body as before.
+        mark_unsent_pieces(world, swi_dirty_ids(swi_outgoing(world), SWI_PIECES_TO_SEND));
+        mark_unsent_pieces(world, swi_dirty_ids(world, SWI_PIECES_TO_INDEX));
+    } else {
+        mark_unsent_pieces(world, NULL);
     }
-    for (uint32_t id = 0; id < swi_piece_slot_count(world); id++) {
-        if (swi_piece_must_be_sent(world, id)) {
-            swi_dirty_piece(world, id, 0);
-        }
+}
+
+static sw_result copy_in(sw_world *world, swi_reader *reader)
+{
+    SWI_TRY(get_shapes(world, reader));
+    SWI_TRY(get_bodies(world, reader));
+    swi_dirty_read(world, SWI_SHAPES_FOR_TRIGGERS, reader);
+    SWI_TRY(swi_restore_compare(world));
+    if (swi_expect(reader, !reader->failed && swi_validate_restored(world) == SW_OK)) {
+        derive_from_records(world);
     }
+    return SW_OK;
 }
 
 // ---- Both ----
@@ -218,25 +270,11 @@ static void derive_from_records(sw_world *world)
 static void write_tables(const sw_world *world, swi_writer *writer, bool exact)
 {
     (exact ? copy_out : save)(world, writer);
-    swi_id_pool_write(writer, &world->tables.body_ids, swi_body_slots(world));
-    swi_id_pool_write(writer, &world->tables.shape_ids, swi_shape_slots(world));
-    if (exact) {
-        swi_id_pool_write(writer, &world->tables.piece_ids, swi_piece_slots(world));
-    }
 }
 
 static sw_result read_tables(sw_world *world, swi_reader *reader, bool exact)
 {
     SWI_TRY((exact ? copy_in : load)(world, reader));
-    swi_id_pool_read(reader, &world->tables.body_ids, swi_body_slots(world));
-    swi_id_pool_read(reader, &world->tables.shape_ids, swi_shape_slots(world));
-    if (exact) {
-        swi_id_pool_read(reader, &world->tables.piece_ids, swi_piece_slots(world));
-        SWI_TRY(swi_restore_compare(world));
-        if (swi_expect(reader, !reader->failed && swi_validate_restored(world) == SW_OK)) {
-            derive_from_records(world);
-        }
-    }
     return swi_reader_result(reader, "bodies and shapes");
 }
 

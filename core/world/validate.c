@@ -155,6 +155,22 @@ static sw_result validate_shapes(const sw_world *world, uint32_t id, census *fou
     return SW_OK;
 }
 
+// What holds even of the shapes, pieces and points that no body has.
+static sw_result validate_slots(const sw_world *world)
+{
+    const swi_tables *tables = &world->tables;
+    for (uint32_t id = 0; id < tables->shapes.count; id++) {
+        SWI_VALIDATE(id, swi_is_live_shape(world, id) || tables->shapes.items[id].flags == 0);
+    }
+    for (uint32_t id = 0; id < tables->pieces.count; id++) {
+        SWI_VALIDATE(id, are_slot_flags_valid(tables->pieces.items[id].flags));
+    }
+    for (uint32_t i = 0; i < tables->points.count; i++) {
+        SWI_VALIDATE(i, swg_is_within(tables->points.items[i], FLT_MAX));
+    }
+    return SW_OK;
+}
+
 // What the bodies that a restore kept hold: all that the outgoing world has, less the others'.
 static census count_kept(const sw_world *world, const sw_world *old)
 {
@@ -194,19 +210,10 @@ static sw_result validate_records(const sw_world *world, const sw_world *old)
     SWI_VALIDATE(0,
                  found.shapes == tables->shape_ids.live && found.pieces == tables->piece_ids.live);
     SWI_VALIDATE(0, found.points + tables->dead_points == tables->points.count);
-    for (uint32_t id = 0; id < tables->shapes.count; id++) {
-        SWI_VALIDATE(id, swi_is_live_shape(world, id) || tables->shapes.items[id].flags == 0);
-    }
-    for (uint32_t id = 0; id < tables->pieces.count; id++) {
-        SWI_VALIDATE(id, are_slot_flags_valid(tables->pieces.items[id].flags));
-    }
-    for (uint32_t i = 0; i < tables->points.count; i++) {
-        SWI_VALIDATE(i, swg_is_within(tables->points.items[i], FLT_MAX));
-    }
     for (uint32_t i = 0; i < world->awake.count; i++) {
         SWI_VALIDATE(i, world->awake.items[i] < tables->bodies.count);
     }
-    return SW_OK;
+    return swi_restore_borrows_shapes(world) ? SW_OK : validate_slots(world);
 }
 
 sw_result swi_validate_restored(const sw_world *world)

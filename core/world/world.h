@@ -32,14 +32,26 @@ typedef struct swi_id_pool {
 typedef SWI_ARRAY(sw_event) swi_events;
 typedef SWI_ARRAY(sw_moved_body) swi_moves;
 typedef SWI_ARRAY(sw_vec2) swi_points;
+typedef SWI_ARRAY(swi_shape) swi_shapes;
+typedef SWI_ARRAY(swi_piece) swi_pieces;
+
+/// What one restore has found of the world that it replaces; see restore.h.
+typedef struct swi_kept {
+    swi_bytes bodies;
+    bool statics;
+    bool borrows_shapes; ///< Its own three tables wait here meanwhile.
+    swi_shapes own_shapes;
+    swi_pieces own_pieces;
+    swi_points own_points;
+} swi_kept;
 
 /// Read these through tables.h.
 typedef struct swi_tables {
     SWI_ARRAY(swi_motion) motions; ///< By body.
     SWI_ARRAY(swi_body) bodies;
     SWI_ARRAY(swi_body_traits) traits; ///< By body, as far as the last that has had any.
-    SWI_ARRAY(swi_shape) shapes;
-    SWI_ARRAY(swi_piece) pieces;
+    swi_shapes shapes;
+    swi_pieces pieces;
     swi_id_pool body_ids, shape_ids, piece_ids;
     uint32_t body_room, piece_room;     ///< How many ids fit in every array that goes by that id.
     swi_points points;                  ///< Of polygons and chains.
@@ -52,8 +64,7 @@ typedef struct swi_tables {
     uint32_t trigger_count;             ///< Shapes that are triggers, tile kinds included.
     uint32_t pre_solve_count;           ///< Shapes with SW_SHAPE_PRE_SOLVE.
     uint32_t platform_count;            ///< Shapes with SW_SHAPE_PLATFORM.
-    swi_bytes kept_bodies;              ///< These two tell of the last restore; see restore.h.
-    bool kept_statics;
+    swi_kept kept;
 } swi_tables;
 
 typedef struct swi_joints {
@@ -172,6 +183,7 @@ struct sw_world {
     swi_dirty dirty;                   ///< Private to `core/world/dirty`.
     SWI_ARRAY(struct swi_drop) drops;  ///< Private to `core/contact/drops`.
     swi_restless restless;             ///< Private to `core/step/restless`.
+    bool inherits_pairs;               ///< Private to `core/contact`. Within a restore.
     // Each of these is NULL until it is needed.
     struct swi_tilemaps *tilemaps;     ///< Private to `core/tilemap`.
     struct swi_index *index;           ///< Private to `core/query`.

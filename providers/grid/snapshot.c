@@ -19,12 +19,12 @@ enum {
     BODIES,
     COLD_BODIES,
     REMAINDERS,
-    SHAPES,
-    PRIMITIVES,
     JOINTS,
     SLEEP_SPEEDS,
     ROLLING_RESISTANCES,
     AWAKE,
+    SHAPES, // This and the next four change only when a shape comes, goes, sleeps or wakes.
+    PRIMITIVES,
     AWAKE_SHAPES,
     STATIC_NODES,
     SLEEPING_NODES,
@@ -59,12 +59,12 @@ static array_views arrays_of(grid_state *state)
     return (array_views){{VIEW(bodies, BODIES),
                           VIEW(cold_bodies, BODIES),
                           VIEW(remainders, BODIES),
-                          VIEW(shapes, SHAPES),
-                          VIEW(primitives, PRIMITIVES),
                           VIEW(joints, JOINTS),
                           VIEW(sleep_speeds, SLEEP_SPEEDS),
                           VIEW(rolling_resistances, ROLLING_RESISTANCES),
                           VIEW(awake, BODIES),
+                          VIEW(shapes, SHAPES),
+                          VIEW(primitives, PRIMITIVES),
                           VIEW(awake_shapes, SHAPES),
                           VIEW(trees[0].nodes, STATIC_NODES),
                           VIEW(trees[1].nodes, SLEEPING_NODES),
@@ -89,6 +89,11 @@ void grid_free_state(const sw_allocator *heap, grid_state *state)
 typedef struct tree_header {
     uint32_t root, first_free, leaves, inserted;
 } tree_header;
+
+static tree_header header_of(const grid_tree *tree)
+{
+    return (tree_header){tree->root, tree->first_free, tree->leaves, tree->inserted};
+}
 
 typedef struct header {
     uint32_t magic, revision;
@@ -161,8 +166,7 @@ static size_t save(const grid_world *world, void *buffer, size_t capacity)
         head.counts[LIVE_ANGULARS] += is_angular(&state->live, state->live_order.items[i]);
     }
     for (int i = 0; i < 2; i++) {
-        const grid_tree *tree = &state->trees[i];
-        head.trees[i] = (tree_header){tree->root, tree->first_free, tree->leaves, tree->inserted};
+        head.trees[i] = header_of(&state->trees[i]);
     }
     size_t size = (size_t)snapshot_size(&head, &arrays);
     if (!buffer || size > capacity) {
@@ -216,14 +220,64 @@ static void finish_live(grid_state *state, swi_reader *reader)
     swi_expect(reader, at == reader->size);
 }
 
-static void read_state(grid_state *state, const header *head, swi_reader *reader)
+static void read_sections(grid_state *state, const header *head, swi_reader *reader, int first,
+                          int end)
 {
-    assert(head->counts[BODIES] <= state->awake.capacity);
     const array_views arrays = arrays_of(state);
-    for (int i = 0; i < LIVE_ANGULARS; i++) {
+    for (int i = first; i < end; i++) {
         *arrays.at[i].count = head->counts[i];
         swi_get_words(reader, arrays.at[i].items, head->counts[i] * arrays.at[i].item_size);
     }
+}
+
+// Passes over the sections of the shapes, if they are just those of the present state and belong
+// to the same bodies. They then need neither a copy nor a check.
+static bool skip_same_shapes(grid_state *present, const grid_state *spare, const header *head,
+                             swi_reader *reader)
+{
+    const array_views arrays = arrays_of(present);
+    const tree_header trees[] = {header_of(&present->trees[0]), header_of(&present->trees[1])};
+    bool is_same = memcmp(trees, head->trees, sizeof trees) == 0 &&
+                   head->scalars.first_free_primitive == present->scalars.first_free_primitive;
+    for (int i = SHAPES; i < PARKED; i++) {
+        is_same &= head->counts[i] == *arrays.at[i].count;
+    }
+    swi_reader ahead = *reader;
+    for (int i = SHAPES; is_same && i < PARKED; i++) {
+        is_same =
+            swi_skip_words(&ahead, arrays.at[i].items, head->counts[i] * arrays.at[i].item_size);
+    }
+    is_same = is_same && grid_bodies_suit_same_shapes(present, spare);
+    *reader = is_same ? ahead : *reader;
+    return is_same;
+}
+
+// `b` gets the shapes of `a`, and `a` the room that `b` had for them.
+static void exchange_shapes(grid_state *a, grid_state *b)
+{
+    const array_views of_a = arrays_of(a), of_b = arrays_of(b);
+    for (int i = SHAPES; i < PARKED; i++) {
+        const uint32_t capacity = *of_a.at[i].capacity;
+        memcpy(of_a.at[i].pointer, &of_b.at[i].items, sizeof(void *));
+        memcpy(of_b.at[i].pointer, &of_a.at[i].items, sizeof(void *));
+        *of_a.at[i].capacity = *of_b.at[i].capacity;
+        *of_b.at[i].capacity = capacity;
+        *of_b.at[i].count = *of_a.at[i].count;
+    }
+    const swi_ids bodies = a->awake_shape_bodies;
+    a->awake_shape_bodies = b->awake_shape_bodies;
+    b->awake_shape_bodies = bodies;
+}
+
+// Returns whether the shapes were left out, for those of the present state to serve.
+static bool read_state(grid_state *state, grid_state *present, const header *head,
+                       swi_reader *reader)
+{
+    assert(head->counts[BODIES] <= state->awake.capacity);
+    read_sections(state, head, reader, BODIES, SHAPES);
+    bool keeps_shapes = skip_same_shapes(present, state, head, reader);
+    state->shapes.count = head->counts[SHAPES];
+    read_sections(state, head, reader, keeps_shapes ? PARKED : SHAPES, LIVE_ANGULARS);
     state->scalars = head->scalars;
     for (int i = 0; i < 2; i++) {
         state->trees[i].root = head->trees[i].root;
@@ -232,6 +286,15 @@ static void read_state(grid_state *state, const header *head, swi_reader *reader
         state->trees[i].inserted = head->trees[i].inserted;
     }
     finish_live(state, reader);
+    return keeps_shapes;
+}
+
+static void list_awake_shape_bodies(grid_state *state)
+{
+    state->awake_shape_bodies.count = state->awake_shapes.count;
+    for (uint32_t i = 0; i < state->awake_shapes.count; i++) {
+        state->awake_shape_bodies.items[i] = state->shapes.items[state->awake_shapes.items[i]].body;
+    }
 }
 
 static sw_result refuse(const grid_world *world)
@@ -259,16 +322,17 @@ static sw_result restore(grid_world *world, const void *bytes, size_t size)
     if (make_room(world->heap, spare, &world->state, head.counts) != SW_OK) {
         return grid_out_of_memory(world);
     }
-    read_state(spare, &head, &reader);
-    if (reader.failed || !grid_validate(spare)) {
+    bool keeps_shapes = read_state(spare, &world->state, &head, &reader);
+    if (reader.failed || !grid_validate(spare, !keeps_shapes)) {
         return refuse(world);
     }
     if (grid_index_parked(world->heap, &spare->parked, spare->parked.all.count) != SW_OK) {
         return grid_out_of_memory(world);
     }
-    spare->awake_shape_bodies.count = spare->awake_shapes.count;
-    for (uint32_t i = 0; i < spare->awake_shapes.count; i++) {
-        spare->awake_shape_bodies.items[i] = spare->shapes.items[spare->awake_shapes.items[i]].body;
+    if (keeps_shapes) {
+        exchange_shapes(&world->state, spare);
+    } else {
+        list_awake_shape_bodies(spare);
     }
     grid_state old = world->state;
     world->state = *spare;

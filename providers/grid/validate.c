@@ -207,7 +207,7 @@ static bool validate_body(grid_state *state, uint32_t id, totals *seen)
            (type || !(flags & GRID_BODY_AWAKE)) &&
            (type == GRID_BODY_DYNAMIC || !(flags & GRID_BODY_BALL_FLAGS)) &&
            has_valid_remainder(state, id) && validate_sleep_state(state, id, seen) &&
-           validate_shapes(state, id, seen) && validate_joint_ends(state, id, seen);
+           validate_joint_ends(state, id, seen);
 }
 
 // ---- Whether the lists held every record ----
@@ -284,13 +284,38 @@ static bool holds_all_contacts(grid_state *state, uint32_t parked)
            validate_contacts(state, &state->live, &state->live_order);
 }
 
-bool grid_validate(grid_state *state)
+static bool validate_all_shapes(grid_state *state)
+{
+    totals seen = {0};
+    bool is_valid = validate_tree(&state->trees[GRID_PROXY_STATIC]) &&
+                    validate_tree(&state->trees[GRID_PROXY_SLEEPING]);
+    for (uint32_t id = 0; is_valid && id < state->bodies.count; id++) {
+        is_valid = !grid_has_body(state, id) || validate_shapes(state, id, &seen);
+    }
+    return is_valid && holds_all_shapes(state, &seen) &&
+           holds_all_primitives(state, seen.primitives);
+}
+
+bool grid_bodies_suit_same_shapes(const grid_state *valid, const grid_state *other)
+{
+    // These decide the type of a shape's proxy.
+    const uint32_t flags =
+        GRID_BODY_ALIVE | GRID_BODY_DYNAMIC | GRID_BODY_KINEMATIC | GRID_BODY_AWAKE;
+    bool suits = valid->bodies.count == other->bodies.count;
+    for (uint32_t id = 0; suits && id < valid->bodies.count; id++) {
+        suits =
+            !((valid->bodies.items[id].flags ^ other->bodies.items[id].flags) & flags) &&
+            valid->cold_bodies.items[id].first_shape == other->cold_bodies.items[id].first_shape;
+    }
+    return suits;
+}
+
+bool grid_validate(grid_state *state, bool with_shapes)
 {
     const grid_scalars *scalars = &state->scalars;
     if (scalars->settings.substeps < 1 || scalars->settings.substeps > SWI_MAX_SUBSTEPS ||
         scalars->detail.focus_count > SW_MAX_FOCUSES || scalars->detail.tier_count > SW_MAX_TIERS ||
-        !validate_tree(&state->trees[GRID_PROXY_STATIC]) ||
-        !validate_tree(&state->trees[GRID_PROXY_SLEEPING])) {
+        (with_shapes && !validate_all_shapes(state))) {
         return false;
     }
     totals seen = {0};
@@ -302,13 +327,13 @@ bool grid_validate(grid_state *state)
     for (uint32_t id = 0; seen.asleep > 0 && id < state->bodies.count; id++) {
         state->bodies.items[id].flags &= ~(uint32_t)VISITED;
     }
-    return seen.awake == state->awake.count && holds_all_shapes(state, &seen) &&
-           holds_all_primitives(state, seen.primitives) &&
-           holds_all_joints(state, seen.joint_ends) && holds_all_contacts(state, seen.parked);
+    return seen.awake == state->awake.count && holds_all_joints(state, seen.joint_ends) &&
+           holds_all_contacts(state, seen.parked);
 }
 
 bool grid_validate_if_cheap(grid_state *state)
 {
     size_t records = (size_t)state->bodies.count + state->shapes.count + state->joints.count;
-    return records > FEW_RECORDS + 4 * (size_t)state->awake_shapes.count || grid_validate(state);
+    return records > FEW_RECORDS + 4 * (size_t)state->awake_shapes.count ||
+           grid_validate(state, true);
 }
