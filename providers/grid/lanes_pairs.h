@@ -48,8 +48,8 @@ LANE_FN simd_vec2 travel_of(const simd_body *body, float dt)
 // impact. A bounce shows any error in the normal, so it is predicted across even the smallest gap.
 LANE_FN simd_mask will_meet(simd_float gap, simd_float closing, simd_float restitution)
 {
-    return (gap > simd_select(restitution > 0.0f, splat(0), splat(GRID_LINEAR_SLOP))) &
-           (closing > simd_max(gap, splat(GRID_LINEAR_SLOP)));
+    simd_mask is_apart = gap > simd_select(restitution > 0.0f, splat(0), splat(GRID_LINEAR_SLOP));
+    return is_apart & (closing > simd_max(gap, splat(GRID_LINEAR_SLOP)));
 }
 
 // As grid_are_uneven().
