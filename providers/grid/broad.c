@@ -200,9 +200,9 @@ static sw_result fill_cells(grid_world *world)
     cells->starts = broad->starts.items;
     assert(cells->key_count < broad->starts.capacity);
     const grid_kernels *kernels = world->kernels;
-    grid_for_ranges(world, kernels->find_keys, 0, cells->count, GRID_STRIP, 8 * GRID_CHUNK);
+    grid_for_ranges(world, kernels->find_keys, 0, cells->count, GRID_STRIP, 4 * GRID_CHUNK);
     sort_shapes(cells, world->state.awake_shapes.items);
-    grid_for_ranges(world, kernels->fill_cells, 0, cells->count, GRID_STRIP, 8 * GRID_CHUNK);
+    grid_for_ranges(world, kernels->fill_cells, 0, cells->count, GRID_STRIP, 4 * GRID_CHUNK);
     grid_pad_sorted_boxes(cells);
     return SW_OK;
 }
@@ -352,7 +352,7 @@ sw_result grid_find_pairs(grid_world *world)
     if (chunk_count == 0) {
         return SW_OK;
     }
-    grid_for_each(world, bound_chunk, chunk_count, 4);
+    grid_for_each(world, bound_chunk, chunk_count, 1);
     sw_aabb corners = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
     for (uint32_t i = 0; i < chunk_count; i++) {
         corners = swg_aabb_union(broad->chunks.items[i].corners, corners);

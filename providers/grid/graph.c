@@ -16,8 +16,8 @@
 #include <string.h>
 
 enum {
-    MIN_CONTACTS_TO_SPLIT = 4096, ///< Fewer contacts than this make one block.
-    BLOCK_DEPTH = 48,             ///< See blocks_for().
+    MIN_CONTACTS_TO_SPLIT = 1024, ///< Fewer contacts than this make one block.
+    BLOCK_DEPTH = 64,             ///< See blocks_for().
     COLOURS = 32,       ///< The bits in a grid_colour_set. Colours past these are not reused.
     PHASES = 3,         ///< Even blocks, odd blocks and the last block.
     PREFETCH_NEAR = 12, ///< How many contacts ahead to prefetch what a contact refers to.
@@ -90,8 +90,10 @@ static void add_contacts(grid_world *world)
         uint32_t first_slot = graph->body_of.count;
         uint32_t end = add_contact_run(world, first, last, front, previous_first_slot);
 
-        graph->blocks.items[i] =
-            (grid_block){.first_constraint = front, .constraint_count = end - front};
+        graph->blocks.items[i] = (grid_block){.first_constraint = front,
+                                              .constraint_count = end - front,
+                                              .first_slot = first_slot,
+                                              .end_slot = graph->body_of.count};
         front = end;
         previous_first_slot = first_slot;
         assert(front <= graph->blocks.items[block_count].first_constraint);
@@ -126,6 +128,26 @@ static uint32_t take_colour(grid_colour_set *a, grid_colour_set *b)
     return COLOURS + a->overflow - 1;
 }
 
+// Returns a block's colour sets, empty. Blocks of one phase share no dynamic body, so they can
+// share that phase's array.
+static grid_colour_set *start_colour_sets(const grid_graph *graph, uint32_t index)
+{
+    const grid_block *block = &graph->blocks.items[index];
+    bool is_last = index == graph->blocks.count - 1;
+    size_t phase = is_last ? PHASES - 1 : index % 2;
+    grid_colour_set *sets = graph->colour_sets.items + phase * graph->body_of.count;
+    if (is_last) {
+        const grid_constraint *edges = graph->constraints.items + block->first_constraint;
+        for (uint32_t i = 0; i < block->constraint_count; i++) {
+            sets[edges[i].slot_a] = sets[edges[i].slot_b] = (grid_colour_set){0};
+        }
+    } else {
+        uint32_t first = block[index ? -1 : 0].first_slot;
+        memset(sets + first, 0, (block->end_slot - first) * sizeof *sets);
+    }
+    return sets;
+}
+
 // Colours a block's constraints, and gives each a lane by a counting sort on (colour, kind). Each
 // colour starts a new batch. Sorting by kind keeps simple contacts in batches that are cheap.
 static void colour_block(const grid_world *world, uint32_t index)
@@ -134,9 +156,7 @@ static void colour_block(const grid_world *world, uint32_t index)
     grid_block *block = &graph->blocks.items[index];
     grid_constraint *constraints = graph->constraints.items + block->first_constraint;
     const grid_constraint *end = constraints + block->constraint_count;
-    // Blocks of one phase share no dynamic body, so they can share that phase's colour sets.
-    size_t phase = index == graph->blocks.count - 1 ? PHASES - 1 : index % 2;
-    grid_colour_set *colour_sets = graph->colour_sets.items + phase * graph->body_of.count;
+    grid_colour_set *colour_sets = start_colour_sets(graph, index);
     // A block has at most COLOURS colours, and one more for each of its constraints.
     uint32_t *lane_counts = graph->lane_counts.items +
                             GRID_BATCH_KINDS * (block->first_constraint + (size_t)COLOURS * index);
@@ -180,12 +200,10 @@ static void colour_block(const grid_world *world, uint32_t index)
 static sw_result colour_blocks(grid_world *world)
 {
     grid_graph *graph = &world->graph;
-    size_t set_count = PHASES * (size_t)graph->body_of.count;
     size_t keys = GRID_BATCH_KINDS * (grid_scratch_room(world, graph->constraints.count) +
                                       (size_t)COLOURS * graph->blocks.count);
     SWI_TRY(SWI_RESERVE_AMPLE(world->heap, graph->lane_counts, keys));
-    memset(graph->colour_sets.items, 0, set_count * sizeof *graph->colour_sets.items);
-    grid_for_each(world, colour_block, graph->blocks.count, 2);
+    grid_for_blocks(world, colour_block);
     size_t batches = 0;
     for (uint32_t i = 0; i < graph->blocks.count; i++) {
         graph->blocks.items[i].first_batch = (uint32_t)batches;
@@ -269,6 +287,9 @@ sw_result grid_plan_graph(grid_world *world, bool has_forces)
     add_contacts(world);
     SWI_TRY(grid_add_joints(world));
     add_hooked_bodies(world);
+    grid_block *last = &world->graph.blocks.items[world->graph.blocks.count - 1];
+    last->first_slot = last[-1].end_slot;
+    last->end_slot = world->graph.body_of.count;
     SWI_TRY(reserve_slots(world, has_forces));
     SWI_TRY(grid_plan_direct(world));
     SWI_TRY(grid_colour_joints(world));

@@ -132,38 +132,89 @@ GRID_FORCE_INLINE void tally_edge(const grid_world *world, const grid_constraint
     }
 }
 
-// Most edges of a large world only link two bodies, and those take the shortest way through.
-GRID_FORCE_INLINE void tally_edges(const grid_world *world, edge_list edges, bool are_joints)
+// Most edges of a large world only link two bodies, and those take the shortest way through. The
+// edge is a copy, so that the compiler knows that no store changes it.
+GRID_FORCE_INLINE void tally_link(const grid_world *world, uint32_t *parents, grid_tally *tallies,
+                                  grid_constraint edge, bool is_joint)
+{
+    grid_tally *tally = &tallies[edge.slot_a];
+    if (links_two(&edge)) {
+        tally->links++;
+        grid_unite(parents, edge.slot_a, edge.slot_b);
+        if (!is_joint) {
+            uint32_t touch = edge.flags & (GRID_CONTACT_TOUCHING | GRID_CONTACT_TWO_POINTS);
+            uint16_t pointed = touch == GRID_CONTACT_TOUCHING ? POINTED : 0;
+            tally->signs |= pointed;
+            tallies[edge.slot_b].signs |= pointed;
+        }
+    } else {
+        tally = &tallies[dynamic_slot_a(&edge) | dynamic_slot_b(&edge)];
+        tally->signs |= HELD;
+    }
+    if (edge.flags & (GRID_CONTACT_STRAIN | GRID_CONTACT_PREDICTED | GRID_CONTACT_UNEVEN |
+                      GRID_CONTACT_CRUSHING)) {
+        tally_edge(world, &edge, tally);
+    }
+}
+
+static void tally_joints(const grid_world *world, edge_list joints)
 {
     uint32_t *parents = world->graph.parents.items;
     grid_tally *tallies = world->direct.tallies;
-    for (uint32_t i = 0; i < edges.count; i++) {
-        const grid_constraint copy = edges.items[i]; // No store can change a copy.
-        const grid_constraint *edge = &copy;
-        uint32_t flags = edge->flags;
-        if (are_joints && (flags & GRID_CONTACT_DIRECT)) {
-            continue;
+    for (uint32_t i = 0; i < joints.count; i++) {
+        const grid_constraint edge = joints.items[i];
+        if (!(edge.flags & GRID_CONTACT_DIRECT)) {
+            tally_link(world, parents, tallies, edge, true);
+            tally_joint(tallies, &edge, world->joints.kinds.items[i]);
         }
-        grid_tally *tally = &tallies[edge->slot_a];
-        if (links_two(edge)) {
-            tally->links++;
-            grid_unite(parents, edge->slot_a, edge->slot_b);
-            if (!are_joints) {
-                uint32_t touch = flags & (GRID_CONTACT_TOUCHING | GRID_CONTACT_TWO_POINTS);
-                uint16_t pointed = touch == GRID_CONTACT_TOUCHING ? POINTED : 0;
-                tally->signs |= pointed;
-                tallies[edge->slot_b].signs |= pointed;
-            }
+    }
+}
+
+// Makes each slot of a range an island of its own.
+static void start_islands(const grid_world *world, uint32_t begin, uint32_t end)
+{
+    memset(world->direct.tallies + begin, 0, (end - begin) * sizeof *world->direct.tallies);
+    for (uint32_t slot = begin, *parents = world->graph.parents.items; slot < end; slot++) {
+        parents[slot] = slot;
+    }
+}
+
+// Tallies a block's contacts between the bodies that it met first, which no other thread touches.
+// The rest are chained through their `lane`, from the block's `first_crossing`.
+static void tally_block(const grid_world *world, uint32_t index)
+{
+    grid_block *block = &world->graph.blocks.items[index];
+    grid_constraint *edges = world->graph.constraints.items;
+    uint32_t *parents = world->graph.parents.items;
+    grid_tally *tallies = world->direct.tallies;
+    uint32_t first_slot = block->first_slot;
+    uint32_t crossing = SWI_NONE;
+    start_islands(world, first_slot, block->end_slot);
+    for (uint32_t i = block->first_constraint, end = i + block->constraint_count; i < end; i++) {
+        // Less 1, the 0 of a body that is not dynamic is the greatest value.
+        if (grid_min(dynamic_slot_a(&edges[i]) - 1, dynamic_slot_b(&edges[i]) - 1) + 1 <
+            first_slot) {
+            edges[i].lane = crossing;
+            crossing = i;
         } else {
-            tally = &tallies[dynamic_slot_a(edge) | dynamic_slot_b(edge)];
-            tally->signs |= HELD;
+            tally_link(world, parents, tallies, edges[i], false);
         }
-        if (flags & (GRID_CONTACT_STRAIN | GRID_CONTACT_PREDICTED | GRID_CONTACT_UNEVEN |
-                     GRID_CONTACT_CRUSHING)) {
-            tally_edge(world, edge, tally);
-        }
-        if (are_joints) {
-            tally_joint(tallies, edge, world->joints.kinds.items[i]);
+    }
+    block->first_crossing = crossing;
+}
+
+// Also starts every slot's island.
+static void tally_contacts(const grid_world *world)
+{
+    const grid_graph *graph = &world->graph;
+    const grid_block *last = &graph->blocks.items[graph->blocks.count - 1];
+    start_islands(world, 0, graph->first_slot);
+    grid_for_blocks(world, tally_block);
+    for (const grid_block *block = graph->blocks.items; block <= last; block++) {
+        for (uint32_t i = block->first_crossing; i != SWI_NONE;) {
+            const grid_constraint edge = graph->constraints.items[i];
+            tally_link(world, graph->parents.items, world->direct.tallies, edge, false);
+            i = edge.lane;
         }
     }
 }
@@ -349,14 +400,12 @@ static sw_result choose_among(grid_world *world, edge_list joints, edge_list con
     if (!may_be_strained(world, joints, contacts)) {
         return SW_OK;
     }
-    grid_direct *direct = &world->direct;
-    uint32_t slots = world->graph.body_of.count;
-    memset(direct->tallies, 0, slots * sizeof *direct->tallies);
-    for (uint32_t slot = 0, *parents = world->graph.parents.items; slot < slots; slot++) {
-        parents[slot] = slot;
+    if (contacts.count) {
+        tally_contacts(world);
+    } else {
+        start_islands(world, 0, world->graph.body_of.count);
     }
-    tally_edges(world, joints, true);
-    tally_edges(world, contacts, false);
+    tally_joints(world, joints);
     sum_tallies(world);
     if (!mark_candidates(world)) {
         return SW_OK;

@@ -46,9 +46,10 @@
 #define MAX_SUBSTEP_EXCESS 3.0f
 
 enum {
-    LOAD_GRAIN = 1024,      ///< Slots that are worth a task to load.
-    INTEGRATE_GRAIN = 8192, ///< Slots that are worth a task to integrate.
-    STORE_AHEAD = 24,       ///< How many contacts ahead to prefetch.
+    /// Slots that are worth a task. It is little work, but the thread that solves a block then
+    /// keeps its bodies in its own cache.
+    SLOT_GRAIN = 256,
+    STORE_AHEAD = 24, ///< How many contacts ahead to prefetch.
 };
 
 // One pass over the even blocks, or over the odd ones.
@@ -216,12 +217,12 @@ void grid_solve(grid_world *world)
     uint32_t even_end = graph->body_of.count + graph->body_of.count % 2;
     assert(first % 2 == 0);
     uint32_t islands = world->direct.islands.count;
-    grid_for_ranges(world, kernels->load_slots, first, graph->body_of.count, 1, LOAD_GRAIN);
+    grid_for_ranges(world, kernels->load_slots, first, graph->body_of.count, 1, SLOT_GRAIN);
     grid_prepare_joints(world);
     grid_prepare_impacts(world);
     for (uint32_t i = 0; i < scalars->settings.substeps; i++) {
         grid_resolve_impacts(world);
-        grid_for_ranges(world, kernels->integrate_velocities, first, even_end, 2, INTEGRATE_GRAIN);
+        grid_for_ranges(world, kernels->integrate_velocities, first, even_end, 2, SLOT_GRAIN);
         // In later substeps, integrate_velocities() warm-starts every constraint.
         if (i == 0) {
             grid_for_each(world, grid_direct_start, islands, 1);
@@ -233,7 +234,7 @@ void grid_solve(grid_world *world)
         if (world->hook) {
             world->hook(world->hook_context, i, h);
         }
-        grid_for_ranges(world, kernels->integrate_positions, first, even_end, 2, INTEGRATE_GRAIN);
+        grid_for_ranges(world, kernels->integrate_positions, first, even_end, 2, SLOT_GRAIN);
         grid_relax_joints(world, i);
         solve_contacts(world, GRID_PASS_RELAX, i + 1 == scalars->settings.substeps);
     }

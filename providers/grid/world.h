@@ -22,7 +22,7 @@
     ((given)->struct_size >= offsetof(type, field) + sizeof(given)->field)
 
 enum {
-    GRID_CHUNK = 512 ///< Shapes: enough work to be worth handing to a thread.
+    GRID_CHUNK = 256 ///< Shapes: enough work to be worth handing to a thread.
 };
 
 /// GRID_CHUNK awake shapes: the unit of work of the broad and narrow phases. Each chunk writes to
@@ -64,6 +64,9 @@ typedef struct grid_constraint {
 typedef struct grid_block {
     uint32_t first_constraint, constraint_count;
     uint32_t first_batch, batch_count;
+    /// Of the bodies that it met first. The last block's are those that have no contact.
+    uint32_t first_slot, end_slot;
+    uint32_t first_crossing; ///< For islands.c.
 } grid_block;
 
 /// The colours that a body's constraints have taken so far in one block.
@@ -219,6 +222,14 @@ static inline void grid_for_each(const grid_world *world, grid_item_fn *work, ui
                                  uint32_t grain)
 {
     grid_parallel_for(world, grid_item_task, count, grain, &(grid_job){world, .on_item = work});
+}
+
+/// As grid_for_each(), for every block of contacts.
+static inline void grid_for_blocks(const grid_world *world, grid_item_fn *work)
+{
+    uint32_t last = world->graph.blocks.count - 1;
+    grid_for_each(world, work, last, 1);
+    work(world, last);
 }
 
 /// As grid_parallel_for(), for the items from `first` up to `end`. The range is split only at
