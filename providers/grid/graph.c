@@ -22,6 +22,7 @@ enum {
     PHASES = 3,         ///< Even blocks, odd blocks and the last block.
     PREFETCH_NEAR = 12, ///< How many contacts ahead to prefetch what a contact refers to.
     PREFETCH_FAR = 32,  ///< How many ahead to prefetch the contact itself.
+    CACHED_BODIES = 16384, ///< With more than this, `slot_of` outgrows the cache.
     SLOT_ARRAYS = sizeof(grid_slots) / sizeof(grid_twist *),
 };
 
@@ -36,7 +37,9 @@ static uint32_t add_contact_run(grid_world *world, const uint32_t *at, const uin
     grid_graph *graph = &world->graph;
     grid_block *last = &graph->blocks.items[graph->blocks.count - 1];
     const grid_contacts found = world->found;
-    const uint32_t *stop = world->found_order.items + world->found_order.count;
+    uint32_t count = world->found_order.count;
+    const uint32_t *stop = world->found_order.items + count - grid_min(count, PREFETCH_FAR);
+    bool has_many_bodies = graph->slot_of.count > CACHED_BODIES;
     uint8_t *persisted = world->persisted.items;
     uint32_t none = world->persisted.count; // A spare entry, which new contacts mark.
     grid_constraint *constraint = graph->constraints.items + front;
@@ -45,9 +48,11 @@ static uint32_t add_contact_run(grid_world *world, const uint32_t *at, const uin
     float deep = detail->tier_count || detail->flags ? -INFINITY : -GRID_DEEP_OVERLAP;
     grid_slot_table table = grid_slot_table_of(graph);
     for (; at < end; at++) {
-        if (stop - at > PREFETCH_FAR) {
-            const grid_contact *ahead = &found.all.items[at[PREFETCH_NEAR]];
+        if (at < stop) {
             __builtin_prefetch(&found.all.items[at[PREFETCH_FAR]]);
+        }
+        if (has_many_bodies && at < stop) {
+            const grid_contact *ahead = &found.all.items[at[PREFETCH_NEAR]];
             __builtin_prefetch(&table.slot_of[ahead->body_a]);
             __builtin_prefetch(&table.slot_of[ahead->body_b]);
         }
@@ -55,8 +60,8 @@ static uint32_t add_contact_run(grid_world *world, const uint32_t *at, const uin
         persisted[grid_min(contact->previous, none)] = true;
         uint32_t flags = contact->flags;
         // A second point is in another cache line, and is seldom deep alone.
-        if ((flags & GRID_CONTACT_TWO_POINTS) && contact->separation < deep &&
-            contact->previous == SW_NO_ID) {
+        if (contact->previous == SW_NO_ID && (flags & GRID_CONTACT_TWO_POINTS) &&
+            contact->separation < deep) {
             flags = grid_with_strain(flags, 1);
         }
         uint32_t a = flags & GRID_CONTACT_MOVES_A ? grid_assign_slot(&table, contact->body_a) : 0;
@@ -173,8 +178,10 @@ static void colour_block(const grid_world *world, uint32_t index)
         assert(a >= graph->first_slot && b >= graph->first_slot);
         uint32_t first_key = GRID_BATCH_KINDS * take_colour(&colour_sets[a], &colour_sets[b]);
         assert(first_key / GRID_BATCH_KINDS < COLOURS + block->constraint_count);
-        while (key_count < first_key + GRID_BATCH_KINDS) {
-            lane_counts[key_count++] = 0;
+        if (__builtin_expect(first_key >= key_count, 0)) {
+            memset(lane_counts + key_count, 0,
+                   (first_key + GRID_BATCH_KINDS - key_count) * sizeof *lane_counts);
+            key_count = first_key + GRID_BATCH_KINDS;
         }
         uint32_t key = first_key + grid_kind_of(constraint->flags);
         constraint->lane = key;

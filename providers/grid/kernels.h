@@ -35,6 +35,7 @@ enum {
     /// Gather offsets are in units of this many bytes, which an x86 address can scale by at no
     /// cost.
     GRID_UNIT = 8,
+    GRID_BATCHES_AHEAD = 4, ///< How many batches ahead to prefetch.
 };
 
 typedef struct sw_backend grid_world;
@@ -153,21 +154,28 @@ typedef float grid_floats[GRID_LANES];
 typedef struct grid_normal_row {
     grid_floats mass;            ///< The effective mass.
     grid_floats base_separation; ///< At the start of the step.
-    union {
-        grid_floats separation; ///< At the bodies' present poses.
-        grid_floats strain;     ///< Of the whole contact, in the first row, after measure_strain().
-    };
+    grid_floats separation; ///< At the bodies' present poses.
     grid_floats impulse;       ///< Accumulated in this substep.
     grid_floats total_impulse; ///< The sum over the substeps that have ended.
 } grid_normal_row;
+
+/// The first four words of a grid_constraint.
+typedef struct grid_seat {
+    uint32_t contact, flags, slot_a, slot_b;
+} grid_seat;
 
 /// Up to GRID_LANES contacts that share no dynamic body, and so can be solved at once. It holds
 /// what every pass reads. In a large world the passes are bound by memory, so all else is kept
 /// apart, in the grid_batch_extras of the same index.
 typedef struct grid_batch {
-    _Alignas(32) uint32_t slots_a[GRID_LANES]; ///< As gather offsets.
-    uint32_t slots_b[GRID_LANES];
-    grid_floats normal_x, normal_y;
+    union {
+        struct {
+            _Alignas(32) uint32_t slots_a[GRID_LANES]; ///< As gather offsets.
+            uint32_t slots_b[GRID_LANES];
+            grid_floats normal_x, normal_y;
+        };
+        grid_seat seats[GRID_LANES]; ///< Until it is loaded.
+    };
     grid_normal_row first;
 
     uint32_t count; ///< Of lanes in use.
@@ -182,6 +190,7 @@ typedef struct grid_arms {
 
 typedef struct grid_batch_extras {
     _Alignas(32) uint32_t contacts[GRID_LANES];
+    uint32_t flags[GRID_LANES];
     grid_floats restitution;
     /// With `has_immovable`: where to store velocities. See redirect_writes().
     uint32_t write_a[GRID_LANES], write_b[GRID_LANES];
@@ -234,7 +243,7 @@ enum {
     GRID_PAIR_RUN = 128,
 };
 
-/// Pairs of one pairing. In each, the lower id is `a`.
+/// Pairs of one pairing.
 typedef struct grid_pair_list {
     uint32_t a[GRID_PAIR_RUN], b[GRID_PAIR_RUN];
     uint32_t count;
@@ -265,7 +274,7 @@ typedef struct grid_kernels {
                               grid_pair_list *others, uint32_t out);
     /// Copies bodies into a range of slots.
     void (*load_slots)(const grid_world *world, uint32_t begin, uint32_t end);
-    /// Fills in the rest of a batch whose count, slots and contacts are set.
+    /// Fills in the rest of a batch whose count and seats are set.
     void (*load_batch)(const grid_world *world, uint32_t index, uint32_t spare_slot);
     /// These two take an even number of slots.
     void (*integrate_velocities)(const grid_world *world, uint32_t begin, uint32_t end);
@@ -274,8 +283,8 @@ typedef struct grid_kernels {
     void (*solve)(const grid_world *world, uint32_t pass, uint32_t begin, uint32_t end);
     /// Follows that, in a world that has rolling resistance.
     void (*resist_rolling)(const grid_world *world, uint32_t pass, uint32_t begin, uint32_t end);
-    /// After the last pass: finds how many times over each contact of those batches has given.
-    void (*measure_strain)(const grid_world *world, uint32_t begin, uint32_t end);
+    /// After the last pass: copies the impulses back to the contacts, and sets their strain.
+    void (*store_batches)(const grid_world *world, uint32_t begin, uint32_t end);
     /// Gives a strip of awake bodies their new velocities and poses. One that needs a sweep is
     /// marked in `world->fast` and keeps its old pose. Returns whether any is ready to sleep.
     bool (*finalize_bodies)(const grid_world *world, uint32_t strip);

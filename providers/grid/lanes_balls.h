@@ -46,15 +46,16 @@ LANE_FN simd_uint flags_of_balls(const grid_world *world, const simd_body *a, co
 }
 
 // Makes a contact for every lane, and returns the lanes in which that contact is real.
-LANE_FN simd_mask collide_ball_lanes(const grid_world *world, const simd_body *a,
-                                     const simd_body *b, const simd_shape *shape_a,
-                                     const simd_shape *shape_b, simd_contact *contact)
+LANE_FN simd_mask collide_ball_lanes(const grid_world *world, const simd_pair *p,
+                                     simd_contact *contact)
 {
+    const simd_body *a = &p->body_a;
+    const simd_body *b = &p->body_b;
     simd_vec2 travel = travel_of(a, world->dt);
     simd_vec2 motion = vec_sub(travel_of(b, world->dt), travel);
-    simd_float restitution = simd_max(shape_a->restitution, shape_b->restitution);
+    simd_float restitution = simd_max(p->a.restitution, p->b.restitution);
     simd_float radii = a->min_extent + b->min_extent;
-    simd_vec2 offset = offset_between(&world->state, a, b, shape_a, shape_b);
+    simd_vec2 offset = offset_between(&world->state, a, b, &p->a, &p->b);
     simd_gap now = gap_of(offset, radii);
     simd_float closing = -vec_dot(motion, now.normal);
     simd_mask meets = will_meet(now.separation, closing, restitution);
@@ -69,7 +70,7 @@ LANE_FN simd_mask collide_ball_lanes(const grid_world *world, const simd_body *a
     simd_gap at_impact = gap_of(vec_add_scaled(offset, motion, fraction), radii);
     closing = -vec_dot(motion, at_impact.normal);
     simd_float arm = a->min_extent + at_impact.separation * 0.5f;
-    simd_float friction = shape_a->sqrt_friction * shape_b->sqrt_friction;
+    simd_float friction = p->a.sqrt_friction * p->b.sqrt_friction;
     simd_vec2 point = vec_add_scaled(vec_scale(travel, fraction), at_impact.normal, arm);
     *contact = (simd_contact){
         flags_of_balls(world, a, b) |
@@ -94,21 +95,19 @@ static uint32_t collide_balls(const grid_world *world, const grid_pair_list *cir
     const grid_state *state = &world->state;
     const grid_contacts found = world->found;
     for (uint32_t i = 0; i < circles->count; i += WIDTH) {
-        simd_shape shape_a, shape_b;
-        simd_body a, b;
-        load_side(state, load_from(circles->a, i, circles->count), &shape_a, &a);
-        load_side(state, load_from(circles->b, i, circles->count), &shape_b, &b);
+        simd_pair p;
+        load_sides(state, circles, i, &p);
         uint32_t used = lanes_before(i, circles->count);
         uint32_t balls =
-            used & simd_bitmask(has_all(a.flags & b.flags, GRID_BODY_PLAIN_BALL | GRID_BODY_AWAKE));
+            used & simd_bitmask(has_all(p.body_a.flags & p.body_b.flags, GRID_BODY_PLAIN_BALL | GRID_BODY_AWAKE));
         for (uint32_t bits = used ^ balls; bits; bits &= bits - 1) {
             uint32_t index = i + (uint32_t)__builtin_ctz(bits);
             others->a[others->count] = circles->a[index];
             others->b[others->count++] = circles->b[index];
         }
         simd_contact contact;
-        balls &= simd_bitmask(collide_ball_lanes(world, &a, &b, &shape_a, &shape_b, &contact));
-        out = append_contacts(&found, out, balls, &shape_a, &shape_b, &contact);
+        balls &= simd_bitmask(collide_ball_lanes(world, &p, &contact));
+        out = append_contacts(&found, out, balls, &p.a, &p.b, &contact);
     }
     return out;
 }

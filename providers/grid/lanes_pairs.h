@@ -84,7 +84,7 @@ LANE_FN uint32_t append_contacts(const grid_contacts *found, uint32_t out, uint3
                         as_float(c->flags)});
     scatter(
         QUAD_AT(contacts, grid_contact, body_a), to.at,
-        (simd_quad){as_float(a->body), as_float(b->body), zero, as_float(GRID_HASH(a->id, b->id))});
+        (simd_quad){as_float(a->body), as_float(b->body), as_float(splat_uint(SW_NO_ID)), as_float(GRID_HASH(a->id, b->id))});
     scatter(QUAD_AT(contacts, grid_contact, normal), to.at,
             (simd_quad){c->normal.x, c->normal.y, c->separation, zero});
     scatter(QUAD_AT(contacts, grid_contact, point), to.at,
@@ -367,12 +367,22 @@ LANE_FN void load_side(const grid_state *state, simd_uint ids, simd_shape *shape
     shape->rotation = (simd_vec2){body->c, body->s};
 }
 
+// The shape with the lower id becomes A.
+LANE_FN void load_sides(const grid_state *state, const grid_pair_list *list, uint32_t first,
+                        simd_pair *p)
+{
+    simd_uint one = load_from(list->a, first, list->count);
+    simd_uint other = load_from(list->b, first, list->count);
+    simd_uint lower = simd_select_uint((simd_mask)one < (simd_mask)other, one, other);
+    load_side(state, lower, &p->a, &p->body_a);
+    load_side(state, one ^ other ^ lower, &p->b, &p->body_b);
+}
+
 LANE_FN void load_pairs(const grid_world *world, const grid_pair_list *list, uint32_t first,
                         bool waking, simd_pair *p)
 {
     const grid_state *state = &world->state;
-    load_side(state, load_from(list->a, first, list->count), &p->a, &p->body_a);
-    load_side(state, load_from(list->b, first, list->count), &p->b, &p->body_b);
+    load_sides(state, list, first, p);
     simd_mask any_active = is_active(&p->body_a) | is_active(&p->body_b);
     p->is_wanted = has_all(p->body_a.flags | p->body_b.flags, GRID_BODY_DYNAMIC) &
                    (waking ? simd_not(any_active) : any_active);

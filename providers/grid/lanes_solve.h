@@ -25,7 +25,6 @@
 enum {
     FLOATS_PER_SLOT = sizeof(grid_twist) / sizeof(float),
     CACHED_CONTACTS = 8192, ///< With more than this, the batches outgrow the cache.
-    BATCHES_AHEAD = 4,
     CACHE_LINE = 64,
 };
 
@@ -317,8 +316,8 @@ LANE_FN void solve_pass(const grid_world *world, uint32_t pass, uint32_t begin, 
     grid_batch_extras *extras = graph->extras.items + begin;
     const grid_batch *last = graph->batches.items + end;
     for (grid_batch *batch = graph->batches.items + begin; batch < last; batch++, extras++) {
-        if (outgrows_cache && last - batch > BATCHES_AHEAD) {
-            prefetch_batch(batch + BATCHES_AHEAD, extras + BATCHES_AHEAD, batch->kind);
+        if (outgrows_cache && last - batch > GRID_BATCHES_AHEAD) {
+            prefetch_batch(batch + GRID_BATCHES_AHEAD, extras + GRID_BATCHES_AHEAD, batch->kind);
         }
         if (batch->kind == GRID_BATCH_LINEAR) {
             solve_batch(&context, pass, GRID_BATCH_LINEAR, batch, extras);

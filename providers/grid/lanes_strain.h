@@ -1,4 +1,4 @@
-// The kernel that measures the strain of soft contacts; see strain.h.
+// Measures the strain of soft contacts; see strain.h.
 #ifndef GRID_LANES_STRAIN_H
 #define GRID_LANES_STRAIN_H
 
@@ -37,27 +37,25 @@ LANE_FN simd_mask are_calm(const grid_twist *velocity, const grid_batch *batch, 
     return (spin < GRID_CALM_SPIN) & (speed < GRID_CALM_SPEED);
 }
 
-static void measure_strain(const grid_world *world, uint32_t begin, uint32_t end)
+// Updates the strain in each lane's flags, as grid_next_strain() does.
+LANE_FN void measure_strain(const grid_world *world, const grid_batch *batch,
+                            grid_batch_extras *extras, uint32_t lane, float compliance)
 {
-    // Contacts with static bodies are stiffer, but their depth then shows it.
-    float compliance = grid_compliance_of(world->tuning.dynamic_contacts);
-    for (uint32_t index = begin; index < end; index++) {
-        grid_batch *batch = &world->graph.batches.items[index];
-        const grid_batch_extras *extras = &world->graph.extras.items[index];
-        for (uint32_t lane = 0; lane < batch->count; lane += WIDTH) {
-            simd_float multiples = splat(0);
-            if (batch->kind == GRID_BATCH_TWO_POINTS) {
-                simd_float sinking = simd_max(sinking_of(&batch->first, lane, compliance),
-                                              sinking_of(&extras->second, lane, compliance));
-                simd_float give = give_of(extras, lane);
-                if (simd_bitmask(sinking >= give)) {
-                    simd_mask calm = are_calm(world->graph.slots.velocity, batch, lane);
-                    multiples = simd_select(calm, sinking / give, multiples);
-                }
-            }
-            store(batch->first.strain + lane, multiples);
+    simd_float multiples = splat(0);
+    if (batch->kind == GRID_BATCH_TWO_POINTS) {
+        simd_float sinking = simd_max(sinking_of(&batch->first, lane, compliance),
+                                      sinking_of(&extras->second, lane, compliance));
+        simd_float give = give_of(extras, lane);
+        if (simd_bitmask(sinking >= give)) {
+            simd_mask calm = are_calm(world->graph.slots.velocity, batch, lane);
+            multiples = zero_unless(calm & (sinking >= give), sinking / give);
         }
     }
+    simd_uint flags = load_uint(extras->flags + lane);
+    simd_float old = TO_FLOATS((simd_mask)((flags & GRID_CONTACT_STRAIN) >> GRID_STRAIN_SHIFT));
+    simd_float strain = simd_min(multiples, simd_min(old + 1.0f, splat(GRID_MAX_STRAIN)));
+    store_uint(extras->flags + lane, (flags & ~(uint32_t)GRID_CONTACT_STRAIN) |
+                                         (simd_uint)TO_INTEGERS(strain) << GRID_STRAIN_SHIFT);
 }
 
 #endif

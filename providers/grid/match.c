@@ -47,25 +47,27 @@ static inline void carry_over(grid_contact *contact, grid_contact_angular *angul
     }
 }
 
-// Leaves the head of each contact's chain in its `previous`, and starts loading that contact. The
-// cache misses of a whole run then overlap.
-static void find_chains(const grid_contacts *live, grid_contact *contact, const grid_contact *end)
+// Leaves the head of each contact's chain in its `previous`. Finding the last contact takes two cache
+// misses, for the bucket and then for the contact, and this starts each kind for a whole run at once.
+static void find_chains(const grid_contacts *live, grid_contact *first, const grid_contact *end)
 {
     const grid_contacts table = *live;
-    for (; contact < end; contact++) {
-        uint32_t first = table.buckets.count ? *grid_bucket_at(&table, contact->hash) : SW_NO_ID;
-        contact->previous = first;
-        if (first != SW_NO_ID) {
-            __builtin_prefetch(&table.all.items[first]);
+    for (const grid_contact *contact = first; contact < end; contact++) {
+        __builtin_prefetch(grid_bucket_at(&table, contact->hash));
+    }
+    for (grid_contact *contact = first; contact < end; contact++) {
+        uint32_t head = contact->previous = *grid_bucket_at(&table, contact->hash);
+        if (head != SW_NO_ID) {
+            __builtin_prefetch(&table.all.items[head]);
             if (contact->flags & GRID_CONTACT_ANGULAR) {
-                __builtin_prefetch(&table.angulars.items[first].second);
+                __builtin_prefetch(&table.angulars.items[head].second);
             }
         }
     }
 }
 
 // For a contact that is new, is one-way, or may have been refiltered. Returns whether it is kept.
-static bool ask_host(const grid_world *world, grid_contact *contact, grid_contact_angular *angular,
+__attribute__((noinline)) static bool ask_host(const grid_world *world, grid_contact *contact, grid_contact_angular *angular,
                      uint32_t *refused)
 {
     const grid_state *state = &world->state;
@@ -113,7 +115,9 @@ uint32_t grid_match_contacts(const grid_world *world, uint32_t first, uint32_t e
     const grid_contacts live = world->state.live;
     const uint32_t must_ask =
         world->state.scalars.filters_dirty ? UINT32_MAX : GRID_CONTACT_ONE_WAY;
-    find_chains(&live, found.all.items + first, found.all.items + end);
+    if (live.buckets.count) {
+        find_chains(&live, found.all.items + first, found.all.items + end);
+    }
     uint32_t out = first;
     for (uint32_t i = first; i < end; i++) {
         grid_contact *contact = &found.all.items[i];

@@ -24,44 +24,40 @@ static uint32_t pairing_of(const grid_shape *a, const grid_shape *b)
     return (a->kind | b->kind) > SW_PRIMITIVE_BOX ? GRID_PAIRING_HULLS : a->kind + b->kind;
 }
 
-// Shapes and bodies lie in the order of their ids, which is unrelated to where they are. So what
-// the kernels and the matching will read is prefetched, and the cache misses overlap.
-GRID_FORCE_INLINE void prefetch_pair(const grid_state *state, uint32_t a, uint32_t b)
-{
-    const grid_shape *shapes = state->shapes.items;
-    __builtin_prefetch(&state->bodies.items[shapes[a].body]);
-    __builtin_prefetch(&state->bodies.items[shapes[b].body]);
-    if (state->live.buckets.count) {
-        __builtin_prefetch(grid_bucket(&state->live, a, b));
-    }
-}
-
 // Returns how many pairs it left out as refused.
+//
+// Shapes and bodies lie in the order of their ids, which is unrelated to where they are. So they are
+// prefetched, the shapes for this loop and the bodies for the kernels, and the cache misses overlap.
 static uint32_t deal_pairs(const grid_world *world, const sw_provider_pair *pairs, uint32_t left,
                            grid_pair_list *restrict lists)
 {
     const grid_shape *shapes = world->state.shapes.items;
+    const grid_body *bodies = world->state.bodies.items;
+    const grid_refusals refusals = world->refusals;
     uint32_t refused = 0;
     for (uint32_t pairing = 0; pairing < GRID_PAIRINGS; pairing++) {
         lists[pairing].count = 0;
     }
-    for (uint32_t i = 0; i < grid_min(left, GRID_PAIR_RUN); i++) {
-        if (i + SHAPES_AHEAD < left) {
-            __builtin_prefetch(&shapes[pairs[i + SHAPES_AHEAD].shape_a]);
-            __builtin_prefetch(&shapes[pairs[i + SHAPES_AHEAD].shape_b]);
+    const sw_provider_pair *end = pairs + grid_min(left, GRID_PAIR_RUN);
+    const sw_provider_pair *last_to_prefetch = pairs + left - grid_min(left, SHAPES_AHEAD);
+    for (; pairs < end; pairs++) {
+        if (pairs < last_to_prefetch) {
+            __builtin_prefetch(&shapes[pairs[SHAPES_AHEAD].shape_a]);
+            __builtin_prefetch(&shapes[pairs[SHAPES_AHEAD].shape_b]);
         }
-        uint32_t a = grid_min(pairs[i].shape_a, pairs[i].shape_b);
-        uint32_t b = pairs[i].shape_a ^ pairs[i].shape_b ^ a;
-        if (grid_is_refused(&world->refusals, a, b)) {
+        uint32_t a = pairs->shape_a;
+        uint32_t b = pairs->shape_b;
+        if (grid_is_refused(&refusals, a, b)) {
             refused++;
             continue;
         }
-        prefetch_pair(&world->state, a, b);
+        __builtin_prefetch(&bodies[shapes[a].body]);
+        __builtin_prefetch(&bodies[shapes[b].body]);
         grid_pair_list *list = &lists[pairing_of(&shapes[a], &shapes[b])];
         uint32_t count = list->count;
+        list->count = count + (shapes[a].body != shapes[b].body);
         list->a[count] = a;
         list->b[count] = b;
-        list->count = count + (shapes[a].body != shapes[b].body);
     }
     return refused;
 }

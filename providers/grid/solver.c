@@ -19,7 +19,8 @@
 #include "joints.h"
 #include "rolling.h"
 #include "stages.h"
-#include "strain.h"
+
+#include <string.h>
 
 // Contacts are heavily damped springs. A substep can resolve only so high a frequency, so a long
 // one lowers it. The damping ratio is Box2D's, as is doubling the frequency against a body that
@@ -49,7 +50,6 @@ enum {
     /// Slots that are worth a task. It is little work, but the thread that solves a block then
     /// keeps its bodies in its own cache.
     SLOT_GRAIN = 256,
-    STORE_AHEAD = 24, ///< How many contacts ahead to prefetch.
 };
 
 // One pass over the even blocks, or over the odd ones.
@@ -59,45 +59,34 @@ typedef struct phase {
     bool is_last; ///< Of the step.
 } phase;
 
-// ---- Loading and storing ----
-
 // Deals a block's constraints into the lanes that graph.c chose, and prepares its batches.
 static void load_block(const grid_world *world, uint32_t index)
 {
+    _Static_assert(offsetof(grid_constraint, lane) == sizeof(grid_seat), "it starts with a seat");
     const grid_block *block = &world->graph.blocks.items[index];
     grid_batch *batches = world->graph.batches.items + block->first_batch;
-    grid_batch_extras *extras = world->graph.extras.items + block->first_batch;
-    const grid_contact *contacts = world->state.live.all.items;
+    const grid_contacts live = world->state.live;
     for (uint32_t i = 0; i < block->batch_count; i++) {
         // The constraints are dealt to the batches in no order that the processor could foresee.
-        __builtin_prefetch(batches[i].slots_a, 1, 2);
-        __builtin_prefetch(extras[i].contacts, 1, 2);
+        __builtin_prefetch(&batches[i].seats[0], 1, 2);
+        __builtin_prefetch(&batches[i].seats[GRID_LANES - 1], 1, 2);
         batches[i].count = 0;
     }
     const grid_constraint *c = world->graph.constraints.items + block->first_constraint;
     for (const grid_constraint *end = c + block->constraint_count; c < end; c++) {
-        const grid_constraint copy = *c;
-        if (copy.flags & GRID_CONTACT_DIRECT) {
+        if (c->flags & GRID_CONTACT_DIRECT) {
             continue;
         }
-        grid_batch *batch = &batches[copy.lane / GRID_LANES];
-        extras[copy.lane / GRID_LANES].contacts[copy.lane % GRID_LANES] = copy.contact;
-        batch->slots_a[copy.lane % GRID_LANES] = copy.slot_a * GRID_SLOT_UNITS;
-        batch->slots_b[copy.lane % GRID_LANES] = copy.slot_b * GRID_SLOT_UNITS;
-        batch->count++;
-        assert(copy.lane / GRID_LANES < block->batch_count && batch->count <= GRID_LANES);
-        __builtin_prefetch(&contacts[copy.contact], 0, 2);
-        if (copy.flags & GRID_CONTACT_ANGULAR) {
-            __builtin_prefetch(&world->state.live.angulars.items[copy.contact].second, 0, 2);
+        __builtin_prefetch(&live.all.items[c->contact], 0, 2);
+        if (c->flags & GRID_CONTACT_ANGULAR) {
+            __builtin_prefetch(&live.angulars.items[c->contact].second, 0, 2);
         }
+        grid_batch *batch = &batches[c->lane / GRID_LANES];
+        memcpy(&batch->seats[c->lane % GRID_LANES], c, sizeof(grid_seat));
+        batch->count++;
+        assert(batch < batches + block->batch_count && batch->count <= GRID_LANES);
     }
     for (uint32_t i = 0; i < block->batch_count; i++) {
-        assert(batches[i].count > 0);
-        // An unused lane copies the first contact, but joins slot 0 to itself and so does nothing.
-        for (uint32_t lane = batches[i].count; lane < GRID_LANES; lane++) {
-            extras[i].contacts[lane] = extras[i].contacts[0];
-            batches[i].slots_a[lane] = batches[i].slots_b[lane] = 0;
-        }
         world->kernels->load_batch(world, block->first_batch + i,
                                    GRID_SLOTS_PER_LINE * (index + 1));
     }
@@ -106,51 +95,14 @@ static void load_block(const grid_world *world, uint32_t index)
     }
 }
 
-// Copies the impulses back to the contacts, for reports and for the next step's warm start, and
-// sets their strain.
-static void store_block(const grid_world *world, uint32_t block_index)
+static void store_block(const grid_world *world, const grid_block *block)
 {
-    const grid_block *block = &world->graph.blocks.items[block_index];
-    world->kernels->measure_strain(world, block->first_batch,
-                                   block->first_batch + block->batch_count);
-    const grid_contacts live = world->state.live;
-    const grid_batch *batches = world->graph.batches.items + block->first_batch;
-    const grid_batch_extras *extras = world->graph.extras.items + block->first_batch;
-    const grid_constraint *c = world->graph.constraints.items + block->first_constraint;
-    for (const grid_constraint *end = c + block->constraint_count; c < end; c++) {
-        if (c->flags & GRID_CONTACT_DIRECT) {
-            continue;
-        }
-        uint32_t index = c->lane / GRID_LANES;
-        uint32_t lane = c->lane % GRID_LANES;
-        if (end - c > STORE_AHEAD) {
-            __builtin_prefetch(&live.all.items[c[STORE_AHEAD].contact], 1);
-            if (c[STORE_AHEAD].flags & GRID_CONTACT_ANGULAR) {
-                __builtin_prefetch(&live.angulars.items[c[STORE_AHEAD].contact].second, 1);
-            }
-        }
-        grid_contact *contact = &live.all.items[c->contact];
-        contact->total_impulse += batches[index].first.total_impulse[lane];
-        contact->impulse = batches[index].first.impulse[lane];
-        float multiples = batches[index].first.strain[lane];
-        if (multiples >= 1 || (c->flags & GRID_CONTACT_STRAIN)) {
-            uint32_t strain = grid_next_strain(grid_strain_in(c->flags), multiples);
-            contact->flags = grid_with_strain(contact->flags, strain);
-        }
-        if (c->flags & GRID_CONTACT_ANGULAR) {
-            live.angulars.items[c->contact].tangent_impulse = extras[index].tangent_impulse[lane];
-        }
-        if (c->flags & GRID_CONTACT_TWO_POINTS) {
-            live.angulars.items[c->contact].second.impulse = extras[index].second.impulse[lane];
-            contact->total_impulse += extras[index].second.total_impulse[lane];
-        }
-    }
+    world->kernels->store_batches(world, block->first_batch,
+                                  block->first_batch + block->batch_count);
     if (grid_has_rolling(&world->state)) {
         grid_store_rolling(world, block);
     }
 }
-
-// ---- Substeps ----
 
 // A large world's batches outgrow the cache. So a block is loaded just before its first pass and
 // stored just after its last, which saves fetching it twice more.
@@ -167,7 +119,7 @@ static void solve_block(const phase *p, uint32_t index)
         world->kernels->resist_rolling(world, p->pass, block->first_batch, end);
     }
     if (p->is_last) {
-        store_block(world, index);
+        store_block(world, block);
     }
 }
 

@@ -1,8 +1,8 @@
-// The kernel that loads contacts into a batch.
-#ifndef GRID_LANES_CONTACTS_H
-#define GRID_LANES_CONTACTS_H
+// The kernels that load contacts into batches, and that store the results in them.
+#ifndef GRID_LANES_BATCHES_H
+#define GRID_LANES_BATCHES_H
 
-#include "lanes.h"
+#include "lanes_strain.h"
 
 // WIDTH lanes of a batch that is being loaded.
 typedef struct loading_slice {
@@ -86,15 +86,35 @@ static void redirect_writes(const grid_slots *slots, const grid_batch *batch,
     }
 }
 
+// An unused lane copies the first contact, but joins slot 0 to itself and so does nothing.
+LANE_FN void take_seats(grid_batch *batch, grid_batch_extras *extras)
+{
+    assert(batch->count >= 1 && batch->count <= GRID_LANES);
+    for (uint32_t lane = batch->count; lane < GRID_LANES; lane++) {
+        batch->seats[lane] = (grid_seat){batch->seats[0].contact, batch->seats[0].flags, 0, 0};
+    }
+    // A colour is sorted by kind, so the last lane's kind serves for them all.
+    batch->kind = grid_kind_of(batch->seats[batch->count - 1].flags);
+    static const uint32_t in_order[GRID_LANES] = IN_ORDER(grid_seat);
+    simd_quad seats[GRID_LANES / WIDTH];
+    for (uint32_t lane = 0; lane < GRID_LANES; lane += WIDTH) {
+        seats[lane / WIDTH] = gather(batch->seats, in_order + lane);
+    }
+    for (uint32_t lane = 0; lane < GRID_LANES; lane += WIDTH) {
+        store(extras->contacts + lane, seats[lane / WIDTH].x);
+        store(extras->flags + lane, seats[lane / WIDTH].y);
+        store_uint(batch->slots_a + lane, as_uint(seats[lane / WIDTH].z) * GRID_SLOT_UNITS);
+        store_uint(batch->slots_b + lane, as_uint(seats[lane / WIDTH].w) * GRID_SLOT_UNITS);
+    }
+}
+
 static void load_batch(const grid_world *world, uint32_t index, uint32_t spare_slot)
 {
     const grid_contact *contacts = world->state.live.all.items;
     const grid_slots *slots = &world->graph.slots;
     grid_batch *batch = &world->graph.batches.items[index];
     grid_batch_extras *extras = &world->graph.extras.items[index];
-    // A colour is sorted by kind, so the last lane's kind serves for them all.
-    assert(batch->count >= 1 && batch->count <= GRID_LANES);
-    batch->kind = grid_kind_of(contacts[extras->contacts[batch->count - 1]].flags);
+    take_seats(batch, extras);
     batch->has_restitution = batch->has_immovable = false;
     for (uint32_t lane = 0; lane < GRID_LANES; lane += WIDTH) {
         offsets at = offsets_of(load_uint(extras->contacts + lane), UNITS(grid_contact));
@@ -119,11 +139,70 @@ static void load_batch(const grid_world *world, uint32_t index, uint32_t spare_s
             first.x = first.y = splat(0);
             load_row(&s, 0, first, first.x == 0.0f, false);
         } else {
-            load_angular(&s, as_uint(gather(&contacts->shape_a, at.at).w), first);
+            load_angular(&s, load_uint(extras->flags + lane), first);
         }
     }
     if (batch->has_immovable) {
         redirect_writes(slots, batch, extras, spare_slot);
+    }
+}
+
+// ---- Storing ----
+
+// A contact of a simpler kind than its batch gets zeros for what it lacks.
+LANE_FN void store_batch(const grid_contacts *live, const grid_batch *batch,
+                         const grid_batch_extras *extras, uint32_t kind)
+{
+    for (uint32_t lane = 0, count = batch->count; lane < count; lane++) {
+        grid_contact *contact = &live->all.items[extras->contacts[lane]];
+        grid_contact_angular *angular = &live->angulars.items[extras->contacts[lane]];
+        float total = contact->total_impulse + batch->first.total_impulse[lane];
+        contact->flags = extras->flags[lane];
+        contact->impulse = batch->first.impulse[lane];
+        if (kind != GRID_BATCH_LINEAR) {
+            angular->tangent_impulse = extras->tangent_impulse[lane];
+        }
+        if (kind == GRID_BATCH_TWO_POINTS) {
+            angular->second.impulse = extras->second.impulse[lane];
+            total += extras->second.total_impulse[lane];
+        }
+        contact->total_impulse = total;
+    }
+}
+
+LANE_FN void prefetch_contacts(const grid_contacts *live, const grid_batch_extras *extras,
+                               uint32_t kind)
+{
+#pragma GCC unroll 8
+    for (uint32_t lane = 0; lane < GRID_LANES; lane++) {
+        __builtin_prefetch(&live->all.items[extras->contacts[lane]], 1);
+        if (kind != GRID_BATCH_LINEAR) {
+            __builtin_prefetch(&live->angulars.items[extras->contacts[lane]].second, 1);
+        }
+    }
+}
+
+static void store_batches(const grid_world *world, uint32_t begin, uint32_t end)
+{
+    // Contacts with static bodies are stiffer, but their depth then shows it.
+    float compliance = grid_compliance_of(world->tuning.dynamic_contacts);
+    const grid_contacts live = world->state.live;
+    for (uint32_t index = begin; index < end; index++) {
+        const grid_batch *batch = &world->graph.batches.items[index];
+        grid_batch_extras *extras = &world->graph.extras.items[index];
+        if (end - index > GRID_BATCHES_AHEAD) {
+            prefetch_contacts(&live, extras + GRID_BATCHES_AHEAD, batch->kind);
+        }
+        for (uint32_t lane = 0; lane < batch->count; lane += WIDTH) {
+            measure_strain(world, batch, extras, lane, compliance);
+        }
+        if (batch->kind == GRID_BATCH_LINEAR) {
+            store_batch(&live, batch, extras, GRID_BATCH_LINEAR);
+        } else if (batch->kind == GRID_BATCH_ONE_POINT) {
+            store_batch(&live, batch, extras, GRID_BATCH_ONE_POINT);
+        } else {
+            store_batch(&live, batch, extras, GRID_BATCH_TWO_POINTS);
+        }
     }
 }
 
