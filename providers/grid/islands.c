@@ -191,13 +191,14 @@ static void tally_block(const grid_world *world, uint32_t index)
     uint32_t crossing = SWI_NONE;
     start_islands(world, first_slot, block->end_slot);
     for (uint32_t i = block->first_constraint, end = i + block->constraint_count; i < end; i++) {
-        // Less 1, the 0 of a body that is not dynamic is the greatest value.
-        if (grid_min(dynamic_slot_a(&edges[i]) - 1, dynamic_slot_b(&edges[i]) - 1) + 1 <
-            first_slot) {
+        const grid_constraint edge = edges[i];
+        uint32_t lowest = links_two(&edge) ? grid_min(edge.slot_a, edge.slot_b)
+                                           : dynamic_slot_a(&edge) | dynamic_slot_b(&edge);
+        if (lowest < first_slot) {
             edges[i].lane = crossing;
             crossing = i;
         } else {
-            tally_link(world, parents, tallies, edges[i], false);
+            tally_link(world, parents, tallies, edge, false);
         }
     }
     block->first_crossing = crossing;

@@ -19,7 +19,7 @@ static inline uint32_t grid_find_root(uint32_t *parents, uint32_t slot)
 /// stacks on one floor are two islands.
 static inline void grid_unite(uint32_t *parents, uint32_t slot_a, uint32_t slot_b)
 {
-    if (slot_a && slot_b) {
+    if (parents[slot_a] != parents[slot_b] && slot_a && slot_b) {
         uint32_t a = grid_find_root(parents, slot_a);
         uint32_t b = grid_find_root(parents, slot_b);
         parents[a] = parents[b] = grid_min(a, b);
