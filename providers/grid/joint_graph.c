@@ -86,7 +86,13 @@ GRID_FORCE_INLINE void set_edge(const grid_joint_graph *graph, uint32_t index, u
         (uint8_t)(def->type << GRID_JOINT_TYPE_SHIFT | grid_joint_flags(def));
 }
 
-// A joint is added from a body that is active, if it has one, and from B if either would do.
+// Each joint is added from just one side: an active body if it has one, or else a sleeping one, and
+// B if either would do.
+static uint32_t listing_side(const grid_body *a, const grid_body *b)
+{
+    return grid_is_active(b) || (!grid_is_active(a) && grid_is_asleep(b));
+}
+
 void grid_list_joints_of(grid_world *world, uint32_t body)
 {
     const grid_state *state = &world->state;
@@ -94,7 +100,7 @@ void grid_list_joints_of(grid_world *world, uint32_t body)
         const grid_joint *joint = &state->joints.items[end / 2];
         const grid_body *a = body_or_world(state, joint->def.body_a);
         const grid_body *b = &state->bodies.items[joint->def.body_b];
-        if (end % 2 == (grid_is_active(b) || (!grid_is_active(a) && grid_is_asleep(b)))) {
+        if (end % 2 == listing_side(a, b)) {
             set_edge(&world->joints, world->joints.edges.count++, end / 2, joint, a, b);
         }
         end = joint->next[end % 2];

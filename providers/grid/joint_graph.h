@@ -66,7 +66,8 @@ static inline uint32_t grid_type_of_kind(uint32_t kind)
 /// GRID_CONTACT_HAS_SLEEPER, and the caller must wake that.
 sw_result grid_list_joints(grid_world *world);
 
-/// Adds those joints of a waking body that no other body adds.
+/// Adds those joints of a waking body that no other body adds. The caller must wake every sleeper
+/// that it is joined to, since that may be the one to add their joint.
 void grid_list_joints_of(grid_world *world, uint32_t body);
 
 /// How many blocks the listed joints will be cut into. Each needs a line of spare slots.

@@ -73,10 +73,10 @@ static void mark_island_waking(grid_world *world, uint32_t id)
     }
 }
 
-// Wakes the sleepers that the listed joints reach, from the joint `first` on.
-static void mark_joined_waking(grid_world *world, uint32_t first)
+// Wakes the sleepers that are joined to an active body.
+static void mark_listed_waking(grid_world *world)
 {
-    for (uint32_t i = first; i < world->joints.edges.count; i++) {
+    for (uint32_t i = 0; i < world->joints.edges.count; i++) {
         const grid_constraint *edge = &world->joints.edges.items[i];
         for (uint32_t side = 0; (edge->flags & GRID_CONTACT_HAS_SLEEPER) && side < 2; side++) {
             uint32_t body = grid_joint_body(&world->state.joints.items[edge->joint], side);
@@ -84,6 +84,19 @@ static void mark_joined_waking(grid_world *world, uint32_t first)
                 mark_island_waking(world, body);
             }
         }
+    }
+}
+
+// Bodies that were put to sleep may be joined and yet in different islands; see sleep_control.c.
+static void mark_joined_waking(grid_world *world, const grid_body *body)
+{
+    for (uint32_t end = grid_cold_of(&world->state, body)->first_joint; end != SW_NO_ID;) {
+        const grid_joint *joint = &world->state.joints.items[end / 2];
+        uint32_t other = grid_joint_body(joint, 1 - end % 2);
+        if (other != SW_NO_ID) {
+            mark_island_waking(world, other);
+        }
+        end = joint->next[end % 2];
     }
 }
 
@@ -139,7 +152,7 @@ sw_result grid_plan_waking(grid_world *world)
 {
     const grid_state *state = &world->state;
     SWI_TRY(grid_list_joints(world));
-    mark_joined_waking(world, 0);
+    mark_listed_waking(world);
     // Two queues feed each other: a contact may wake an island, and a waking body adds contacts.
     // With no sleeping shapes, none of the contacts so far can wake anything.
     uint32_t contacts_seen =
@@ -161,9 +174,8 @@ sw_result grid_plan_waking(grid_world *world)
         }
         uint32_t id = state->awake.items[state->awake.count + bodies_seen];
         const grid_body *body = &state->bodies.items[id];
-        uint32_t joints_seen = world->joints.edges.count;
         grid_list_joints_of(world, id);
-        mark_joined_waking(world, joints_seen);
+        mark_joined_waking(world, body);
         SWI_TRY(add_parked_contacts(world, body));
         if (body->flags & GRID_BODY_PUT_TO_SLEEP) {
             SWI_TRY(add_new_ground(world, body));

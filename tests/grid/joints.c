@@ -157,6 +157,35 @@ START_TEST(joint_wakes_what_it_leads_to_however_many_others_sleep)
 }
 END_TEST
 
+// Bodies that are put to sleep apart are islands of their own, whatever joins them. The first is
+// struck, and is each joint's A in one run and its B in the other.
+START_TEST(blow_wakes_the_whole_of_a_rope_that_was_put_to_sleep)
+{
+    enum {
+        LINKS = 5
+    };
+    sw_world *world = make_world("grid", 0);
+    sw_body_id links[LINKS];
+    for (int i = 0; i < LINKS; i++) {
+        links[i] = add_body(world, SW_BODY_DYNAMIC, 0, 2 * (float)i, sw_circle(0.5f));
+        if (i) {
+            add_joint(world, SW_JOINT_DISTANCE, links[i - 1 + _i], links[i - _i]);
+        }
+    }
+    for (int i = 0; i < LINKS; i++) {
+        must(sw_body_sleep(world, links[i]));
+    }
+    add_body_with(world, SW_BODY_DYNAMIC, -2, 0, sw_circle(0.5f), .body.velocity.x = 5);
+    run_ticks(world, 1, 0);
+    ck_assert_uint_eq(profile_of(world).awake, 1);
+    for (int tick = 0; tick < 30 && !state_of(world, links[0]).awake; tick++) {
+        run_ticks(world, 1, 0);
+    }
+    ck_assert_uint_eq(profile_of(world).awake, 1 + LINKS);
+    sw_world_destroy(world);
+}
+END_TEST
+
 // ---- Figures ----
 
 static float widest_gap(sw_world *world, const sw_joint_id *joints, int count, int ticks)
@@ -254,6 +283,7 @@ void add_joint_tests(Suite *suite)
     tcase_add_test(tcase, joint_acts_in_a_full_batch_as_it_does_alone);
     tcase_add_test(tcase, hub_with_more_joints_than_colours_keeps_its_momentum);
     tcase_add_loop_test(tcase, joint_wakes_what_it_leads_to_however_many_others_sleep, 0, 2);
+    tcase_add_loop_test(tcase, blow_wakes_the_whole_of_a_rope_that_was_put_to_sleep, 0, 2);
     tcase_add_loop_test(tcase, figure_that_lands_fast_is_stopped_as_a_whole, 0, 4);
     tcase_add_test(tcase, limb_at_the_cap_on_spin_stays_on_its_hinge);
     tcase_add_test(tcase, limit_under_load_does_not_open_a_hinge_that_has_friction);
