@@ -6,14 +6,12 @@
 #include "world/digest.h"
 #include "world/edit.h"
 #include "world/ignores.h"
-#include "world/restore.h"
+#include "world/joint_table.h"
 
 #include <stdio.h>
-#include <string.h>
 
 // Angles wrap at pi, so a limit must stay clear of that to know which side the body is on.
 #define MAX_HINGE_LIMIT (0.99f * SWG_PI)
-#define MAX_REFERENCE_ANGLE 4.0f ///< Pi, with room for rounding.
 
 static sw_result check_type(const sw_world *world, const sw_joint_def *def)
 {
@@ -70,7 +68,7 @@ static sw_result check_spring(const sw_world *world, const sw_joint_def *def)
                        "a spring_target");
 }
 
-static sw_result check_values(const sw_world *world, const sw_joint_def *def)
+sw_result swi_check_joint_values(const sw_world *world, const sw_joint_def *def)
 {
     SWI_TRY(swi_schema_check(&swi_joint_schema, SWI_IN_DEF, def, world->meter));
     if (swg_is_zero(swg_normalize(def->axis))) {
@@ -100,7 +98,7 @@ sw_result swi_check_joint_def(const sw_world *world, const sw_joint_def *def, ui
     if (bodies[0] == bodies[1]) {
         return sw_fail(SW_ERR_INVALID, "body_a and body_b are the same body; a joint needs two");
     }
-    return check_values(world, def);
+    return swi_check_joint_values(world, def);
 }
 
 static sw_pose pose_of_a(const sw_world *world, const swi_joint *joint)
@@ -131,11 +129,6 @@ static uint32_t store(sw_world *world, uint32_t id, sw_joint_def def)
     return changes | swi_schema_flag_changes(&swi_joint_schema, flipped);
 }
 
-static swi_ties ties_of(const sw_world *world)
-{
-    return SWI_TIES(world, swi_joint, world->joints.all, first_joint);
-}
-
 sw_result swi_reserve_joints(sw_world *world, size_t count)
 {
     SWI_TRY(SWI_RESERVE(SWI_HEAP(world), world->joints.all, count));
@@ -143,7 +136,7 @@ sw_result swi_reserve_joints(sw_world *world, size_t count)
     return swi_dirty_reserve(world, SWI_JOINTS_TO_SEND, world->joints.all.capacity);
 }
 
-static void count(sw_world *world, const swi_joint *joint, bool added)
+void swi_count_joint(sw_world *world, const swi_joint *joint, bool added)
 {
     if (swi_joint_is_breakable(joint)) {
         world->joints.breakable_count += added ? 1 : (uint32_t)-1;
@@ -163,8 +156,7 @@ static void dirty_and_wake(sw_world *world, uint32_t id)
     swi_body_wake(world, swi_joint_at(world, id)->tie.bodies[1]);
 }
 
-// In a slot whose generation is set, with room for its ignore.
-static void fill(sw_world *world, uint32_t id, const sw_joint_def *def, const uint32_t bodies[2])
+void swi_joint_fill(sw_world *world, uint32_t id, const sw_joint_def *def, const uint32_t bodies[2])
 {
     swi_joint *joint = swi_edit_joint(world, id);
     *joint = (swi_joint){.tie.bodies = {bodies[0], bodies[1]},
@@ -173,8 +165,8 @@ static void fill(sw_world *world, uint32_t id, const sw_joint_def *def, const ui
     store(world, id, *def);
     joint->reference_angle = swg_angle(swg_rot_between(pose_of_a(world, joint).rotation,
                                                        swi_body_pose(world, bodies[1]).rotation));
-    swi_tie_link(ties_of(world), id);
-    count(world, joint, true);
+    swi_tie_link(swi_joint_ties(world), id);
+    swi_count_joint(world, joint, true);
 }
 
 sw_result swi_joint_reserve(sw_world *world)
@@ -192,7 +184,7 @@ uint32_t swi_joint_add(sw_world *world, const sw_joint_def *def, const uint32_t 
     if (id == had) {
         *swi_edit_joint(world, had) = (swi_joint){.generation = 1};
     }
-    fill(world, id, def, bodies);
+    swi_joint_fill(world, id, def, bodies);
     swi_digest_replace(world, 0, swi_digest_term(world, swi_joint_hash, id));
     dirty_and_wake(world, id);
     return id;
@@ -214,8 +206,8 @@ void swi_joint_change(sw_world *world, uint32_t id, const sw_joint_def *def)
     uint32_t changes = store(world, id, *def);
     swi_digest_replace(world, old_hash, swi_digest_term(world, swi_joint_hash, id));
     joint->flags |= stays_stalled(&old, joint) ? SWI_JOINT_STALLED : 0;
-    count(world, joint, true);
-    count(world, &old, false);
+    swi_count_joint(world, joint, true);
+    swi_count_joint(world, &old, false);
     if (changes & SWI_RECREATES) {
         swi_make_obsolete(&joint->flags);
     }
@@ -231,8 +223,8 @@ void swi_joint_remove(sw_world *world, uint32_t id)
     swi_joint *joint = swi_edit_joint(world, id);
     swi_digest_replace(world, swi_digest_term(world, swi_joint_hash, id), 0);
     dirty_and_wake(world, id);
-    count(world, joint, false);
-    swi_tie_unlink(ties_of(world), id);
+    swi_count_joint(world, joint, false);
+    swi_tie_unlink(swi_joint_ties(world), id);
     swi_make_obsolete(&joint->flags);
     joint->flags &= SWI_PROVIDER_FLAGS;
     swi_free_id(&world->joints.ids, id, &joint->tie.next[0], &joint->generation);
@@ -327,245 +319,3 @@ bool swi_joint_is_simulated(const sw_world *world, uint32_t id)
     }
     return swi_is_enabled(world, a) && (swi_is_dynamic(world, a) || swi_is_dynamic(world, b));
 }
-
-// ---- The module ----
-
-static const swi_owned arrays[] = {SWI_OWNS(sw_world, joints.all), {0}};
-
-static void save(const sw_world *world, swi_writer *writer)
-{
-    swi_put_u32(writer, swi_joint_slot_count(world));
-    for (uint32_t id = 0; id < swi_joint_slot_count(world); id++) {
-        const swi_joint *joint = swi_joint_at(world, id);
-        bool alive = joint->flags & SWI_ALIVE;
-        swi_put_u32(writer, joint->generation);
-        swi_put_u32(writer, alive);
-        if (alive) {
-            sw_joint_def def = swi_joint_def(world, id);
-            swi_schema_put(writer, &swi_joint_schema, &def);
-            swi_put_f32(writer, joint->reference_angle);
-        }
-    }
-}
-
-// A snapshot holds the table as it lies, and the joints that are yet to be sent.
-static void write_joints(const sw_world *world, swi_writer *writer, bool exact)
-{
-    if (exact) {
-        SWI_PUT_TABLE(writer, world->joints.all);
-        SWI_PUT_TABLE(writer, *swi_dirty_ids(world, SWI_JOINTS_TO_SEND));
-    } else {
-        save(world, writer);
-    }
-    swi_id_pool_write(writer, &world->joints.ids, swi_joint_slots(world));
-}
-
-// The provider has only joints that are simulated, and will hear of any other difference.
-static bool agrees_with_provider(const sw_world *world, uint32_t id)
-{
-    uint32_t flags = swi_joint_at(world, id)->flags & SWI_PROVIDER_FLAGS;
-    bool is_simulated = swi_joint_is_simulated(world, id);
-    if (flags == SWI_SENT) {
-        return is_simulated;
-    }
-    bool is_due = flags || is_simulated;
-    return flags != SWI_OBSOLETE && (!is_due || swi_is_dirty(world, SWI_JOINTS_TO_SEND, id));
-}
-
-// A lock has no body A, which a game's joint of its type must have.
-static sw_result check_stored(const sw_world *world, const sw_joint_def *def, uint32_t bodies[2])
-{
-    if (def->body_a.bits != 0 || !swi_joint_has_body_a(def->type)) {
-        return swi_check_joint_def(world, def, bodies);
-    }
-    bodies[0] = SWI_NONE;
-    SWI_TRY(swi_find_body(world, def->body_b, &bodies[1]));
-    uint32_t flags = swi_motion_at(world, bodies[1])->flags;
-    SWI_VALIDATE(bodies[1], (flags & SWI_LOCK_FLAGS) && def->type == swi_lock_type(flags) &&
-                                def->flags == 0 && isinf(def->break_force) &&
-                                isinf(def->break_torque));
-    SWI_TRY(swi_require(world, SWI_LOCK_NEEDS, "a locked axis"));
-    return check_values(world, def);
-}
-
-static sw_result load_joint(sw_world *world, swi_reader *reader, uint32_t id)
-{
-    swi_joint *joint = swi_edit_joint(world, id);
-    *joint = (swi_joint){.generation = swi_get_u32(reader)};
-    swi_dirty_joint(world, id);
-    if (swi_get_u32(reader) != 0) {
-        sw_joint_def def;
-        uint32_t bodies[2];
-        swi_schema_get(reader, &swi_joint_schema, &def);
-        float reference_angle = swi_get_f32(reader);
-        swi_expect(reader, fabsf(reference_angle) <= MAX_REFERENCE_ANGLE);
-        SWI_TRY(swi_reader_result(reader, "joints"));
-        SWI_TRY(check_stored(world, &def, bodies));
-        SWI_TRY(swi_ignore_reserve(world));
-        fill(world, id, &def, bodies);
-        joint->reference_angle = reference_angle;
-    }
-    return swi_reader_result(reader, "joints");
-}
-
-static sw_result load(sw_world *world, swi_reader *reader)
-{
-    uint32_t count = swi_get_id_count(reader, 2 * sizeof(uint32_t));
-    SWI_TRY(swi_reserve_joints(world, count));
-    while (world->joints.all.count < count) {
-        SWI_TRY(load_joint(world, reader, world->joints.all.count++));
-    }
-    return SW_OK;
-}
-
-// Whether the outgoing world has this very joint, whose values are then known to be good. Not so
-// for a lock, which must agree with its body.
-static bool is_unchanged(const sw_world *world, uint32_t id)
-{
-    const sw_world *old = swi_outgoing(world);
-    return old && id < swi_joint_slot_count(old) &&
-           memcmp(swi_joint_at(old, id), swi_joint_at(world, id),
-                  offsetof(swi_joint, sent_tuning)) == 0 &&
-           !swi_joint_is_lock(swi_joint_at(old, id));
-}
-
-// Of a live joint, in a table that may hold any bytes.
-static sw_result check_restored(const sw_world *world, uint32_t id)
-{
-    const swi_joint *joint = swi_joint_at(world, id);
-    uint32_t a = joint->tie.bodies[0], b = joint->tie.bodies[1], bodies[2];
-    SWI_VALIDATE(id, (a == SWI_NONE || swi_is_live_body(world, a)) && swi_is_live_body(world, b));
-    if (is_unchanged(world, id)) {
-        return SW_OK;
-    }
-    sw_joint_def def = swi_joint_def(world, id);
-    SWI_TRY(check_stored(world, &def, bodies));
-    uint32_t known = SWI_PUBLIC_FLAGS | SWI_ALIVE | SWI_PROVIDER_FLAGS |
-                     (swi_joint_can_stall(joint) ? SWI_JOINT_STALLED : 0);
-    SWI_VALIDATE(id, bodies[0] == a && !(joint->flags & ~known) && joint->length != SW_AUTO &&
-                         fabsf(joint->reference_angle) <= MAX_REFERENCE_ANGLE);
-    return SW_OK;
-}
-
-static bool is_live(const swi_tie *tie)
-{
-    return ((const swi_joint *)tie)->flags & SWI_ALIVE;
-}
-
-static sw_result copy_in(sw_world *world, swi_reader *reader)
-{
-    uint32_t slots = swi_get_id_count(reader, sizeof(swi_joint));
-    SWI_TRY(swi_reserve_joints(world, slots));
-    SWI_GET_TABLE(reader, world->joints.all, slots);
-    swi_dirty_read(world, SWI_JOINTS_TO_SEND, reader);
-    size_t ends = 0;
-    for (uint32_t id = 0; id < slots; id++) {
-        const swi_joint *joint = swi_joint_at(world, id);
-        if (is_live(&joint->tie)) {
-            SWI_TRY(check_restored(world, id));
-            SWI_TRY(swi_ignore_reserve(world));
-            count(world, joint, true);
-            if (swi_joint_is_tuned(joint)) {
-                swi_dirty_tuning(world, id);
-            }
-            ends += joint->tie.bodies[0] == SWI_NONE ? 1 : 2;
-        }
-        SWI_VALIDATE(id, is_live(&joint->tie) || !(joint->flags & ~(uint32_t)SWI_PROVIDER_FLAGS));
-        SWI_VALIDATE(id, agrees_with_provider(world, id));
-    }
-    SWI_VALIDATE(0, swi_ties_are_valid(ties_of(world), is_live, ends));
-    return SW_OK;
-}
-
-// Each locked body has one lock, and there is no other.
-static bool locks_are_valid(const sw_world *world)
-{
-    uint32_t total = 0;
-    for (uint32_t body = 0; body < swi_body_slot_count(world); body++) {
-        if ((swi_motion_at(world, body)->flags & SWI_LOCK_FLAGS) && swi_is_live_body(world, body)) {
-            uint32_t locks = 0;
-            SWI_EACH_JOINT (world, body, joint) {
-                locks += swi_joint_is_lock(swi_joint_at(world, joint));
-            }
-            if (locks != 1) {
-                return false;
-            }
-            total++;
-        }
-    }
-    return total == world->joints.lock_count;
-}
-
-static sw_result read_joints(sw_world *world, swi_reader *reader, bool exact)
-{
-    SWI_TRY((exact ? copy_in : load)(world, reader));
-    swi_id_pool_read(reader, &world->joints.ids, swi_joint_slots(world));
-    swi_expect(reader, locks_are_valid(world));
-    return swi_reader_result(reader, "joints");
-}
-
-static sw_result validate_joints(const sw_world *world)
-{
-    uint32_t breakable = 0, locks = 0, ends = 0;
-    for (uint32_t id = 0; id < swi_joint_slot_count(world); id++) {
-        const swi_joint *joint = swi_joint_at(world, id);
-        uint32_t a = joint->tie.bodies[0], b = joint->tie.bodies[1];
-        if (is_live(&joint->tie)) {
-            SWI_VALIDATE(id, (a == SWI_NONE || swi_is_live_body(world, a)) &&
-                                 swi_is_live_body(world, b));
-            SWI_TRY(swi_schema_check(&swi_joint_schema, SWI_IN_RECORD, joint, world->meter));
-            SWI_VALIDATE(id,
-                         !swi_joint_is_tuned(joint) || swi_is_dirty(world, SWI_JOINTS_TO_TUNE, id));
-            SWI_VALIDATE(id, !(joint->flags & SWI_JOINT_STALLED) || swi_joint_can_stall(joint));
-            breakable += swi_joint_is_breakable(joint);
-            locks += swi_joint_is_lock(joint);
-            ends += a == SWI_NONE ? 1 : 2;
-        }
-        SWI_VALIDATE(id, agrees_with_provider(world, id));
-    }
-    SWI_VALIDATE(0,
-                 breakable == world->joints.breakable_count && locks == world->joints.lock_count);
-    SWI_VALIDATE(0, swi_id_pool_is_valid(&world->joints.ids, swi_joint_slots(world)));
-    SWI_VALIDATE(0, swi_ties_are_valid(ties_of(world), is_live, ends));
-    SWI_VALIDATE(0, locks_are_valid(world));
-    return SW_OK;
-}
-
-// Along a free axis the anchor is brought up to the body, which may travel that way for ever.
-static sw_vec2 shifted_lock_anchor(const sw_world *world, const swi_joint *lock, sw_vec2 offset)
-{
-    uint32_t body = lock->tie.bodies[1], flags = swi_motion_at(world, body)->flags;
-    sw_vec2 held = swg_add(lock->anchor_a, offset), here = swi_body_pose(world, body).position;
-    return swi_bounded_anchor(world, sw_v2(flags & SW_BODY_LOCK_X ? held.x : here.x,
-                                           flags & SW_BODY_LOCK_Y ? held.y : here.y));
-}
-
-static void shift_joints(sw_world *world, sw_vec2 offset)
-{
-    bool has_locked_sleeper = false;
-    for (uint32_t id = 0; id < swi_joint_slot_count(world); id++) {
-        swi_joint *joint = swi_edit_joint(world, id);
-        if (!(joint->flags & SWI_ALIVE) || joint->tie.bodies[0] != SWI_NONE) {
-            continue;
-        }
-        if (swi_joint_is_lock(joint)) {
-            joint->anchor_a = shifted_lock_anchor(world, joint, offset);
-            has_locked_sleeper |= swi_is_asleep(world, joint->tie.bodies[1]);
-            swi_make_obsolete(&joint->flags);
-        } else {
-            joint->target = swg_add(joint->target, offset);
-        }
-        swi_dirty_joint(world, id);
-        swi_digest_discard(world);
-    }
-    // A provider must make a lock anew to move it, and may wake its whole island for that.
-    for (uint32_t body = 0; has_locked_sleeper && body < swi_body_slot_count(world); body++) {
-        swi_body_keep_asleep(world, body);
-    }
-}
-
-const swi_module swi_joints_module = {.arrays = arrays,
-                                      .write = write_joints,
-                                      .read = read_joints,
-                                      .validate = validate_joints,
-                                      .shift = shift_joints};
