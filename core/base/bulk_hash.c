@@ -11,13 +11,16 @@
 #endif
 
 enum {
+    KEY_SHIFT = 29,
     KEYS = 4,
     LANES = 16,
     BLOCK = LANES * sizeof(uint64_t)
 };
 
 typedef struct lanes {
-    /// These move on with each block, so that equal changes in two places do not cancel.
+    /// These move on with each block, so that equal changes in two places do not cancel. Adding
+    /// alone would not do: changes at even spaces, as to one field of each record, would cancel in
+    /// fours.
     uint64_t keys[KEYS];
     uint64_t products[LANES];
     uint64_t sums[LANES]; ///< Of the words themselves, so that one damaged word always shows.
@@ -34,7 +37,7 @@ static void add_blocks(lanes *all, const uint8_t *bytes, size_t blocks)
             now.sums[lane] += word;
         }
         for (size_t key = 0; key < KEYS; key++) {
-            now.keys[key] += SWI_MIX_FACTOR;
+            now.keys[key] = (now.keys[key] ^ now.keys[key] >> KEY_SHIFT) + SWI_MIX_FACTOR;
         }
     }
     *all = now;
@@ -56,6 +59,7 @@ __attribute__((target("avx2"))) static void add_blocks_avx2(lanes *all, const ui
                                            _mm256_mul_epu32(keyed, _mm256_srli_epi64(keyed, 32)));
             sums[i] = _mm256_add_epi64(sums[i], words);
         }
+        keys = _mm256_xor_si256(keys, _mm256_srli_epi64(keys, KEY_SHIFT));
         keys = _mm256_add_epi64(keys, _mm256_set1_epi64x((long long)SWI_MIX_FACTOR));
     }
 #pragma GCC unroll 4

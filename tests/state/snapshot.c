@@ -105,7 +105,7 @@ START_TEST(hash_of_snapshots_is_the_same_everywhere_and_sees_any_two_signs)
         words[i] = i % 3 ? 0 : 0x3F800000U + i / 64;
     }
     const uint64_t hash = swi_bulk_hash(7, words, sizeof words);
-    ck_assert_uint_eq(hash, UINT64_C(0x627EB045B082F6C9));
+    ck_assert_uint_eq(hash, UINT64_C(0xAC9B4BC26CD9D4A9));
     int missed = 0;
     for (int i = 0; i < 150; i++) {
         words[i] ^= 1U << 31;
@@ -115,6 +115,28 @@ START_TEST(hash_of_snapshots_is_the_same_everywhere_and_sees_any_two_signs)
             words[k] ^= 1U << 31;
         }
         words[i] ^= 1U << 31;
+    }
+    ck_assert_int_eq(missed, 0);
+}
+END_TEST
+
+// As when the same field of four records is negated.
+START_TEST(hash_of_snapshots_sees_signs_at_even_spaces)
+{
+    enum {
+        WORDS = 2048
+    };
+    static const uint32_t zeros[WORDS];
+    const uint64_t hash = swi_bulk_hash(0, zeros, sizeof zeros);
+    int missed = 0;
+    for (int space = 8; space <= 128; space += 8) {
+        for (int first = 0; first + 3 * space < WORDS; first += 7) {
+            uint32_t words[WORDS] = {0};
+            for (int i = 0; i < 4; i++) {
+                words[first + i * space] = 1U << 31;
+            }
+            missed += swi_bulk_hash(0, words, sizeof words) == hash;
+        }
     }
     ck_assert_int_eq(missed, 0);
 }
@@ -205,6 +227,7 @@ Suite *test_suite(void)
     tcase_add_test(tcase, damaged_snapshot_is_refused_and_changes_nothing);
     tcase_add_loop_test(tcase, forged_bit_is_refused_or_leaves_a_sound_world, 0, 2);
     tcase_add_test(tcase, hash_of_snapshots_is_the_same_everywhere_and_sees_any_two_signs);
+    tcase_add_test(tcase, hash_of_snapshots_sees_signs_at_even_spaces);
     tcase_add_test(tcase, snapshot_of_another_revision_is_refused);
     tcase_add_test(tcase, snapshot_with_an_absurd_corner_is_refused);
     tcase_add_test(tcase, huge_corners_that_a_scale_shrinks_are_restored);
