@@ -26,7 +26,11 @@ static sw_result write_to(const sw_world *world, bool exact, void *buffer, size_
     swi_writer writer = {.bytes = buffer,
                          .capacity = buffer ? capacity : 0,
                          .reuses_bytes = world->owner.reuses_snapshots};
-    (exact ? swi_snapshot : swi_save)(world, &writer);
+    if (exact) {
+        swi_snapshot(world, &writer, &swi_snapshot_format);
+    } else {
+        swi_save(world, &writer);
+    }
     *size = writer.size;
     if (buffer && writer.size > capacity) {
         return sw_fail(SW_ERR_LIMIT,

@@ -16,6 +16,7 @@ enum {
 
 const swi_format swi_save_format = {"SWVLSAVE", "saved world", SWI_FORMAT_VERSION};
 const swi_format swi_snapshot_format = {"SWVLSNAP", "snapshot", SWI_FORMAT_VERSION};
+const swi_format swi_recorded_snapshot_format = {"SWVLSNAP", "snapshot", SWI_FORMAT_VERSION};
 const swi_format swi_recording_format = {"SWVLTAPE", "recording", SWI_FORMAT_VERSION};
 
 // Of an envelope up to its hash. A snapshot's leaves out the bytes of the tile maps' pages, which
@@ -31,8 +32,7 @@ static uint64_t hash_of(const swi_format *format, const uint8_t *bytes, size_t s
     return swi_bulk_hash(swi_bulk_hash(0, bytes, gap.at), bytes + gap.size, size - gap.size);
 }
 
-// Snapshots of earlier revisions have the hash of saves. They must be told from damage, since old
-// recordings hold them and still play.
+// A snapshot in a recording, or of an earlier revision, has the hash of saves.
 static bool has_hash(const swi_format *format, const uint8_t *bytes, size_t size, uint64_t hash)
 {
     return hash == hash_of(format, bytes, size) ||

@@ -13,6 +13,10 @@ typedef struct swi_format {
 
 extern const swi_format swi_save_format, swi_snapshot_format, swi_recording_format;
 
+/// For writing a snapshot inside a recording. It has the hash of saves, since every release checks
+/// that before it looks at the revision, and would otherwise take the recording to be damaged.
+extern const swi_format swi_recorded_snapshot_format;
+
 /// Returns where the envelope starts, for swi_envelope_close().
 size_t swi_envelope_open(swi_writer *writer, const swi_format *format);
 void swi_envelope_close(swi_writer *writer, const swi_format *format, size_t start);

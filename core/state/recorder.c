@@ -59,7 +59,7 @@ static void put_state(sw_world *world, swi_writer *calls)
     swi_save(world, calls);
     swi_put_u32(calls, exact);
     if (exact) {
-        swi_snapshot(world, calls);
+        swi_snapshot(world, calls, &swi_recorded_snapshot_format);
     }
 }
 

@@ -3,7 +3,6 @@
 
 #include "query/restore.h"
 #include "state/contents.h"
-#include "state/envelope.h"
 #include "step/host.h"
 #include "world/restore.h"
 
@@ -22,15 +21,15 @@ static void write_backend(const sw_world *world, swi_writer *writer)
     }
 }
 
-void swi_snapshot(const sw_world *world, swi_writer *writer)
+void swi_snapshot(const sw_world *world, swi_writer *writer, const swi_format *format)
 {
-    size_t start = swi_envelope_open(writer, &swi_snapshot_format);
+    size_t start = swi_envelope_open(writer, format);
     swi_put_text(writer, swi_provider_name(world));
     swi_put_u32(writer, swi_revision(world));
     swi_put_u32(writer, swi_are_settings_dirty(world));
     swi_contents_write(world, writer, true);
     write_backend(world, writer);
-    swi_envelope_close(writer, &swi_snapshot_format, start);
+    swi_envelope_close(writer, format, start);
 }
 
 static sw_result check_origin(const sw_world *world, swi_origin origin)

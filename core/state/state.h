@@ -2,6 +2,7 @@
 #ifndef SWI_STATE_H
 #define SWI_STATE_H
 
+#include "state/envelope.h"
 #include "world/world.h"
 
 /// Of a saved world or a recording.
@@ -20,7 +21,7 @@ sw_result swi_load(sw_world *world, const void *bytes, size_t size);
 sw_result swi_switch(sw_world *world, const swi_choice *provider);
 
 /// These need SW_CAP_SNAPSHOT.
-void swi_snapshot(const sw_world *world, swi_writer *writer);
+void swi_snapshot(const sw_world *world, swi_writer *writer, const swi_format *format);
 sw_result swi_restore(sw_world *world, const void *bytes, size_t size);
 
 #endif

@@ -189,6 +189,26 @@ START_TEST(recording_of_another_revision_says_so_and_does_not_diverge)
 }
 END_TEST
 
+// Earlier releases check that hash, and only then pass over a snapshot of another revision.
+START_TEST(snapshot_in_a_recording_has_the_hash_of_saves)
+{
+    sw_world *world = played_world("grid", 7, 5);
+    assert_ok(sw_world_record(world, "sealed.swrec"));
+    blob own = take_snapshot(world);
+    sw_world_destroy(world);
+    blob file = read_file("sealed.swrec");
+    size_t at = 0;
+    while (at + own.size <= file.size && memcmp(file.data + at, "SWVLSNAP", 8) != 0) {
+        at++;
+    }
+    ck_assert_uint_le(at + own.size, file.size);
+    seal(own.data, own.size);
+    ck_assert(memcmp(file.data + at, own.data, own.size) == 0);
+    free(own.data);
+    free(file.data);
+}
+END_TEST
+
 START_TEST(start_that_runs_out_of_memory_keeps_the_old_file)
 {
     tape old = record_short("kept.swrec");
@@ -239,6 +259,7 @@ Suite *test_suite(void)
     tcase_add_test(tcase, recording_that_was_never_ended_plays_every_step);
     add_provider_test(tcase, recording_of_another_revision_says_so_and_does_not_diverge);
     tcase_add_test(tcase, start_that_runs_out_of_memory_keeps_the_old_file);
+    tcase_add_test(tcase, snapshot_in_a_recording_has_the_hash_of_saves);
     tcase_add_test(tcase, faults_name_the_file);
     return suite;
 }
