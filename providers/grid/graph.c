@@ -18,10 +18,10 @@
 enum {
     MIN_CONTACTS_TO_SPLIT = 1024, ///< Fewer contacts than this make one block.
     BLOCK_DEPTH = 64,             ///< See blocks_for().
-    COLOURS = 32,       ///< The bits in a grid_colour_set. Colours past these are not reused.
-    PHASES = 3,         ///< Even blocks, odd blocks and the last block.
-    PREFETCH_NEAR = 12, ///< How many contacts ahead to prefetch what a contact refers to.
-    PREFETCH_FAR = 32,  ///< How many ahead to prefetch the contact itself.
+    COLOURS = 32,          ///< The bits in a grid_colour_set. Colours past these are not reused.
+    PHASES = 3,            ///< Even blocks, odd blocks and the last block.
+    PREFETCH_NEAR = 12,    ///< How many contacts ahead to prefetch what a contact refers to.
+    PREFETCH_FAR = 32,     ///< How many ahead to prefetch the contact itself.
     CACHED_BODIES = 16384, ///< With more than this, `slot_of` outgrows the cache.
     SLOT_ARRAYS = sizeof(grid_slots) / sizeof(grid_twist *),
 };

@@ -22,7 +22,7 @@ typedef struct joint_job {
 static const grid_joint_kernels *kernels_of(const grid_world *world)
 {
 #ifdef GRID_HAS_AVX2
-    if (world->kernels == &grid_avx2_kernels) {
+    if (world->kernels == &grid_avx2_kernels || world->kernels == &grid_avx512_kernels) {
         return &grid_avx2_joint_kernels;
     }
 #endif

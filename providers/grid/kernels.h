@@ -154,9 +154,9 @@ typedef float grid_floats[GRID_LANES];
 typedef struct grid_normal_row {
     grid_floats mass;            ///< The effective mass.
     grid_floats base_separation; ///< At the start of the step.
-    grid_floats separation; ///< At the bodies' present poses.
-    grid_floats impulse;       ///< Accumulated in this substep.
-    grid_floats total_impulse; ///< The sum over the substeps that have ended.
+    grid_floats separation;      ///< At the bodies' present poses.
+    grid_floats impulse;         ///< Accumulated in this substep.
+    grid_floats total_impulse;   ///< The sum over the substeps that have ended.
 } grid_normal_row;
 
 /// The first four words of a grid_constraint.
@@ -290,6 +290,7 @@ typedef struct grid_kernels {
     bool (*finalize_bodies)(const grid_world *world, uint32_t strip);
 } grid_kernels;
 
-extern const grid_kernels grid_scalar_kernels, grid_base_kernels, grid_avx2_kernels;
+extern const grid_kernels grid_scalar_kernels, grid_base_kernels, grid_avx2_kernels,
+    grid_avx512_kernels;
 
 #endif

@@ -14,7 +14,7 @@
     {                                                                                         \
         compute_bounds, find_keys, fill_cells, scan_cells, scan_tree, collide_pairs,          \
             collide_balls, load_slots, load_batch, integrate_velocities, integrate_positions, \
-            solve, resist_rolling, store_batches, finalize_bodies                            \
+            solve, resist_rolling, store_batches, finalize_bodies                             \
     }
 
 #endif

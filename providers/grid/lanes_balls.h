@@ -98,8 +98,8 @@ static uint32_t collide_balls(const grid_world *world, const grid_pair_list *cir
         simd_pair p;
         load_sides(state, circles, i, &p);
         uint32_t used = lanes_before(i, circles->count);
-        uint32_t balls =
-            used & simd_bitmask(has_all(p.body_a.flags & p.body_b.flags, GRID_BODY_PLAIN_BALL | GRID_BODY_AWAKE));
+        uint32_t balls = used & simd_bitmask(has_all(p.body_a.flags & p.body_b.flags,
+                                                     GRID_BODY_PLAIN_BALL | GRID_BODY_AWAKE));
         for (uint32_t bits = used ^ balls; bits; bits &= bits - 1) {
             uint32_t index = i + (uint32_t)__builtin_ctz(bits);
             others->a[others->count] = circles->a[index];

@@ -95,7 +95,9 @@ LANE_FN void load_hull(const grid_state *state, const simd_shape *shape, simd_hu
     hull->radius = primitives.radius;
     load_vectors(&primitives, true, shape->rotation, hull->points);
     load_vectors(&primitives, false, shape->rotation, hull->normals);
-    hull->points[hull->count] = hull->points[0];
+    // In two halves: a 64-byte copy would use the registers that slow some processors' clocks.
+    hull->points[hull->count].x = hull->points[0].x;
+    hull->points[hull->count].y = hull->points[0].y;
 }
 
 // The costly part of the separating axis test does not depend on where the hulls are, so it is done

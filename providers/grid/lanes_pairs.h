@@ -82,9 +82,9 @@ LANE_FN uint32_t append_contacts(const grid_contacts *found, uint32_t out, uint3
     scatter(QUAD_AT(contacts, grid_contact, shape_a), to.at,
             (simd_quad){as_float(a->id), as_float(b->id), as_float(a->generation + b->generation),
                         as_float(c->flags)});
-    scatter(
-        QUAD_AT(contacts, grid_contact, body_a), to.at,
-        (simd_quad){as_float(a->body), as_float(b->body), as_float(splat_uint(SW_NO_ID)), as_float(GRID_HASH(a->id, b->id))});
+    scatter(QUAD_AT(contacts, grid_contact, body_a), to.at,
+            (simd_quad){as_float(a->body), as_float(b->body), as_float(splat_uint(SW_NO_ID)),
+                        as_float(GRID_HASH(a->id, b->id))});
     scatter(QUAD_AT(contacts, grid_contact, normal), to.at,
             (simd_quad){c->normal.x, c->normal.y, c->separation, zero});
     scatter(QUAD_AT(contacts, grid_contact, point), to.at,

@@ -47,8 +47,9 @@ static inline void carry_over(grid_contact *contact, grid_contact_angular *angul
     }
 }
 
-// Leaves the head of each contact's chain in its `previous`. Finding the last contact takes two cache
-// misses, for the bucket and then for the contact, and this starts each kind for a whole run at once.
+// Leaves the head of each contact's chain in its `previous`. Finding the last contact takes two
+// cache misses, for the bucket and then for the contact, and this starts each kind for a whole run
+// at once.
 static void find_chains(const grid_contacts *live, grid_contact *first, const grid_contact *end)
 {
     const grid_contacts table = *live;
@@ -67,8 +68,8 @@ static void find_chains(const grid_contacts *live, grid_contact *first, const gr
 }
 
 // For a contact that is new, is one-way, or may have been refiltered. Returns whether it is kept.
-__attribute__((noinline)) static bool ask_host(const grid_world *world, grid_contact *contact, grid_contact_angular *angular,
-                     uint32_t *refused)
+__attribute__((noinline)) static bool ask_host(const grid_world *world, grid_contact *contact,
+                                               grid_contact_angular *angular, uint32_t *refused)
 {
     const grid_state *state = &world->state;
     const sw_host *host = world->host;

@@ -26,8 +26,9 @@ static uint32_t pairing_of(const grid_shape *a, const grid_shape *b)
 
 // Returns how many pairs it left out as refused.
 //
-// Shapes and bodies lie in the order of their ids, which is unrelated to where they are. So they are
-// prefetched, the shapes for this loop and the bodies for the kernels, and the cache misses overlap.
+// Shapes and bodies lie in the order of their ids, which is unrelated to where they are. So they
+// are prefetched, the shapes for this loop and the bodies for the kernels, and the cache misses
+// overlap.
 static uint32_t deal_pairs(const grid_world *world, const sw_provider_pair *pairs, uint32_t left,
                            grid_pair_list *restrict lists)
 {

@@ -15,7 +15,8 @@ enum {
 enum {
     VECTOR_SCALAR,
     VECTOR_BASE,
-    VECTOR_WIDEST,
+    VECTOR_AVX2,
+    VECTOR_AVX512,
 };
 
 static const sw_option options[] = {
@@ -23,17 +24,17 @@ static const sw_option options[] = {
                           "The width of a cell in metres; 0 follows the shapes' sizes.", 0, 0, 100,
                           SW_OPTION_NUMBER, 0},
     [OPTION_VECTOR] = {"vector",
-                       "0 is scalar code, 1 is SSE2 or NEON, and 2 is AVX2 where the processor has "
-                       "it. All give the same results.",
-                       VECTOR_WIDEST, VECTOR_SCALAR, VECTOR_WIDEST, SW_OPTION_INTEGER, 0},
+                       "The most to use: 0 is scalar code, 1 is SSE2 or NEON, 2 is AVX2 and 3 is "
+                       "AVX-512. All give the same results.",
+                       VECTOR_AVX512, VECTOR_SCALAR, VECTOR_AVX512, SW_OPTION_INTEGER, 0},
 };
 
 static const grid_kernels *choose_kernels(double vector)
 {
 #ifdef GRID_HAS_AVX2
-    if (vector >= VECTOR_WIDEST && __builtin_cpu_supports("avx2") &&
-        __builtin_cpu_supports("bmi2")) {
-        return &grid_avx2_kernels;
+    if (vector >= VECTOR_AVX2 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
+        bool has_avx512 = __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq");
+        return vector >= VECTOR_AVX512 && has_avx512 ? &grid_avx512_kernels : &grid_avx2_kernels;
     }
 #endif
     return vector >= VECTOR_BASE ? &grid_base_kernels : &grid_scalar_kernels;

@@ -12,4 +12,13 @@ endfunction()
 
 swivel_add_same_bits(scalar grid:vector=0 1)
 swivel_add_same_bits(vector_rounding_up grid:vector=1 1 upward)
-swivel_add_same_bits(widest_on_threads grid:vector=2 3)
+swivel_add_same_bits(avx2_on_threads grid:vector=2 2)
+swivel_add_same_bits(widest_on_threads grid 3)
+
+# A fused multiply-add in a path that this processor does not take would change no checksum here.
+if(CMAKE_OBJDUMP AND TARGET swivel_grid)
+    add_test(NAME nothing_fused
+        COMMAND ${CMAKE_OBJDUMP} -d --no-show-raw-insn $<TARGET_FILE:swivel_grid>)
+    set_tests_properties(nothing_fused PROPERTIES
+        FAIL_REGULAR_EXPRESSION "\t(vfn?m(add|sub)|fn?m(add|sub|la|ls)\t)")
+endif()

@@ -6,7 +6,7 @@ enum {
     LARGE_HEAP = 4500, ///< Enough for every stage to be split into tasks.
 };
 
-static const char *const paths[] = {"grid:vector=0", "grid:vector=1", "grid:vector=2"};
+static const char *const paths[] = {"grid:vector=0", "grid:vector=1", "grid:vector=2", "grid"};
 
 static uint64_t hash_of(world_recipe recipe, int heap, int ticks)
 {
@@ -18,13 +18,12 @@ static uint64_t hash_of(world_recipe recipe, int heap, int ticks)
 
 START_TEST(vector_paths_agree)
 {
-    uint64_t hashes[3];
-    for (int i = 0; i < 3; i++) {
+    uint64_t hashes[4];
+    for (int i = 0; i < 4; i++) {
         world_recipe recipe = meter_world(paths[i], -10);
         hashes[i] = hash_of(recipe, SMALL_HEAP, 200) ^ hash_of(recipe, LARGE_HEAP, 3);
+        ck_assert_uint_eq(hashes[i], hashes[0]);
     }
-    ck_assert_uint_eq(hashes[1], hashes[0]);
-    ck_assert_uint_eq(hashes[2], hashes[0]);
 }
 END_TEST
 

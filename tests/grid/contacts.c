@@ -91,9 +91,9 @@ static bool is_right(const near_pair *pair)
 
 START_TEST(contacts_have_the_exact_distance_and_the_same_bits_at_every_width)
 {
-    static const char *const widths[] = {"grid:vector=0", "grid:vector=1", "grid:vector=2"};
-    uint64_t checksums[3];
-    for (int width = 0; width < 3; width++) {
+    static const char *const widths[] = {"grid:vector=0", "grid:vector=1", "grid:vector=2", "grid"};
+    uint64_t checksums[4];
+    for (int width = 0; width < 4; width++) {
         static near_pair pairs[PAIRS];
         uint32_t seed = 1 + (uint32_t)_i;
         sw_world *world = make_world(widths[width], 0);
