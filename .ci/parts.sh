@@ -65,7 +65,7 @@ check_sanitizers() {
 }
 
 check_threads() {
-    local tests=(many_worlds query platform grid)
+    local tests=(many_worlds query platform grid short_paths)
     with_clang configure threads "-O1 -gline-tables-only -fsanitize=thread" "${CORE_ONLY[@]}"
     build threads "${tests[@]/#/test_}" swivel_checksums
     export TSAN_OPTIONS=halt_on_error=1
@@ -74,6 +74,7 @@ check_threads() {
     "${fixed[@]}" true 2>/dev/null || fixed=(env)
     "${fixed[@]}" "$WORK/threads/tests/bin/test_many_worlds"
     "${fixed[@]}" "$WORK/threads/tests/bin/test_platform"
+    "${fixed[@]}" "$WORK/threads/tests/bin/test_short_paths"
     CK_RUN_CASE=threads "${fixed[@]}" "$WORK/threads/tests/bin/test_query"
     CK_RUN_CASE=threads "${fixed[@]}" "$WORK/threads/tests/bin/test_grid"
 }

@@ -12,7 +12,7 @@
 //
 // Bounces come before each (impacts.c). Short substeps do more than as many iterations of one long
 // step, because the error that gravity adds between passes falls with h². The rows themselves are
-// in lanes_solve.h for contacts, and joint_solver.c for joints.
+// in lanes_solve.h for contacts, and lanes_joints.h for joints.
 //
 // An island that this cannot hold has its velocities found by the direct solver instead (direct.h),
 // in place of pass 3.
