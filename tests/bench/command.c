@@ -79,12 +79,12 @@ static bool is_listed(const char *const *options, const char *word)
     return false;
 }
 
-// 0 if it is not a whole number.
+// Negative if it is not a whole number.
 static long number_in(const char *text)
 {
     char *end;
     long number = strtol(text, &end, 10);
-    return *end ? 0 : number;
+    return *end || end == text || number > INT32_MAX ? -1 : number;
 }
 
 // Several threads' work can only be compared by the wall clock.
@@ -94,10 +94,15 @@ static bool read_options(bench_run *run, const bench_program *program)
         if (!is_listed(shared_options, *word) && !is_listed(program->options, *word)) {
             return false;
         }
+        const char *value = strchr(*word, '=');
+        if (value && number_in(value + 1) < 0) {
+            fprintf(stderr, "%s needs a whole number\n", *word);
+            return false;
+        }
         if (strcmp(*word, "wall-clock") == 0) {
             run->by_wall_clock = true;
-        } else if (strncmp(*word, THREADS_OPTION, strlen(THREADS_OPTION)) == 0) {
-            long threads = number_in(*word + strlen(THREADS_OPTION));
+        } else if (value && strncmp(*word, THREADS_OPTION, strlen(THREADS_OPTION)) == 0) {
+            long threads = number_in(value + 1);
             if (threads < 1 || threads > 64) {
                 return false;
             }

@@ -18,8 +18,8 @@ from typing import NamedTuple
 Figures = dict[str, str]
 
 TIMES = ("step_ms", "batch_ms", "cycle_ms")
-ERRORS = ("sink_mm,gap_mm,drift_mm,height_percent,distance_percent,spin_percent,speed_percent,"
-          "caught,pen_mean_mm,pen_max_mm,escaped")
+ERRORS = ("sink_mm,gap_mm,gap_mean_mm,gap_max_mm,drift_mm,height_percent,distance_percent,"
+          "spin_percent,speed_percent,caught,pen_mean_mm,pen_max_mm,escaped")
 
 
 class Program(NamedTuple):

@@ -4,25 +4,10 @@
 #include <math.h>
 
 enum {
-    STEPS = 360,
-    STEPS_BETWEEN_GAPS = 10
+    STEPS = 360
 };
 
 // ---- Chains ----
-
-static double gap_sum;
-
-static void sample_gap(int step)
-{
-    gap_sum += step % STEPS_BETWEEN_GAPS == 0 ? widest_gap() : 0;
-}
-
-// The widest gap at any one moment is chance, so this reports its mean over the run.
-static void run_chains(void)
-{
-    run_steps(STEPS, NULL, sample_gap);
-    report("gap_mm", MM * gap_sum * STEPS_BETWEEN_GAPS / STEPS);
-}
 
 // A straight line of hinged capsules, each `along` long. Returns the first.
 static part add_chain(sw_vec2 from, sw_vec2 along, int links)
@@ -58,7 +43,7 @@ static void hung_chains(void)
         part top = add_chain(peg, polar(0.5f, -30 - 10 * (float)(row % 4)), links_of(i));
         add_joint(level, top, peg, FREE_HINGE);
     }
-    run_chains();
+    run_jointed_steps(STEPS, NULL);
 }
 
 // The same chains fall into a heap.
@@ -72,7 +57,7 @@ static void heaped_chains(void)
                         1.5f + 0.6f * (float)row};
         add_chain(from, polar(0.5f, 10), links_of(i));
     }
-    run_chains();
+    run_jointed_steps(STEPS, NULL);
     report_escaped(is_in_bin);
 }
 

@@ -63,8 +63,7 @@ static void net(void)
             }
         }
     }
-    run_steps(250, NULL, NULL);
-    report("gap_mm", MM * widest_gap());
+    run_jointed_steps(250, NULL);
 }
 
 // ---- Ragdolls ----
@@ -74,7 +73,8 @@ enum {
     SHELVES = 5,
     DOLLS_IN_A_GROUP = 5,
     DOLL_COLUMNS = 40,
-    STEPS_BETWEEN_DROPS = 8
+    STEPS_BETWEEN_DROPS = 8,
+    MIN_DOLL_LIFE = 192 ///< In steps. It lands after about 170.
 };
 
 /// An upright capsule, hinged at `near` to its parent.
@@ -121,15 +121,21 @@ static part add_ragdoll(sw_vec2 feet)
     return first;
 }
 
-// Drops a column of ragdolls, in place of those that fell there before.
+// Drops a column of ragdolls, in place of those that fell there before. With few columns the drops
+// are rarer, or none would ever land.
 static void drop_ragdolls(int step)
 {
     static part dolls[STAGE_LARGEST_SIZE * DOLL_COLUMNS][SHELVES][DOLLS_IN_A_GROUP];
-    if (step % STEPS_BETWEEN_DROPS != 0) {
+    int columns = scaled(DOLL_COLUMNS);
+    int interval = STEPS_BETWEEN_DROPS;
+    while (interval * columns < MIN_DOLL_LIFE) {
+        interval *= 2;
+    }
+    if (step % interval != 0) {
         return;
     }
-    int drop = step / STEPS_BETWEEN_DROPS;
-    int column = drop % scaled(DOLL_COLUMNS);
+    int drop = step / interval;
+    int column = drop % columns;
     for (int shelf = 0; shelf < SHELVES; shelf++) {
         for (int i = 0; i < DOLLS_IN_A_GROUP; i++) {
             part *doll = &dolls[column][shelf][i];
@@ -151,8 +157,7 @@ static void ragdoll_rain(void)
             add_box(level, sw_v2(0.5f * (float)i, 45 * (float)shelf), 0.5f, 0.5f, WOOD);
         }
     }
-    run_steps(600, drop_ragdolls, NULL);
-    report("gap_mm", MM * widest_gap());
+    run_jointed_steps(600, drop_ragdolls);
 }
 
 // ---- Loose bodies ----

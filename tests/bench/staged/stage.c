@@ -8,6 +8,10 @@
 // A body higher than this has been thrown up, and has not gone through a bin's wall.
 #define ABOVE_BIN 40
 
+enum {
+    STEPS_BETWEEN_GAPS = 7 ///< A prime, so that it meets every phase of a scene that repeats.
+};
+
 typedef struct body_record {
     bench_handle handle;
     bool is_dynamic; ///< And not removed.
@@ -25,8 +29,9 @@ static struct {
     float size, bin_half_width;
     body_record *bodies;
     joint_record *joints;
-    int body_count, joint_count, steps;
-    double total_ms, worst_ms;
+    int body_count, joint_count, steps, gap_count;
+    double total_ms, worst_ms, gap_sum;
+    float worst_gap;
 } stage;
 
 void stage_play(const staged_scene *scene, float size, const bench_rig *rig, const bench_run *run)
@@ -188,9 +193,17 @@ void run_steps(int count, void (*before)(int step), void (*after)(int step))
     }
 }
 
+// NaN would pass every comparison by which an error is found, and so would count as none.
 static bench_state state_of(part body)
 {
-    return stage.rig->get_state(stage.bodies[body].handle);
+    bench_state state = stage.rig->get_state(stage.bodies[body].handle);
+    if (!isfinite(state.pose.position.x + state.pose.position.y + state.pose.rotation.c +
+                  state.velocity.linear.x + state.velocity.linear.y + state.velocity.angular)) {
+        fprintf(stderr, "%s: body %d is not finite after %d steps\n", stage.name, body,
+                stage.steps);
+        exit(1);
+    }
+    return state;
 }
 
 void set_velocity(part body, sw_vec2 velocity)
@@ -231,6 +244,25 @@ float widest_gap(void)
         }
     }
     return widest;
+}
+
+static void sample_gap(int step)
+{
+    if (step % STEPS_BETWEEN_GAPS == 0) {
+        float gap = widest_gap();
+        stage.gap_sum += gap;
+        stage.worst_gap = fmaxf(stage.worst_gap, gap);
+        stage.gap_count++;
+    }
+}
+
+void run_jointed_steps(int count, void (*before)(int step))
+{
+    run_steps(count, before, sample_gap);
+    float last = widest_gap();
+    report("gap_mm", MM * last);
+    report("gap_mean_mm", MM * stage.gap_sum / stage.gap_count);
+    report("gap_max_mm", MM * fmaxf(stage.worst_gap, last));
 }
 
 float mean_height(void)

@@ -65,6 +65,10 @@ sw_vec2 polar(float radius, float degrees);
 /// `before` and `after` may be NULL, and get the step's index. `before` is timed with the step.
 void run_steps(int count, void (*before)(int step), void (*after)(int step));
 
+/// As run_steps(), and reports widest_gap() at the end. That is chance, so it also reports its mean
+/// and its worst over the run.
+void run_jointed_steps(int count, void (*before)(int step));
+
 void set_velocity(part body, sw_vec2 velocity);
 bench_velocity velocity_of(part body);
 sw_vec2 position_of(part body);
