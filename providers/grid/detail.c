@@ -121,6 +121,16 @@ void grid_detail_assign_levels(const grid_world *world, uint32_t chunk)
     }
 }
 
+bool grid_is_capped(const grid_world *world, uint32_t shape)
+{
+    if (!grid_detail_is_on(&world->state.scalars.detail) ||
+        world->detail.levels.items[shape] == GRID_LEVEL_NOT_AWAKE) {
+        return false;
+    }
+    const grid_caps *full = &world->detail.caps[GRID_LEVEL_FULL];
+    return memcmp(grid_caps_of(&world->detail, shape), full, sizeof *full) != 0;
+}
+
 // ---- Which shapes are scanned ----
 
 static void mark_surplus(const grid_world *world, uint32_t begin, uint32_t end)
@@ -141,7 +151,7 @@ static void mark_surplus(const grid_world *world, uint32_t begin, uint32_t end)
 // hard to predict, so it is done without a branch.
 static void admit_shapes(const grid_world *world, uint32_t begin, uint32_t end)
 {
-    static const float added[2] = {NAN, 0};
+    static const float added[2] = {NAN, 0}; // A box whose edge is NaN overlaps nothing.
     const grid_detail_scratch detail = world->detail;
     const grid_cells cells = world->broad.cells;
     for (uint32_t i = begin; i < end; i++) {

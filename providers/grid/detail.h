@@ -17,6 +17,9 @@ sw_result grid_detail_start(grid_world *world);
 /// Gives a chunk of awake shapes their levels.
 void grid_detail_assign_levels(const grid_world *world, uint32_t chunk);
 
+/// Once shapes have their levels: whether this one is awake in a tier that has any cap.
+bool grid_is_capped(const grid_world *world, uint32_t shape);
+
 /// Once the shapes are sorted: leaves out of the scan those that a cap or the region excludes.
 sw_result grid_detail_admit_shapes(grid_world *world);
 

@@ -9,6 +9,7 @@
 // heavy one and something else that resists. So does an impact on a machine.
 #include "islands.h"
 
+#include "detail.h"
 #include "strain.h"
 
 #include <string.h>
@@ -45,12 +46,13 @@ enum {
     POINTED = 1 << 6,  ///< It touches another dynamic body at a single point.
     ANCHORED = 1 << 7, ///< It has a joint to a body that is not dynamic.
     NO_CHAIN = 1 << 8, ///< It has something that a short chain would not.
-    // The rest are only an island's.
+    // The rest are set only at an island's root.
     HAS_HEAVY = 1 << 9,
     TWO_HEAVY = 1 << 10,
     LIGHT_HELD = 1 << 11, ///< One of its bodies is HELD and not HEAVY.
     HAS_ANCHOR = 1 << 12,
     CANDIDATE = 1 << 13, ///< It is worth solving, unless its contacts show otherwise.
+    SUNK = 1 << 14,      ///< Level of detail has let two of its bodies sink into each other.
 };
 
 typedef struct edge_list {
@@ -291,6 +293,11 @@ static bool is_worth_solving(const grid_tally *island)
     if (island->signs & CRUSHED) {
         return false;
     }
+    // Caps break a heap into small islands that look like stacks. It has collapsed already, so
+    // holding those rigid would only cost the time that the caps are there to save.
+    if ((island->signs & (SUNK | JOINTED | HAS_HEAVY)) == SUNK) {
+        return false;
+    }
     // A tree has one link less than it has bodies. Only the links past those close loops.
     uint64_t loops = island->links + 1 - island->bodies;
     uint64_t cost = loops + (loops + COST_OF_TREE) * island->moving / MOVING_TO_DOUBLE;
@@ -312,6 +319,12 @@ static bool mark_candidates(const grid_world *world)
     return any;
 }
 
+static bool has_sunk(const grid_world *world, const grid_contact *contact)
+{
+    return contact->separation < -GRID_DEEP_OVERLAP &&
+           (grid_is_capped(world, contact->shape_a) || grid_is_capped(world, contact->shape_b));
+}
+
 // A contact that is deep counts as moving, since it will be once it is parted.
 // This loads bodies, so it is done only for the islands that it could rule out.
 static void survey_contacts(const grid_world *world, edge_list contacts)
@@ -328,6 +341,7 @@ static void survey_contacts(const grid_world *world, edge_list contacts)
                               contact->separation < -GRID_SPECULATIVE_DISTANCE;
             island->points +=
                 a && b && !(edge->flags & GRID_CONTACT_TWO_POINTS) && contact->impulse > 0;
+            island->signs |= a && b && has_sunk(world, contact) ? SUNK : 0;
         }
     }
 }

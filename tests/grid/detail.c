@@ -257,6 +257,36 @@ START_TEST(caps_that_are_never_reached_lose_and_repeat_nothing)
 }
 END_TEST
 
+// A column stands rigid under a cap that it never reaches. Once two of its crates are deep in each
+// other it is left soft, and so sags, but only if its own tier has a cap.
+START_TEST(only_a_capped_stack_that_has_sunk_is_left_soft)
+{
+    enum {
+        CRATES = 24
+    };
+    bool is_capped = _i & 1;
+    bool has_sunk = _i & 2;
+    sw_world *world = make_world("grid", -10);
+    add_floor(world, 10);
+    const sw_tier tiers[] = {{.distance = is_capped ? 0.1f : 100}, {.contacts_per_body = 8}};
+    set_tiers(world, (sw_focus){0}, tiers, 2);
+    sw_body_id crates[CRATES];
+    for (int i = 0; i < CRATES; i++) {
+        crates[i] = add_body_with(world, SW_BODY_DYNAMIC, 0, 0.5f + (float)i, sw_box(1, 1),
+                                  .body.flags = SW_BODY_NEVER_SLEEP);
+    }
+    run_ticks(world, 120, 0);
+    sw_vec2 top = position_of(world, crates[CRATES - 1]);
+    must(sw_body_teleport(world, crates[CRATES - 1], sw_v2(top.x, top.y - (has_sunk ? 0.4f : 0)),
+                          0));
+    float height = position_of(world, crates[CRATES / 2]).y;
+    run_ticks(world, 4, 0);
+    float sag = height - position_of(world, crates[CRATES / 2]).y;
+    ck_assert_msg((sag > 0.005f) == (is_capped && has_sunk), "it sagged by %g", (double)sag);
+    sw_world_destroy(world);
+}
+END_TEST
+
 void add_detail_tests(Suite *suite)
 {
     TCase *tcase = add_case(suite, "detail");
@@ -268,5 +298,6 @@ void add_detail_tests(Suite *suite)
     tcase_add_loop_test(tcase, a_contact_keeps_its_place_against_a_newcomer, 0, 2);
     tcase_add_loop_test(tcase, no_body_passes_its_cap_as_the_cap_changes, 0, 4);
     tcase_add_test(tcase, caps_that_are_never_reached_lose_and_repeat_nothing);
+    tcase_add_loop_test(tcase, only_a_capped_stack_that_has_sunk_is_left_soft, 0, 4);
     tcase_add_loop_test(tcase, caps_bound_the_memory_of_a_pile_up, 0, 2);
 }
