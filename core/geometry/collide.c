@@ -210,15 +210,15 @@ static void collide_surface(const sw_primitive *surface, const swg_hull *hull, d
     }
 }
 
-static void collide_ordered(const sw_primitive *a, sw_pose pose_a, const sw_primitive *b,
-                            sw_pose pose_b, double margin, double slop, local_manifold *out)
+static void collide_ordered(const sw_primitive *a, const sw_pose *pose_a, const sw_primitive *b,
+                            const sw_pose *pose_b, double margin, double slop, local_manifold *out)
 {
     swg_hull hull_a;
     swg_hull hull_b;
     if (swg_is_unbounded(b->kind)) {
         return;
     }
-    swg_hull_place(b, pose_b, pose_a, &hull_b);
+    swg_hull_place(b, *pose_b, *pose_a, &hull_b);
     if (swg_is_unbounded(a->kind)) {
         collide_surface(a, &hull_b, margin, out);
         return;
@@ -231,27 +231,36 @@ static void collide_ordered(const sw_primitive *a, sw_pose pose_a, const sw_prim
     }
 }
 
+// A load that spans two recent stores must wait for both to reach the cache. So the poses are
+// chosen by address, and the result is put together from its parts, where it is wanted.
 swg_manifold swg_collide(const sw_primitive *a, sw_pose pose_a, const sw_primitive *b,
                          sw_pose pose_b, float margin, float slop)
 {
     bool swapped = swg_must_swap(a, b);
-    sw_pose frame = swapped ? pose_b : pose_a;
-    local_manifold found = {0};
-    collide_ordered(swapped ? b : a, frame, swapped ? a : b, swapped ? pose_a : pose_b,
+    const sw_pose *frame = swapped ? &pose_b : &pose_a;
+    local_manifold found;
+    found.count = 0;
+    found.normal = (dvec2){0, 0};
+    collide_ordered(swapped ? b : a, frame, swapped ? a : b, swapped ? &pose_a : &pose_b,
                     (double)margin, (double)slop, &found);
 
-    swg_manifold manifold = {0};
-    dvec2 origin = minus(to_double(frame.position), to_double(pose_a.position));
-    for (uint32_t i = 0; i < found.count; i++) {
-        if (found.separations[i] <= (double)margin) {
-            dvec2 offset = plus(origin, rotated(to_complex(frame.rotation), found.points[i]));
-            manifold.points[manifold.count].offset = to_float(offset);
-            manifold.points[manifold.count].separation = (float)found.separations[i];
-            manifold.points[manifold.count++].feature = found.features[i];
-        }
+    bool has_first = found.count > 0 && found.separations[0] <= (double)margin;
+    bool has_second = found.count > 1 && found.separations[1] <= (double)margin;
+    if (!has_first && !has_second) {
+        return (swg_manifold){0};
     }
-    if (manifold.count > 0) {
-        manifold.normal = world_direction(frame, swapped ? opposite(found.normal) : found.normal);
+    dvec2 origin = minus(to_double(frame->position), to_double(pose_a.position));
+    dvec2 rotation = to_complex(frame->rotation);
+    sw_vec2 normal = to_float(rotated(rotation, swapped ? opposite(found.normal) : found.normal));
+    uint32_t first = !has_first;
+    sw_vec2 offset = to_float(plus(origin, rotated(rotation, found.points[first])));
+    float separation = (float)found.separations[first];
+    if (!has_first || !has_second) {
+        return (swg_manifold){1, normal, {{offset, separation, found.features[first]}}};
     }
-    return manifold;
+    return (swg_manifold){2,
+                          normal,
+                          {{offset, separation, found.features[0]},
+                           {to_float(plus(origin, rotated(rotation, found.points[1]))),
+                            (float)found.separations[1], found.features[1]}}};
 }

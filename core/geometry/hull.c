@@ -40,16 +40,6 @@ static void finish_segment(swg_hull *hull)
     hull->normals[1] = opposite(hull->normals[0]);
 }
 
-static uint32_t corner_count(const sw_primitive *primitive)
-{
-    assert(primitive->kind <= SW_PRIMITIVE_RING);
-    if (swg_is_polygon(primitive)) {
-        assert(primitive->count <= SW_PRIMITIVE_MAX_POINTS);
-        return primitive->count > 3 ? primitive->count : 3;
-    }
-    return primitive->kind == SW_PRIMITIVE_CAPSULE || primitive->kind == SW_PRIMITIVE_EDGE ? 2 : 1;
-}
-
 void swg_hull_make(const sw_primitive *primitive, swg_hull *out)
 {
     uint32_t count = corner_count(primitive);

@@ -20,6 +20,16 @@ typedef struct swg_hull {
     dvec2 normals[SW_PRIMITIVE_MAX_POINTS];
 } swg_hull;
 
+static inline uint32_t corner_count(const sw_primitive *primitive)
+{
+    assert(primitive->kind <= SW_PRIMITIVE_RING);
+    if (swg_is_polygon(primitive)) {
+        assert(primitive->count <= SW_PRIMITIVE_MAX_POINTS);
+        return primitive->count > 3 ? primitive->count : 3;
+    }
+    return primitive->kind == SW_PRIMITIVE_CAPSULE || primitive->kind == SW_PRIMITIVE_EDGE ? 2 : 1;
+}
+
 static inline uint32_t corner_after(const swg_hull *hull, uint32_t corner)
 {
     assert(corner < hull->count);

@@ -80,8 +80,10 @@ sw_pose swg_sweep_pose(const swg_sweep *sweep, float fraction)
 // A body at one time, along the world's axes.
 typedef struct instant {
     sw_pose pose;
-    swg_hull hull;
+    uint32_t count;
+    double radius;
     dvec2 center;
+    dvec2 points[SW_PRIMITIVE_MAX_POINTS];
     dvec2 velocities[SW_PRIMITIVE_MAX_POINTS];
     double accelerations[SW_PRIMITIVE_MAX_POINTS]; ///< The size of each corner's acceleration.
 } instant;
@@ -92,15 +94,24 @@ static dvec2 velocity_at(const motion *path, const instant *now, dvec2 point)
                       (double)path->angle);
 }
 
+static bool is_still(const motion *path)
+{
+    return path->angle == 0 && swg_is_zero(path->travel);
+}
+
 static void place_at(const motion *path, float time, sw_vec2 origin, instant *out)
 {
-    double angle = (double)path->angle;
-    out->pose = pose_along(path, time, origin);
-    out->center = to_double(swg_to_world(out->pose, path->sweep->center));
-    swg_hull_place(path->primitive, out->pose, swg_pose_at(sw_v2(0, 0)), &out->hull);
-    for (uint32_t i = 0; i < out->hull.count; i++) {
-        out->velocities[i] = velocity_at(path, out, out->hull.points[i]);
-        out->accelerations[i] = angle * angle * norm(minus(out->hull.points[i], out->center));
+    const sw_pose pose = out->pose = pose_along(path, time, origin);
+    const dvec2 position = to_double(pose.position), rotation = to_complex(pose.rotation);
+    const double spin = (double)path->angle * (double)path->angle;
+    out->count = corner_count(path->primitive);
+    out->radius = (double)path->primitive->radius;
+    out->center = to_double(swg_to_world(pose, path->sweep->center));
+    for (uint32_t i = 0; i < out->count; i++) {
+        dvec2 point = plus(position, rotated(rotation, to_double(path->primitive->points[i])));
+        out->points[i] = point;
+        out->velocities[i] = velocity_at(path, out, point);
+        out->accelerations[i] = spin > 0 ? spin * norm(minus(point, out->center)) : 0;
     }
 }
 
@@ -121,43 +132,87 @@ static double safe_time(const instant *a, const instant *b, bool a_is_ring, dvec
                         double goal)
 {
     double least = (double)INFINITY;
-    for (uint32_t i = 0; i < a->hull.count; i++) {
-        for (uint32_t j = 0; j < b->hull.count; j++) {
-            dvec2 between = minus(b->hull.points[j], a->hull.points[i]);
+    for (uint32_t i = 0; i < a->count; i++) {
+        for (uint32_t j = 0; j < b->count; j++) {
+            dvec2 between = minus(b->points[j], a->points[i]);
             dvec2 velocity = minus(b->velocities[j], a->velocities[i]);
             double acceleration = a->accelerations[i] + b->accelerations[j];
-            double gap = dot(between, normal) - a->hull.radius;
+            double gap = dot(between, normal) - a->radius;
             double rate = dot(velocity, normal);
             if (a_is_ring) {
                 // The gap is the radius less the distance d from the centre. Even on a straight
                 // path, the second derivative of d can be as large as speed² / d.
-                gap = a->hull.radius - norm(between);
+                gap = a->radius - norm(between);
                 rate = -dot(velocity, unit(between));
-                acceleration += dot(velocity, velocity) /
-                                greater(norm(between), MIN_RING_OFFSET * a->hull.radius);
+                acceleration +=
+                    dot(velocity, velocity) / greater(norm(between), MIN_RING_OFFSET * a->radius);
             }
-            least = lesser(least, time_to_close(gap - b->hull.radius - goal, rate, acceleration));
+            least = lesser(least, time_to_close(gap - b->radius - goal, rate, acceleration));
         }
     }
     return least;
 }
 
-// If the target is an edge, applies swg_edge_verdict() to the contact. False if that skips it.
-static bool edge_stops(const motion *edge, const instant *a, const motion *mover, const instant *b,
-                       swg_gap *gap)
+// Whether the bound keeps every corner of B more than `goal` outside a side of A, which stands
+// still, for the whole sweep. The bound is concave, so its least value is at one end.
+static bool stays_outside(const instant *a, const swg_hull *a_local, const instant *b, double goal)
 {
-    if (edge->primitive->kind != SW_PRIMITIVE_EDGE || a->hull.count != 2) {
+    for (uint32_t side = 0; side < side_count(a_local); side++) {
+        dvec2 normal = unit(rotated(to_complex(a->pose.rotation), a_local->normals[side]));
+        double least = dot(a->points[side], normal) + a->radius + b->radius + goal;
+        uint32_t i = 0;
+        while (i < b->count &&
+               dot(b->points[i], normal) +
+                       lesser(dot(b->velocities[i], normal) - b->accelerations[i] / 2, 0) >
+                   least) {
+            i++;
+        }
+        if (i == b->count) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The two bodies at one time, and their hulls in the target's frame.
+typedef struct approach {
+    instant a, b;
+    swg_hull target, mover;
+    dvec2 normal; ///< In that frame.
+} approach;
+
+// swg_distance(), but without the point between two hulls, which only the last advance needs.
+static swg_gap measure(const motion *target, const motion *mover, approach *now)
+{
+    if (swg_is_unbounded(target->primitive->kind)) {
+        return swg_distance(target->primitive, now->a.pose, mover->primitive, now->b.pose);
+    }
+    swg_hull_place(mover->primitive, now->b.pose, now->a.pose, &now->mover);
+    swg_hull_gap gap = swg_hulls_gap(&now->target, &now->mover);
+    now->normal = gap.normal;
+    return (swg_gap){(float)gap.distance, world_direction(now->a.pose, gap.normal), {0, 0}};
+}
+
+// Adds the point to what measure() gave, and applies swg_edge_verdict() if the target is an edge.
+// False if that skips the contact.
+static bool make_contact(const sw_primitive *target, const approach *now, swg_gap *gap)
+{
+    if (swg_is_unbounded(target->kind)) {
         return true;
     }
-    dvec2 rotation = to_complex(a->pose.rotation);
-    swg_hull other;
-    swg_hull_place(mover->primitive, b->pose, a->pose, &other);
-    swg_verdict verdict =
-        swg_edge_verdict(edge->primitive, unrotated(rotation, to_double(gap->normal)), &other);
-    if (verdict == SWG_SNAP) {
-        gap->normal = to_float(a->hull.normals[0]);
+    if (target->kind == SW_PRIMITIVE_EDGE && now->target.count == 2) {
+        dvec2 normal = unrotated(to_complex(now->a.pose.rotation), to_double(gap->normal));
+        swg_verdict verdict = swg_edge_verdict(target, normal, &now->mover);
+        if (verdict == SWG_SKIP) {
+            return false;
+        }
+        if (verdict == SWG_SNAP) {
+            gap->normal = to_float(side_normal(now->a.points[0], now->a.points[1]));
+        }
     }
-    return verdict != SWG_SKIP;
+    gap->point =
+        world_point(now->a.pose, swg_hulls_contact_point(&now->target, &now->mover, now->normal));
+    return true;
 }
 
 static bool is_closing(const motion *target, const instant *a, const motion *mover,
@@ -174,22 +229,27 @@ static bool time_of_impact_ordered(const motion *target, const motion *mover, fl
     const float near_enough = GOAL_TOLERANCE * slop;
     sw_vec2 origin = mover->sweep->from.position;
     bool is_ring = target->primitive->kind == SW_PRIMITIVE_RING;
+    approach now;
+    swg_hull_make(target->primitive, &now.target);
+    place_at(target, 0, origin, &now.a);
+    place_at(mover, 0, origin, &now.b);
+    // Most sweeps pass by, or slide along a face. Twice the tolerance allows for rounding.
+    if (is_still(target) &&
+        stays_outside(&now.a, &now.target, &now.b, (double)(goal + 2 * near_enough))) {
+        return false;
+    }
     float time = 0;
     for (int advances = 0;; advances++) {
-        instant a;
-        instant b;
-        place_at(target, time, origin, &a);
-        place_at(mover, time, origin, &b);
-        swg_gap gap = swg_distance(target->primitive, a.pose, mover->primitive, b.pose);
+        swg_gap gap = measure(target, mover, &now);
         dvec2 normal = to_double(gap.normal);
 
         // When the search gives up, stopping early is safer than passing through.
         bool is_last_try = advances == MAX_ADVANCES;
         if (gap.distance <= goal + near_enough || is_last_try) {
-            if (!edge_stops(target, &a, mover, &b, &gap)) {
+            if (!make_contact(target->primitive, &now, &gap)) {
                 return false;
             }
-            if (is_closing(target, &a, mover, &b, gap)) {
+            if (is_closing(target, &now.a, mover, &now.b, gap)) {
                 *out = (swg_hit){time, swg_add(gap.point, origin), gap.normal};
                 return true;
             }
@@ -200,12 +260,16 @@ static bool time_of_impact_ordered(const motion *target, const motion *mover, fl
             goal = gap.distance - DEEPER_GOAL * slop;
         }
 
-        double next = (double)time + safe_time(&a, &b, is_ring, normal, (double)goal);
+        double next = (double)time + safe_time(&now.a, &now.b, is_ring, normal, (double)goal);
         if (!(next <= 1)) {
             return false;
         }
         assert(next >= (double)time);
         time = (float)next;
+        if (!is_still(target)) {
+            place_at(target, time, origin, &now.a);
+        }
+        place_at(mover, time, origin, &now.b);
     }
 }
 
