@@ -41,11 +41,15 @@ __attribute__((noinline)) static bool is_ghost(const sw_world *world, uint32_t f
                                                uint32_t moving, sw_vec2 normal, const sw_pose *pose)
 {
     sw_primitive obstacle, mover;
-    swi_found part = swi_found_piece(world, fixed, &obstacle);
     swi_found piece = swi_found_piece(world, moving, &mover);
     const swi_motion *motion = swi_motion_at(world, piece.body);
-    return swi_is_ghost_strike(world, &part, &piece, pose ? *pose : motion->pose,
-                               swg_scale(motion->velocity, world->dt), normal);
+    sw_vec2 travel = swg_scale(motion->velocity, world->dt);
+    pose = pose ? pose : &motion->pose;
+    if (swi_is_on_lone_chain(world, swi_piece_at(world, fixed), &mover, *pose, travel)) {
+        return false;
+    }
+    swi_found part = swi_found_piece(world, fixed, &obstacle);
+    return swi_is_ghost_strike(world, &part, &piece, *pose, travel, normal);
 }
 
 bool swi_is_ghost_contact(const sw_world *world, uint32_t piece_a, uint32_t piece_b, sw_vec2 normal,

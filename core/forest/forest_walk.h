@@ -109,15 +109,15 @@ ALWAYS_INLINE frame open_roots(const swi_forest *forest, measure_fn *measure, le
     return first;
 }
 
-// A bit for each child whose box holds the point.
-ALWAYS_INLINE uint32_t lanes_holding(const swi_node *node, sw_vec2 point)
+// A bit for each lane that meets the box. An unused lane may meet an endless box.
+ALWAYS_INLINE uint32_t lanes_meeting(const swi_node *node, sw_aabb box)
 {
     uint32_t lanes = 0;
     for (uint32_t first = 0; first < SWI_FANOUT; first += 4) {
-        lanes |= swi_lanes_mask((swi_lanes_load(&node->sides[0][first]) <= point.x) &
-                                (swi_lanes_load(&node->sides[1][first]) <= point.y) &
-                                (swi_lanes_load(&node->sides[2][first]) >= point.x) &
-                                (swi_lanes_load(&node->sides[3][first]) >= point.y))
+        lanes |= swi_lanes_mask((swi_lanes_load(&node->sides[0][first]) <= box.max.x) &
+                                (swi_lanes_load(&node->sides[1][first]) <= box.max.y) &
+                                (swi_lanes_load(&node->sides[2][first]) >= box.min.x) &
+                                (swi_lanes_load(&node->sides[3][first]) >= box.min.y))
                  << first;
     }
     return lanes;
@@ -131,7 +131,7 @@ ALWAYS_INLINE frame descend_to_start(const swi_node *nodes, measure_fn *measure,
                                      sw_vec2 start, swi_lanes reach, frame at, frame_stack *stack)
 {
     uint32_t lanes;
-    while (at.node->height > 1 && (lanes = lanes_holding(at.node, start)) != 0) {
+    while (at.node->height > 1 && (lanes = lanes_meeting(at.node, (sw_aabb){start, start})) != 0) {
         int lane = __builtin_ctz(lanes);
         at.ranks |= (LANE_NUMBERS == (int16_t)lane) & RANK_BITS;
         push_frame(stack, at, rank_limit(reach));

@@ -22,6 +22,7 @@
 
 #include "geometry/support.h"
 #include "query/footing.h"
+#include "query/index.h"
 #include "query/nearby.h"
 #include "query/statics.h"
 
@@ -310,6 +311,18 @@ static void advance_to_meeting(inquiry *ask)
         float share = swg_min(gap / closing, 1);
         at->pose.position = swg_add_scaled(at->pose.position, ask->travel, share);
     }
+}
+
+bool swi_is_on_lone_chain(const sw_world *world, const swi_piece *fixed, const sw_primitive *mover,
+                          sw_pose pose, sw_vec2 travel)
+{
+    if (fixed->kind != SW_PRIMITIVE_EDGE || swi_is_tile_kind(world, fixed->shape)) {
+        return false;
+    }
+    // All that visit_neighbors() can reach, since no advance is longer than the travel.
+    float reach = CARRYING_GAP * world->meter + fabsf(travel.x) + fabsf(travel.y);
+    sw_aabb box = swg_aabb_grow(swg_bounds(mover, pose), reach);
+    return swi_is_only_static(world, fixed->shape, swi_pad_for_rounding(world, box, pose.position));
 }
 
 bool swi_contact_is_ghost(swi_meeting meeting, sw_vec2 travel)

@@ -31,6 +31,11 @@ typedef struct swi_meeting {
 /// `travel` in the step, and `pose` is where it starts.
 bool swi_contact_is_ghost(swi_meeting meeting, sw_vec2 travel);
 
+/// Whether the static piece is an edge of a chain, and the mover is near nothing else that is
+/// static. A chain hides its own joins, so their contact is then no ghost.
+bool swi_is_on_lone_chain(const sw_world *world, const swi_piece *fixed, const sw_primitive *mover,
+                          sw_pose pose, sw_vec2 travel);
+
 /// The same for the hit of a cast along `direction`, on any part. A hit on the hidden side at the
 /// foot of a ramp is not a ghost, but gets the ramp's normal.
 bool swi_hit_is_ghost(swi_meeting *meeting, sw_vec2 direction);

@@ -32,12 +32,14 @@ static bool pass_piece(void *context, uint32_t piece)
     return !swg_aabb_overlap(bounds, walk->box) || pass_if_wanted(context, &found);
 }
 
+#define STATIC_TREES (1U << SWI_TREE_STATIC | 1U << SWI_TREE_ENDLESS)
+
 static bool walk_statics(static_walk *walk)
 {
     const sw_world *world = walk->world;
     assert(world->index->has_statics && world->owner.phase == SWI_STEPPING);
-    const uint32_t trees = 1U << SWI_TREE_STATIC | 1U << SWI_TREE_ENDLESS;
-    return swi_forest_trees_in_box(&world->index->forest, trees, walk->box, pass_piece, walk) &&
+    return swi_forest_trees_in_box(&world->index->forest, STATIC_TREES, walk->box, pass_piece,
+                                   walk) &&
            swi_visit_tiles(world, walk->box, pass_if_wanted, walk);
 }
 
@@ -50,4 +52,30 @@ bool swi_visit_static_triggers(const sw_world *world, sw_aabb box, swi_found_fn 
                                void *context)
 {
     return walk_statics(&(static_walk){world, box, true, visit, context});
+}
+
+typedef struct lone_shape {
+    const sw_world *world;
+    uint32_t shape;
+} lone_shape;
+
+static bool is_own_piece(void *context, uint32_t piece)
+{
+    const lone_shape *own = context;
+    return swi_piece_at(own->world, piece)->shape == own->shape;
+}
+
+static bool stop(void *context, const swi_found *tile)
+{
+    (void)context;
+    (void)tile;
+    return false;
+}
+
+bool swi_is_only_static(const sw_world *world, uint32_t shape, sw_aabb box)
+{
+    assert(world->index->has_statics && world->owner.phase == SWI_STEPPING);
+    return swi_forest_trees_in_box(&world->index->forest, STATIC_TREES, box, is_own_piece,
+                                   &(lone_shape){world, shape}) &&
+           swi_visit_tiles(world, box, stop, NULL);
 }

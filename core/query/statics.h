@@ -17,4 +17,8 @@ bool swi_visit_statics(const sw_world *world, sw_aabb box, swi_found_fn *visit, 
 bool swi_visit_static_triggers(const sw_world *world, sw_aabb box, swi_found_fn *visit,
                                void *context);
 
+/// True if no static part of another shape meets `box`. False means only "perhaps one does". It
+/// reads no geometry.
+bool swi_is_only_static(const sw_world *world, uint32_t shape, sw_aabb box);
+
 #endif
