@@ -80,6 +80,7 @@ sw_pose swg_sweep_pose(const swg_sweep *sweep, float fraction)
 // A body at one time, along the world's axes.
 typedef struct instant {
     sw_pose pose;
+    bool turns;
     uint32_t count;
     double radius;
     dvec2 center;
@@ -104,6 +105,7 @@ static void place_at(const motion *path, float time, sw_vec2 origin, instant *ou
     const sw_pose pose = out->pose = pose_along(path, time, origin);
     const dvec2 position = to_double(pose.position), rotation = to_complex(pose.rotation);
     const double spin = (double)path->angle * (double)path->angle;
+    out->turns = spin > 0;
     out->count = corner_count(path->primitive);
     out->radius = (double)path->primitive->radius;
     out->center = to_double(swg_to_world(pose, path->sweep->center));
@@ -111,7 +113,7 @@ static void place_at(const motion *path, float time, sw_vec2 origin, instant *ou
         dvec2 point = plus(position, rotated(rotation, to_double(path->primitive->points[i])));
         out->points[i] = point;
         out->velocities[i] = velocity_at(path, out, point);
-        out->accelerations[i] = spin > 0 ? spin * norm(minus(point, out->center)) : 0;
+        out->accelerations[i] = out->turns ? spin * norm(minus(point, out->center)) : 0;
     }
 }
 
@@ -127,12 +129,24 @@ static double time_to_close(double gap, double rate, double acceleration)
     return acceleration > 0 ? (root + rate) / acceleration : (double)INFINITY;
 }
 
+static uint32_t foremost_corner(const instant *now, dvec2 direction)
+{
+    uint32_t best = 0;
+    for (uint32_t i = 1; i < now->count; i++) {
+        best = dot(minus(now->points[i], now->points[best]), direction) > 0 ? i : best;
+    }
+    return best;
+}
+
 // A time within which the distance cannot fall to `goal`.
 static double safe_time(const instant *a, const instant *b, bool a_is_ring, dvec2 normal,
                         double goal)
 {
+    // If A does not turn, its corners all move alike, and the foremost is met first.
+    uint32_t first = a->turns ? 0 : foremost_corner(a, normal),
+             end = a->turns ? a->count : first + 1;
     double least = (double)INFINITY;
-    for (uint32_t i = 0; i < a->count; i++) {
+    for (uint32_t i = first; i < end; i++) {
         for (uint32_t j = 0; j < b->count; j++) {
             dvec2 between = minus(b->points[j], a->points[i]);
             dvec2 velocity = minus(b->velocities[j], a->velocities[i]);
