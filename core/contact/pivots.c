@@ -24,21 +24,23 @@ enum {
 
 // ---- Which touches are worth a look ----
 
-// At least the distance between any two points at which the piece can touch one convex thing.
-static float piece_span(const sw_world *world, const swi_piece *piece)
+// The square of at least the distance between any two points at which the piece can touch one
+// convex thing.
+static inline float squared_span(const sw_world *world, const swi_piece *piece)
 {
     if (swg_is_unbounded(piece->kind)) {
-        return SWG_ENDLESS;
+        return INFINITY;
     }
-    if (piece->kind != SW_PRIMITIVE_POLYGON) {
-        return swg_length(swg_sub(piece->b, piece->a));
+    sw_vec2 diagonal = swg_sub(piece->b, piece->a);
+    if (piece->kind == SW_PRIMITIVE_POLYGON) {
+        const sw_vec2 *points = swi_points_at(world, piece->points);
+        sw_aabb box = {points[0], points[0]};
+        for (uint32_t i = 1; i < piece->points.count / 2; i++) {
+            box = swg_aabb_union(box, (sw_aabb){points[i], points[i]});
+        }
+        diagonal = swg_sub(box.max, box.min);
     }
-    const sw_vec2 *points = swi_points_at(world, piece->points);
-    sw_aabb box = {points[0], points[0]};
-    for (uint32_t i = 1; i < piece->points.count / 2; i++) {
-        box = swg_aabb_union(box, (sw_aabb){points[i], points[i]});
-    }
-    return swg_length(swg_sub(box.max, box.min));
+    return swg_dot(diagonal, diagonal);
 }
 
 // The furthest that a second point of contact can be from the first. A circle has no second.
@@ -49,7 +51,7 @@ static float touch_span(const sw_world *world, const swi_touch *touch)
     if (a->kind == SW_PRIMITIVE_CIRCLE || b->kind == SW_PRIMITIVE_CIRCLE) {
         return 0;
     }
-    return swg_min(piece_span(world, a), piece_span(world, b));
+    return swg_min(sqrtf(swg_min(squared_span(world, a), squared_span(world, b))), SWG_ENDLESS);
 }
 
 void swi_pivots_note_touch(sw_world *world, const swi_touch *touch)
@@ -167,14 +169,17 @@ static void predict_touch(const sw_world *world, uint32_t id, const swi_touch *t
             continue;
         }
         sw_vec2 point = swg_add(pieces.poses[0].position, manifold.points[i].offset);
+        sw_vec2 velocity = swi_pair_velocity(world, id, point);
+        float speed = -swg_dot(velocity, manifold.normal);
+        // Twice the travel, since the step may speed it up.
+        if (!(speed > world->settings.hit_threshold && gap <= 2 * speed * world->dt)) {
+            continue;
+        }
         swi_landing landing = {.pair = id,
                                .contact = {touch->shapes[0], touch->shapes[1], point,
-                                           manifold.normal, swi_pair_velocity(world, id, point),
-                                           manifold.points[i].separation, 0}};
-        float speed = swi_approach_speed(&landing.contact);
-        // Twice the travel, since the step may speed it up.
-        if (speed > world->settings.hit_threshold && gap <= 2 * speed * world->dt &&
-            place_anchors(world, &pieces, turn, &landing)) {
+                                           manifold.normal, velocity, manifold.points[i].separation,
+                                           0}};
+        if (place_anchors(world, &pieces, turn, &landing)) {
             *landings++ = landing;
         }
     }
@@ -224,12 +229,14 @@ static uint32_t list_turning_bodies(const sw_world *world, sw_span moved, uint32
     // The faster of two bodies has at least half of their relative turn.
     const float least = world->settings.hit_threshold / 2;
     uint32_t count = 0;
-    for (uint32_t i = 0; i < moved.count; i++) {
-        if (i + FAR_AHEAD < moved.count) {
-            swi_prefetch_item(motions, SW_AT(sw_provider_motion, moved, i + FAR_AHEAD)->body,
+    const char *item = moved.items;
+    const size_t ahead = (size_t)FAR_AHEAD * moved.stride;
+    for (size_t left = moved.count; left > 0; left--, item += moved.stride) {
+        if (left > FAR_AHEAD) {
+            swi_prefetch_item(motions, ((const sw_provider_motion *)(item + ahead))->body,
                               sizeof *motions);
         }
-        uint32_t body = SW_AT(sw_provider_motion, moved, i)->body;
+        uint32_t body = ((const sw_provider_motion *)item)->body;
         if (body < slots) {
             out[count] = body;
             count += fabsf(motions[body].angular_velocity) * spans[body] > least;

@@ -115,15 +115,14 @@ static bool stays_above_face(const search *s, const sw_primitive *part, sw_pose 
     return false;
 }
 
-static bool try_part(void *context, const swi_found *part)
+static bool try_part(void *context, const swi_found *part, const sw_aabb *bounds)
 {
     search *s = context;
     const sw_world *world = s->world;
     sw_pose pose = swi_found_pose(world, part);
     const swg_sweep fixed = {pose, pose, {0, 0}};
-    swi_moving_box bounds = {swg_bounds(part->primitive, pose), {0, 0}};
-    if (swi_boxes_meet_at(s->bounds, bounds) > 1 ||
-        stays_above_face(s, part->primitive, pose, bounds.box) ||
+    if (swi_boxes_meet_at(s->bounds, (swi_moving_box){*bounds, {0, 0}}) > 1 ||
+        stays_above_face(s, part->primitive, pose, *bounds) ||
         !swi_may_strike(world, &s->piece, &s->sweep, part, &fixed)) {
         return true;
     }
@@ -159,11 +158,12 @@ static swi_strike sweep_piece(const sw_world *world, uint32_t piece, const swg_s
 
     // What reaches no further into the piece's box than a rule allows cannot break it.
     s.swing = swi_swing_of(&primitive, sweep);
-    s.bounds = swi_moving_box_of(&primitive, sweep);
-    s.bounds.box = swi_pad_for_rounding(
-        world, swg_aabb_grow(s.bounds.box, -SWI_CORE_INSET * s.inner_radius), sweep->from.position);
+    sw_aabb box = swg_aabb_grow(swg_bounds(&primitive, sweep->from), s.swing);
+    s.bounds.travel = swi_sweep_travel(sweep);
+    s.bounds.box = swi_pad_for_rounding(world, swg_aabb_grow(box, -SWI_CORE_INSET * s.inner_radius),
+                                        sweep->from.position);
     sw_aabb end = swg_aabb_shift(s.bounds.box, s.bounds.travel);
-    swi_visit_statics(world, swg_aabb_union(s.bounds.box, end), try_part, &s);
+    swi_visit_bounded_statics(world, swg_aabb_union(s.bounds.box, end), try_part, &s);
     return s.is_buried ? SWI_NO_STRIKE : s.first;
 }
 

@@ -27,8 +27,8 @@
 #define CRAMPED_MOVES 10.0f
 
 enum {
-    MOST_PARTS = 24,   // A search that meets more than this has looked too far.
-    CRAMPED_STEPS = 8, // How often a body that has no such leeway looks for one.
+    MOST_PARTS = 24,    // A search that meets more than this has looked too far.
+    CRAMPED_STEPS = 16, // How often a body that has no such leeway looks for one.
 };
 
 // Up to this reach of the cosine and sine, a point at radius r moves by less than 2·r times it: √2
@@ -121,14 +121,13 @@ static bool is_clear_of(const search *s, const swi_found *part, sw_aabb box)
     return gap.distance > s->inset * (fabsf(gap.normal.x) + fabsf(gap.normal.y) - 1);
 }
 
-static bool cut_back(void *context, const swi_found *part)
+static bool cut_back(void *context, const swi_found *part, const sw_aabb *bounds)
 {
     search *s = context;
-    sw_aabb bounds = swg_bounds(part->primitive, swi_found_pose(s->world, part));
     if (++s->parts > MOST_PARTS) {
         return false;
     }
-    if (!swg_aabb_overlap(bounds, s->room) || cut_square(s, bounds)) {
+    if (!swg_aabb_overlap(*bounds, s->room) || cut_square(s, *bounds)) {
         return true;
     }
     for (size_t i = 0; i < SWI_LENGTH(s->tries); i++) {
@@ -160,7 +159,7 @@ static bool find_room(const sw_world *world, swi_rooms *rooms, const core *body,
         .room = swg_aabb_grow(needed, swg_min(reach, body->reach)),
         .inset = body->most_inset,
         .is_square = true};
-    bool found = swi_visit_statics(world, s.room, cut_back, &s);
+    bool found = swi_visit_bounded_statics(world, s.room, cut_back, &s);
     if (s.parts > MOST_PARTS) {
         rooms->reach = swg_min(reach, body->reach) / (2 * world->meter);
     } else if (s.parts < MOST_PARTS / 3 && reach <= body->reach) {

@@ -13,7 +13,12 @@ bool swi_index_update_statics(sw_world *world);
 /// it was stopped. Many threads may call it.
 bool swi_visit_statics(const sw_world *world, sw_aabb box, swi_found_fn *visit, void *context);
 
-/// The same for the parts of static triggers.
+/// The same, for a visitor that wants those bounds.
+typedef bool swi_bounded_fn(void *context, const swi_found *part, const sw_aabb *bounds);
+bool swi_visit_bounded_statics(const sw_world *world, sw_aabb box, swi_bounded_fn *visit,
+                               void *context);
+
+/// swi_visit_statics() for the parts of static triggers.
 bool swi_visit_static_triggers(const sw_world *world, sw_aabb box, swi_found_fn *visit,
                                void *context);
 

@@ -149,6 +149,7 @@ static void report_bodies(sw_backend *backend)
         }
         motion++;
     }
+    // Both are NULL in a world that has had no bodies, and C does not let those be subtracted.
     backend->base.moved.count = motion == first ? 0 : (uint32_t)(motion - first);
 }
 
