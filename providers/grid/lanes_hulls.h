@@ -5,6 +5,10 @@
 // incident side is clipped to its width. If the cores are apart, that may cut off the closest
 // point. The closest points are then two corners, and the face of greatest separation always ends
 // at one of them. So it is enough to measure from the two ends of the incident side to that face.
+//
+// That may fail for a face that was chosen only by REFERENCE_FACE_BIAS, or if the cores overlap a
+// little. A box that nears the top of a gentle ramp would take the crest for a corner in its way,
+// and stop dead. So two corners that are found from such a face are checked against the hulls.
 #ifndef GRID_LANES_HULLS_H
 #define GRID_LANES_HULLS_H
 
@@ -100,17 +104,23 @@ LANE_FN void load_hull(const grid_state *state, const simd_shape *shape, simd_hu
     hull->points[hull->count].y = hull->points[0].y;
 }
 
+// The least that the core reaches along `direction`, from the shape's centre.
+LANE_FN simd_float least_along(const simd_hull *hull, simd_vec2 direction)
+{
+    simd_float least = vec_dot(hull->points[0], direction);
+    for (uint32_t i = 1; i < hull->count; i++) {
+        least = simd_min(vec_dot(hull->points[i], direction), least);
+    }
+    return least;
+}
+
 // The costly part of the separating axis test does not depend on where the hulls are, so it is done
 // once, however often they are moved on toward an impact.
 static void find_clearances(simd_hull *hull, const simd_hull *other)
 {
     for (uint32_t i = 0; i < hull->count; i++) {
         simd_vec2 normal = hull->normals[i];
-        simd_float least = vec_dot(other->points[0], normal);
-        for (uint32_t k = 1; k < other->count; k++) {
-            least = simd_min(vec_dot(other->points[k], normal), least);
-        }
-        hull->clearances[i] = least - vec_dot(hull->points[i], normal);
+        hull->clearances[i] = least_along(other, normal) - vec_dot(hull->points[i], normal);
     }
 }
 
@@ -142,12 +152,15 @@ LANE_FN simd_side best_side(const simd_hull *hull, simd_vec2 direction, bool wit
 
 // Two hulls in the frame of the reference face, which runs along y from 0 to `width`.
 typedef struct simd_facing {
+    const simd_hull *a, *b;
+    simd_vec2 between;
     simd_face face;
     simd_float width;
     simd_vec2 low, high;   ///< The ends of the incident side.
     simd_float radius;     ///< Of the incident hull.
     simd_mask is_segment;  ///< The incident hull is not a circle.
     simd_mask cores_apart; ///< Within CLIP_TOLERANCE.
+    simd_mask is_doubtful; ///< The cores overlap, or another face separates them more.
     simd_mask is_flipped;  ///< The face is B's.
 } simd_facing;
 
@@ -168,7 +181,10 @@ LANE_FN simd_facing face_hulls(const simd_shape *shape_a, const simd_hull *a,
                                      best_side(b, vec_neg(normal), false));
     simd_vec2 shift = vec_sub(vec_negate_if(use_b, between), reference.start);
     // Sides that face each other run opposite ways.
-    return (simd_facing){{vec_select(use_b, vec_add(between, reference.start), reference.start),
+    return (simd_facing){a,
+                         b,
+                         between,
+                         {vec_select(use_b, vec_add(between, reference.start), reference.start),
                           normal, simd_select(use_b, b->radius, a->radius)},
                          vec_cross(normal, vec_sub(reference.end, reference.start)),
                          vec_unrotate(normal, vec_add(shift, incident.end)),
@@ -176,6 +192,7 @@ LANE_FN simd_facing face_hulls(const simd_shape *shape_a, const simd_hull *a,
                          simd_select(use_b, a->radius, b->radius),
                          b_has_faces & simd_not(a_is_circle),
                          reference.score > -CLIP_TOLERANCE,
+                         reference.score < simd_max(simd_max(of_a.score, of_b.score), splat(0)),
                          use_b};
 }
 
@@ -188,6 +205,14 @@ LANE_FN simd_float clamp_between(simd_float value, simd_float low, simd_float hi
 LANE_FN simd_vec2 reach_to(const simd_facing *f, simd_vec2 end)
 {
     return (simd_vec2){simd_max(end.x, splat(0)), end.y - clamp_between(end.y, splat(0), f->width)};
+}
+
+// How far apart the cores are along `normal`, which points away from the reference hull.
+LANE_FN simd_float gap_along(const simd_facing *f, simd_vec2 normal)
+{
+    normal = vec_negate_if(f->is_flipped, normal);
+    return vec_dot(f->between, normal) + least_along(f->a, vec_neg(normal)) +
+           least_along(f->b, normal);
 }
 
 // Replaces the manifold in the lanes whose closest points are two corners, and returns those lanes.
@@ -204,17 +229,21 @@ LANE_FN simd_mask try_corners(const simd_facing *f, simd_float clipped, simd_man
     if (simd_bitmask(replaced)) {
         simd_vec2 corner = vec_select(is_high, f->high, f->low);
         simd_vec2 direction = vec_scale(reach, 1.0f / simd_max(distance, splat(GRID_MIN_DISTANCE)));
+        simd_vec2 normal = vec_rotate(f->face.normal, direction);
+        simd_mask is_doubtful = replaced & f->is_doubtful & (clipped == INFINITY);
+        if (__builtin_expect(simd_bitmask(is_doubtful) != 0, 0)) {
+            replaced &= simd_not(is_doubtful & (gap_along(f, normal) < distance - CLIP_TOLERANCE));
+        }
         simd_float separation = distance - (f->face.height + f->radius);
         simd_vec2 local = vec_add_scaled(corner, direction, -(f->radius + separation * 0.5f));
         simd_vec2 at = vec_add(f->face.origin, vec_rotate(f->face.normal, local));
-        simd_manifold corners = {
-            vec_rotate(f->face.normal, direction), {at, separation}, {at, splat(INFINITY)}};
+        simd_manifold corners = {normal, {at, separation}, {at, splat(INFINITY)}};
         *manifold = select_manifold(replaced, corners, *manifold);
     }
     return replaced;
 }
 
-// `*on_face` gets the lanes whose normal is that of a face of A, or of B.
+// `*on_face` gets the lanes whose normal is the reference face's, and not one between two corners.
 LANE_FN simd_manifold collide_hulls(const simd_facing *f, simd_mask *on_face)
 {
     // A side that lies wholly past an end of the face is left as its nearer end.

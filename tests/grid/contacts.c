@@ -116,6 +116,33 @@ START_TEST(contacts_have_the_exact_distance_and_the_same_bits_at_every_width)
 }
 END_TEST
 
+// Just before the crest, the box's base and the ramp separate the two almost equally, and the crest
+// is level with the base. Each start meets it at another distance, with either shape as A.
+START_TEST(box_slides_over_the_crest_of_a_gentle_ramp)
+{
+    const float slope = (const float[]){0.005f, 0.05f, 0.3f}[_i];
+    const sw_vec2 ramp[] = {{-4, -4 * slope}, {-4, -3}, {8, -3}, {8, 0}, {0, 0}};
+    for (int start = 0; start < 200; start++) {
+        sw_world *world = make_world("grid", -10);
+        float front = -0.5f - 0.00025f * (float)start;
+        sw_body_id box = {0};
+        for (int turn = 0; turn < 2; turn++) {
+            if (turn == start % 2) {
+                add_body_with(world, SW_BODY_STATIC, 0, 0, sw_polygon(ramp, 5),
+                              .shape.material.friction = 0);
+            } else {
+                box = add_body_with(world, SW_BODY_DYNAMIC, front - 0.25f, front * slope + 0.25f,
+                                    sw_box(0.5f, 0.5f), .body.flags = SW_BODY_FIXED_ROTATION,
+                                    .body.velocity = sw_v2(3, 3 * slope));
+            }
+        }
+        run_ticks(world, 20, 0);
+        ck_assert_float_gt(state_of(world, box).velocity.x, 2);
+        sw_world_destroy(world);
+    }
+}
+END_TEST
+
 enum {
     BY_ENDING_THE_JOINT,
     BY_A_NEW_BODY_UNDER_THE_SAME_ID,
@@ -153,5 +180,6 @@ void add_contact_tests(Suite *suite)
     TCase *tcase = add_case(suite, "contacts");
     tcase_add_loop_test(tcase, contacts_have_the_exact_distance_and_the_same_bits_at_every_width, 0,
                         8);
+    tcase_add_loop_test(tcase, box_slides_over_the_crest_of_a_gentle_ramp, 0, 3);
     tcase_add_loop_test(tcase, pair_that_was_refused_collides_once_it_may, 0, WAYS);
 }
