@@ -24,8 +24,8 @@ enum {
     /// every fall and by lying in a heap, but comes to no harm, so its strain is divided by this.
     FIGURE_DISCOUNT = 8,
     /// A short chain hangs from one anchor by plain hinges, and carries nothing but its own links.
-    /// At rest it gives far less than it may. A swing or a whip strains it only for a moment, and
-    /// levels often have hundreds, so its strain is divided by this.
+    /// A swing or a whip strains it only for a moment, and levels often have hundreds, so its
+    /// strain is divided by this. The price is that its hinges may open this many times as far.
     CHAIN_DISCOUNT = 2,
     MIN_CHAIN_LINKS = 3,
     MAX_CHAIN_LINKS = 32,

@@ -316,7 +316,7 @@ static void colour_task(uint32_t begin, uint32_t end, uint32_t worker, void *con
     }
 }
 
-// Its bodies have the colours of other blocks, which do not concern it.
+// The last block runs alone, so the colours that its bodies took in other blocks are free again.
 static void colour_last_block(grid_joint_graph *graph)
 {
     grid_joint_block *last = &graph->blocks[graph->block_count - 1];

@@ -72,7 +72,7 @@ enum {
     GRID_JOINTS_PLACE, ///< Finds the rows and their masses at the bodies' present poses.
     GRID_JOINTS_WARM_START,
     GRID_JOINTS_SOLVE,
-    GRID_JOINTS_FOLLOW, ///< Does that again, and turns the next warm start with the rows.
+    GRID_JOINTS_FOLLOW, ///< Places the rows again, and turns the next warm start with them.
     GRID_JOINTS_RELAX,
     GRID_JOINTS_MEASURE, ///< Finds how many times over each joint has given; see strain.h.
     GRID_JOINT_PASSES

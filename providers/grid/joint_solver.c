@@ -65,7 +65,7 @@ static void for_each_block(joint_job job)
 
 // ---- Loading ----
 
-// The empty statement keeps GCC from taking this for a function that does nothing.
+// GCC drops calls to a function that only prefetches. The empty assembly statement keeps them.
 GRID_FORCE_INLINE void prefetch_joint(const grid_joint *joint, uint32_t kind)
 {
     __builtin_prefetch(joint, 1);
@@ -254,7 +254,8 @@ void grid_cap_turns(const grid_world *world, const grid_joint_batch *batch, floa
     }
 }
 
-// The last block has been warm-started before any other.
+// A block is warm-started just before its first solve, while it is in the cache. The last shares
+// bodies with the others, so grid_solve_joints() warm-starts it before any is solved.
 static void solve_block(const joint_job *job, uint32_t index)
 {
     if (job->substeps == 0 && index + 1 < job->world->joints.block_count) {
@@ -272,8 +273,8 @@ void grid_solve_joints(const grid_world *world, uint32_t substep)
     for_each_block(job);
 }
 
-// One pass that did all this would be a chain of operations too long for the processor to overlap
-// with the next batch's.
+// These passes are kept apart, since one that did them all would be a chain of operations too long
+// for the processor to overlap with the next batch's.
 static void relax_block(const joint_job *job, uint32_t index)
 {
     const grid_world *world = job->world;

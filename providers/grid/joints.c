@@ -133,7 +133,8 @@ void grid_reset_loans(grid_state *state, uint32_t body)
     }
 }
 
-// A target joint or a lock leaves nothing behind, and a motor joint keeps no position.
+// A joint without a body A, which is a target or a lock, has no other body for this one to be torn
+// from. A motor joint keeps no position.
 void grid_warn_joined(const grid_state *state, uint32_t body)
 {
     for (uint32_t end = state->cold_bodies.items[body].first_joint; end != SW_NO_ID;) {
