@@ -213,17 +213,31 @@ static sw_result validate_map(const sw_world *world, const swi_tilemap *map)
     return SW_OK;
 }
 
-// Reading ends with this too, so it trusts no shape or piece id that a map holds.
-static sw_result validate_maps(const sw_world *world)
+static sw_result validate_kinds_have_maps(const sw_world *world)
 {
-    for (uint32_t i = 0; i < swi_tilemap_count(world); i++) {
-        SWI_TRY(validate_map(world, &world->tilemaps->maps.items[i]));
+    if (swi_restore_borrows_shapes(world)) {
+        // The kinds are then those of the outgoing world's maps, and no shape need be read.
+        const sw_world *old = swi_outgoing(world);
+        for (uint32_t i = 0; i < swi_tilemap_count(old); i++) {
+            const swi_tilemap *map = &old->tilemaps->maps.items[i];
+            SWI_VALIDATE(map->body, map->kinds.count == 0 || swi_is_tilemap(world, map->body));
+        }
+        return SW_OK;
     }
     for (uint32_t shape = 0; shape < swi_shape_slot_count(world); shape++) {
         SWI_VALIDATE(shape, !swi_is_live_shape(world, shape) || !swi_is_tile_kind(world, shape) ||
                                 swi_is_tilemap(world, swi_shape_at(world, shape)->body));
     }
     return SW_OK;
+}
+
+// Reading ends with this too, so it trusts no shape or piece id that a map holds.
+static sw_result validate_maps(const sw_world *world)
+{
+    for (uint32_t i = 0; i < swi_tilemap_count(world); i++) {
+        SWI_TRY(validate_map(world, &world->tilemaps->maps.items[i]));
+    }
+    return validate_kinds_have_maps(world);
 }
 
 static sw_result validate_tilemaps(const sw_world *world)
