@@ -23,9 +23,7 @@ static sw_result write_to(const sw_world *world, bool exact, void *buffer, size_
     if (exact) {
         SWI_TRY(swi_require(world, SW_CAP_SNAPSHOT, "an exact snapshot"));
     }
-    swi_writer writer = {.bytes = buffer,
-                         .capacity = buffer ? capacity : 0,
-                         .reuses_bytes = world->owner.reuses_snapshots};
+    swi_writer writer = {.bytes = buffer, .capacity = buffer ? capacity : 0};
     if (exact) {
         swi_snapshot(world, &writer, &swi_snapshot_format);
     } else {
@@ -45,10 +43,11 @@ sw_result sw_world_snapshot(const sw_world *world, void *buffer, size_t capacity
     SWI_RETURN_CALL(world, write_to(world, true, buffer, capacity, size));
 }
 
-sw_result sw_world_reuse_snapshots(sw_world *world, bool reuse)
+sw_result sw_world_reuse_snapshots(sw_world *world, const void *memory, size_t size)
 {
     SWI_TRY(swi_check_world(world));
-    world->owner.reuses_snapshots = reuse;
+    world->owner.reused_at = (uintptr_t)memory;
+    world->owner.reused_size = memory ? size : 0;
     return SW_OK;
 }
 

@@ -10,8 +10,6 @@ typedef struct swi_writer {
     size_t size, capacity;
     const sw_allocator *heap;
     bool failed; ///< Out of memory.
-    /// `bytes` hold zeros or earlier snapshots, so what is right already need not be written.
-    bool reuses_bytes;
 } swi_writer;
 
 /// Counts `size` more bytes, and returns their place, or NULL if they have none.

@@ -11,9 +11,6 @@
 enum {
     /// An entry is a page's hash, and how far its bytes are from the entry.
     ENTRY_SIZE = 2 * sizeof(uint64_t),
-    /// A restore has no use for the bytes of a page that it borrows. It still compares them if that
-    /// costs next to nothing, so that a small snapshot is refused for damage anywhere.
-    MOST_COMPARED = 64 * 1024,
 };
 
 static uint32_t pages_for(uint32_t chunk_count)
@@ -65,6 +62,13 @@ static void describe(swi_page *page, const swi_chunk *chunks, uint32_t count)
     }
     page->highest_kind = highest;
     page->hash = hash_of(page->bytes.items, page->bytes.count);
+}
+
+// Whether the game has promised that only snapshots are written there.
+static bool is_reused(const sw_world *world, const void *bytes, size_t size)
+{
+    uintptr_t offset = (uintptr_t)bytes - world->owner.reused_at;
+    return offset < world->owner.reused_size && size <= world->owner.reused_size - offset;
 }
 
 // ---- Keeping them packed ----
@@ -131,14 +135,17 @@ static void put_pair_at(swi_writer *writer, size_t at, uint64_t first, uint64_t 
 
 // A snapshot overwrites a buffer from its start, so an old entry that is still there has its page's
 // bytes still there too.
-static bool is_in_place(const swi_writer *writer, size_t entry_at, const swi_page *page)
+static bool is_in_place(const sw_world *world, const swi_writer *writer, size_t entry_at,
+                        const swi_page *page)
 {
     swi_reader old = {.bytes = writer->bytes, .size = writer->capacity, .at = entry_at};
-    return writer->reuses_bytes && has_room(writer, page->bytes.count) &&
+    return has_room(writer, page->bytes.count) &&
+           is_reused(world, writer->bytes, writer->size + page->bytes.count) &&
            swi_get_u64(&old) == page->hash && swi_get_u64(&old) == writer->size - entry_at;
 }
 
-static void put_page(swi_writer *writer, size_t entry_at, const swi_tilemap *map, uint32_t number)
+static void put_page(const sw_world *world, swi_writer *writer, size_t entry_at,
+                     const swi_tilemap *map, uint32_t number)
 {
     const swi_page *page = packed_page(map, number);
     size_t start = writer->size;
@@ -146,7 +153,7 @@ static void put_page(swi_writer *writer, size_t entry_at, const swi_tilemap *map
         pack(writer, map, number);
         // Many threads may take snapshots at once. They all store the same, so they need no lock.
         __atomic_store_n(&((swi_tilemap *)map)->has_missed_page, true, __ATOMIC_RELAXED);
-    } else if (is_in_place(writer, entry_at, page)) {
+    } else if (is_in_place(world, writer, entry_at, page)) {
         swi_put_room(writer, page->bytes.count);
         return;
     } else {
@@ -176,7 +183,7 @@ static void write_pages(const sw_world *world, swi_writer *writer, bool exact)
     for (uint32_t i = 0; i < swi_tilemap_count(world); i++) {
         const swi_tilemap *map = &world->tilemaps->maps.items[i];
         for (uint32_t number = 0; number < pages_for(map->chunks.count); number++) {
-            put_page(writer, entry_at, map, number);
+            put_page(world, writer, entry_at, map, number);
             entry_at += ENTRY_SIZE;
         }
     }
@@ -231,9 +238,9 @@ static sw_result check_page(swi_tilemap *map, const swi_page *page, swi_reader *
 static sw_result borrow_page(const sw_world *world, swi_tilemap *map, swi_page *page,
                              swi_reader *reader)
 {
-    const swi_reader *all = &world->tilemaps->stored.bytes;
     const uint8_t *bytes = swi_get_bytes(reader, page->bytes.count);
-    if (bytes && all->size - all->at <= MOST_COMPARED) {
+    // They are not needed, but a damaged snapshot is refused wherever the damage is.
+    if (bytes && !is_reused(world, bytes, page->bytes.count)) {
         swi_expect(reader, memcmp(bytes, page->bytes.items, page->bytes.count) == 0);
     }
     page->is_lent = true;

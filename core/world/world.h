@@ -129,11 +129,12 @@ typedef struct swi_owner {
     sw_allocator heap;
     uint64_t tag; ///< The top bits of this world's handles, in place.
     swi_phase phase;
-    bool managed;          ///< An ECS steps and destroys it.
-    bool lenient;          ///< As in sw_world_def.
-    bool reuses_snapshots; ///< See sw_world_reuse_snapshots().
+    bool managed; ///< An ECS steps and destroys it.
+    bool lenient; ///< As in sw_world_def.
     bool gave_native_handles;
-    bool validates; ///< SWIVEL_VALIDATE is set.
+    bool validates;      ///< SWIVEL_VALIDATE is set.
+    uintptr_t reused_at; ///< The memory that was given to sw_world_reuse_snapshots().
+    size_t reused_size;
     /// Lets the query index make room too, after the body or piece table has grown.
     sw_result (*tables_grew)(sw_world *world);
     uint32_t listened_stays; ///< The kinds of stay event that listeners of the whole world take.

@@ -19,10 +19,11 @@ SW_API uint32_t sw_world_revision(const sw_world *world);
 SW_API sw_result sw_world_snapshot(const sw_world *world, void *buffer, size_t capacity,
                                    size_t *size);
 
-/// True promises that each buffer given to sw_world_snapshot() or sw_ecs_snapshot() from now on was
-/// zeroed, and has since taken only whole snapshots, at its start. Those calls then skip the tile
-/// maps' cells that the buffer has already. The bytes come out the same. Default false. [writes]
-SW_API sw_result sw_world_reuse_snapshots(sw_world *world, bool reuse);
+/// Names the memory of your snapshot buffers, in place of any named before; NULL names none. You
+/// promise that each buffer there was zeroed, and has since been written only by taking snapshots
+/// into it. Snapshots there then skip the tile maps' cells that the buffer has already, and
+/// restores from there skip those that the world has. The bytes come out the same. [writes]
+SW_API sw_result sw_world_reuse_snapshots(sw_world *world, const void *memory, size_t size);
 
 /// Returns to a snapshot of this world, or of one with the same scale, provider and revision.
 /// Raises no events, and empties the lists of events and moved bodies. Handles valid then are valid

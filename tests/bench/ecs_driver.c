@@ -5,17 +5,20 @@
 #include "conformance/mute.h"
 
 #include <swivel/physics.h>
+#include <swivel/state.h>
 
 #include <stdio.h>
 
 static const bench_scene *scene;
 static sw_ecs *ecs;
 static sw_entity *entities;
+static bool reuses_buffers;
 
 static const char *open_ecs(const bench_run *run)
 {
     static char name[96];
     scene = run->scene;
+    reuses_buffers = bench_has_option(run, "reuse");
     entities = run->handles;
     sw_settings settings;
     sw_world_def def = bench_world_def(run, &settings);
@@ -135,6 +138,8 @@ static uint32_t count_awake(void)
 static size_t snapshot(void *buffer, size_t capacity)
 {
     size_t size;
+    bench_check(
+        sw_world_reuse_snapshots(sw_physics_world(ecs), reuses_buffers ? buffer : NULL, capacity));
     bench_check(sw_ecs_snapshot(ecs, buffer, capacity, &size));
     return size;
 }

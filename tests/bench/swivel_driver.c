@@ -19,6 +19,7 @@
 static const bench_scene *scene;
 static sw_world *world;
 static sw_body_id *bodies;
+static bool reuses_buffers;
 
 void bench_check(sw_result result)
 {
@@ -153,7 +154,6 @@ void bench_add_level(sw_world *to, const bench_run *run)
 {
     add_walls(to, run->scene);
     add_scenery(to, run);
-    bench_check(sw_world_reuse_snapshots(to, bench_has_option(run, "reuse")));
 }
 
 // Full detail round the origin, and the given caps beyond.
@@ -189,6 +189,7 @@ static const char *open_world(const bench_run *run)
 {
     scene = run->scene;
     bodies = run->handles;
+    reuses_buffers = bench_has_option(run, "reuse");
     sw_settings settings;
     sw_world_def def = bench_world_def(run, &settings);
     const char *name = bench_open_world(run, &def, &world);
@@ -303,6 +304,7 @@ static uint32_t count_awake(void)
 static size_t snapshot(void *buffer, size_t capacity)
 {
     size_t size;
+    bench_check(sw_world_reuse_snapshots(world, reuses_buffers ? buffer : NULL, capacity));
     bench_check(sw_world_snapshot(world, buffer, capacity, &size));
     return size;
 }

@@ -50,7 +50,7 @@ static level make_small_level(uint32_t seed)
     return it;
 }
 
-// Its cells take too many bytes for a restore to compare them.
+// Its cells take most of a snapshot.
 static level make_large_level(void)
 {
     level it = make_level(make_world("grid", -10), 2 * SIDE, 7, 1);
@@ -116,9 +116,7 @@ static uint64_t look_at(const sw_world *world, sw_body_id map)
 
 static void assert_same_bytes(sw_world *world, const unsigned char *bytes, size_t size)
 {
-    sw_world_reuse_snapshots(world, false);
     blob fresh = take_snapshot(world);
-    sw_world_reuse_snapshots(world, true);
     ck_assert_uint_eq(size, fresh.size);
     ck_assert(memcmp(bytes, fresh.data, size) == 0);
     free(fresh.data);
@@ -130,8 +128,8 @@ START_TEST(edited_level_is_restored_exactly_from_any_snapshot)
 {
     uint32_t seed = (uint32_t)_i + 1;
     level it = make_small_level(seed);
-    assert_ok(sw_world_reuse_snapshots(it.world, true));
     unsigned char *ring = calloc(RING, ROOM);
+    assert_ok(sw_world_reuse_snapshots(it.world, ring, (size_t)RING * ROOM));
     size_t sizes[RING];
     uint64_t looks[RING];
     for (uint32_t round = 0; round < 40; round++) {
@@ -217,13 +215,22 @@ START_TEST(cells_are_skipped_only_on_a_promise)
     level it = make_large_level();
     blob snapshot = take_snapshot(it.world);
     unsigned char *middle = &snapshot.data[snapshot.size / 2], right = *middle;
-    for (int is_promised = 0; is_promised < 2; is_promised++) {
-        assert_ok(sw_world_reuse_snapshots(it.world, is_promised));
+    const struct {
+        const void *memory;
+        size_t size;
+        bool is_skipped;
+    } cases[] = {{NULL, SIZE_MAX, false},
+                 {snapshot.data, snapshot.size, true},
+                 {snapshot.data, snapshot.size / 2, false},
+                 {snapshot.data + 1, snapshot.size - 1, false},
+                 {&it, sizeof it, false}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        assert_ok(sw_world_reuse_snapshots(it.world, cases[i].memory, cases[i].size));
         *middle = (unsigned char)~right;
         assert_ok(sw_world_snapshot(it.world, snapshot.data, snapshot.size, &(size_t){0}));
-        ck_assert_int_eq(*middle != right, is_promised);
+        ck_assert_int_eq(*middle != right, cases[i].is_skipped);
     }
-    ck_assert_int_eq(sw_world_reuse_snapshots(NULL, true), SW_ERR_INVALID);
+    ck_assert_int_eq(sw_world_reuse_snapshots(NULL, NULL, 0), SW_ERR_INVALID);
     free(snapshot.data);
     sw_world_destroy(it.world);
 }
@@ -237,7 +244,7 @@ START_TEST(reused_buffer_may_hold_another_world_or_half_a_snapshot)
     size_t size;
     for (int round = 0; round < 60; round++) {
         sw_world *world = levels[random_below(&seed, 2)].world;
-        assert_ok(sw_world_reuse_snapshots(world, true));
+        assert_ok(sw_world_reuse_snapshots(world, buffer, ROOM));
         size_t room = random_below(&seed, 2) ? ROOM : random_below(&seed, SIDE * SIDE / 4);
         if (sw_world_snapshot(world, buffer, room, &size) == SW_OK) {
             assert_same_bytes(world, buffer, size);
@@ -259,8 +266,8 @@ START_TEST(ecs_skips_the_cells_however_many_entities_it_has)
     sw_world *world = sw_physics_world(ecs);
     make_level(world, 2 * SIDE, 7, 1);
     assert_ok(sw_ecs_tick(ecs));
-    assert_ok(sw_world_reuse_snapshots(world, true));
     unsigned char *buffer = calloc(1, ROOM);
+    assert_ok(sw_world_reuse_snapshots(world, buffer, ROOM));
     size_t size;
     assert_ok(sw_ecs_snapshot(ecs, buffer, ROOM, &size));
     unsigned char *middle = &buffer[size / 2], right = *middle;
@@ -285,6 +292,8 @@ START_TEST(damaged_cells_are_refused_by_a_world_that_needs_them)
     sw_world *empty = make_world("grid", 0);
     blob snapshot = take_snapshot(it.world);
     uint64_t right = look_at(it.world, it.map), unchanged = sw_world_checksum(empty);
+    assert_ok(sw_world_reuse_snapshots(it.world, snapshot.data, snapshot.size));
+    assert_ok(sw_world_reuse_snapshots(empty, snapshot.data, snapshot.size));
     for (size_t at = ENTRIES_AT - 16; at < snapshot.size; at += 1 + at / 8) {
         snapshot.data[at] ^= 4;
         ck_assert_int_eq(sw_world_restore(empty, snapshot.data, snapshot.size), SW_ERR_FORMAT);
@@ -301,9 +310,9 @@ START_TEST(damaged_cells_are_refused_by_a_world_that_needs_them)
 }
 END_TEST
 
-START_TEST(small_level_is_refused_for_damage_anywhere)
+START_TEST(without_a_promise_damage_anywhere_is_refused)
 {
-    level it = make_small_level(1);
+    level it = make_large_level();
     blob snapshot = take_snapshot(it.world);
     for (size_t at = ENTRIES_AT; at < snapshot.size; at += 97) {
         snapshot.data[at] ^= 1;
@@ -378,7 +387,7 @@ Suite *test_suite(void)
     tcase_add_test(tcase, reused_buffer_may_hold_another_world_or_half_a_snapshot);
     tcase_add_test(tcase, ecs_skips_the_cells_however_many_entities_it_has);
     tcase_add_test(tcase, damaged_cells_are_refused_by_a_world_that_needs_them);
-    tcase_add_test(tcase, small_level_is_refused_for_damage_anywhere);
+    tcase_add_test(tcase, without_a_promise_damage_anywhere_is_refused);
     tcase_add_test(tcase, snapshot_that_has_a_page_twice_is_refused);
     tcase_add_test(tcase, restore_that_runs_out_of_memory_changes_nothing);
     return suite;
