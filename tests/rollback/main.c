@@ -17,6 +17,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("rollback");
     add_checksum_tests(add_case(suite, "checksum"));
     add_world_games(add_case(suite, "world"), first, end);
+    add_travel_games(add_case(suite, "travel"), first, end);
     add_ecs_games(add_case(suite, "ecs"), first, end);
     return suite;
 }

@@ -115,8 +115,9 @@ void assert_no_difference(const char *difference, game game, uint32_t tick, cons
 
 // ---- The cases ----
 
-/// The loop index of each test in these two is its seed.
+/// The loop index of each test in these three is its seed.
 void add_world_games(TCase *tcase, int first_seed, int end_seed);
+void add_travel_games(TCase *tcase, int first_seed, int end_seed);
 void add_ecs_games(TCase *tcase, int first_seed, int end_seed);
 
 void add_checksum_tests(TCase *tcase);

@@ -1,6 +1,7 @@
 // A game is played twice, side by side: once plainly, and once in a way that must not matter.
 #define _POSIX_C_SOURCE 200809L
 #include "rollback.h"
+#include "seal.h"
 
 #include <stdlib.h>
 
@@ -149,6 +150,113 @@ START_TEST(restoring_before_every_step_changes_nothing)
 }
 END_TEST
 
+// ---- Any snapshot into any world. A restore keeps what it can of the one that it replaces. ----
+
+enum {
+    MOMENTS = 6,
+    MOMENT_ROOM = 1 << 20
+};
+
+// A snapshot, and the call that comes next.
+typedef struct moment {
+    uint32_t tick, call;
+    size_t size;
+    unsigned char bytes[MOMENT_ROOM];
+} moment;
+
+// Its last bytes are missing, and only the provider can tell, which reads them after all else.
+static void offer_a_short_snapshot(sw_world *world, const moment *from)
+{
+    static unsigned char forged[MOMENT_ROOM];
+    memcpy(forged, from->bytes, from->size);
+    seal(forged, from->size - 4);
+    blob before = take_snapshot(world);
+    ck_assert_int_eq(sw_world_restore(world, forged, from->size - 4), SW_ERR_FORMAT);
+    blob after = take_snapshot(world);
+    ck_assert(before.size == after.size && memcmp(before.data, after.data, after.size) == 0);
+    free(before.data);
+    free(after.data);
+}
+
+// Each allocation fails in turn, until the restore needs no more.
+static void restore_with_little_memory(sw_world *world, test_heap *heap, const moment *from)
+{
+    uint64_t checksum = sw_world_checksum(world);
+    for (long allowed = 0;; allowed += 1 + allowed / 4) {
+        heap->fail_at = heap->calls + allowed + 1;
+        sw_result result = sw_world_restore(world, from->bytes, from->size);
+        heap->fail_at = 0;
+        if (result == SW_OK) {
+            return;
+        }
+        ck_assert_int_eq(result, SW_ERR_MEMORY);
+        ck_assert_uint_eq(sw_world_checksum(world), checksum);
+    }
+}
+
+// Both worlds make the next few calls. Most lines of play are the game's own, so that a world meets
+// its own future; the others are wrong guesses.
+static void play_on(run *it, dice *rolls, uint32_t *tick, uint32_t *call)
+{
+    game line = it->game;
+    line.seed += one_in(rolls, 4);
+    for (uint32_t left = roll(rolls, one_in(rolls, 2) ? 3 : 24); left > 0; left--) {
+        if (*call >= call_count(line, *tick)) {
+            ++*tick;
+            *call = 0;
+        }
+        sw_result wanted = make_call(it->plain, line, *tick, *call);
+        bool same = make_call(it->other, line, *tick, (*call)++) == wanted;
+        const char *difference = same ? report_difference(it->plain, it->other) : "results";
+        assert_no_difference(difference, it->game, *tick, "in a call");
+    }
+    const char *when = "after some calls";
+    assert_no_difference(state_difference(it->plain, it->other), it->game, *tick, when);
+    if (one_in(rolls, 3)) {
+        assert_no_difference(query_difference(it->plain, it->other, *rolls), it->game, *tick, when);
+    }
+}
+
+START_TEST(restoring_into_a_used_world_is_as_into_a_new_one)
+{
+    test_heap heap;
+    run it = {.game = game_of((uint32_t)_i)};
+    it.plain = start_game(it.game);
+    it.other = make_default_world(it.game.meter, .settings = settings_for(it.game),
+                                  .def.allocator = counted_by(&heap));
+    judge_contacts(it.other);
+    build_scenery(it.other, it.game);
+    build_actors(it.other, it.game);
+    moment *moments = calloc(MOMENTS, sizeof *moments);
+    must(sw_world_reuse_snapshots(it.other, _i % 2 ? moments : NULL, MOMENTS * sizeof *moments));
+    for (uint32_t round = 0, tick = 1, call = 0; round < TICKS; round++) {
+        dice rolls = dice_for(it.game, round, INTERRUPTION_STREAM);
+        moment *now = &moments[round % MOMENTS];
+        must(sw_world_snapshot(it.other, now->bytes, MOMENT_ROOM, &now->size));
+        now->tick = tick;
+        now->call = call;
+        const moment *then = &moments[roll(&rolls, round < MOMENTS ? round + 1 : MOMENTS)];
+        if (one_in(&rolls, 4)) {
+            offer_a_short_snapshot(it.other, then);
+        } else if (one_in(&rolls, 2)) {
+            restore_with_little_memory(it.other, &heap, then);
+            sw_world_destroy(it.plain);
+            it.plain = make_empty_world(it.game);
+            must(sw_world_restore(it.plain, then->bytes, then->size));
+            tick = then->tick;
+            call = then->call;
+        }
+        play_on(&it, &rolls, &tick, &call);
+    }
+    free(moments);
+    sw_world_destroy(it.plain);
+    sw_world_destroy(it.other);
+    ck_assert_int_eq(heap.bytes, 0);
+}
+END_TEST
+
+// ---- Idle characters ----
+
 // A character that has just been set is never taken for idle.
 static void set_characters_again(run *it, dice *rolls, bool before_step)
 {
@@ -284,4 +392,10 @@ void add_world_games(TCase *tcase, int first_seed, int end_seed)
                         sizeof scenes / sizeof *scenes);
     tcase_add_loop_test(tcase, restoring_before_every_step_changes_nothing, first_seed, end_seed);
     tcase_add_loop_test(tcase, skipping_idle_characters_changes_nothing, first_seed, end_seed);
+}
+
+void add_travel_games(TCase *tcase, int first_seed, int end_seed)
+{
+    tcase_add_loop_test(tcase, restoring_into_a_used_world_is_as_into_a_new_one, first_seed,
+                        end_seed);
 }
