@@ -1,5 +1,6 @@
 #include "contact/pivots.h"
 
+#include "contact/corners.h"
 #include "contact/pairs.h"
 #include "contact/verdicts.h"
 #include "query/nearby.h"
@@ -8,6 +9,8 @@
 #include "world/piece.h"
 #include "world/tasks.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -101,15 +104,8 @@ static bool is_at_join(const sw_world *world, uint32_t body, const sw_primitive 
     return beyond.is_solid;
 }
 
-// Two pieces that touch, where they were as the step began.
-typedef struct placed_pieces {
-    uint32_t bodies[2];
-    sw_pose poses[2];
-    sw_primitive primitives[2];
-} placed_pieces;
-
 // Finds the landing's anchors. Returns false if it is at a join.
-static bool place_anchors(const sw_world *world, const placed_pieces *pieces, float turn,
+static bool place_anchors(const sw_world *world, const swi_placed_pieces *pieces, float turn,
                           swi_landing *landing)
 {
     const swi_contact *contact = &landing->contact;
@@ -143,32 +139,25 @@ static float turn_of(const sw_world *world, const uint32_t bodies[2])
            swi_motion_at(world, bodies[0])->angular_velocity;
 }
 
-// Fills as many of `landings` as the touch has.
-static void predict_touch(const sw_world *world, uint32_t id, const swi_touch *touch,
+// Fills as many of `landings` as the touch has. `is_new` says that it began in this step.
+static void find_landings(const sw_world *world, uint32_t id, const swi_touch *touch,
+                          const swi_placed_pieces *pieces, bool is_new,
                           swi_landing landings[POINTS])
 {
-    const swi_pair *pair = swi_pair_at(world, id);
-    float turn = turn_of(world, pair->tie.bodies), span = touch_span(world, touch);
+    float turn = turn_of(world, pieces->bodies), span = touch_span(world, touch);
     if (!can_hit(world, turn, span) || swi_is_vetoed(world, touch->shapes[0], touch->shapes[1])) {
         return;
     }
-    placed_pieces pieces;
-    for (int side = 0; side < 2; side++) {
-        pieces.bodies[side] = pair->tie.bodies[side];
-        pieces.poses[side] = swi_body_pose(world, pieces.bodies[side]);
-        swi_piece_primitive(world, touch->pieces[side], &pieces.primitives[side]);
-    }
     float slop = SWI_SLOP * world->meter;
-    swg_manifold manifold = swg_collide(&pieces.primitives[0], pieces.poses[0],
-                                        &pieces.primitives[1], pieces.poses[1], span, slop);
-    // A new contact is reported at the mean of its points, but its hit is at the faster one.
-    bool is_new = pair->impact != SWI_NONE;
+    swg_manifold manifold = swg_collide(&pieces->primitives[0], pieces->poses[0],
+                                        &pieces->primitives[1], pieces->poses[1], span, slop);
     for (uint32_t i = 0; i < manifold.count; i++) {
         float gap = manifold.points[i].separation - slop;
+        // A new contact is reported at the mean of its points, but its hit is at the faster one.
         if (!(gap > 0 || is_new)) {
             continue;
         }
-        sw_vec2 point = swg_add(pieces.poses[0].position, manifold.points[i].offset);
+        sw_vec2 point = swg_add(pieces->poses[0].position, manifold.points[i].offset);
         sw_vec2 velocity = swi_pair_velocity(world, id, point);
         float speed = -swg_dot(velocity, manifold.normal);
         // Twice the travel, since the step may speed it up.
@@ -179,8 +168,32 @@ static void predict_touch(const sw_world *world, uint32_t id, const swi_touch *t
                                .contact = {touch->shapes[0], touch->shapes[1], point,
                                            manifold.normal, velocity, manifold.points[i].separation,
                                            0}};
-        if (place_anchors(world, &pieces, turn, &landing)) {
+        if (place_anchors(world, pieces, turn, &landing)) {
             *landings++ = landing;
+        }
+    }
+}
+
+static void predict_touch(const sw_world *world, uint32_t id, const swi_touch *touch,
+                          swi_landing landings[POINTS])
+{
+    const swi_pair *pair = swi_pair_at(world, id);
+    swi_placed_pieces pieces;
+    for (int side = 0; side < 2; side++) {
+        pieces.bodies[side] = pair->tie.bodies[side];
+        pieces.poses[side] = swi_body_pose(world, pieces.bodies[side]);
+        swi_piece_primitive(world, touch->pieces[side], &pieces.primitives[side]);
+    }
+    bool is_new = pair->impact != SWI_NONE;
+    if (is_new || swi_has_closing_corner(world, &pieces)) {
+        find_landings(world, id, touch, &pieces, is_new, landings);
+    } else if (world->owner.validates) {
+        find_landings(world, id, touch, &pieces, is_new, landings);
+        if (landings[0].pair != SWI_NONE) {
+            (void)fprintf(stderr,
+                          "SWIVEL_VALIDATE: a landing of pair %u was missed, at step %llu\n", id,
+                          (unsigned long long)world->step);
+            abort();
         }
     }
 }

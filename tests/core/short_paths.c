@@ -62,6 +62,50 @@ START_TEST(a_tumbling_heap_gives_the_same_events_on_any_number_of_threads)
 END_TEST
 
 // The core looks for the plank's landing in one way among few pairs, and in another among many.
+static sw_geometry tumbler_of(uint32_t *seed)
+{
+    static const sw_vec2 heptagon[] = {{0.5f, 0},  {0.4f, 0.3f},   {0, 0.4f},    {-0.3f, 0.3f},
+                                       {-0.4f, 0}, {-0.2f, -0.3f}, {0.3f, -0.3f}};
+    static const sw_vec2 dart[] = {{0.6f, 0}, {-0.3f, 0.1f}, {-0.3f, -0.1f}};
+    float length = random_in(seed, 0.3f, 1.1f);
+    const sw_geometry shapes[] = {sw_box(length, 0.3f),
+                                  WITH(sw_box(length, 0.2f), .offset.x = 0.3f),
+                                  sw_capsule(sw_v2(-length / 2, 0), sw_v2(length / 2, 0), 0.1f),
+                                  sw_polygon(heptagon, 7), sw_polygon(dart, 3)};
+    return shapes[(int)random_in(seed, 0, 4.99f)];
+}
+
+// The validator works out each manifold that the test of corners spares, and aborts if it had a
+// landing.
+START_TEST(tumbling_shapes_lose_no_landing_near_the_origin_or_far_from_it)
+{
+    uint32_t seed = 11, hits = 0;
+    for (int round = 0; round < 4; round++) {
+        const float x = round % 2 ? 1500 : 0, dt = round < 2 ? 1 / 60.0f : 1 / 25.0f;
+        const sw_vec2 bowl[] = {{6, 30}, {5, 1}, {2, 0.2f}, {0, 0}, {-3, 0.3f}, {-5, 1}, {-6, 30}};
+        sw_world *world = make_world(providers[_i], -10);
+        add_body(world, SW_BODY_STATIC, x, 0, sw_chain(bowl, 7));
+        add_body_with(world, SW_BODY_KINEMATIC, x, 2.5f, sw_box(3.5f, 0.3f),
+                      .body.angular_velocity = 4);
+        for (int i = 0; i < 60; i++) {
+            int row = i / 6, column = i % 6;
+            add_body_with(world, SW_BODY_DYNAMIC, x - 3.5f + 1.4f * (float)column,
+                          5 + 1.4f * (float)row, tumbler_of(&seed),
+                          .body.angular_velocity = random_in(&seed, -15, 15));
+        }
+        for (int step = 0; step < 150; step++) {
+            must(sw_world_step(world, dt));
+            sw_span events = sw_world_events(world);
+            for (uint32_t i = 0; i < events.count; i++) {
+                hits += SW_AT(sw_event, events, i)->kind == SW_EVENT_HIT;
+            }
+        }
+        sw_world_destroy(world);
+    }
+    ck_assert_uint_gt(hits, 500);
+}
+END_TEST
+
 START_TEST(a_toppling_plank_hits_alike_among_few_pairs_and_many)
 {
     sw_event hits[2] = {{0}};
@@ -173,6 +217,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("short paths");
     TCase *tcase = add_case(suite, "short paths");
     tcase_add_test(tcase, a_tumbling_heap_gives_the_same_events_on_any_number_of_threads);
+    add_provider_test(tcase, tumbling_shapes_lose_no_landing_near_the_origin_or_far_from_it);
     add_provider_test(tcase, a_toppling_plank_hits_alike_among_few_pairs_and_many);
     add_provider_test(tcase, steering_and_reading_a_body_are_the_same_by_either_kind_of_handle);
     add_provider_test(tcase, a_steered_body_whose_rotation_is_freed_is_turned_by_a_blow);
