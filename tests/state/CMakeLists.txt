@@ -1,5 +1,6 @@
 swivel_add_test(snapshot snapshot.c)
 target_link_libraries(test_snapshot PRIVATE swivel_base)
 swivel_add_test(level level.c)
+swivel_add_test(walls walls.c)
 swivel_add_test(save save.c)
 swivel_add_test(recording recording.c)
