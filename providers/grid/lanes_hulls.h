@@ -6,16 +6,17 @@
 // point. The closest points are then two corners, and the face of greatest separation always ends
 // at one of them. So it is enough to measure from the two ends of the incident side to that face.
 //
-// That may fail for a face that was chosen only by REFERENCE_FACE_BIAS, or if the cores overlap a
-// little. A box that nears the top of a gentle ramp would take the crest for a corner in its way,
-// and stop dead. So two corners that are found from such a face are checked against the hulls.
+// Of faces that are nearly parallel, rounding or REFERENCE_FACE_BIAS may choose the wrong one. A
+// body that slides over a gentle crest would take it for a corner in its way, and stop dead. So
+// the corners are checked against the whole hulls. The few pairs that then have neither corners
+// nor clipped points are left to the geometry library, which works in doubles.
 #ifndef GRID_LANES_HULLS_H
 #define GRID_LANES_HULLS_H
 
 #include "lanes_manifolds.h"
 
 // Metres. How much further apart the clipped points may be than two corners, before those replace
-// them.
+// them. Cores that overlap by less than this may have closest corners too.
 #define CLIP_TOLERANCE (GRID_LINEAR_SLOP / 10)
 // Metres. Between corners this near, the direction is rounding error.
 #define MIN_CORNER_DISTANCE 1e-5f
@@ -135,17 +136,32 @@ LANE_FN simd_side select_side(simd_mask mask, simd_side a, simd_side b)
                        vec_select(mask, a.normal, b.normal), simd_select(mask, a.score, b.score)};
 }
 
-// The side whose normal goes furthest along `direction`. With its clearance added, and the way to
-// the other's centre as the direction, that is the side of greatest separation.
-LANE_FN simd_side best_side(const simd_hull *hull, simd_vec2 direction, bool with_clearance)
+LANE_FN simd_side side_at(const simd_hull *hull, uint32_t index, simd_float score)
 {
-    simd_side best = {hull->points[0], hull->points[1], hull->normals[0], splat(-INFINITY)};
-    for (uint32_t i = 0; i < hull->count; i++) {
-        simd_float score = vec_dot(hull->normals[i], direction);
-        score = with_clearance ? score + hull->clearances[i] : score;
-        best = select_side(
-            score > best.score,
-            (simd_side){hull->points[i], hull->points[i + 1], hull->normals[i], score}, best);
+    return (simd_side){hull->points[index], hull->points[index + 1], hull->normals[index], score};
+}
+
+// The side of greatest separation, which is its score. `between` is the way to the other's centre.
+LANE_FN simd_side separating_side(const simd_hull *hull, simd_vec2 between)
+{
+    simd_side best = side_at(hull, 0, vec_dot(hull->normals[0], between) + hull->clearances[0]);
+    for (uint32_t i = 1; i < hull->count; i++) {
+        simd_float separation = vec_dot(hull->normals[i], between) + hull->clearances[i];
+        best = select_side(separation > best.score, side_at(hull, i, separation), best);
+    }
+    return best;
+}
+
+// The side whose normal is most nearly opposite to `normal`, so that their sum is shortest. Their
+// cosine would not do: as a float, it is the same for all sides within 0.0003 radians.
+LANE_FN simd_side facing_side(const simd_hull *hull, simd_vec2 normal)
+{
+    simd_vec2 sum = vec_add(hull->normals[0], normal);
+    simd_side best = side_at(hull, 0, vec_dot(sum, sum));
+    for (uint32_t i = 1; i < hull->count; i++) {
+        sum = vec_add(hull->normals[i], normal);
+        simd_float square = vec_dot(sum, sum);
+        best = select_side(square < best.score, side_at(hull, i, square), best);
     }
     return best;
 }
@@ -156,20 +172,19 @@ typedef struct simd_facing {
     simd_vec2 between;
     simd_face face;
     simd_float width;
-    simd_vec2 low, high;   ///< The ends of the incident side.
-    simd_float radius;     ///< Of the incident hull.
-    simd_mask is_segment;  ///< The incident hull is not a circle.
-    simd_mask cores_apart; ///< Within CLIP_TOLERANCE.
-    simd_mask is_doubtful; ///< The cores overlap, or another face separates them more.
-    simd_mask is_flipped;  ///< The face is B's.
+    simd_vec2 low, high;  ///< The ends of the incident side.
+    simd_float radius;    ///< Of the incident hull.
+    simd_float core_gap;  ///< Along the face's normal.
+    simd_mask is_segment; ///< The incident hull is not a circle.
+    simd_mask is_flipped; ///< The face is B's.
 } simd_facing;
 
 // A circle has no face. An edge is preferred, so that a resting body gets the edge's own normal.
 LANE_FN simd_facing face_hulls(const simd_shape *shape_a, const simd_hull *a,
                                const simd_shape *shape_b, const simd_hull *b, simd_vec2 between)
 {
-    simd_side of_a = best_side(a, between, true);
-    simd_side of_b = best_side(b, vec_neg(between), true);
+    simd_side of_a = separating_side(a, between);
+    simd_side of_b = separating_side(b, vec_neg(between));
     simd_mask a_is_circle = shape_a->kind == SW_PRIMITIVE_CIRCLE;
     simd_mask b_has_faces = shape_b->kind != SW_PRIMITIVE_CIRCLE;
     simd_float bias = simd_select(shape_b->kind == SW_PRIMITIVE_EDGE, splat(-REFERENCE_FACE_BIAS),
@@ -177,8 +192,7 @@ LANE_FN simd_facing face_hulls(const simd_shape *shape_a, const simd_hull *a,
     simd_mask use_b = a_is_circle | (b_has_faces & (of_b.score > of_a.score + bias));
     simd_side reference = select_side(use_b, of_b, of_a);
     simd_vec2 normal = reference.normal;
-    simd_side incident = select_side(use_b, best_side(a, vec_neg(normal), false),
-                                     best_side(b, vec_neg(normal), false));
+    simd_side incident = select_side(use_b, facing_side(a, normal), facing_side(b, normal));
     simd_vec2 shift = vec_sub(vec_negate_if(use_b, between), reference.start);
     // Sides that face each other run opposite ways.
     return (simd_facing){a,
@@ -190,21 +204,16 @@ LANE_FN simd_facing face_hulls(const simd_shape *shape_a, const simd_hull *a,
                          vec_unrotate(normal, vec_add(shift, incident.end)),
                          vec_unrotate(normal, vec_add(shift, incident.start)),
                          simd_select(use_b, a->radius, b->radius),
+                         reference.score,
                          b_has_faces & simd_not(a_is_circle),
-                         reference.score > -CLIP_TOLERANCE,
-                         reference.score < simd_max(simd_max(of_a.score, of_b.score), splat(0)),
                          use_b};
-}
-
-LANE_FN simd_float clamp_between(simd_float value, simd_float low, simd_float high)
-{
-    return simd_min(simd_max(value, low), high);
 }
 
 // The way to an end of the incident side from the nearest point of the reference face.
 LANE_FN simd_vec2 reach_to(const simd_facing *f, simd_vec2 end)
 {
-    return (simd_vec2){simd_max(end.x, splat(0)), end.y - clamp_between(end.y, splat(0), f->width)};
+    simd_float nearest = simd_min(simd_max(end.y, splat(0)), f->width);
+    return (simd_vec2){simd_max(end.x, splat(0)), end.y - nearest};
 }
 
 // How far apart the cores are along `normal`, which points away from the reference hull.
@@ -224,16 +233,14 @@ LANE_FN simd_mask try_corners(const simd_facing *f, simd_float clipped, simd_man
     simd_mask is_high = vec_dot(to_high, to_high) < vec_dot(to_low, to_low);
     simd_vec2 reach = vec_select(is_high, to_high, to_low);
     simd_float distance = simd_sqrt(vec_dot(reach, reach));
-    simd_mask replaced =
-        f->cores_apart & (clipped - CLIP_TOLERANCE > distance) & (distance > MIN_CORNER_DISTANCE);
+    simd_mask replaced = (f->core_gap > -CLIP_TOLERANCE) & (clipped - CLIP_TOLERANCE > distance) &
+                         (distance > MIN_CORNER_DISTANCE);
     if (simd_bitmask(replaced)) {
         simd_vec2 corner = vec_select(is_high, f->high, f->low);
         simd_vec2 direction = vec_scale(reach, 1.0f / simd_max(distance, splat(GRID_MIN_DISTANCE)));
         simd_vec2 normal = vec_rotate(f->face.normal, direction);
-        simd_mask is_doubtful = replaced & f->is_doubtful & (clipped == INFINITY);
-        if (__builtin_expect(simd_bitmask(is_doubtful) != 0, 0)) {
-            replaced &= simd_not(is_doubtful & (gap_along(f, normal) < distance - CLIP_TOLERANCE));
-        }
+        // True corners are further apart along their own normal than along the face's.
+        replaced &= (clipped < INFINITY) | (gap_along(f, normal) >= f->core_gap);
         simd_float separation = distance - (f->face.height + f->radius);
         simd_vec2 local = vec_add_scaled(corner, direction, -(f->radius + separation * 0.5f));
         simd_vec2 at = vec_add(f->face.origin, vec_rotate(f->face.normal, local));
@@ -243,22 +250,23 @@ LANE_FN simd_mask try_corners(const simd_facing *f, simd_float clipped, simd_man
     return replaced;
 }
 
-// `*on_face` gets the lanes whose normal is the reference face's, and not one between two corners.
-LANE_FN simd_manifold collide_hulls(const simd_facing *f, simd_mask *on_face)
+// `*on_face` gets the lanes whose points were clipped to the reference face, and `*on_corners`
+// those whose point is between two corners. In any other lane the manifold means nothing.
+LANE_FN simd_manifold collide_hulls(const simd_facing *f, simd_mask *on_face, simd_mask *on_corners)
 {
-    // A side that lies wholly past an end of the face is left as its nearer end.
     simd_vec2 side = vec_sub(f->high, f->low);
     simd_float slope = side.x / simd_max(side.y, splat(GRID_MIN_DISTANCE));
-    simd_float low = clamp_between(splat(0), f->low.y, simd_max(f->low.y, f->high.y));
-    simd_float high = clamp_between(f->width, simd_min(f->low.y, f->high.y), f->high.y);
+    simd_float low = simd_max(f->low.y, splat(0));
+    simd_float high = simd_min(f->high.y, f->width);
     simd_float low_height = f->low.x + slope * (low - f->low.y);
     simd_float high_height = f->high.x + slope * (high - f->high.y);
     simd_mask overlaps = (f->high.y >= 0.0f) & (f->low.y <= f->width);
     simd_manifold manifold = {
         f->face.normal, point_over(&f->face, low_height - f->radius, low),
-        point_if(overlaps & f->is_segment, point_over(&f->face, high_height - f->radius, high))};
-    *on_face = simd_not(
-        try_corners(f, infinite_unless(overlaps, simd_min(low_height, high_height)), &manifold));
+        point_if(f->is_segment, point_over(&f->face, high_height - f->radius, high))};
+    *on_corners =
+        try_corners(f, infinite_unless(overlaps, simd_min(low_height, high_height)), &manifold);
+    *on_face = overlaps & simd_not(*on_corners);
     manifold.normal = vec_negate_if(f->is_flipped, manifold.normal);
     return manifold;
 }

@@ -151,23 +151,25 @@ LANE_FN simd_manifold collide_any(const grid_state *state, const simd_pair *p, s
                                   simd_vec2 between, simd_mask lanes)
 {
     simd_facing facing = face_hulls(&p->a, &p->hulls[0], &p->b, &p->hulls[1], between);
-    simd_mask on_face;
-    simd_manifold manifold = collide_hulls(&facing, &on_face);
-    simd_mask a_is_special = (simd_mask)p->a.kind >= SW_PRIMITIVE_EDGE;
-    simd_mask b_is_special = (simd_mask)p->b.kind >= SW_PRIMITIVE_EDGE;
-    if (simd_bitmask(a_is_special | b_is_special)) {
+    simd_mask on_face, on_corners;
+    simd_manifold manifold = collide_hulls(&facing, &on_face, &on_corners);
+    simd_mask is_settled = on_face | on_corners;
+    simd_mask kind_a = (simd_mask)p->a.kind;
+    simd_mask kind_b = (simd_mask)p->b.kind;
+    simd_mask both_plain = (kind_a < SW_PRIMITIVE_EDGE) & (kind_b < SW_PRIMITIVE_EDGE);
+    if (simd_bitmask(simd_not(both_plain))) {
         simd_vec2 front =
             vec_select(facing.is_flipped, p->hulls[1].normals[0], p->hulls[0].normals[0]);
         simd_mask on_front = on_face & (vec_dot(facing.face.normal, front) > 0.0f) &
                              ((simd_mask)simd_select_uint(facing.is_flipped, p->a.kind, p->b.kind) <
                               SW_PRIMITIVE_EDGE);
-        simd_mask is_hull = ((simd_mask)p->a.kind <= SW_PRIMITIVE_EDGE) &
-                            ((simd_mask)p->b.kind <= SW_PRIMITIVE_EDGE);
-        simd_mask is_settled = is_hull & (on_front | (min_separation(&manifold) > p->margin));
+        is_settled &= (kind_a <= SW_PRIMITIVE_EDGE) & (kind_b <= SW_PRIMITIVE_EDGE) &
+                      (both_plain | on_front | (min_separation(&manifold) > p->margin));
+    }
+    uint32_t unsettled = simd_bitmask(lanes & simd_not(is_settled));
+    if (unsettled) {
         slow_pair slow = {p->a.id, p->b.id, offset, p->center_a, p->margin, manifold};
-        collide_slowly(state,
-                       simd_bitmask(lanes & (a_is_special | b_is_special) & simd_not(is_settled)),
-                       &slow);
+        collide_slowly(state, unsettled, &slow);
         return slow.manifold;
     }
     return manifold;

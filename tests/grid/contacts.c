@@ -143,6 +143,39 @@ START_TEST(box_slides_over_the_crest_of_a_gentle_ramp)
 }
 END_TEST
 
+// Floats cannot tell which of two sides that are nearly in line a body is over, nor which of them
+// faces it more directly.
+START_TEST(shapes_slide_smoothly_over_sides_that_are_nearly_in_line)
+{
+    const sw_geometry shapes[] = {
+        sw_circle(0.25f), sw_capsule(sw_v2(-0.25f, 0), sw_v2(0.25f, 0), 0.25f), sw_box(0.5f, 0.5f)};
+    const float length = _i ? 3 : 200;
+    uint32_t seed = 1;
+    for (int round = 0; round < 40; round++) {
+        float drop = length * random_in(&seed, 1e-5f, 1e-4f);
+        const sw_vec2 ground[] = {
+            {-length, -drop}, {-length, -2}, {length, -2}, {length, 0}, {0, 0}};
+        float angle = round % 2 ? random_in(&seed, -3, 3) : 0;
+        sw_pose frame = {{0, 0}, {cosf(angle), sinf(angle)}};
+        sw_vec2 start = swg_to_world(frame, sw_v2(random_in(&seed, -1, -0.9f), 0.25f));
+        sw_vec2 velocity = swg_to_world(frame, sw_v2(2, 0));
+        sw_world *world =
+            make_world_with("grid", 0, .settings.gravity = swg_to_world(frame, sw_v2(0, -10)));
+        sw_body_id body =
+            add_body_with(world, SW_BODY_DYNAMIC, start.x, start.y, shapes[_i], .body.angle = angle,
+                          .body.velocity = velocity, .body.flags = SW_BODY_FIXED_ROTATION);
+        add_body_with(world, SW_BODY_STATIC, 0, 0, sw_polygon(ground, 5), .body.angle = angle,
+                      .shape.material.friction = 0);
+        for (int tick = 0; tick < 55; tick++) {
+            run_ticks(world, 1, 0);
+            ck_assert_float_lt(swg_length(swg_sub(state_of(world, body).velocity, velocity)),
+                               0.06f);
+        }
+        sw_world_destroy(world);
+    }
+}
+END_TEST
+
 enum {
     BY_ENDING_THE_JOINT,
     BY_A_NEW_BODY_UNDER_THE_SAME_ID,
@@ -181,5 +214,6 @@ void add_contact_tests(Suite *suite)
     tcase_add_loop_test(tcase, contacts_have_the_exact_distance_and_the_same_bits_at_every_width, 0,
                         8);
     tcase_add_loop_test(tcase, box_slides_over_the_crest_of_a_gentle_ramp, 0, 3);
+    tcase_add_loop_test(tcase, shapes_slide_smoothly_over_sides_that_are_nearly_in_line, 0, 3);
     tcase_add_loop_test(tcase, pair_that_was_refused_collides_once_it_may, 0, WAYS);
 }
