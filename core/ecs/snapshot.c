@@ -355,15 +355,18 @@ static sw_result open_store(const uint8_t *bytes, size_t size, swi_reader *out)
         return sw_fail(SW_ERR_FORMAT, "the %zu bytes are not a snapshot from sw_ecs_snapshot()",
                        size);
     }
-    if (head.version != FORMAT_VERSION) {
+    // Format 1 had the world last, and another hash. Its worlds are of older revisions, but without
+    // one it still holds.
+    bool is_old = head.version == 1 && head.store_size == size - sizeof head;
+    if (head.version != FORMAT_VERSION && !is_old) {
         return sw_fail(
             SW_ERR_VERSION,
             "the snapshot has format %u, not %d; restore it with the Swivel that took it",
             head.version, FORMAT_VERSION);
     }
     if (head.store_size > size - sizeof head ||
-        swi_bulk_hash(0, bytes + size - head.store_size, (size_t)head.store_size) !=
-            head.store_hash) {
+        (is_old ? swi_hash : swi_bulk_hash)(0, bytes + size - head.store_size,
+                                            (size_t)head.store_size) != head.store_hash) {
         return sw_fail(SW_ERR_FORMAT, "the snapshot is damaged or cut short; use an intact copy");
     }
     *out = (swi_reader){.bytes = bytes, .size = size, .at = size - (size_t)head.store_size};

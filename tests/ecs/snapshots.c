@@ -225,6 +225,26 @@ START_TEST(initialize_system_that_waits_runs_once_in_every_history)
 }
 END_TEST
 
+// These are the bytes of an ECS with one named entity and no world.
+START_TEST(snapshot_of_format_1_still_restores)
+{
+    static const uint32_t words[] = {
+        0x43455753, 1,     0x9e,       0,          0x592a3bc6, 0x1c32c0b8, 1, 0xf6c43100,
+        0x981a85d,  0x289, 0,          0,          0,          0x300,      0, 0xffffff00,
+        0xff,       0x300, 0,          0xffffff00, 0xffffffff, 0xff,       0, 0,
+        0x100,      0,     0xffffff00, 0x888889ff, 0x8000003c, 0x83f,      0, 0,
+        0,          0,     0,          0,          0,          0,          0, 0,
+        0x200,      0,     0xffffff00, 0x5ff,      0x72656800, 0x6f};
+    sw_ecs *ecs;
+    sw_entity hero;
+    assert_ok(sw_ecs_create(NULL, &ecs));
+    assert_ok(sw_ecs_restore(ecs, words, 182));
+    assert_ok(sw_ecs_find(ecs, "hero", &hero));
+    ck_assert(sw_ecs_exists(ecs, hero));
+    sw_ecs_destroy(ecs);
+}
+END_TEST
+
 void add_snapshot_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "snapshots");
@@ -233,5 +253,6 @@ void add_snapshot_tests(Suite *suite)
     tcase_add_test(tests, cosmetic_components_and_frames_stay_out_of_the_checksum);
     tcase_add_test(tests, initialize_system_that_waits_runs_once_in_every_history);
     tcase_add_test(tests, damaged_or_foreign_snapshot_changes_nothing);
+    tcase_add_test(tests, snapshot_of_format_1_still_restores);
     tcase_add_test(tests, each_allocation_may_fail_without_a_trace);
 }
