@@ -43,8 +43,8 @@ typedef struct pool {
     swi_semaphore wake_up; // Idle workers sleep on it.
     _Atomic bool stopping;
 
-    swi_lock
-        lock; // Guards the rest of this block, and each job's `next`, `unclaimed` and `shares`.
+    // Guards the rest of this block, and each job's `next`, `unclaimed` and `shares`.
+    swi_lock lock;
     _Atomic(job *) first; // Atomic so that idle threads can watch it without the lock.
     job *last, *spare;
     uint32_t sleepers;

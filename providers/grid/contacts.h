@@ -10,7 +10,7 @@
 /// Multiplicative hashing, for integers and vectors alike. Its high bits are the good ones.
 #define GRID_HASH(shape_a, shape_b) ((shape_a)*GRID_NUDGE_X + (shape_b)*GRID_NUDGE_Y)
 
-/// The hash is scaled to the number of buckets, which so need not be a power of two.
+/// The hash is scaled to the number of buckets, so that need not be a power of two.
 static inline uint32_t *grid_bucket_at(const grid_contacts *table, uint32_t hash)
 {
     assert(table->buckets.count > 0);

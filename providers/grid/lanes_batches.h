@@ -49,7 +49,7 @@ LANE_FN void load_angular(loading_slice *s, simd_uint flags, simd_quad first)
     const grid_contact_angular *angulars = s->world->state.live.angulars.items;
     grid_batch_extras *extras = s->extras;
     offsets at = offsets_of(load_uint(AT(extras->contacts)), UNITS(grid_contact_angular));
-    simd_mask every_lane = has_all(flags, 0);
+    simd_mask every_lane = simd_mask_of(UINT32_MAX);
     simd_mask present = has_all(flags, GRID_CONTACT_ANGULAR);
     simd_quad angular = gather_if(present, &angulars->arm_a, at.at);
     simd_quad tangent = gather_if(present, &angulars->tangent_arm_a, at.at);
@@ -137,7 +137,7 @@ static void load_batch(const grid_world *world, uint32_t index, uint32_t spare_s
         if (batch->kind == GRID_BATCH_LINEAR) {
             // The arms are zero, and every lane has the point.
             first.x = first.y = splat(0);
-            load_row(&s, 0, first, first.x == 0.0f, false);
+            load_row(&s, 0, first, simd_mask_of(UINT32_MAX), false);
         } else {
             load_angular(&s, load_uint(extras->flags + lane), first);
         }

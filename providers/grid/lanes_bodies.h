@@ -49,7 +49,8 @@ LANE_FN void prefetch_bodies(const grid_body *bodies, const uint32_t *ids, const
     }
 }
 
-// As grid_may_sleep(). With sleep off, the comparison is with NaN and so fails.
+// Whether a dynamic body will be ready to sleep after this step, if it stays slow enough. With
+// sleep off, the comparison is with NaN and so fails.
 LANE_FN simd_mask may_sleep(const grid_world *world, const simd_body *body)
 {
     const grid_settings *settings = &world->state.scalars.settings;

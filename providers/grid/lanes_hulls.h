@@ -195,18 +195,19 @@ LANE_FN simd_facing face_hulls(const simd_shape *shape_a, const simd_hull *a,
     simd_side incident = select_side(use_b, facing_side(a, normal), facing_side(b, normal));
     simd_vec2 shift = vec_sub(vec_negate_if(use_b, between), reference.start);
     // Sides that face each other run opposite ways.
-    return (simd_facing){a,
-                         b,
-                         between,
-                         {vec_select(use_b, vec_add(between, reference.start), reference.start),
-                          normal, simd_select(use_b, b->radius, a->radius)},
-                         vec_cross(normal, vec_sub(reference.end, reference.start)),
-                         vec_unrotate(normal, vec_add(shift, incident.end)),
-                         vec_unrotate(normal, vec_add(shift, incident.start)),
-                         simd_select(use_b, a->radius, b->radius),
-                         reference.score,
-                         b_has_faces & simd_not(a_is_circle),
-                         use_b};
+    return (simd_facing){
+        .a = a,
+        .b = b,
+        .between = between,
+        .face = {vec_select(use_b, vec_add(between, reference.start), reference.start), normal,
+                 simd_select(use_b, b->radius, a->radius)},
+        .width = vec_cross(normal, vec_sub(reference.end, reference.start)),
+        .low = vec_unrotate(normal, vec_add(shift, incident.end)),
+        .high = vec_unrotate(normal, vec_add(shift, incident.start)),
+        .radius = simd_select(use_b, a->radius, b->radius),
+        .core_gap = reference.score,
+        .is_segment = b_has_faces & simd_not(a_is_circle),
+        .is_flipped = use_b};
 }
 
 // The way to an end of the incident side from the nearest point of the reference face.

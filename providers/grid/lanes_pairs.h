@@ -15,7 +15,7 @@
 #define IMPACT_TOLERANCE (GRID_LINEAR_SLOP / 20)
 #define MAX_MOVES 3U
 
-// ---- What balls share ----
+// ---- Shared with lanes_balls.h ----
 
 // As grid_offset_between(), but bodies at one place get a small offset; see GRID_NUDGE.
 LANE_FN simd_vec2 offset_between(const grid_state *state, const simd_body *a, const simd_body *b,
@@ -146,7 +146,7 @@ static void collide_slowly(const grid_state *state, uint32_t bits, slow_pair *p)
 }
 
 // A plane or a ring is no hull. An edge is one while it is met on its front face; at its ends and
-// from behind, its neighbours have a say.
+// from behind, its neighbours have a say. Such lanes go to the geometry library.
 LANE_FN simd_manifold collide_any(const grid_state *state, const simd_pair *p, simd_vec2 offset,
                                   simd_vec2 between, simd_mask lanes)
 {

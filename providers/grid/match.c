@@ -48,8 +48,8 @@ static inline void carry_over(grid_contact *contact, grid_contact_angular *angul
 }
 
 // Leaves the head of each contact's chain in its `previous`. Finding the last contact takes two
-// cache misses, for the bucket and then for the contact, and this starts each kind for a whole run
-// at once.
+// cache misses, for the bucket and then for the contact. Each is prefetched for the whole run
+// before any is waited for, so that they overlap.
 static void find_chains(const grid_contacts *live, grid_contact *first, const grid_contact *end)
 {
     const grid_contacts table = *live;
@@ -114,6 +114,7 @@ uint32_t grid_match_contacts(const grid_world *world, uint32_t first, uint32_t e
 {
     const grid_contacts found = world->found;
     const grid_contacts live = world->state.live;
+    // Every contact has some flag, so after a refilter the host is asked about them all.
     const uint32_t must_ask =
         world->state.scalars.filters_dirty ? UINT32_MAX : GRID_CONTACT_ONE_WAY;
     if (live.buckets.count) {

@@ -24,7 +24,8 @@ static uint32_t pairing_of(const grid_shape *a, const grid_shape *b)
     return (a->kind | b->kind) > SW_PRIMITIVE_BOX ? GRID_PAIRING_HULLS : a->kind + b->kind;
 }
 
-// Returns how many pairs it left out as refused.
+// Sorts up to GRID_PAIR_RUN pairs into a list for each pairing. It leaves out those within one body
+// and those that are known to be refused, and returns the number of the latter.
 //
 // Shapes and bodies lie in the order of their ids, which is unrelated to where they are. So they
 // are prefetched, the shapes for this loop and the bodies for the kernels, and the cache misses

@@ -12,7 +12,8 @@
 
 enum {
     GRID_PARTNERS = 8,
-    /// The cache is kept only while a step refuses a pair for every this many shapes.
+    /// The cache is worth its memory only while a step refuses one pair or more for this many
+    /// shapes.
     GRID_SHAPES_PER_REFUSAL = 32,
 };
 

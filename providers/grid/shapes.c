@@ -234,9 +234,9 @@ void grid_set_material(grid_world *world, uint32_t id, const sw_material *materi
 
 void grid_refilter(grid_world *world, uint32_t id, bool nearby)
 {
+    grid_forget_refusals(&world->refusals, id);
     // An acceptance is kept only as the existence of a contact, so the next step asks again about
     // them all. `nearby` is no help: a fast body's contact can span more than its 0.5 m.
-    grid_forget_refusals(&world->refusals, id);
     (void)nearby;
     world->state.scalars.filters_dirty = true;
 }

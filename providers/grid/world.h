@@ -259,14 +259,6 @@ static inline uint64_t grid_low_bits(uint32_t count)
     return UINT64_MAX >> (64 - count);
 }
 
-/// Whether a dynamic body will be ready to sleep after this step, if it stays slow enough.
-static inline bool grid_may_sleep(const grid_world *world, const grid_body *body)
-{
-    const grid_settings *settings = &world->state.scalars.settings;
-    return (settings->flags & SW_WORLD_SLEEP) &&
-           body->sleep_time + world->dt >= settings->time_to_sleep;
-}
-
 sw_result grid_step(grid_world *world, float dt, sw_span forces, sw_provider_report *report);
 
 #endif
