@@ -22,6 +22,8 @@
 
 /// For functions that must be inlined, so that values stay in registers and branches on constant
 /// arguments fold away. Unoptimized and sanitized builds go without: it takes minutes to compile.
+/// In those, Clang 14 may miscompile `v = f(v)` on SIMD vectors into a use after scope. If the
+/// address sanitizer reports one in a kernel, give the result a variable of its own.
 #if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) && \
     !defined(GRID_SANITIZED)
 #define GRID_FORCE_INLINE static inline __attribute__((always_inline))

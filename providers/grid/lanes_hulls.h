@@ -220,9 +220,9 @@ LANE_FN simd_vec2 reach_to(const simd_facing *f, simd_vec2 end)
 // How far apart the cores are along `normal`, which points away from the reference hull.
 LANE_FN simd_float gap_along(const simd_facing *f, simd_vec2 normal)
 {
-    normal = vec_negate_if(f->is_flipped, normal);
-    return vec_dot(f->between, normal) + least_along(f->a, vec_neg(normal)) +
-           least_along(f->b, normal);
+    simd_vec2 a_to_b = vec_negate_if(f->is_flipped, normal);
+    return vec_dot(f->between, a_to_b) + least_along(f->a, vec_neg(a_to_b)) +
+           least_along(f->b, a_to_b);
 }
 
 // Replaces the manifold in the lanes whose closest points are two corners, and returns those lanes.

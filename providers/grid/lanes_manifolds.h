@@ -174,8 +174,8 @@ LANE_FN simd_manifold collide_boxes(const simd_shape *a, const simd_shape *b, si
     simd_vec2 of_b = face_separations(b, a, between, turn);
     simd_mask use_b = simd_max(of_b.x, of_b.y) > simd_max(of_a.x, of_a.y) + REFERENCE_FACE_BIAS;
     simd_vec2 gaps = vec_select(use_b, of_b, of_a);
-    simd_vec2 axis = vec_select(use_b, b->rotation, a->rotation);
-    axis = vec_select(gaps.y > gaps.x, vec_perp(axis), axis);
+    simd_vec2 rotation = vec_select(use_b, b->rotation, a->rotation);
+    simd_vec2 axis = vec_select(gaps.y > gaps.x, vec_perp(rotation), rotation);
     simd_vec2 normal = vec_times_sign(axis, vec_dot(axis, between));
     simd_vec2 extent = vec_swap_if(gaps.y > gaps.x, vec_select(use_b, b->half_size, a->half_size));
     simd_face face = {vec_zero_unless(use_b, between), vec_negate_if(use_b, normal), extent.x};
