@@ -12,7 +12,8 @@ static inline void swi_share(const sw_world *world, sw_task_fn *task, uint32_t c
 {
     // The host starts with what the provider sees of it.
     const sw_task_runner *runner = ((const sw_host *)world->owner.host)->tasks;
-    if (runner->worker_count == 1 || count < 2 * min_range) {
+    if (runner->worker_count == 1 || !(swi_capabilities(world) & SW_CAP_THREADS) ||
+        count < 2 * min_range) {
         task(0, count, 0, context);
         return;
     }

@@ -39,6 +39,7 @@ typedef struct scene {
     bool allows_loss; ///< Otherwise a body that goes out of bounds fails the case.
     bool rewound;     ///< The log spans a restore, so its enters and exits need not pair up.
     SWI_ARRAY(logged_event) log; ///< Every event so far.
+    bool is_in_provider;         ///< Kept only by the cases that ask for profiling zones.
     _Atomic long bytes_in_use;
     char warning[256]; ///< The last that the world logged.
 } scene;

@@ -132,7 +132,7 @@ enum {
     GRID_MAX_STRAIN = 0xFF,
     GRID_CONTACT_STRAIN = GRID_MAX_STRAIN << GRID_STRAIN_SHIFT, ///< A number; see strain.h.
     GRID_CONTACT_ROLLING = 1 << 24, ///< It resists rolling. It is then GRID_CONTACT_ANGULAR too.
-    GRID_CONTACT_ONE_WAY = 1 << 30, ///< Only until the host has been asked whether to keep it.
+    GRID_CONTACT_ONE_WAY = 1 << 25, ///< Only until the host has been asked whether to keep it.
 };
 
 /// One point of a contact. The arms are for the normal.

@@ -16,6 +16,8 @@ typedef struct lazy_runner {
         uint32_t count, min_range;
     } jobs[16];
     uint32_t enqueued, started, finished;
+    const scene *scene;
+    uint32_t by_provider; ///< The core has tasks too.
 } lazy_runner;
 
 enum {
@@ -28,6 +30,7 @@ static void *lazy_enqueue(void *context, sw_task_fn *task, uint32_t count, uint3
     lazy_runner *self = context;
     struct lazy_job *job = &self->jobs[self->enqueued++ % SWI_LENGTH(self->jobs)];
     *job = (struct lazy_job){task, task_context, count, min_range > 0 ? min_range : 1};
+    self->by_provider += self->scene->is_in_provider;
     return job;
 }
 
@@ -66,14 +69,21 @@ static void drop_thousands(scene *s, sw_world_def def)
     finish(s);
 }
 
+static void note_zone(void *context, const char *name, bool begins)
+{
+    scene *s = context;
+    s->is_in_provider = begins && strcmp(name, "provider") == 0;
+}
+
 static void work_goes_to_the_games_task_runner(scene *s)
 {
-    lazy_runner lazy = {0};
+    lazy_runner lazy = {.scene = s};
     sw_task_runner runner = {lazy_enqueue, lazy_finish, &lazy, LAZY_WORKERS};
     sw_world_def def = sw_world_def_default();
     def.tasks = &runner;
+    def.zone = note_zone;
     drop_thousands(s, def);
-    expect(s, lazy.enqueued > 0, "tasks from a world of 3000 bodies");
+    expect(s, lazy.by_provider > 0, "tasks from a world of 3000 bodies");
     expect_count(s, "tickets finished", lazy.finished, lazy.enqueued);
 }
 
