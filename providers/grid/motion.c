@@ -56,7 +56,6 @@ bool grid_finalize_bodies(grid_world *world)
     // The kernel stores whole vectors, and so writes past the last body.
     assert(world->moved.count + GRID_LANES <= world->moved.capacity);
     assert(world->fast.count <= world->fast.capacity);
-    grid_parallel_for(world, finalize_task, world->fast.count, GRID_CHUNK / GRID_STRIP,
-                      &shared);
+    grid_parallel_for(world, finalize_task, world->fast.count, GRID_CHUNK / GRID_STRIP, &shared);
     return atomic_load(&shared.any_ready);
 }
