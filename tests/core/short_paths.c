@@ -61,7 +61,6 @@ START_TEST(a_tumbling_heap_gives_the_same_events_on_any_number_of_threads)
 }
 END_TEST
 
-// The core looks for the plank's landing in one way among few pairs, and in another among many.
 static sw_geometry tumbler_of(uint32_t *seed)
 {
     static const sw_vec2 heptagon[] = {{0.5f, 0},  {0.4f, 0.3f},   {0, 0.4f},    {-0.3f, 0.3f},
@@ -106,6 +105,7 @@ START_TEST(tumbling_shapes_lose_no_landing_near_the_origin_or_far_from_it)
 }
 END_TEST
 
+// The core looks for the plank's landing in one way among few pairs, and in another among many.
 START_TEST(a_toppling_plank_hits_alike_among_few_pairs_and_many)
 {
     sw_event hits[2] = {{0}};
