@@ -3,12 +3,8 @@
 // the products of each word's two halves, once a key has been mixed in. No product waits for
 // another, and vector units multiply 32 bits by 32. The keys are no secret, so it does not resist
 // forgery.
+#include "base/avx2.h"
 #include "base/mix.h"
-
-#if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
-#include <immintrin.h>
-#define HAS_AVX2 // Not on Windows, where GCC does not align the stack for it.
-#endif
 
 enum {
     KEY_SHIFT = 29,
@@ -43,10 +39,9 @@ static void add_blocks(lanes *all, const uint8_t *bytes, size_t blocks)
     *all = now;
 }
 
-#ifdef HAS_AVX2
+#ifdef SWI_AVX2
 // The same, four lanes at a time.
-__attribute__((target("avx2"))) static void add_blocks_avx2(lanes *all, const uint8_t *bytes,
-                                                            size_t blocks)
+SWI_AVX2 static void add_blocks_avx2(lanes *all, const uint8_t *bytes, size_t blocks)
 {
     __m256i keys, products[LANES / KEYS] = {0}, sums[LANES / KEYS] = {0};
     memcpy(&keys, all->keys, sizeof keys);
@@ -77,7 +72,7 @@ uint64_t swi_bulk_hash(uint64_t seed, const void *bytes, size_t size)
         all.keys[key] = swi_mix(swi_seed("bulk"), key);
     }
     void (*add)(lanes *, const uint8_t *, size_t) = add_blocks;
-#ifdef HAS_AVX2
+#ifdef SWI_AVX2
     add = __builtin_cpu_supports("avx2") ? add_blocks_avx2 : add;
 #endif
     add(&all, bytes, size / BLOCK);

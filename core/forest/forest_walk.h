@@ -8,6 +8,7 @@
 #ifndef SWI_FOREST_WALK_H
 #define SWI_FOREST_WALK_H
 
+#include "base/avx2.h"
 #include "forest/lanes.h"
 #include "forest/node.h"
 
@@ -263,12 +264,7 @@ ALWAYS_INLINE bool swi_forest_along_inline(const swi_forest *forest, sw_aabb box
 // The same slab test on all eight lanes at once. A query's result does not depend on the order of a
 // walk, so it is the same with and without AVX2.
 
-// GCC does not align Windows' stack for these registers.
-#if defined(__x86_64__) && !defined(_WIN32)
-#include <immintrin.h>
-
-#define SWI_AVX2 __attribute__((target("avx2")))
-
+#ifdef SWI_AVX2
 typedef struct avx2_axis {
     __m256 origin, near_rate, far_rate;
     size_t near_side; ///< 0 or 2, to add to the axis.

@@ -251,7 +251,7 @@ swg_manifold swg_collide(const sw_primitive *a, sw_pose pose_a, const sw_primiti
     }
     dvec2 origin = minus(to_double(frame->position), to_double(pose_a.position));
     dvec2 rotation = to_complex(frame->rotation);
-    sw_vec2 normal = to_float(rotated(rotation, swapped ? opposite(found.normal) : found.normal));
+    sw_vec2 normal = world_direction(*frame, swapped ? opposite(found.normal) : found.normal);
     uint32_t first = !has_first;
     sw_vec2 offset = to_float(plus(origin, rotated(rotation, found.points[first])));
     float separation = (float)found.separations[first];

@@ -31,8 +31,7 @@ __attribute__((always_inline)) static inline void swi_prefetch_records(const sw_
 {
     _Static_assert(sizeof(swi_motion) == 64, "it is one cache line");
     __builtin_prefetch(swi_motion_at(world, cached.body));
-    __builtin_prefetch(&swi_shape_at(world, cached.shape)->filter);
-    __builtin_prefetch(&swi_shape_at(world, cached.shape)->generation);
+    swi_prefetch_shape(world, cached.shape);
 }
 
 typedef struct swi_index {

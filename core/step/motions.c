@@ -1,9 +1,10 @@
 // Reads the bodies that the provider moved.
 #include "step/stages.h"
 
+#include "base/avx2.h"
 #include "contact/pairs.h"
 #include "continuous/continuous.h"
-#include "forest/forest_walk.h"
+#include "forest/lanes.h"
 #include "step/removal.h"
 #include "world/body.h"
 #include "world/events.h"
