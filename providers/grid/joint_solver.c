@@ -19,20 +19,9 @@ typedef struct joint_job {
     uint32_t substeps; ///< That the bodies have moved for.
 } joint_job;
 
-static const grid_joint_kernels *kernels_of(const grid_world *world)
-{
-#ifdef GRID_HAS_AVX2
-    if (world->kernels == &grid_avx2_kernels || world->kernels == &grid_avx512_kernels) {
-        return &grid_avx2_joint_kernels;
-    }
-#endif
-    return world->kernels == &grid_scalar_kernels ? &grid_scalar_joint_kernels
-                                                  : &grid_base_joint_kernels;
-}
-
 static void run(const joint_job *job, uint32_t pass, uint32_t begin, uint32_t end)
 {
-    kernels_of(job->world)->passes[pass](job->world, begin, end, job->substeps);
+    job->world->kernels->joints->passes[pass](job->world, begin, end, job->substeps);
 }
 
 static void run_block(const joint_job *job, uint32_t pass, uint32_t index)

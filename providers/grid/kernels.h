@@ -290,6 +290,7 @@ typedef struct grid_kernels {
     /// Gives a strip of awake bodies their new velocities and poses. One that needs a sweep is
     /// marked in `world->fast` and keeps its old pose. Returns whether any is ready to sleep.
     bool (*finalize_bodies)(const grid_world *world, uint32_t strip);
+    const struct grid_joint_kernels *joints; ///< Those of joint_kernels.h that go with these.
 } grid_kernels;
 
 extern const grid_kernels grid_scalar_kernels, grid_base_kernels, grid_avx2_kernels,

@@ -23,6 +23,6 @@
 #pragma clang attribute pop
 #endif
 
-const grid_kernels grid_avx512_kernels = ALL_KERNELS;
+const grid_kernels grid_avx512_kernels = ALL_KERNELS(&grid_avx2_joint_kernels);
 
 #endif

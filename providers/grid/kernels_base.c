@@ -7,4 +7,4 @@
 
 #include "lanes_all.h"
 
-const grid_kernels grid_base_kernels = ALL_KERNELS;
+const grid_kernels grid_base_kernels = ALL_KERNELS(&grid_base_joint_kernels);

@@ -3,4 +3,4 @@
 
 #include "lanes_all.h"
 
-const grid_kernels grid_scalar_kernels = ALL_KERNELS;
+const grid_kernels grid_scalar_kernels = ALL_KERNELS(&grid_scalar_joint_kernels);

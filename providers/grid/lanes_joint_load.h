@@ -8,7 +8,7 @@
 
 /// The four words of each lane's joint that start at a field.
 #define JOINT_QUAD(world, at, field) \
-    gather((const char *)(world)->state.joints.items + offsetof(grid_joint, field), at)
+    gather(QUAD_AT((world)->state.joints.items, grid_joint, field), at)
 
 _Static_assert(sizeof(grid_joint) % GRID_UNIT == 0, "a joint has a gather offset");
 
@@ -19,10 +19,9 @@ typedef struct simd_frame {
 
 LANE_FN simd_frame gather_frame(const grid_state *state, simd_uint ids)
 {
-    const char *bodies = (const char *)state->bodies.items;
     offsets at = offsets_of(ids, UNITS(grid_body));
-    simd_quad pose = gather(bodies + offsetof(grid_body, pose), at.at);
-    simd_quad center = gather(bodies + offsetof(grid_body, center), at.at);
+    simd_quad pose = gather(QUAD_AT(state->bodies.items, grid_body, pose), at.at);
+    simd_quad center = gather(QUAD_AT(state->bodies.items, grid_body, center), at.at);
     return (simd_frame){{pose.x, pose.y},
                         gather_vec2(state->remainders.items, offsets_of(ids, 1).at),
                         {pose.z, pose.w},

@@ -200,6 +200,11 @@ LANE_FN void apply_along(joint_slice *s, simd_row row, simd_float impulse)
     apply_push(s, add_push(no_push(), row, impulse), row.has_x || row.has_y);
 }
 
+LANE_FN simd_float limits_impulse(const joint_slice *s)
+{
+    return load(AT(s->extras->lower_impulse)) + load(AT(s->extras->upper_impulse));
+}
+
 // The rigid rows are springs, which stretch by the impulses that they have accumulated. A decoupled
 // motor's shares are kept out of those, so that its blows do not make the anchor give. But a limit
 // can be loaded without bound, as when a limb is jammed, and the springs would then have to cancel
@@ -208,7 +213,7 @@ LANE_FN void apply_along(joint_slice *s, simd_row row, simd_float impulse)
 LANE_FN simd_float impulse_kept_out(const joint_slice *s)
 {
     const grid_joint_extras *extras = s->extras;
-    simd_float limits = load(AT(extras->lower_impulse)) + load(AT(extras->upper_impulse));
+    simd_float limits = limits_impulse(s);
     return simd_clamp(load(AT(extras->motor_impulse)) + limits, load(AT(extras->max_impulse)));
 }
 
@@ -231,7 +236,7 @@ LANE_FN simd_push total_push(const joint_slice *s)
     }
     if (s->flags) {
         const grid_joint_extras *extras = s->extras;
-        simd_float limits = load(AT(extras->lower_impulse)) + load(AT(extras->upper_impulse));
+        simd_float limits = limits_impulse(s);
         simd_float sprung = load(AT(extras->spring_impulse)) + limits;
         simd_float motor = load(AT(extras->motor_impulse));
         sum = s->type == SW_JOINT_WHEEL
@@ -331,7 +336,8 @@ LANE_FN simd_float mass_of(const joint_slice *s, simd_row row)
 LANE_FN void weigh_rows(const joint_slice *s)
 {
     factorize(s);
-    if (s->flags) {
+    if ((s->flags & SW_JOINT_SPRING) ||
+        ((s->flags & SW_JOINT_LIMIT) && !limits_are_on_motor_row(s))) {
         store(AT(s->extras->free_mass), mass_of(s, free_row(s)));
     }
     if (s->flags & SW_JOINT_MOTOR) {

@@ -274,7 +274,7 @@ LANE_FN void add_reaction(const joint_slice *s)
         simd_row row = rigid_row(s, i);
         torque += row.has_x || row.has_y ? nothing() : total_impulse(s, i);
     }
-    simd_float limits = load(AT(extras->lower_impulse)) + load(AT(extras->upper_impulse));
+    simd_float limits = limits_impulse(s);
     simd_float motor = load(AT(extras->motor_impulse));
     if (s->type == SW_JOINT_REVOLUTE) {
         torque = load(AT(extras->spring_impulse)) + (motor + limits);

@@ -190,16 +190,10 @@ static void slide_clear(sweep_context *s, const grid_body *body)
     }
 }
 
-// In steps.
-static float lateness_of(const grid_body *body)
-{
-    return (float)(body->flags & GRID_BODY_LATENESS) / (float)GRID_BODY_LATENESS_STEP;
-}
-
 static void sweep_body(const grid_world *world, grid_motion *motion)
 {
     grid_body *body = &world->state.bodies.items[motion->body];
-    float late = lateness_of(body);
+    float late = (float)(body->flags & GRID_BODY_LATENESS) / (float)GRID_BODY_LATENESS_STEP;
     sweep_context s = {world, .path = {body->pose, motion->pose, body->center}};
     s.path.to.position = swg_add_scaled(s.path.to.position, body->velocity, late * world->dt);
     sweep_shapes(&s, body);
@@ -265,8 +259,8 @@ static void sweep_marked(const grid_world *world, uint32_t begin, uint32_t end)
     for (uint32_t strip = begin; strip < end; strip++) {
         grid_motion *motions = &world->moved.items[(size_t)strip * GRID_STRIP];
         uint64_t bits = world->fast.items[strip];
-        for (uint64_t near = bits ? find_near_static(world, motions, bits) : 0; bits;
-             bits &= bits - 1) {
+        uint64_t near = bits ? find_near_static(world, motions, bits) : 0;
+        for (; bits; bits &= bits - 1) {
             int index = __builtin_ctzll(bits);
             if (near >> index & 1) {
                 sweep_body(world, &motions[index]);
